@@ -1,0 +1,1 @@
+"""A simulator of Ubongo Junior 3-D and Ubongo Mini."""

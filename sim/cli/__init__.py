@@ -1,0 +1,1 @@
+"""The ubongo command: arguments in, text or JSON out."""

@@ -1,0 +1,65 @@
+"""The `ubongo` command: its list of subcommands, and how errors leave the program.
+
+Each subcommand is the function `command` of a module here. Those modules import heavy libraries
+inside that function, so that `ubongo --help` is instant.
+"""
+
+import io
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from sim.cli.output import complain
+from sim.parts.errors import SolverError, UbongoError
+
+_PANELS = {
+    "Play": ("play", "view", "demo", "replay"),
+    "Explore stability": ("check", "settle", "tallest", "lab", "render"),
+    "Puzzles and statistics": ("solve", "boards", "generate", "stats"),
+    "Take it elsewhere": ("print", "export"),
+}
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _panel, _names in _PANELS.items():
+    for _name in _names:
+        if find_spec(f"sim.cli.{_name}"):
+            app.command(_name, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
+
+
+@app.callback(invoke_without_command=True)
+def _bare(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Play Ubongo Junior 3-D and Mini, explore why towers stand, and measure how high they get.
+
+    Without a command, this opens the game.
+    """
+    if version:
+        from importlib.metadata import version as version_of
+
+        print(f"ubongo-sim {version_of('ubongo-sim')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        import_module("sim.cli.play").open_game_or_demo()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a name in any script must not stop an old console
+    # The matrices here are tiny, and idle BLAS threads would spin on the cores that workers need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="ubongo")
+    except UbongoError as error:
+        complain(error)
+        sys.exit(1 if isinstance(error, SolverError) else 2)

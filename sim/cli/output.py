@@ -1,0 +1,74 @@
+"""What the commands share for printing: text for people, JSON for scripts, progress and errors."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from sim.parts.errors import InputError
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+
+@cache
+def console() -> "Console":
+    """Markup is off, so that a name such as `[red]` stays text. Style with `rich.text.Text`."""
+    from rich.console import Console
+
+    return Console(markup=False, highlight=False, emoji=False)
+
+
+def say(*things: Any, style: str | None = None) -> None:
+    """Print for people. Plain lines are not wrapped, so that paths can be copied."""
+    console().print(*things, style=style, soft_wrap=all(isinstance(thing, str) for thing in things))
+
+
+def emit(record: dict[str, Any]) -> None:
+    """Print one line of JSON."""
+    print(json.dumps(record, allow_nan=False), flush=True)
+
+
+def complain(error: Exception) -> None:
+    print(f"ubongo: {error}", file=sys.stderr)
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def for_each(names: Iterable[str], job: Callable[[str], None]) -> None:
+    """Do the job for every input. Bad ones are reported as they come, and the exit code is then 2."""
+    failed = False
+    for name in names:
+        try:
+            job(name)
+        except InputError as error:
+            complain(error)
+            failed = True
+    if failed:
+        raise typer.Exit(2)
+
+
+@contextmanager
+def progress(title: str) -> Iterator[Callable[[float, float], None]]:
+    """Yield `report(done, total)`, which moves a bar with the time left, on a terminal's standard error."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+    screen = Console(stderr=True)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
+    with Progress(
+        *columns,
+        TimeRemainingColumn(),
+        console=screen,
+        transient=True,
+        redirect_stdout=False,
+        disable=not screen.is_terminal,
+    ) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

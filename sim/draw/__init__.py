@@ -1,0 +1,1 @@
+"""The look of the table: pictures, plots, reports, PDF and exports."""

@@ -1,0 +1,1 @@
+"""The games: decks, rules, simulated players and saved games."""

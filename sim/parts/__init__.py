@@ -1,0 +1,1 @@
+"""What is in the box: pieces, boards, scenes and the giraffe, and their files."""

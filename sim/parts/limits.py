@@ -1,0 +1,14 @@
+"""The largest input that is accepted. docs/formats.md states the same figures."""
+
+BOARD_SQUARES = 400
+BOARD_SPAN = 400  # squares across, in either direction
+PIECE_CUBES = 64
+SET_PIECES = 64
+SCENE_PIECES = 500
+COORDINATE = 10_000.0  # cubes from the origin
+FRICTION = 100.0
+DENSITY = (0.001, 1000.0)  # g/cm³
+CUBE_MM = (1.0, 1000.0)
+NAME_LETTERS = 100
+BOARD_FILE_BYTES = 1_000_000
+FILE_BYTES = 3_000_000

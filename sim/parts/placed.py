@@ -1,0 +1,143 @@
+"""A piece at a pose on the table."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.parts.boxes import Boxes
+from sim.parts.errors import InputError
+from sim.parts.pieces import Piece, shape_of
+from sim.parts.polycube import TURNS, Cell, Floats, Polycube
+from sim.parts.rotation import Point, Quaternion, matrix_of, quaternion_of, yaw_matrix
+
+_LEVEL_DEG = 1e-3
+_FLAT_TURNS = TURNS.reshape(24, 9).astype(float)
+
+
+class Lie(NamedTuple):
+    """The level pose that is nearest to a piece's own."""
+
+    turn: int  # index into TURNS
+    stance: Polycube  # the piece's shape after that turn
+    yaw: float  # degrees, within ±45
+    lean: float  # degrees between the two poses
+
+
+@dataclass(frozen=True)
+class Placed:
+    """`position` is the centroid in cubes; `quaternion` (x, y, z, w) turns `piece.shape` about it."""
+
+    piece: Piece
+    position: Point
+    quaternion: Quaternion = (0.0, 0.0, 0.0, 1.0)
+    density: float = 1.0  # g/cm³
+
+    @staticmethod
+    def posed(
+        piece: Piece, position: Sequence[float] | Floats, rotation: Floats, density: float = 1.0
+    ) -> "Placed":
+        x, y, z = map(float, position)
+        return Placed(piece, (x, y, z), quaternion_of(rotation), density)
+
+    @staticmethod
+    def lying(
+        piece: Piece, stance: Polycube, corner: Sequence[float], yaw: float = 0.0, density: float = 1.0
+    ) -> "Placed":
+        """`piece` turned to `stance`, its box's lowest corner at `corner`, then turned by `yaw` degrees."""
+        try:
+            turn = TURNS[piece.shape.turned.index(stance)]
+        except ValueError:
+            if stance.mirrored() in piece.shape.turned:
+                raise InputError(
+                    f"these cubes are the mirror image of {piece.name}, and a piece can only be turned. "
+                    "Mirror them back, or change the name."
+                ) from None
+            raise InputError(
+                f"these cubes are not {piece.name} in any orientation, which has the cubes "
+                f"{[list(cell) for cell in piece.shape.cells]}. Correct the cubes or the name."
+            ) from None
+        return Placed.posed(piece, stance.centroid + corner, yaw_matrix(yaw) @ turn, density)
+
+    @staticmethod
+    def at(
+        piece: Piece, cubes: Sequence[Sequence[float]], yaw: float = 0.0, density: float = 1.0
+    ) -> "Placed":
+        """`piece` with the lowest corners of its cubes at `cubes`, then turned by `yaw` degrees."""
+        stance = shape_of(cubes)
+        return Placed.lying(piece, stance, np.mean(cubes, axis=0) + 0.5 - stance.centroid, yaw, density)
+
+    def moved(self, dx: float = 0.0, dy: float = 0.0, dz: float = 0.0) -> "Placed":
+        x, y, z = self.position
+        return replace(self, position=(x + float(dx), y + float(dy), z + float(dz)))
+
+    def turned(self, rotation: Floats) -> "Placed":
+        """Turned about its centroid by a matrix in the table's frame."""
+        return replace(self, quaternion=quaternion_of(rotation @ self.rotation))
+
+    def levelled(self) -> "Placed":
+        """In the nearest level pose, about the same centroid."""
+        return replace(self, quaternion=quaternion_of(yaw_matrix(self.lie.yaw) @ TURNS[self.lie.turn]))
+
+    @property
+    def name(self) -> str | None:
+        return self.piece.name
+
+    @property
+    def mass(self) -> float:
+        """In units of one cube of 1 g/cm³."""
+        return len(self.piece.shape) * self.density
+
+    @cached_property
+    def rotation(self) -> Floats:
+        return matrix_of(self.quaternion)
+
+    @cached_property
+    def centres(self) -> Floats:
+        """The middle of each cube."""
+        return np.asarray(self.piece.shape.centres @ self.rotation.T + self.position)
+
+    @cached_property
+    def boxes(self) -> Boxes:
+        middles, halves = self.piece.shape.boxes
+        axes = np.broadcast_to(self.rotation.T, (len(halves), 3, 3))
+        return Boxes(middles @ self.rotation.T + self.position, halves, axes)
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """The least and the greatest x, y and z of any corner, as two rows."""
+        reach = np.abs(self.rotation).sum(axis=1) / 2
+        return np.array([self.centres.min(axis=0) - reach, self.centres.max(axis=0) + reach])
+
+    @property
+    def bottom(self) -> float:
+        return float(self.bounds[0, 2])
+
+    @property
+    def top(self) -> float:
+        return float(self.bounds[1, 2])
+
+    @cached_property
+    def lie(self) -> Lie:
+        turn = int((_FLAT_TURNS @ self.rotation.ravel()).argmax())
+        (a, b, _), (c, d, _), (e, f, g) = (self.rotation @ TURNS[turn].T).tolist()
+        yaw = round(math.degrees(math.atan2(c - b, a + d)), 9) + 0.0
+        return Lie(turn, self.piece.shape.turned[turn], yaw, math.degrees(math.atan2(math.hypot(e, f), g)))
+
+    @property
+    def level(self) -> bool:
+        return self.lie.lean < _LEVEL_DEG
+
+    @property
+    def cubes(self) -> list[list[float]]:
+        """The lowest corner of each cube before `lie.yaw`, as a scene file has them."""
+        corners = np.round(self.lie.stance.centres - 0.5 + self.position, 9).tolist()
+        return [[int(value) if value.is_integer() else value for value in corner] for corner in corners]
+
+    @cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        """The grid cell that holds the middle of each cube."""
+        return tuple((x, y, z) for x, y, z in np.floor(self.centres + 1e-9).astype(int).tolist())

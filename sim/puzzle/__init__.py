@@ -1,0 +1,1 @@
+"""Exact cover: find, count and grade the ways to fill an area."""

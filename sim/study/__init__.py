@@ -1,0 +1,1 @@
+"""Many rounds and stability experiments: tables in, tables out."""

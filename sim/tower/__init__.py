@@ -1,0 +1,1 @@
+"""Towers: contacts, judging, statics, Bullet, placing a piece, and the tallest one."""

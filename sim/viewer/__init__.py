@@ -1,0 +1,1 @@
+"""The window: camera, hand, screens and shaders."""
