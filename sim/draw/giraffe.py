@@ -22,7 +22,7 @@ _LOWER_FIELDS = ("#e5564a", "#f28c38", "#9b6bd0", "#4fb264", "#e877ae", "#1f9e94
 _FUR, _SPOT, _MANE, _MUZZLE, _DARK, _WHITE = "#fbc94f", "#b5651f", "#7c4420", "#fde9c0", "#33241c", "#ffffff"
 _DESIGN_LENGTH = 16.0
 _SCARF_WIDTH, _SCARF_HALF = 1.3, 0.07
-_BODY, _BODY_RADII = np.array([4.35, 0.0, 5.5]), np.array([2.25, 1.2, 1.45])
+_BODY, _BODY_RADII = np.array([4.45, 0.0, 5.5]), np.array([2.25, 1.2, 1.45])
 
 
 def field_colours(giraffe: Giraffe) -> list[str]:
@@ -47,7 +47,7 @@ def giraffe_model(giraffe: Giraffe, length: float) -> Model:
     """The figure with a scarf of `length` cubes, which `scarf_length` gives."""
     scale = figure_scale(length)
     top = length / scale
-    head = _head().posed((1.0, -0.05, top + 1.35), yaw_matrix(48), 1.2)
+    head = _head().posed((1.6, -0.05, top + 1.6), yaw_matrix(62), 1.25)
     parts = [*_scarf(giraffe, scale, top), *_neck(top), *_body(), head]
     return Model(("giraffe", giraffe.lines, length), Surface.joined(parts).posed((0, 0, 0), scale=scale))
 
@@ -73,7 +73,8 @@ def _scarf(giraffe: Giraffe, scale: float, top: float) -> Iterator[Surface]:
                     (_SCARF_WIDTH / 2 + x, side * _SCARF_HALF, (low + high) / 2 + z), turn, size
                 )
     collar = [(0.5, -0.38), (0.85, -0.3), (0.98, 0.0), (0.85, 0.3), (0.5, 0.38)]
-    yield lathe(collar, BLUE, 12).posed((1.0, 0.0, top + 0.1), frame_along((-0.12, 0, 1)), 1.05)
+    yield lathe(collar, BLUE, 12).posed((1.75, 0.0, top + 0.3), frame_along((-0.1, 0, 1)))
+    yield ball((0.65, 0, top + 0.2), (0.72, 0.36, 0.42), BLUE, 8)
 
 
 def _gem_places(gems: int, height: float) -> Iterator[tuple[float, float, float]]:
@@ -101,8 +102,8 @@ def _spot(skin: Callable[[Floats, Floats], Floats], u: float, v: float, du: floa
 
 
 def _neck(top: float) -> Iterator[Surface]:
-    foot, nape = np.array([3.25, 0.0, 5.6]), np.array([1.0, 0.0, top + 1.1])
-    length, turn, radii = float(np.linalg.norm(nape - foot)), frame_along(nape - foot), (1.02, 0.5)
+    foot, nape = np.array([3.35, 0.0, 5.8]), np.array([1.8, 0.0, top + 1.1])
+    length, turn, radii = float(np.linalg.norm(nape - foot)), frame_along(nape - foot), (1.0, 0.45)
 
     def skin(around: Floats, along: Floats) -> Floats:
         radius = 1.03 * np.interp(along, (0, length), radii)
@@ -111,13 +112,12 @@ def _neck(top: float) -> Iterator[Surface]:
         )
 
     yield rod(foot, nape, radii, _FUR, 14)
+    yield ball(foot, radii[0], _FUR, 14)
     for row, along in enumerate(np.arange(1.5, length - 1.6, 0.92)):
         for around in (np.arange(4) + row / 2 + 0.1 * math.sin(5 * row)) * np.pi / 2:
             yield _spot(skin, around, along, 0.48, 0.38)
-    for along in np.arange(1.7, length - 1.4, 0.5):
-        root = skin(np.zeros(1), np.array([along]))[0]
-        tuft = lathe([(0.3, -0.2), (0, 0.5)], _MANE, 5)
-        yield tuft.posed(root, frame_along((1, 0, 0.45)))
+    for along in np.arange(1.6, length - 1.2, 0.62):
+        yield ball(skin(np.zeros(1), np.array([along]))[0], (0.36, 0.17, 0.48), _MANE, 6)
 
 
 def _body() -> Iterator[Surface]:
@@ -128,16 +128,17 @@ def _body() -> Iterator[Surface]:
     yield ball(_BODY, _BODY_RADII, _FUR, 16)
     for up, count, shift in ((-0.38, 10, 0.3), (0.22, 10, 0.0), (0.8, 7, 0.4)):
         for around in np.arange(count) * 2 * np.pi / count + shift:
-            yield _spot(skin, around, up, 0.2 / math.cos(up), 0.25)
-    for x, stride, knee in ((3.15, -0.3, -0.1), (5.55, 0.3, 0.3)):
+            if math.cos(around) > -0.75:  # the chest is the foot of the neck
+                yield _spot(skin, around, up, 0.2 / math.cos(up), 0.25)
+    for x, stride, knee in ((3.2, -0.3, -0.1), (5.5, 0.4, 0.3)):
         for y in (-0.58, 0.58):
             step = x + stride + 0.45 * y
-            hip, joint, ankle = (x, y, 5.3), ((x + step) / 2 + knee, y, 2.5), (step, y, 0.45)
+            hip, joint, ankle = (x + 0.1, 0.7 * y, 5.4), ((x + step) / 2 + knee, y, 2.5), (step, y, 0.45)
             yield rod(joint, hip, (0.25, 0.54), _FUR)
             yield ball(joint, 0.3, _FUR, 8)
             yield rod(ankle, joint, (0.23, 0.24), _FUR)
             yield rod((step, y, 0), ankle, (0.36, 0.27), _MANE)
-    yield rod((6.4, 0, 5.9), (7.15, 0, 4.3), (0.13, 0.07), _FUR, 6)
+    yield rod((6.5, 0, 5.9), (7.15, 0, 4.3), (0.13, 0.07), _FUR, 6)
     yield ball((7.22, 0, 4.0), (0.22, 0.22, 0.48), _MANE, 8)
 
 
@@ -163,9 +164,9 @@ def _head() -> Surface:
             ear.posed((0.2, 0.6 * side, 0.38), np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]])),
             rod((0.1, 0.26 * side, 0.7), (0.2, 0.36 * side, 1.4), (0.12, 0.09), _FUR, 6),
             ball((0.21, 0.37 * side, 1.47), 0.19, _MANE, 8),
-            ball((-0.6, 0.38 * side, 0.38), (0.22, 0.22, 0.26), _WHITE, 8),
-            ball((-0.73, 0.41 * side, 0.39), (0.125, 0.135, 0.16), _DARK, 8),
-            ball((-0.83, 0.39 * side, 0.46), 0.04, _WHITE, 4),
+            ball((-0.62, 0.34 * side, 0.36), (0.2, 0.22, 0.26), _WHITE, 10),
+            ball((-0.75, 0.34 * side, 0.38), (0.12, 0.14, 0.17), _DARK, 8),
+            ball((-0.84, 0.34 * side + 0.03, 0.47), 0.045, _WHITE, 4),
             ball((-1.53, 0.24 * side, 0.0), (0.08, 0.08, 0.06), _MANE, 6),
         ]
     return Surface.joined(parts)
