@@ -1,0 +1,108 @@
+"""One run of the exact-cover search, driven from Python in short bursts."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.parts.placed import Placed
+from sim.puzzle import kernel
+from sim.puzzle.kernel import Ints
+from sim.puzzle.problem import Problem, packed
+
+_BURST = 4_000_000  # small steps, about 20 ms; Ctrl-C is noticed between bursts
+_MOST_LINES = 4096
+_PLENTY = 2**30
+
+
+class Search:
+    """Covers of `problem` that complete `placed`, use only `allowed` rows and cost at most `budget`.
+
+    A piece costs `prices[kind]`, by default 1, so that a plain budget is a number of pieces.
+    With `rng` the order is shuffled.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        *,
+        placed: Sequence[Placed] = (),
+        allowed: NDArray[np.bool_] | None = None,
+        budget: int | None = None,
+        prices: Sequence[int] | None = None,
+        rng: np.random.Generator | None = None,
+    ) -> None:
+        self.problem, tables = problem, problem.tables
+        stock = np.array([len(pieces) for pieces in problem.kinds], dtype=np.int32)
+        for piece in {one.piece for one in placed} & problem.kind_of.keys():
+            stock[problem.kind_of[piece]] -= 1
+        price = np.full(len(stock), 0 if budget is None else 1 if prices is None else prices, dtype=np.int32)
+        budget = min(budget or 0, int(price @ stock))
+        most_fill = tables.most_fill
+        if allowed is not None:
+            most_fill = most_fill * (np.bincount(tables.kind[allowed], minlength=len(stock)) > 0)
+        reach = np.zeros(max(budget, 0) + 1, dtype=np.int32)
+        for kind in np.repeat(np.arange(len(stock)), stock).tolist():
+            if (rest := len(reach) - price[kind]) > 0:
+                reach[-rest:] = np.maximum(reach[-rest:], reach[:rest] + most_fill[kind])
+
+        depths = int(stock.sum()) + 1
+        first_live = packed(np.ones(len(problem), dtype=bool) if allowed is None else allowed)
+        live = np.tile(first_live, (depths if len(tables.agree) else 1, 1))
+        grid = np.zeros(problem.size.prod(), dtype=np.uint8)
+        if placed:
+            grid[problem.index(np.array([cell for one in placed for cell in one.cells]))] = 1
+            kernel.strike_blocked(tables, grid, live[0])
+        self.empty = len(tables.cells) - int(grid[tables.cells].sum())
+        frames = np.zeros((depths, 7), dtype=np.int32)
+        frames[0] = 0, self.empty, most_fill @ stock - self.empty, budget, 0, -1, 0
+        choices = np.empty((depths, np.diff(tables.first).max()), dtype=np.int32)
+        tally = np.array([0 if self.empty else -1, 0, 0, 0])
+        dice = np.array([0 if rng is None else rng.integers(1, 2**63)], dtype=np.uint64)
+        self._state = kernel.State(grid, stock, price, reach, live, frames, choices, tally, dice)
+        self.stock = stock.copy()
+
+    @property
+    def over(self) -> bool:
+        return bool(self._state.tally[kernel.DEPTH] < 0)
+
+    @property
+    def covers(self) -> int:
+        """How many were met so far, with pieces of one shape not told apart."""
+        return int(self._state.tally[kernel.COVERS])
+
+    @property
+    def laid(self) -> int:
+        return int(self._state.tally[kernel.LAID])
+
+    @property
+    def work(self) -> int:
+        """Small steps so far, some 200 million to a second. Unlike time, it is the same in every run."""
+        return int(self._state.tally[kernel.WORK])
+
+    @property
+    def share_done(self) -> float:
+        """A guess from 0 to 1, which takes the branches of a fork to be of one size."""
+        done, branch = 0.0, 1.0
+        for frame in self._state.frames[: max(self._state.tally[kernel.DEPTH], 0)].tolist():
+            branch /= frame[kernel.LISTED]
+            done += branch * (frame[kernel.LISTED] - frame[kernel.UNTRIED] - 1)
+        return 1.0 if self.over else done
+
+    def burst(self, mode: int, lines: int = 1, work: int = _BURST) -> Ints:
+        """Up to `lines` more covers, each a line of rows that is padded with -1."""
+        found = np.empty((lines, len(self._state.frames)), dtype=np.int32)
+        return found[: kernel.advance(self.problem.tables, self._state, mode, work, found)]
+
+    def batches(self, mode: int = kernel.LIST, lines: int = 1) -> Iterator[Ints]:
+        """Bursts until the search is over, small at first. Some are empty, so that the caller can give up."""
+        if not self.empty:
+            yield np.full((1, 1), -1, dtype=np.int32)
+        while not self.over:
+            yield self.burst(mode, lines)
+            lines = min(2 * lines, _MOST_LINES)
+
+    def without_foresight(self) -> "Search":
+        """Also lay pieces after which the rest are plainly too small, as a guessing player does."""
+        self._state.reach[:] = self._state.frames[0, kernel.SLACK] = _PLENTY
+        return self
