@@ -1,0 +1,59 @@
+"""pybullet without its banner, and connections to it that are used again."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib import import_module
+from typing import Any
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if stream is not None:
+            stream.flush()
+    with suppress(OSError, TypeError, AttributeError):
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Drop what C code prints, which passes by `sys.stdout` and `sys.stderr`."""
+    _flush()
+    saved = {}
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        for stream in (1, 2):
+            with suppress(OSError):  # a program without a console has neither
+                saved[stream] = os.dup(stream)
+                os.dup2(nowhere.fileno(), stream)
+    try:
+        yield
+    finally:
+        _flush()
+        for stream, copy in saved.items():
+            os.dup2(copy, stream)
+            os.close(copy)
+
+
+with silenced():
+    pybullet: Any = import_module("pybullet")
+
+_idle: list[int] = []
+
+
+def borrow() -> int:
+    """The id of an empty simulation. Connecting costs more than settling a small tower."""
+    try:
+        return _idle.pop()
+    except IndexError:
+        with silenced():
+            client = int(pybullet.connect(pybullet.DIRECT))
+        pybullet.resetSimulation(physicsClientId=client)  # so that a new one is exactly like a used one
+        return client
+
+
+def give_back(client: int) -> None:
+    # A reset, unlike removing bodies, frees their shapes and lets the next run repeat exactly.
+    pybullet.resetSimulation(physicsClientId=client)
+    _idle.append(client)

@@ -1,0 +1,151 @@
+"""Where pieces carry one another.
+
+Between level pieces only overlapping level faces count. Real pieces have play, so upright faces and
+bare edges carry nothing; with friction on them, a solver could squeeze a block into mid-air.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.parts.boxes import TOUCH, near_bounds
+from sim.parts.placed import Placed
+from sim.parts.polycube import Polycube
+from sim.parts.rotation import Point
+from sim.parts.scene import Scene
+from sim.tower import leaning
+from sim.tower.polygons import Polygon, area, hull, overlap
+
+TABLE = -1
+UP = (0.0, 0.0, 1.0)
+_BARE_EDGE = 1e-6  # square cubes
+
+
+class Contact(NamedTuple):
+    """A patch on which piece `lower` (or TABLE) pushes piece `upper` along `normal`."""
+
+    lower: int
+    upper: int
+    points: tuple[Point, ...]  # the corners of the patch's convex hull, in order
+    normal: Point
+    level: bool  # between level faces, and not where a piece leans
+
+
+class Face(NamedTuple):
+    """A level rectangle of a piece's surface."""
+
+    z: float
+    corners: Polygon
+
+
+@lru_cache(maxsize=4096)
+def _rectangles(stance: Polycube, side: int) -> list[list[float]]:
+    """The faces that look up (`side` 1) or down (-1) as x0, y0, x1, y1, z from the centroid."""
+    cells, storeys = set(stance.cells), defaultdict(list)
+    for x, y, z in stance.cells:
+        if (x, y, z + side) not in cells:
+            storeys[z].append((x, y, z))
+    found = []
+    for bare in storeys.values():
+        middles, halves = Polycube.of(bare).boxes
+        middles = middles + np.mean(bare, axis=0) + 0.5 - stance.centroid
+        low, high = (middles - halves)[:, :2], (middles + halves)[:, :2]
+        found += np.column_stack([low, high, middles[:, 2] + side / 2]).tolist()
+    return found
+
+
+@lru_cache(maxsize=2048)
+def faces(placed: Placed, side: int) -> tuple[Face, ...]:
+    """The faces of a level piece that look up (`side` 1) or down (-1)."""
+    (px, py, pz), turn = placed.position, math.radians(placed.lie.yaw)
+    cos, sin = math.cos(turn), math.sin(turn)
+    return tuple(
+        Face(
+            pz + z,
+            [(px + cos * x - sin * y, py + sin * x + cos * y) for x, y in ((a, b), (c, b), (c, d), (a, d))],
+        )
+        for a, b, c, d, z in _rectangles(placed.lie.stance, side)
+    )
+
+
+def _patches(parts: Iterable[Face]) -> list[tuple[Point, ...]]:
+    """One hull for each height: forces at its corners can do all that forces inside it can."""
+    heights: dict[float, Polygon] = defaultdict(list)
+    for z, corners in parts:
+        if area(corners) > _BARE_EDGE:
+            heights[round(z, 6)] += corners
+    return [tuple((x, y, z) for x, y in hull(corners)) for z, corners in heights.items()]
+
+
+def _carried(lower: Placed, upper: Placed) -> list[tuple[Point, ...]]:
+    return _patches(
+        Face(top.z, overlap(bottom.corners, top.corners))
+        for top in faces(lower, 1)
+        for bottom in faces(upper, -1)
+        if abs(top.z - bottom.z) <= TOUCH
+    )
+
+
+@lru_cache(maxsize=8192)
+def _between(first: Placed, second: Placed) -> tuple[Contact, ...]:
+    """Contacts with the two pieces numbered 0 and 1. Searches ask for the same pairs again and again."""
+    if first.level and second.level:
+        return (
+            *(Contact(0, 1, patch, UP, True) for patch in _carried(first, second)),
+            *(Contact(1, 0, patch, UP, True) for patch in _carried(second, first)),
+        )
+    return tuple(
+        Contact(0, 1, patch, (x, y, z), False) if z >= 0 else Contact(1, 0, patch, (-x, -y, -z), False)
+        for patch, (x, y, z) in leaning.touches(first.boxes, second.boxes)
+    )
+
+
+@lru_cache(maxsize=2048)
+def _on_table(placed: Placed) -> list[tuple[Point, ...]]:
+    if placed.level:
+        return _patches(face for face in faces(placed, -1) if abs(face.z) <= TOUCH)
+    return [leaning.lowest_corners(placed.boxes)]
+
+
+def contacts_of(scene: Scene) -> list[Contact]:
+    pieces = scene.pieces
+    found = [
+        Contact(TABLE, n, patch, UP, placed.level)
+        for n, placed in enumerate(pieces)
+        if placed.bottom <= TOUCH
+        for patch in _on_table(placed)
+    ]
+    for pair in near_bounds(np.array([placed.bounds for placed in pieces]).reshape(-1, 2, 3), TOUCH):
+        for lower, upper, *rest in _between(pieces[pair[0]], pieces[pair[1]]):
+            found.append(Contact._make((pair[lower], pair[upper], *rest)))
+    return found
+
+
+def joined(start: Iterable[int], contacts: Iterable[Contact]) -> set[int]:
+    """`start` and every piece that a chain of these contacts links to it. The table links nothing."""
+    beside = defaultdict(list)
+    for contact in contacts:
+        if contact.lower != TABLE:
+            beside[contact.lower].append(contact.upper)
+            beside[contact.upper].append(contact.lower)
+    found = set(start)
+    queue = list(found)
+    for piece in queue:
+        queue += (new := set(beside[piece]) - found)
+        found |= new
+    return found
+
+
+def among(pieces: set[int], contacts: Iterable[Contact]) -> list[Contact]:
+    """The contacts that would be left if only `pieces` were on the table."""
+    return [c for c in contacts if c.upper in pieces and (c.lower == TABLE or c.lower in pieces)]
+
+
+def forget() -> None:
+    """Drop what is remembered, for a benchmark that must meet each tower afresh."""
+    for remembered in (faces, _between, _on_table):
+        remembered.cache_clear()

@@ -1,0 +1,250 @@
+"""Exact balance of rigid pieces with friction, and how far the table may tilt.
+
+A piece that rests on one level patch, with all that it carries, is judged by its centre of mass. Such
+pieces are peeled off from the top and added to what carries them. What is left goes to linear programs.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from sim.parts import limits
+from sim.parts.rotation import Point
+from sim.parts.scene import Scene
+from sim.tower.contacts import TABLE, Contact, among, contacts_of, joined
+from sim.tower.polygons import Point2, edges
+from sim.tower.program import Load, Program
+
+MARGINAL_DEG = 0.1
+_ON_THE_EDGE = 1e-7  # cubes
+_EXACT = 2e-5  # of g, about 0.001°
+_ROUND_RIM = 8e-4  # where all slides, the region is a disc: 80 directions prove it to within 0.02°
+_RIM_BUDGET = 2000  # directions times pieces to spend on such a disc
+
+
+class Joint(NamedTuple):
+    """A level patch that alone carries `pieces`."""
+
+    contact: Contact
+    load: Load
+    pieces: tuple[int, ...]
+    edges: list[tuple[float, float, float]]  # the centre of mass inside each edge, and the outward normal
+
+    @property
+    def lever(self) -> float:
+        """The height of the centre of mass above the patch. It is negative for a piece that hangs."""
+        return self.load.centre[2] - self.contact.points[0][2]
+
+    @property
+    def holds(self) -> bool:
+        return min(self.edges, default=(-1.0,))[0] >= -_ON_THE_EDGE
+
+
+class Limit(NamedTuple):
+    """The least level push, in g, that ends the balance. `toward` is None if any direction does it."""
+
+    push: float
+    toward: Point2 | None = None
+    contact: Contact | None = None
+    slides: bool = True
+    moving: frozenset[int] = frozenset()
+
+    @property
+    def tilt_deg(self) -> float:
+        return math.degrees(math.atan(self.push))
+
+
+def loads_of(scene: Scene, pieces: Iterable[int]) -> dict[int, Load]:
+    return {n: Load(scene.pieces[n].mass, scene.pieces[n].position) for n in sorted(pieces)}
+
+
+def _together(one: Load, other: Load) -> Load:
+    mass = one.mass + other.mass
+    x, y, z = ((a * one.mass + b * other.mass) / mass for a, b in zip(one.centre, other.centre, strict=True))
+    return Load(mass, (x, y, z))
+
+
+class Statics:
+    """The balance of a scene's pieces, or of `only` some as if the others were not there."""
+
+    def __init__(
+        self, scene: Scene, only: Iterable[int] | None = None, contacts: list[Contact] | None = None
+    ):
+        self.friction = scene.friction
+        self.pieces = set(range(len(scene.pieces)) if only is None else only)
+        self.contacts = among(self.pieces, contacts_of(scene) if contacts is None else contacts)
+        self.joints: list[Joint] = []
+        self._loads = loads_of(scene, self.pieces)
+        self._carried = {n: [n] for n in self._loads}
+        self._touching: dict[int, list[Contact]] = defaultdict(list)
+        for contact in self.contacts:
+            self._touching[contact.lower].append(contact)
+            self._touching[contact.upper].append(contact)
+        self._peel()
+
+    def _peel(self) -> None:
+        stack = list(self._loads)
+        while stack:
+            piece = stack.pop()
+            if piece not in self._loads or len(self._touching[piece]) != 1:
+                continue
+            contact = self._touching[piece][0]
+            if contact.upper != piece or not contact.level:
+                continue
+            load, carried = self._loads.pop(piece), self._carried.pop(piece)
+            outline = edges([point[:2] for point in contact.points], *load.centre[:2])
+            self.joints.append(Joint(contact, load, tuple(carried), outline))
+            self._touching[contact.lower].remove(contact)
+            if contact.lower != TABLE:
+                self._loads[contact.lower] = _together(self._loads[contact.lower], load)
+                self._carried[contact.lower] += carried
+                stack.append(contact.lower)
+
+    @cached_property
+    def _rest(self) -> list[Contact]:
+        return among(set(self._loads), self.contacts)
+
+    @cached_property
+    def _floating(self) -> set[int]:
+        return set(self._loads) - joined((c.upper for c in self._touching[TABLE]), self._rest)
+
+    @cached_property
+    def _programs(self) -> list[Program]:
+        left, programs = set(self._loads) - self._floating, []
+        while left:
+            group = joined([min(left)], self._rest)
+            left -= group
+            loads = {piece: self._loads[piece] for piece in sorted(group)}
+            programs.append(Program(loads, among(group, self._rest), self.friction))
+        return programs
+
+    def _with_their_loads(self, pieces: Iterable[int]) -> frozenset[int]:
+        return frozenset(carried for piece in pieces for carried in self._carried[piece])
+
+    @property
+    def plainly_falls(self) -> bool:
+        """Whether it is seen to fall without any linear program."""
+        return not all(joint.holds for joint in self.joints) or bool(self._floating)
+
+    @cached_property
+    def balances(self) -> bool:
+        return not self.plainly_falls and all(program.balances() for program in self._programs)
+
+    def falling(self) -> set[int]:
+        """The pieces that start to move at once."""
+        going = {piece for joint in self.joints if not joint.holds for piece in joint.pieces}
+        moving = [piece for program in self._programs if not program.balances() for piece in program.moving()]
+        return going | self._with_their_loads([*self._floating, *moving])
+
+    def _tipping(self) -> Iterator[Limit]:
+        for joint in self.joints:
+            inside, x, y = min(joint.edges)
+            if abs(lever := joint.lever) > 1e-9:
+                toward = (x, y) if lever > 0 else (-x, -y)
+                push = max(inside, 0) / abs(lever)
+                yield Limit(push, toward, joint.contact, False, frozenset(joint.pieces))
+
+    def limit(self, enough: float = math.inf, *, stop_below: float = 0.0) -> Limit:
+        """The weakest way of a tower that `balances`. Pushes beyond `enough` are not looked into.
+
+        The first weakness under `stop_below` ends the search, though it may not be the worst.
+        """
+        on_table = next((contact for contact in self.contacts if contact.lower == TABLE), None)
+        worst = Limit(min(self.friction, enough), None, on_table, True, frozenset(self.pieces))
+        worst = min([worst, *self._tipping()], key=lambda limit: limit.push)
+        for program in self._programs if worst.push > stop_below else ():
+            if worst.push > stop_below:
+                worst = self._nearest_edge(program, worst, stop_below)
+        return worst
+
+    def _nearest_edge(self, program: Program, worst: Limit, stop_below: float) -> Limit:
+        """Grow a polygon inside the convex region of bearable pushes, always at its edge nearest to zero."""
+        box = worst.push * 1.001 + _EXACT
+        found: dict[float, Point2] = {}
+        waiting = [math.radians(degrees) for degrees in (45, 135, -135, -45)]
+        while waiting:
+            angle = waiting.pop()
+            toward = math.cos(angle), math.sin(angle)
+            x, y = found[angle] = program.furthest(toward, box)
+            reach = x * toward[0] + y * toward[1]
+            if reach < worst.push - _EXACT / 2:
+                contact, slides = program.hinge()
+                worst = Limit(
+                    max(reach, 0.0), toward, contact, slides, self._with_their_loads(program.moving())
+                )
+            if worst.push <= max(stop_below, _EXACT) and worst.toward is not None:
+                break
+            if not waiting and (outline := edges([found[angle] for angle in sorted(found)], 0.0, 0.0)):
+                inside, x, y = min(outline)
+                all_slides = worst.push == self.friction
+                if all_slides and len(found) > max(16, _RIM_BUDGET / len(program.pieces)):
+                    break
+                slack = max(_EXACT, _ROUND_RIM * worst.push * worst.slides * (worst.push > self.friction / 2))
+                if inside < worst.push - slack and math.atan2(y, x) not in found:
+                    waiting.append(math.atan2(y, x))
+        return worst
+
+    def bears(self, tilt_deg: float) -> bool:
+        """Whether it balances with the table tilted this far in every direction."""
+        push = math.tan(math.radians(tilt_deg))
+        if self.plainly_falls or push > self.friction or any(way.push < push for way in self._tipping()):
+            return False
+        return self.balances and self.limit(push, stop_below=push * (1 - 1e-9)).push >= push
+
+    def tilt_toward(self, direction_deg: float) -> float | None:
+        """The critical tilt in degrees when downhill is this far anticlockwise from +x; None if it falls."""
+        if not self.balances:
+            return None
+        dx, dy = math.cos(math.radians(direction_deg)), math.sin(math.radians(direction_deg))
+        push = self.friction
+        for joint in self.joints:
+            for inside, x, y in joint.edges:
+                if (pace := joint.lever * (x * dx + y * dy)) > 1e-12:
+                    push = min(push, max(inside, 0) / pace)
+        for program in self._programs:
+            x, y = program.furthest((dx, dy), push, line=True)
+            push = min(push, max(x * dx + y * dy, 0.0))
+        return math.degrees(math.atan(push))
+
+    def forces(self) -> list[tuple[Contact, Point]]:
+        """For a tower that `balances`, each contact's force on its upper piece, in units of mass times g."""
+        found: dict[Contact, Point] = {joint.contact: (0.0, 0.0, joint.load.mass) for joint in self.joints}
+        for program in self._programs:
+            program.balances()
+            found |= zip(program.contacts, map(tuple, program.even_forces().tolist()), strict=True)
+        return [(contact, found[contact]) for contact in self.contacts]
+
+
+def balances(scene: Scene) -> bool:
+    """Whether every piece can stay where it is, if only just."""
+    return Statics(scene).balances
+
+
+def bears(scene: Scene, tilt_deg: float) -> bool:
+    """Whether every piece stays with this tilt in any direction. It is quicker than `critical_tilt`."""
+    return Statics(scene).bears(tilt_deg)
+
+
+def critical_tilt(scene: Scene, enough_deg: float = 90.0) -> float | None:
+    """Degrees that the table can tilt in the worst direction, up to `enough_deg`; None if it falls."""
+    statics = Statics(scene)
+    return statics.limit(math.tan(math.radians(enough_deg))).tilt_deg if statics.balances else None
+
+
+def least_friction(scene: Scene) -> float | None:
+    """The least friction with which it balances on a level table; None if none within the limit helps."""
+    contacts = contacts_of(scene)
+
+    def holds(friction: float) -> bool:
+        return Statics(replace(scene, friction=friction), contacts=contacts).balances
+
+    if holds(0.0):
+        return 0.0
+    low, high = 0.0, next((high for high in (1.0, 10.0, limits.FRICTION) if holds(high)), None)
+    while high is not None and high - low > 2e-4 * max(1.0, low):
+        middle = (low + high) / 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return high

@@ -1,0 +1,52 @@
+"""What tilting and shaking the table do to a tower in Bullet."""
+
+import math
+
+from sim.parts.scene import Scene
+from sim.tower.settle import STOOD_WITHIN
+from sim.tower.world import Shake, World
+
+_LOOK = 0.05  # seconds between looks for a fall; nothing after it matters
+_HOLD = 1.5  # seconds for a 20 mm cube; a tower 0.05° past its limit is down by then
+
+
+def _stays(world: World, seconds: float) -> bool:
+    end = world.seconds + seconds
+    while world.seconds < end and not world.at_rest:
+        world.advance(_LOOK)
+        if world.moved() > STOOD_WITHIN:
+            return False
+    return True
+
+
+def _hold(scene: Scene) -> float:
+    return _HOLD * math.sqrt(scene.cube_mm / 20)
+
+
+def survives_tilt(scene: Scene, degrees: float, toward_deg: float) -> bool:
+    """Whether no cube moves on a table held at this tilt."""
+    with World(scene) as world:
+        world.tilt(degrees, toward_deg)
+        return _stays(world, _hold(scene))
+
+
+def tilt_in_bullet(scene: Scene, toward_deg: float, guess_deg: float = 5.0, within_deg: float = 0.1) -> float:
+    """The tilt at which Bullet's tower goes, by bisection. A good guess saves time and changes nothing."""
+    low, high, stride = 0.0, 90.0, within_deg
+    trial = min(max(guess_deg, within_deg), 89.0)
+    while high - low > within_deg * 1.001:
+        if survives_tilt(scene, trial, toward_deg):
+            low, trial = trial, trial + stride
+        else:
+            high, trial = trial, trial - stride
+        stride *= 3
+        if not low < trial < high:
+            trial = (low + high) / 2
+    return (low + high) / 2 if low else 0.0
+
+
+def survives_shake(scene: Scene, shake: Shake) -> bool:
+    """Whether no cube moves during a shake of finite length, or after it."""
+    with World(scene) as world:
+        world.shake(shake)
+        return _stays(world, shake.seconds + _hold(scene))

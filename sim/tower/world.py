@@ -1,0 +1,191 @@
+"""A scene alive in Bullet. Lengths are in cubes and times in seconds."""
+
+import math
+from dataclasses import dataclass
+from types import TracebackType
+
+import numpy as np
+
+from sim.parts.placed import Placed
+from sim.parts.polycube import Floats
+from sim.parts.rotation import matrix_of
+from sim.parts.scene import Scene
+from sim.tower import bodies
+from sim.tower.bullet import borrow, give_back, pybullet
+from sim.tower.placing import untangled
+from sim.tower.statics import Statics
+
+STEP = 0.001  # seconds for a 20 mm cube; at 240 Hz one verdict in ten is wrong
+SOLVER_ITERATIONS = 50
+
+# Rest: no point of any piece moves STILL cubes in a look, for some looks in a row.
+LOOK_STEPS = 25
+STILL = 0.001
+STILL_LOOKS = 3
+JAMMED_LOOKS = 40  # a slow topple looks like rest at first, so wait this long while statics objects
+
+_UNMOVED = 0.02  # cubes; a piece that crept less is given back exactly as it was
+_NEARLY_LEVEL = 0.01  # cubes at the piece's far end
+
+
+@dataclass(frozen=True)
+class Shake:
+    """A sine wave of the table along `toward_deg`, with a peak acceleration of `g` times gravity."""
+
+    g: float
+    hertz: float
+    toward_deg: float = 0.0
+    seconds: float = math.inf
+
+
+class World:
+    """Lets the scene go. Close it, or use it in a `with` block. To change the pieces, make a new one."""
+
+    def __init__(self, scene: Scene) -> None:
+        self.start = scene
+        self.step_seconds = STEP * math.sqrt(scene.cube_mm / 20)
+        self.steps = 0
+        self.at_rest = not scene.pieces
+        self._client = client = borrow()
+        pybullet.setPhysicsEngineParameter(
+            fixedTimeStep=self.step_seconds,
+            numSolverIterations=SOLVER_ITERATIONS,
+            warmStartingFactor=1.0,
+            deterministicOverlappingPairs=1,
+            useSplitImpulse=1,  # pieces that start a little inside each other part without a kick
+            splitImpulsePenetrationThreshold=-0.002,
+            physicsClientId=client,
+        )
+        bodies.add_table(client, scene.friction)
+        self._bodies = [bodies.add_piece(client, placed, scene.friction) for placed in scene.pieces]
+        self._radii = np.array(
+            [np.linalg.norm(p.piece.shape.centres, axis=1).max() + 0.87 for p in scene.pieces]
+        )
+        self._first = self._seen = self._poses()
+        self._still_looks, self._owed = 0, 0.0
+        self._tilt, self._shake_from = (0.0, 0.0), 0.0
+        self._shake: Shake | None = None
+        self._pull()
+
+    def close(self) -> None:
+        if self._client >= 0:
+            give_back(self._client)
+            self._client = -1
+
+    def __enter__(self) -> "World":
+        return self
+
+    def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
+        self.close()
+
+    @property
+    def seconds(self) -> float:
+        return self.steps * self.step_seconds
+
+    def tilt(self, degrees: float, toward_deg: float = 0.0) -> None:
+        """Tilt the table so that downhill is `toward_deg` anticlockwise from +x. Poses stay the table's."""
+        self._tilt = degrees, toward_deg
+        self._wake()
+
+    def shake(self, shake: Shake | None) -> None:
+        self._shake, self._shake_from = shake, self.seconds
+        self._wake()
+
+    def _wake(self) -> None:
+        self.at_rest, self._still_looks = not self._bodies, 0
+        self._pull()
+
+    def _pull(self) -> None:
+        """The table is the frame of reference, so tilting and shaking only change gravity."""
+        tilt, toward = map(math.radians, self._tilt)
+        x, y = math.sin(tilt) * math.cos(toward), math.sin(tilt) * math.sin(toward)
+        if self._shake is not None and self.seconds - self._shake_from >= self._shake.seconds:
+            self._shake = None
+        if self._shake is not None:
+            push = self._shake.g * math.sin(math.tau * self._shake.hertz * (self.seconds - self._shake_from))
+            along = math.radians(self._shake.toward_deg)
+            x, y = x + push * math.cos(along), y + push * math.sin(along)
+        g = self.start.gravity
+        pybullet.setGravity(g * x, g * y, -g * math.cos(tilt), physicsClientId=self._client)
+
+    def step(self, steps: int = 1) -> None:
+        """Take so many steps, at rest or not."""
+        for _ in range(steps):
+            if self._shake is not None:
+                self._pull()
+            pybullet.stepSimulation(self._client)
+            self.steps += 1
+
+    def advance(self, seconds: float) -> None:
+        """Let time pass. A tower at rest is not stepped, so it costs nothing and does not creep."""
+        self._owed += seconds / self.step_seconds
+        while self._owed >= 1 - 1e-6 and not self.at_rest:
+            steps = min(int(self._owed + 1e-6), LOOK_STEPS - self.steps % LOOK_STEPS)
+            self.step(steps)
+            self._owed -= steps
+            if self.steps % LOOK_STEPS == 0:
+                self._look()
+        if self.at_rest:
+            self._owed = 0.0
+
+    def _poses(self) -> Floats:
+        """A row for each body: its position, then its quaternion."""
+        poses = (pybullet.getBasePositionAndOrientation(body, self._client) for body in self._bodies)
+        return np.array([position + quaternion for position, quaternion in poses]).reshape(-1, 7)
+
+    def _travel(self, before: Floats, after: Floats) -> Floats:
+        """For each piece, at least as far as any point of it has moved."""
+        same_sign = np.sign((before[:, 3:] * after[:, 3:]).sum(axis=1, keepdims=True))
+        turn = 2 * np.linalg.norm(before[:, 3:] - same_sign * after[:, 3:], axis=1)
+        return np.asarray(np.linalg.norm(before[:, :3] - after[:, :3], axis=1) + turn * self._radii)
+
+    def _look(self) -> None:
+        before, self._seen = self._seen, self._poses()
+        still = self._shake is None and self._travel(before, self._seen).max() < STILL
+        self._still_looks = self._still_looks + 1 if still else 0
+        if self._still_looks == STILL_LOOKS:
+            spare = Statics(self._tidied()).tilt_toward(self._tilt[1]) if self._tilt[0] else None
+            self.at_rest = (spare or 0) > self._tilt[0] if self._tilt[0] else Statics(self._tidied()).balances
+        self.at_rest |= self._still_looks >= JAMMED_LOOKS
+
+    def pieces(self) -> tuple[Placed, ...]:
+        """The poses exactly as Bullet has them, for drawing."""
+        return tuple(
+            Placed.posed(
+                placed.piece,
+                pose[:3],
+                matrix_of(tuple(pose[3:])) @ bodies.principal(placed.piece.shape)[1].T,
+                placed.density,
+            )
+            for placed, pose in zip(self.start.pieces, self._poses().tolist(), strict=True)
+        )
+
+    def moved(self) -> float:
+        """The furthest that the middle of any cube is from its start."""
+        return furthest_move(self.start.pieces, self.pieces())
+
+    def _tidied(self) -> Scene:
+        unmoved = self._travel(self._first, self._poses()) < _UNMOVED
+        if unmoved.all():
+            return self.start
+        pieces = zip(self.start.pieces, self.pieces(), unmoved, self._radii, strict=True)
+        return self.start.with_pieces(was if same else _nominal(now, r) for was, now, same, r in pieces)
+
+    def scene(self) -> Scene:
+        """The table now, without Bullet's hairs of creep and sag, fit to be judged and saved."""
+        scene = self._tidied()
+        return scene if scene is self.start else untangled(scene)
+
+
+def _nominal(placed: Placed, radius: float) -> Placed:
+    if math.radians(placed.lie.lean) * radius > _NEARLY_LEVEL:
+        return placed
+    level = placed.levelled()
+    sag = round(level.bottom) - level.bottom
+    return level.moved(dz=sag) if abs(sag) < _UNMOVED else level
+
+
+def furthest_move(before: tuple[Placed, ...], after: tuple[Placed, ...]) -> float:
+    """Cubes between the two places of the cube that moved most."""
+    pairs = zip(before, after, strict=True)
+    return max((float(np.linalg.norm(a.centres - b.centres, axis=1).max()) for a, b in pairs), default=0.0)
