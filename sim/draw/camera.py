@@ -20,6 +20,7 @@ def view(azimuth: float, elevation: float) -> Floats:
 
 
 FROM_THE_SIDE = view(22, 20)
+FROM_THE_RIGHT = view(72, 20)
 FROM_ABOVE = view(0, 90)
 
 

@@ -21,7 +21,7 @@ BLUE = "#2f7de1"
 _LOWER_FIELDS = ("#e5564a", "#f28c38", "#9b6bd0", "#4fb264", "#e877ae", "#1f9e94")
 _FUR, _SPOT, _MANE, _MUZZLE, _DARK, _WHITE = "#fbc94f", "#b5651f", "#7c4420", "#fde9c0", "#33241c", "#ffffff"
 _DESIGN_LENGTH = 16.0
-_SCARF_WIDTH, _SCARF_HALF = 1.3, 0.07
+SCARF_WIDTH, _SCARF_HALF = 1.3, 0.07
 _BODY, _BODY_RADII = np.array([4.45, 0.0, 5.5]), np.array([2.25, 1.2, 1.45])
 
 
@@ -61,27 +61,25 @@ def gem(colour: str = _WHITE) -> Surface:
 def _scarf(giraffe: Giraffe, scale: float, top: float) -> Iterator[Surface]:
     edges = [line / scale for line in giraffe.lines] + [top]
     if edges[0] > 0:
-        yield box((0, -_SCARF_HALF, 0), (_SCARF_WIDTH, _SCARF_HALF, edges[0]), _MUZZLE)
+        yield box((0, -_SCARF_HALF, 0), (SCARF_WIDTH, _SCARF_HALF, edges[0]), _MUZZLE)
     stone = gem()
     for gems, ((low, high), colour) in enumerate(
         zip(pairwise(edges), field_colours(giraffe), strict=True), 1
     ):
-        yield box((0, -_SCARF_HALF, low), (_SCARF_WIDTH, _SCARF_HALF, high), colour)
-        for x, z, size in _gem_places(gems, 0.85 * (high - low)):
+        yield box((0, -_SCARF_HALF, low), (SCARF_WIDTH, _SCARF_HALF, high), colour)
+        for x, z, size in gem_places(gems, SCARF_WIDTH, high - low):
             for side, turn in ((-1, None), (1, yaw_matrix(180))):
-                yield stone.posed(
-                    (_SCARF_WIDTH / 2 + x, side * _SCARF_HALF, (low + high) / 2 + z), turn, size
-                )
+                yield stone.posed((SCARF_WIDTH / 2 + x, side * _SCARF_HALF, (low + high) / 2 + z), turn, size)
     collar = [(0.5, -0.38), (0.85, -0.3), (0.98, 0.0), (0.85, 0.3), (0.5, 0.38)]
     yield lathe(collar, BLUE, 12).posed((1.75, 0.0, top + 0.3), frame_along((-0.1, 0, 1)))
     yield ball((0.65, 0, top + 0.2), (0.72, 0.36, 0.42), BLUE, 8)
 
 
-def _gem_places(gems: int, height: float) -> Iterator[tuple[float, float, float]]:
+def gem_places(gems: int, width: float, height: float) -> Iterator[tuple[float, float, float]]:
     """(x, z, width) of each gem about a field's middle, in the rows that let them be largest."""
 
     def pitch(columns: int) -> float:
-        return min(0.92 * _SCARF_WIDTH / columns, height / math.ceil(gems / columns), 0.75)
+        return min(0.92 * width / columns, 0.85 * height / math.ceil(gems / columns), 0.58 * width)
 
     columns = max(range(1, gems + 1), key=pitch)
     rows, step = math.ceil(gems / columns), pitch(columns)
@@ -111,8 +109,8 @@ def _neck(top: float) -> Iterator[Surface]:
             np.stack([radius * np.cos(around), radius * np.sin(around), along], 1) @ turn.T + foot
         )
 
-    yield rod(foot, nape, radii, _FUR, 14)
-    yield ball(foot, radii[0], _FUR, 14)
+    yield lathe([(radii[0], 0), (radii[1], length)], _FUR, 14).posed(foot, turn)
+    yield ball((0, 0, 0), radii[0], _FUR, 14).posed(foot, turn)
     for row, along in enumerate(np.arange(1.5, length - 1.6, 0.92)):
         for around in (np.arange(4) + row / 2 + 0.1 * math.sin(5 * row)) * np.pi / 2:
             yield _spot(skin, around, along, 0.48, 0.38)

@@ -24,6 +24,7 @@ WRONG = "#f0148c"  # no shipped piece has a colour near it
 CARD, AREA = "#2f6f62", "#fffaf0"
 CARD_MARGIN = 1.0  # cubes around the area
 TABLE_TOP = -0.05  # pieces stand at z = 0, on the board or not, so the table lies a hair below
+_TABLE_MARGIN = 2.5
 _PLANKS = ("#e6c79a", "#e0bf90", "#e9cca2", "#e3c395")
 
 
@@ -33,18 +34,40 @@ def table_items(
     height: float | None = None,
     empty: Iterable[Cell] = (),
     outside: Iterable[Cell] = (),
+    room: Floats | None = None,
 ) -> list[Item]:
     """Everything on the table, and the table. `height`, `empty` and `outside` are the judge's.
 
     Without a `giraffe` none is shown, and without a `height` in cubes there is no height mark.
+    `room` is the `extent` to leave for the pieces; while it is the same, table and giraffe stay put.
     """
+    room = extent([scene]) if room is None else room
     items = [*([board_item(scene.board)] if scene.board else []), *piece_items(scene)]
+    ground = [room]
     if giraffe is not None:
-        foot = giraffe_foot(scene)
-        items.append(giraffe_item(giraffe, foot, height or 0.0))
+        foot, yaw = _stand(scene, room)
+        items.append(giraffe_item(giraffe, foot, room[1, 2], yaw))
+        ground.append(items[-1].vertices)
         if height:
             items.append(height_item(foot, summit(scene, height), height))
-    return [table_under(items), *items, *wrong_items(empty, outside)]
+    return [_table_around(ground, _TABLE_MARGIN), *items, *wrong_items(empty, outside)]
+
+
+def extent(scenes: Iterable[Scene]) -> Floats:
+    """The least and the greatest x, y and z of the areas and pieces of these scenes, as two rows."""
+    corners = []
+    for scene in scenes:
+        corners += [placed.bounds for placed in scene.pieces]
+        if scene.board:
+            corners.append(np.array([(0, 0, 0), (scene.board.width, scene.board.depth, 0)]))
+    points = np.concatenate(corners or [np.zeros((1, 3))])
+    return np.array([points.min(axis=0), points.max(axis=0)], dtype=float)
+
+
+def is_lengthwise(room: Floats) -> bool:
+    """Whether an extent runs so far along y that it is better seen from +x."""
+    width, depth, _ = room[1] - room[0]
+    return bool(depth > max(12, 2 * width))
 
 
 def piece_items(scene: Scene) -> list[Item]:
@@ -80,10 +103,14 @@ def board_item(board: Board) -> Item:
     return Item("board", "board", Model(("board", board), Surface.joined(parts)))
 
 
-def table_under(items: Sequence[Item], margin: float = 2.5) -> Item:
+def table_under(items: Sequence[Item], margin: float = _TABLE_MARGIN) -> Item:
     """A table that reaches at least `margin` cubes past the items on every side."""
-    points = np.concatenate([np.zeros((0 if items else 1, 3)), *(item.vertices for item in items)])[:, :2]
-    (x0, y0), (x1, y1) = np.floor(points.min(axis=0) - margin), np.ceil(points.max(axis=0) + margin)
+    return _table_around([item.vertices for item in items] or [np.zeros((1, 3))], margin)
+
+
+def _table_around(points: list[Floats], margin: float) -> Item:
+    flat = np.concatenate(points)[:, :2]
+    (x0, y0), (x1, y1) = np.floor(flat.min(axis=0) - margin), np.ceil(flat.max(axis=0) + margin)
     return table_item((x0, y0), (x1, y1))
 
 
@@ -106,13 +133,19 @@ def _table_model(width: float, depth: float) -> Model:
 
 
 def giraffe_foot(scene: Scene) -> Point:
-    """Where the giraffe stands: to the right of the board and of every piece."""
-    corners = [corner[:2] for placed in scene.pieces for corner in placed.bounds]
-    if scene.board:
-        corners += [np.zeros(2), np.array([scene.board.width, scene.board.depth])]
-    (_, near), (right, far) = np.min(corners or [(0, 0)], axis=0), np.max(corners or [(0, 0)], axis=0)
-    middle = scene.board.depth / 2 if scene.board else (near + far) / 2
-    return float(right) + 2.5, float(middle), 0.0
+    """A place for the giraffe to the right of the board and of every piece."""
+    return _beside(scene, extent([scene]))
+
+
+def _beside(scene: Scene, room: Floats) -> Point:
+    return float(room[1, 0]) + 2.5, scene.board.depth / 2 if scene.board else float(room[:, 1].mean()), 0.0
+
+
+def _stand(scene: Scene, room: Floats) -> tuple[Point, float]:
+    """The giraffe's foot and yaw, where it hides nothing."""
+    if is_lengthwise(room):
+        return (float(room[:, 0].mean()), float(room[1, 1]) + 2.5, 0.0), 90.0
+    return _beside(scene, room), 0.0
 
 
 def giraffe_item(giraffe: Giraffe, foot: Point, height: float = 0.0, yaw: float = 0.0) -> Item:
@@ -126,9 +159,14 @@ def summit(scene: Scene, height: float) -> tuple[float, float]:
     """(x, y) of the cube that gives the tower its height."""
     if not scene.pieces:
         return 0.0, 0.0
-    centres = min(
-        scene.pieces, key=lambda placed: (round(abs(placed.top - height), 2), -placed.position[0])
-    ).centres
+    # Of equally high pieces, take the one nearest to the board, or without one, to the giraffe.
+    middle = (scene.board.width / 2, scene.board.depth / 2) if scene.board else None
+
+    def doubt(placed: Placed) -> tuple[float, float]:
+        away = math.dist(placed.position[:2], middle) if middle else -sum(placed.position[:2])
+        return round(abs(placed.top - height), 3), away
+
+    centres = min(scene.pieces, key=doubt).centres
     x, y, _ = max(centres.tolist(), key=lambda centre: (round(centre[2], 2), centre[0]))
     return x, y
 
@@ -154,7 +192,7 @@ def _height_model(length: int, scale: float) -> Model:
 def wrong_items(empty: Iterable[Cell], outside: Iterable[Cell]) -> list[Item]:
     """An open frame in each empty cell, and a crossed one around each cube that is outside."""
     return [
-        Item("mark", name, _cage(name == "outside"), (x + 0.5, y + 0.5, z + 0.5))
+        Item("mark", name, _cage(name == "outside"), (x + 0.5, y + 0.5, z + 0.5), shows_through=True)
         for name, cells in (("empty", empty), ("outside", outside))
         for x, y, z in cells
     ]

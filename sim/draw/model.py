@@ -68,6 +68,7 @@ class Item:
     model: Model
     position: Point = (0.0, 0.0, 0.0)
     rotation: Floats = field(default_factory=lambda: np.eye(3))
+    shows_through: bool = False  # faintly, where something hides it in a still picture
 
     @property
     def casts_shadow(self) -> bool:

@@ -35,12 +35,12 @@ def _compiled(function: F) -> F:
 
 
 def paint(items: Sequence[Item], camera: Camera, backdrop: tuple[str, str] = SKY) -> Image.Image:
-    """The items as `camera` sees them. Marks that are hidden show through faintly."""
+    """The items as `camera` sees them."""
     width, height = camera.size
     corners, normals, colours = _joined(items)
     counts = [len(item.model.surface.corners) for item in items]
     casting = np.repeat([item.casts_shadow for item in items], counts)
-    marks = np.flatnonzero(np.repeat([item.kind == "mark" for item in items], counts))
+    marks = np.flatnonzero(np.repeat([item.shows_through for item in items], counts))
     sampling = camera.matrix * np.array([[_SAMPLES], [_SAMPLES], [1]])
 
     def nearest(triangles: Singles) -> Owners:
@@ -208,9 +208,9 @@ def _shade(
                             near = lights[k, 2, 0] * x + lights[k, 2, 1] * y + lights[k, 2, 2] * z
                             if not (0 <= i < side and 0 <= j < side and maps[k, int(i), int(j)] > near):
                                 light += strengths[k] * facing
-                    gloss = 0.1 * light * max(0.0, nx * half[0] + ny * half[1] + nz * half[2]) ** 24
+                    gloss = 0.1 * light * max(0.0, nx * half[0] + ny * half[1] + nz * half[2]) ** 60
                     for k in range(3):
-                        shaded[k] = min(1.0, colours[n, k] * light + gloss) ** (1 / 2.2)
+                        shaded[k] = min(1.0, colours[n, k] * min(light, 1.04) + gloss) ** (1 / 2.2)
                 for k in range(3):
                     total[k] += shaded[k] if n >= 0 else pixels[row, column, k]
             for k in range(3):

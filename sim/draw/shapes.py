@@ -71,7 +71,7 @@ def lathe(profile: ArrayLike, colour: str, sides: int = 10) -> Surface:
 
 def ball(middle: ArrayLike, radii: ArrayLike, colour: str, sides: int = 10) -> Surface:
     """An ellipsoid with these radii along x, y and z."""
-    angles = np.linspace(0, np.pi, sides // 2 + 2)
+    angles = np.linspace(0, np.pi, sides // 4 * 2 + 3)
     unit = lathe(np.stack([np.sin(angles), -np.cos(angles)], axis=1), colour, sides).corners
     size = np.asarray(radii, dtype=float)
     return Surface.of(unit * size + np.asarray(middle), colour, unit / size)

@@ -1,0 +1,37 @@
+"""`ubongo export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli import options
+from sim.cli.output import emit, plural, say
+
+
+def command(
+    scene: options.SceneArgument,
+    out: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help=".stl to print the pieces, .glb to show them, or .xml for MuJoCo."),
+    ],
+    play_mm: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MM", help="What an STL takes off every face so that pieces fit. By default 0.15."
+        ),
+    ] = None,
+    pieces: options.PiecesOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Write a scene for a 3-D printer, a 3-D program or MuJoCo."""
+    from sim.draw.export import export
+    from sim.parts.scene import Scene
+
+    loaded = Scene.load(scene, options.pieces_from(pieces))
+    options.require_output(out, scene, pieces)
+    export(loaded, out, play_mm)
+    if as_json:
+        emit({"scene": scene, "out": str(out), "pieces": len(loaded.pieces)})
+    else:
+        say(f"Saved {out}: {plural(len(loaded.pieces), 'piece')} of {loaded.cube_mm:g} mm cubes")
