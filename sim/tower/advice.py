@@ -81,9 +81,9 @@ class _Rescue:
                 low, cubes = (low, middle) if self.saves(piece, angle, middle) else (middle, cubes)
             better = None
             while better is None and turn > 0.01:
-                turn /= 2
                 better = next((a for a in (angle - turn, angle + turn) if self.saves(piece, a, low)), None)
-            if better is None:
+                turn /= 2 if better is None else 1
+            if better is None or not low:
                 return cubes, angle, piece
             angle, cubes = better, low
 

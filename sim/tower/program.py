@@ -62,7 +62,7 @@ class Program:
         self._first_ray = 2 + 12 * count
         self._ray_corners = np.empty(0, dtype=np.intp)
         self._rays = np.empty((0, 3))
-        self._pushing = False
+        self._pushing = self._lined = self._near_sliding = False
         self._start()
 
     def _start(self) -> None:
@@ -127,9 +127,8 @@ class Program:
             "Try less extreme densities or friction, or `ubongo settle`."
         )
 
-    def _solve(self) -> float | None:
-        """The least cost with round cones, or None if nothing is feasible."""
-        self._drop_idle_rays()
+    def _solve(self, low_enough: float) -> float | None:
+        """The least cost with round cones, or the first that is `low_enough`; None if nothing is feasible."""
         for _ in range(_MOST_ROUNDS):
             if not self._run():
                 return None
@@ -137,7 +136,7 @@ class Program:
             solution = self._highs.getSolution()
             self._values = np.array(solution.col_value)
             self._duals = np.array(solution.row_dual[:-1])
-            if (not self._pushing and cost <= BALANCED) or not self._friction or not self._duals.any():
+            if cost <= low_enough or not self._friction or not self._duals.any():
                 return cost
             closing = self._closing()
             inward = (closing * self._normals).sum(axis=1)
@@ -178,25 +177,28 @@ class Program:
             highs.changeCoeff(len(self._rows), 1, toward[0] * line)
         self._lined = line
 
-    _lined = False
-
     def balances(self) -> bool:
         """Whether the pieces need no helping hand on a level table."""
         self._ask(pushing=False, toward=(0.0, 0.0), most=0.0)
-        return (self._solve() or 0.0) <= BALANCED
+        return (self._solve(BALANCED) or 0.0) <= BALANCED
 
-    def furthest(self, toward: tuple[float, float], most: float, line: bool = False) -> tuple[float, float]:
-        """The bearable push that goes furthest along a unit vector, with x and y at most `most`.
+    def furthest(self, toward: tuple[float, float], enough: float, line: bool = False) -> tuple[float, float]:
+        """The bearable push that goes furthest along a unit vector, or any that goes `enough`.
 
         With `line` the push is parallel to that vector. Ask `balances` first.
         """
-        self._ask(pushing=True, toward=toward, most=most, line=line)
-        if self._solve() is None:
-            self.balances()  # it may have lost a ray that it needs
-            self._ask(pushing=True, toward=toward, most=most, line=line)
-            if self._solve() is None:
-                return 0.0, 0.0  # it balances only within rounding
-        return float(self._values[0]), float(self._values[1])
+        self._drop_idle_rays()
+        if self._near_sliding:
+            # When all slides at once, every corner needs the ray against the push.
+            level = np.flatnonzero(self._normals[:, 2] == 1)
+            self._add_rays(level, np.tile([-toward[0], -toward[1], 0.0], (len(level), 1)))
+        for _ in range(2):
+            self._ask(pushing=True, toward=toward, most=enough * 1.001 + 1e-5, line=line)
+            if (cost := self._solve(_CONE_ERROR - enough)) is not None:
+                self._near_sliding = -cost > 0.7 * self._friction
+                return float(self._values[0]), float(self._values[1])
+            self.balances()  # it may have dropped a ray that it needs
+        return 0.0, 0.0  # it balances only within rounding
 
     def keep(self, present: set[int]) -> None:
         """From now on, judge as if only these pieces were on the table."""

@@ -15,13 +15,13 @@ from sim.parts import limits
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.tower.contacts import TABLE, Contact, among, contacts_of, joined
-from sim.tower.polygons import Point2, edges
+from sim.tower.polygons import Point2, edges, hull
 from sim.tower.program import Load, Program
 
 MARGINAL_DEG = 0.1
 _ON_THE_EDGE = 1e-7  # cubes
 _EXACT = 2e-5  # of g, about 0.001°
-_ROUND_RIM = 8e-4  # where all slides, the region is a disc: 80 directions prove it to within 0.02°
+_ROUND_RIM = 1.25e-3  # where all slides, the region is a disc: 64 directions prove it to within 0.03°
 _RIM_BUDGET = 2000  # directions times pieces to spend on such a disc
 
 
@@ -162,13 +162,12 @@ class Statics:
 
     def _nearest_edge(self, program: Program, worst: Limit, stop_below: float) -> Limit:
         """Grow a polygon inside the convex region of bearable pushes, always at its edge nearest to zero."""
-        box = worst.push * 1.001 + _EXACT
         found: dict[float, Point2] = {}
         waiting = [math.radians(degrees) for degrees in (45, 135, -135, -45)]
         while waiting:
             angle = waiting.pop()
             toward = math.cos(angle), math.sin(angle)
-            x, y = found[angle] = program.furthest(toward, box)
+            x, y = found[angle] = program.furthest(toward, worst.push)
             reach = x * toward[0] + y * toward[1]
             if reach < worst.push - _EXACT / 2:
                 contact, slides = program.hinge()
@@ -177,7 +176,7 @@ class Statics:
                 )
             if worst.push <= max(stop_below, _EXACT) and worst.toward is not None:
                 break
-            if not waiting and (outline := edges([found[angle] for angle in sorted(found)], 0.0, 0.0)):
+            if not waiting and (outline := edges(hull([(0.0, 0.0), *found.values()]), 0.0, 0.0)):
                 inside, x, y = min(outline)
                 all_slides = worst.push == self.friction
                 if all_slides and len(found) > max(16, _RIM_BUDGET / len(program.pieces)):

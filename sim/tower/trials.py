@@ -6,14 +6,14 @@ from sim.parts.scene import Scene
 from sim.tower.settle import STOOD_WITHIN
 from sim.tower.world import Shake, World
 
-_LOOK = 0.05  # seconds between looks for a fall; nothing after it matters
-_HOLD = 1.5  # seconds for a 20 mm cube; a tower 0.05° past its limit is down by then
+_LOOK_STEPS = 50  # between looks for a fall; nothing after it matters
+_HOLD = 1.0  # seconds for a 20 mm cube; a tower 0.1° past its limit is down by then
 
 
 def _stays(world: World, seconds: float) -> bool:
-    end = world.seconds + seconds
-    while world.seconds < end and not world.at_rest:
-        world.advance(_LOOK)
+    """This never asks whether the tower rests, so that Bullet's answer owes nothing to statics."""
+    while world.seconds < seconds:
+        world.step(_LOOK_STEPS)
         if world.moved() > STOOD_WITHIN:
             return False
     return True

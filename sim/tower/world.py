@@ -18,10 +18,11 @@ from sim.tower.statics import Statics
 STEP = 0.001  # seconds for a 20 mm cube; at 240 Hz one verdict in ten is wrong
 SOLVER_ITERATIONS = 50
 
-# Rest: no point of any piece moves STILL cubes in a look, for some looks in a row.
+# Rest: for some looks in a row, no point of any piece strays STILL cubes from where it was.
+# Speed is no guide, because the solver keeps a tall tower trembling for ever.
 LOOK_STEPS = 25
-STILL = 0.001
-STILL_LOOKS = 3
+STILL = 0.02
+STILL_LOOKS = 5
 JAMMED_LOOKS = 40  # a slow topple looks like rest at first, so wait this long while statics objects
 
 _UNMOVED = 0.02  # cubes; a piece that crept less is given back exactly as it was
@@ -53,7 +54,7 @@ class World:
             warmStartingFactor=1.0,
             deterministicOverlappingPairs=1,
             useSplitImpulse=1,  # pieces that start a little inside each other part without a kick
-            splitImpulsePenetrationThreshold=-0.002,
+            splitImpulsePenetrationThreshold=0.0,
             physicsClientId=client,
         )
         bodies.add_table(client, scene.friction)
@@ -140,9 +141,10 @@ class World:
         return np.asarray(np.linalg.norm(before[:, :3] - after[:, :3], axis=1) + turn * self._radii)
 
     def _look(self) -> None:
-        before, self._seen = self._seen, self._poses()
-        still = self._shake is None and self._travel(before, self._seen).max() < STILL
-        self._still_looks = self._still_looks + 1 if still else 0
+        now = self._poses()
+        self._still_looks += 1
+        if self._shake is not None or self._travel(self._seen, now).max() >= STILL:
+            self._seen, self._still_looks = now, 0
         if self._still_looks == STILL_LOOKS:
             spare = Statics(self._tidied()).tilt_toward(self._tilt[1]) if self._tilt[0] else None
             self.at_rest = (spare or 0) > self._tilt[0] if self._tilt[0] else Statics(self._tidied()).balances

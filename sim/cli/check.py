@@ -1,0 +1,88 @@
+"""`ubongo check`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from sim.cli import options
+from sim.cli.output import emit, for_each, say
+
+if TYPE_CHECKING:
+    from sim.tower.check import Check
+    from sim.tower.contacts import Contact
+
+_FORCES_SHOWN = 16
+
+
+def command(
+    scenes: options.ScenesArgument,
+    forces: Annotated[bool, typer.Option("--forces", help="List every contact, however many.")] = False,
+    pieces: options.PiecesOption = None,
+    giraffe: options.GiraffeOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Judge base, height and balance exactly, without simulating."""
+    from sim.parts.scene import Scene
+    from sim.tower.check import check
+
+    box, scale = options.pieces_from(pieces), options.giraffe_from(giraffe)
+
+    def judge_one(name: str) -> None:
+        result = check(Scene.load(name, box), scale)
+        if as_json:
+            emit({"scene": name} | _record(result))
+        else:
+            _show(name, result, every_force=forces)
+
+    for_each(scenes, judge_one)
+
+
+def _record(result: "Check") -> dict[str, Any]:
+    from sim.cli.verdicts import judgement_record
+
+    def ends(contact: "Contact") -> dict[str, Any]:
+        return {"upper": contact.upper + 1, "lower": contact.lower + 1, "patch": contact.points}
+
+    step, slide = result.failing_step, result.saving_slide
+    return judgement_record(result) | {
+        "verdict": result.verdict,
+        "tilt_deg": result.tilt_deg,
+        "toward_deg": result.toward_deg,
+        "gives": result.gives,
+        "weakest": result.weakest and ends(result.weakest),
+        "failing_step": None if step is None else step + 1,
+        "falling": [piece + 1 for piece in result.falling],
+        "saving_slide": slide and {"piece": slide.piece + 1, "dx": slide.dx, "dy": slide.dy},
+        "forces": [
+            ends(contact) | {"newtons": [round(part, 7) + 0.0 for part in newtons]}
+            for contact, newtons in result.forces
+        ],
+    }
+
+
+def _show(name: str, result: "Check", every_force: bool) -> None:
+    import math
+
+    from rich import box
+    from rich.table import Column, Table
+
+    from sim.cli.verdicts import show_judgement
+    from sim.tower import words
+
+    scene = result.scene
+    if not scene.edition.open_top:
+        show_judgement(name, scene, result)
+        return
+    show_judgement(name, scene, result, balance="\n".join(words.balance(result)))
+    if len(result.forces) > _FORCES_SHOWN and not every_force:
+        say(f"--forces lists the force at each of the {len(result.forces)} contacts.\n")
+    elif result.forces:
+        heads = (Column(head, justify="right") for head in ("at height", "load (N)", "sideways (N)"))
+        table = Table("Contact", *heads, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for contact, (x, y, z) in sorted(result.forces, key=lambda force: -force.contact.points[0][2]):
+            cells = f"{contact.points[0][2]:z.3g}", f"{z:z.3f}", f"{math.hypot(x, y):.3f}"
+            table.add_row(
+                words.joint(scene, contact), *cells, style="bold" if contact == result.weakest else ""
+            )
+        say(table)
+        say()
