@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -28,6 +28,14 @@ def count_of(problem: Problem, budget: int | None = None, report: Report | None 
             if report:
                 report(done + search.share_done, len(parts))
     return total
+
+
+def namings(problem: Problem, rows: Iterable[int]) -> int:
+    """In how many ways the places of a cover can be handed to pieces of those shapes."""
+    if not problem.has_twins:
+        return 1
+    uses = Counter(int(problem.tables.kind[row]) for row in rows if row >= 0)
+    return math.prod(math.perm(len(problem.kinds[kind]), used) for kind, used in uses.items())
 
 
 def _counts(search: Search) -> Iterator[int]:

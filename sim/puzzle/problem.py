@@ -117,6 +117,14 @@ class Problem:
         margin = int(self._shift[0])
         return _lying(piece, self.stances[self.tables.stance[row]], (x - margin, y - margin, z))
 
+    def row_of(self, placed: Placed) -> int | None:
+        """The placement that has this piece's nearest cells, if there is one."""
+        stance, corner = Polycube.of(placed.cells), self.index(np.min(placed.cells, axis=0, keepdims=True))
+        if stance not in self.stances or not len(corner):
+            return None
+        same = (self.tables.stance == self.stances.index(stance)) & (self.tables.origin == corner[0])
+        return int(same.argmax()) if same.any() else None
+
     def named(self, rows: Iterable[int], gone: Iterable[Piece] = ()) -> Iterator[Cover]:
         """The covers with these rows: one, unless several pieces that are not `gone` share a shape."""
         wanted, used = [row for row in rows if row >= 0], set(gone)
