@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise, product
 
@@ -72,6 +73,15 @@ def is_lengthwise(room: Floats) -> bool:
 
 def piece_items(scene: Scene) -> list[Item]:
     return [piece_item(placed, scene.label(n)) for n, placed in enumerate(scene.pieces)]
+
+
+def pale(colour: str) -> str:
+    return "#" + bytes(round(173 + 0.3 * part) for part in bytes.fromhex(colour[1:])).hex()
+
+
+def paled(placed: Placed) -> Placed:
+    """The same piece in a pale colour, so that others stand out."""
+    return replace(placed, piece=replace(placed.piece, colour=pale(placed.piece.colour)))
 
 
 def piece_item(placed: Placed, name: str = "") -> Item:

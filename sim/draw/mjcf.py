@@ -14,6 +14,7 @@ from sim.parts.scene import GRAVITY, Scene
 
 _STEP = 0.0005  # seconds for a 20 mm cube
 _PLAY = 0.001  # cubes off each upright face, because flush fits jam
+_MARGIN = 0.0005  # cubes; without it the corners of a contact come and go, which rocks a tower down
 
 
 def _numbers(*values: ArrayLike) -> str:
@@ -31,8 +32,9 @@ def mjcf_text(scene: Scene) -> str:
         "geom",
         condim="3" if scene.friction else "1",
         friction=_numbers(scene.friction, 0, 0),
-        solref=_numbers(2 * step, 1),
-        solimp=_numbers(0.999, 0.9999, 0.01 * metres),
+        margin=_numbers(_MARGIN * metres),
+        solref=_numbers(4 * step, 1),
+        solimp=_numbers(0.99, 0.99, 0.01 * metres),
     )
     world = SubElement(root, "worldbody")
     SubElement(world, "light", directional="true", dir="0.4 0.5 -1")

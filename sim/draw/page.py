@@ -46,6 +46,7 @@ def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("sim.draw"),
         autoescape=True,
+        extensions=["jinja2.ext.do"],
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -55,6 +56,10 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
+def page_text(template: str, **values: object) -> str:
+    """A file of sim/draw/templates filled with `values`, which include its `title`."""
+    return _templates().get_template(template).render(values)
+
+
 def save_page(path: str | Path, template: str, **values: object) -> None:
-    """Fill a file of sim/draw/templates with `values`, which include its `title`, and write it."""
-    write_text(path, _templates().get_template(template).render(values))
+    write_text(path, page_text(template, **values))

@@ -11,7 +11,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
@@ -19,7 +18,6 @@ from sim.draw import look
 from sim.draw.camera import Camera, view
 from sim.draw.captions import counted
 from sim.draw.endings import require_ending
-from sim.draw.model import rgb
 from sim.draw.picture import picture
 from sim.draw.plots import GREY, short, styled
 from sim.draw.raster import paint
@@ -97,18 +95,13 @@ def _step(panel: Axes, step: Step) -> None:
     panel.text(3, 12.5, textwrap.fill(step.instruction, 60), size=7, va="top")
 
 
-def _paled(colour: str) -> str:
-    red, green, blue = 0.68 + 0.3 * rgb(colour)
-    return to_hex((red, green, blue))
-
-
 def _from_the_front(axes: Axes, step: Step) -> None:
     """Close to the new piece, so that its cubes can be counted."""
     new = step.scene.pieces[step.index]
     near = new.bounds + np.array([(-1, -1, -2), (1, 1, 0)])
     near[0, 2] = max(near[0, 2], 0)
     earlier = [
-        replace(placed, piece=replace(placed.piece, colour=_paled(placed.piece.colour)))
+        look.paled(placed)
         for placed in step.scene.pieces[: step.index]
         if (placed.bounds[0] < near[1] + 6).all() and (placed.bounds[1] > near[0] - 6).all()
     ]
@@ -136,7 +129,7 @@ def _from_above(axes: Axes, step: Step) -> None:
             cubes = placed.centres[np.abs(placed.centres[:, 2] - storey) < 0.5]
             if len(cubes):
                 squares(
-                    cubes, placed.lie.yaw, facecolor=_paled(placed.piece.colour), edgecolor="#555", lw=0.7
+                    cubes, placed.lie.yaw, facecolor=look.pale(placed.piece.colour), edgecolor="#555", lw=0.7
                 )
     storeys = defaultdict(list)
     for x, y, z in new.centres.round(3).tolist():

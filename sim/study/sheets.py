@@ -4,11 +4,22 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TextIO
+from typing import Any, NamedTuple, TextIO
 
 from sim.parts.files import writing
 
 Row = Mapping[str, object]
+
+
+class Table(NamedTuple):
+    columns: Sequence[str]
+    rows: list[dict[str, Any]]
+
+
+def table_of(form: Any, rows: Iterable[Iterable[object]]) -> Table:
+    """Rows of the named tuple `form`, without the digits that are only rounding noise."""
+    tidy = ([float(f"{cell:.7g}") if isinstance(cell, float) else cell for cell in row] for row in rows)
+    return Table(form._fields, [dict(zip(form._fields, row, strict=True)) for row in tidy])
 
 
 def inert(value: object) -> object:

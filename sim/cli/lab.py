@@ -1,0 +1,102 @@
+"""`ubongo lab`."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sim.cli import options
+from sim.cli.output import emit, progress, say
+from sim.parts.errors import InputError, located
+from sim.parts.files import free_stem
+
+if TYPE_CHECKING:
+    from sim.study.frontier import Frontier
+
+
+def command(
+    scene: Annotated[
+        str | None, typer.Argument(metavar="SCENE", help=options.SCENE_HELP, show_default=False)
+    ] = None,
+    frontier: Annotated[
+        str | None,
+        typer.Option(metavar="BOARD", help="Instead, plot a board's greatest height against tilt."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The report's folder, or a .html file. By default a new folder here."
+        ),
+    ] = None,
+    slip: Annotated[
+        float | None,
+        typer.Option(metavar="CUBES", help="The hand's typical error of place. By default 0.05."),
+    ] = None,
+    twist: Annotated[
+        float | None, typer.Option(metavar="DEG", help="The hand's typical error of turn. By default 2.")
+    ] = None,
+    builds: Annotated[
+        int | None, typer.Option(metavar="N", help="How often the hand builds it. By default up to 400.")
+    ] = None,
+    skip: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="Slow experiments to leave out, of tilt,shake,hand.")
+    ] = None,
+    seed: options.SeedOption = 0,
+    edition: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For --frontier: junior or adult.")
+    ] = None,
+    pieces: options.PiecesOption = None,
+    giraffe: options.GiraffeOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Tilt, shake and rebuild a tower, and write a report on where it is weak."""
+    if (scene is None) == (frontier is None):
+        raise InputError("give either a SCENE or --frontier BOARD, as in: ubongo lab --frontier xxx/.x.")
+    if frontier is not None and (slip, twist, builds, skip) != (None,) * 4:
+        raise InputError(
+            "--slip, --twist, --builds and --skip are for a SCENE. Leave them out with --frontier."
+        )
+    if scene is not None and edition is not None:
+        raise InputError("a scene names its own edition. Leave out --edition.")
+
+    from sim.draw.lab_report import findings, require_place, save_report
+    from sim.parts.scene import Scene
+    from sim.study.lab import lab
+    from sim.tower.placing import Hand
+    from sim.tower.words import balance
+
+    scale, kind = options.giraffe_from(giraffe), "frontier" if scene is None else "lab"
+    stem = Path(scene or frontier or "").stem
+    named = scene is not None or re.search(r"[^\W\d_xX]", stem)  # a drawing makes no name for a folder
+    out = out or free_stem(Path(), f"{stem[:60]}-{kind}" if named else kind, "")
+    require_place(out, kind)
+    if not out.is_dir():
+        options.require_output(out, scene, frontier, pieces, giraffe)
+    if scene is None:
+        curve = _frontier(frontier, edition, pieces)
+        page = save_report(curve, out, stem if named else "", scale)
+        record = curve.summary | {"towers": curve.tables["frontier"].rows}
+        lines = [
+            f"{row.height:>4} cubes ({row.height_cm:g} cm) bear {row.tilt_deg:.1f}°" for row in curve.rows
+        ]
+    else:
+        loaded = Scene.load(scene, options.pieces_from(pieces))
+        hand = Hand(Hand.slip if slip is None else slip, Hand.twist if twist is None else twist)
+        skipped = re.findall(r"[^,;\s]+", (skip or "").lower())
+        with located(scene), progress("Experimenting") as report:
+            found = lab(loaded, hand, builds=builds, seed=seed, skip=skipped, progress=report)
+        page = save_report(found, out, stem, scale)
+        record, lines = {"scene": scene} | found.summary, [*balance(found.check), *findings(found)]
+    if as_json:
+        emit(record | {"report": str(page)})
+    else:
+        say("\n".join(lines) or "No base was found that stands on this board.")
+        say(f"Saved {page}", style="bold")
+
+
+def _frontier(board: str | None, edition: str | None, pieces: Path | None) -> "Frontier":
+    from sim.study.frontier import frontier
+
+    with progress("Searching") as report:
+        return frontier(*options.board_from(board, edition, pieces), progress=report)

@@ -1,0 +1,170 @@
+"""The lab's experiments. Each takes a tower and gives a table, whose rows are named tuples.
+
+Directions are degrees anticlockwise from +x. `tick` is called after each unit of slow work.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.parts.scene import GRAVITY, Scene
+from sim.study.intervals import rate
+from sim.tower import words
+from sim.tower.check import Check
+from sim.tower.placing import Hand
+from sim.tower.settle import STOOD_WITHIN
+from sim.tower.statics import Statics, balances, critical_tilt
+from sim.tower.trials import survives_shake, tilt_in_bullet
+from sim.tower.world import Shake
+
+SHAKE_SECONDS = 2.0  # for a 20 mm cube
+HARDEST_SHAKE = 2.0  # g
+_GENTLEST_SHAKE = 0.002
+
+Tick = Callable[[], None]
+
+
+class TiltRow(NamedTuple):
+    toward_deg: float
+    statics_deg: float
+    bullet_deg: float | None
+
+
+class ShakeRow(NamedTuple):
+    """The hardest shake that it survived below the gentlest that felled it. Amplitudes are peak values."""
+
+    hertz: float
+    toward_deg: float
+    seconds: float
+    survived_g: float
+    fell_g: float | None
+    fell_mm: float | None
+
+
+class HandRow(NamedTuple):
+    slip_cubes: float
+    slip_mm: float
+    twist_deg: float
+    builds: int
+    survived: int
+    chance: float
+    chance_low: float
+    chance_high: float
+
+
+class StepRow(NamedTuple):
+    """`tilt_deg` is to spare after this step when all is exact. `failures` are the erring builds that end."""
+
+    step: int
+    piece: str
+    tilt_deg: float | None
+    failures: int | None
+
+
+class FrictionRow(NamedTuple):
+    friction: float
+    tilt_deg: float | None
+
+
+class ForceRow(NamedTuple):
+    """The force on `upper`. Only a joint that alone carries its load has a tilt and a margin of its own."""
+
+    upper: str
+    lower: str
+    x: float
+    y: float
+    z: float
+    newtons: float
+    newtons_x: float
+    newtons_y: float
+    newtons_z: float
+    tilt_deg: float | None
+    margin_mm: float | None
+    weakest: bool
+
+
+def tilts(tower: Scene, exact: Sequence[float], simulated: Sequence[float], tick: Tick) -> list[TiltRow]:
+    """The critical tilt of a tower that balances by statics, and in the `simulated` directions by Bullet."""
+    statics, rows = Statics(tower), []
+    for toward in sorted({*exact, *simulated}):
+        limit, bullet = statics.tilt_toward(toward) or 0.0, None
+        if toward in simulated:
+            bullet = tilt_in_bullet(tower, toward, limit, max(0.1, limit / 50))
+            tick()
+        rows.append(TiltRow(toward, limit, bullet))
+    return rows
+
+
+def shaking(tower: Scene, hertz: float, toward_deg: float, steady_g: float) -> ShakeRow:
+    """Shake ever harder from about `steady_g`, the steady push that fells it, and close in to within 10%.
+
+    Rocking is chaotic, and a harder shake may be survived again. So this climbs, and bisects only at the end.
+    """
+    seconds = SHAKE_SECONDS * math.sqrt(tower.cube_mm / 20)
+    survived, fell = 0.0, None
+    g: float = min(max(0.9 * steady_g, _GENTLEST_SHAKE), HARDEST_SHAKE)
+    while True:
+        if survives_shake(tower, Shake(g, hertz, toward_deg, seconds)):
+            survived = g
+        else:
+            fell = g
+        if survived >= HARDEST_SHAKE or (fell is not None and fell <= max(1.1 * survived, _GENTLEST_SHAKE)):
+            break
+        if fell is None:
+            g = min(2 * survived, HARDEST_SHAKE)
+        else:
+            g = math.sqrt(survived * fell) if survived else max(fell / 2, _GENTLEST_SHAKE)
+    travel = fell and fell * GRAVITY * 1000 / (math.tau * hertz) ** 2
+    return ShakeRow(hertz, toward_deg, seconds, survived, fell, travel)
+
+
+def failing_step(tower: Scene, hand: Hand, rng: np.random.Generator) -> int | None:
+    """Build once. The index of the first piece that misses its seat or leaves the tower unbalanced."""
+    built = tower.with_pieces(())
+    for index, aim in enumerate(tower.pieces):
+        placed = hand.place(built, aim, rng)
+        built = built.adding(placed)
+        if abs(placed.bottom - aim.bottom) > STOOD_WITHIN or not balances(built):
+            return index
+    return None
+
+
+def building(tower: Scene, hand: Hand, builds: int, seed: int, tick: Tick) -> tuple[HandRow, Counter[int]]:
+    """The chance of a finished tower, and how often each piece ends a build. All hands get the same luck."""
+    failures: Counter[int] = Counter()
+    for build in range(builds):
+        if (index := failing_step(tower, hand, np.random.default_rng([seed, build]))) is not None:
+            failures[index] += 1
+        tick()
+    survived = builds - failures.total()
+    chance, low, high = (part or 0.0 for part in rate(survived, builds)[:3])
+    row = HandRow(hand.slip, hand.slip * tower.cube_mm, hand.twist, builds, survived, chance, low, high)
+    return row, failures
+
+
+def frictions(tower: Scene, values: Sequence[float], tick: Tick) -> list[FrictionRow]:
+    rows = []
+    for friction in sorted(set(values)):
+        rows.append(FrictionRow(friction, critical_tilt(replace(tower, friction=friction))))
+        tick()
+    return rows
+
+
+def forces(result: Check) -> list[ForceRow]:
+    """A row for each of `result.forces`, in their order."""
+    scene, rows = result.scene, []
+    joints = {joint.contact: joint for joint in result.statics.joints}
+    for contact, (fx, fy, fz) in result.forces:
+        tilt = margin = None
+        if joint := joints.get(contact):
+            inside = max(min(joint.edges)[0], 0.0)
+            tilt, margin = math.degrees(math.atan2(inside, abs(joint.lever))), inside * scene.cube_mm
+        x, y, z = np.mean(contact.points, axis=0).tolist()
+        names = scene.label(contact.upper), words.carrier(scene, contact)
+        weakest = contact == result.weakest
+        rows.append(ForceRow(*names, x, y, z, math.hypot(fx, fy, fz), fx, fy, fz, tilt, margin, weakest))
+    return rows

@@ -1,0 +1,94 @@
+"""The price of safety: the greatest height found against the tilt that a tower must bear."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sim.parts.board import Board
+from sim.parts.editions import Edition
+from sim.study.sheets import Table, table_of
+from sim.tower.tallest import SECONDS, Tallest, tallest
+
+VERSION = 1
+TILTS = (0.5, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26)  # degrees; at 26.6 everything slides
+
+
+class FrontierRow(NamedTuple):
+    tower: int
+    tilt_deg: float
+    height: int
+    height_cm: float
+    upper_bound: int
+    proven: bool
+    pieces: int
+
+
+@dataclass(frozen=True)
+class Frontier:
+    """Each of `towers` is lower than the one before, and bears more tilt at every step of its building."""
+
+    board: Board
+    edition: Edition
+    towers: tuple[Tallest, ...]
+    cut_short: bool
+
+    @property
+    def rows(self) -> list[FrontierRow]:
+        return [
+            FrontierRow(
+                number,
+                one.tilt_deg,
+                one.height,
+                one.scene.centimetres(one.height),
+                one.upper_bound,
+                one.proven,
+                len(one.scene.pieces),
+            )
+            for number, one in enumerate(self.towers, 1)
+        ]
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {"frontier": table_of(FrontierRow, self.rows)}
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        facts = {"board": str(self.board), "edition": self.edition.name, "cut_short": self.cut_short}
+        return {"version": VERSION, **facts}
+
+
+def frontier(
+    board: Board,
+    edition: str | Edition = "junior",
+    tilts: Sequence[float] = TILTS,
+    seconds: float = SECONDS,
+    progress: Callable[[float, float], None] | None = None,
+) -> Frontier:
+    """Search for the tallest tower at each tilt in degrees, for at most `seconds` each.
+
+    A tilt that an earlier tower bears already is passed over. Ctrl-C returns the towers found so far.
+    """
+    found: list[Tallest] = []
+    cut_short = False
+    try:
+        for done, tilt in enumerate(sorted(tilts)):
+            if progress is not None:
+                progress(done, len(tilts))
+            if found and found[-1].tilt_deg >= tilt:
+                continue
+            start = time.monotonic()
+            if (best := tallest(board, edition, tilt, seconds)) is None:
+                break
+            found.append(best)
+            cut_short |= best.cut_short
+            if best.cut_short and time.monotonic() - start < seconds / 2:
+                break  # the search had time left, so it was Ctrl-C that ended it
+    except KeyboardInterrupt:
+        if not found:
+            raise
+        cut_short = True
+    unbeaten = [
+        one for n, one in enumerate(found) if all(one.height > later.height for later in found[n + 1 :])
+    ]
+    return Frontier(board, Edition.of(edition), tuple(unbeaten), cut_short)

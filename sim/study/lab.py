@@ -1,0 +1,174 @@
+"""The lab: every experiment on one tower. docs/lab.md explains them."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sim.parts import limits
+from sim.parts.errors import InputError, suggest
+from sim.parts.scene import Scene, require_between
+from sim.study import experiments
+from sim.study.experiments import ForceRow, FrictionRow, HandRow, ShakeRow, StepRow, Tick, TiltRow
+from sim.study.sheets import Table, table_of
+from sim.tower import words
+from sim.tower.check import Check, check
+from sim.tower.placing import Hand
+from sim.tower.settle import Settled, settle
+from sim.tower.statics import Statics, least_friction
+
+VERSION = 1
+SLOW_EXPERIMENTS = ("tilt", "shake", "hand")
+MOST_BUILDS = 1_000_000
+MOST_STEPS = 64  # pieces; a larger tower's tilt is not worked out after each step
+_FEW_PIECES = 16  # a larger tower gets fewer directions, frequencies and builds
+_OTHER_HANDS = (0.25, 0.5, 2.0, 4.0)  # times the given error
+
+
+@dataclass
+class Lab:
+    """What the experiments found. A table is empty if its experiment was left out or the tower falls.
+
+    `hand[given]` is the row of the hand that was asked for. `least_friction` is None if none is enough.
+    """
+
+    check: Check
+    settled: Settled
+    least_friction: float | None
+    seed: int
+    tilt: list[TiltRow] = field(default_factory=list)
+    shake: list[ShakeRow] = field(default_factory=list)
+    hand: list[HandRow] = field(default_factory=list)
+    given: int = 0
+    steps: list[StepRow] = field(default_factory=list)
+    friction: list[FrictionRow] = field(default_factory=list)
+    forces: list[ForceRow] = field(default_factory=list)
+
+    @property
+    def usual_failure(self) -> StepRow | None:
+        """The step that ends most builds of the given hand."""
+        return max(
+            (row for row in self.steps if row.failures), key=lambda row: row.failures or 0, default=None
+        )
+
+    @property
+    def worst_shake(self) -> ShakeRow | None:
+        """The row of the gentlest shake that fells it."""
+        return min((row for row in self.shake if row.fell_g), key=lambda row: row.fell_g or 0, default=None)
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {
+            "tilt": table_of(TiltRow, self.tilt),
+            "shake": table_of(ShakeRow, self.shake),
+            "hand": table_of(HandRow, self.hand),
+            "steps": table_of(StepRow, self.steps),
+            "friction": table_of(FrictionRow, self.friction),
+            "forces": table_of(ForceRow, self.forces),
+        }
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """The headline figures, fit for JSON."""
+        result, failure, shake = self.check, self.usual_failure, self.worst_shake
+        return {
+            "version": VERSION,
+            **{
+                key: getattr(result, key)
+                for key in ("base_ok", "height", "verdict", "tilt_deg", "toward_deg")
+            },
+            "gives": result.gives,
+            "weakest_joint": result.weakest and words.joint(result.scene, result.weakest),
+            "stood_in_bullet": self.settled.stood,
+            "least_friction": self.least_friction,
+            "worst_shake": shake and shake._asdict(),
+            "hand": self.hand[self.given]._asdict() if self.hand else None,
+            "usual_failure": failure and failure._asdict(),
+            "seed": self.seed,
+        }
+
+
+def lab(
+    scene: Scene,
+    hand: Hand | None = None,
+    *,
+    builds: int | None = None,
+    seed: int = 0,
+    skip: Collection[str] = (),
+    progress: Callable[[float, float], None] | None = None,
+) -> Lab:
+    """Run the experiments on the scene's tower. Spare pieces elsewhere on the table take no part.
+
+    `builds` is how often `hand` builds it: by default 400, and fewer for a large tower. `skip` names
+    any of SLOW_EXPERIMENTS.
+    """
+    for name in set(skip) - set(SLOW_EXPERIMENTS):
+        raise InputError(f"no experiment to skip is called {name[:40]!r}. {suggest(name, SLOW_EXPERIMENTS)}")
+    if builds is not None:
+        require_between("the number of builds", builds, 1, MOST_BUILDS)
+    if not scene.pieces:
+        raise InputError("the scene has no pieces to experiment on. Add some, or try `ubongo tallest`.")
+    result = check(scene)
+    order = sorted(result.statics.pieces)
+    tower = scene.with_pieces(scene.pieces[n] for n in order)
+    found = Lab(result, settle(tower), least_friction(tower), seed, forces=experiments.forces(result))
+    large, stands = len(order) > _FEW_PIECES, result.tilt_deg is not None
+    worst = round(result.toward_deg or 0.0, 3)
+    ways = [round((worst + turn) % 360, 3) for turn in range(0, 360, 90 if large else 30)]
+    ways = ways if stands and "tilt" not in skip else []
+    rates = (1.0, 4.0) if large else (0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
+    beats = [rate * math.sqrt(20 / scene.cube_mm) for rate in rates if stands and "shake" not in skip]
+    builds = builds or max(20, min(400, round(400 * (_FEW_PIECES / len(order)) ** 2)))
+    hands = {} if "hand" in skip else _hands(hand or Hand(), builds, large)
+    grips = _frictions(scene.friction, found.least_friction, large)
+
+    # Work is counted in builds; a direction takes about as long as 80, and a frequency as 400.
+    total, done = 80 * len(ways) + 400 * len(beats) + sum(hands.values()) + 5 * len(grips), 0
+
+    def worth(work: int) -> Tick:
+        def tick() -> None:
+            nonlocal done
+            done += work
+            if progress is not None:
+                progress(done, total)
+
+        return tick
+
+    if ways:
+        exact = np.arange(0.0, 360, 10 if large else 2).tolist()
+        found.tilt = experiments.tilts(tower, exact, ways, worth(80))
+    for hertz in beats:
+        found.shake.append(
+            experiments.shaking(tower, hertz, worst, math.tan(math.radians(result.tilt_deg or 0)))
+        )
+        worth(400)()
+    built = {one: experiments.building(tower, one, times, seed, worth(1)) for one, times in hands.items()}
+    found.hand = [row for row, _ in built.values()]
+    found.given = list(built).index(hand or Hand()) if built else 0
+    for index, piece in enumerate(order):
+        failures = built[hand or Hand()][1][index] if built else None
+        spare = None if len(order) > MOST_STEPS else _spare(result, order[: index + 1])
+        found.steps.append(StepRow(piece + 1, scene.label(piece), spare, failures))
+    found.friction = experiments.frictions(tower, grips, worth(5))
+    return found
+
+
+def _spare(result: Check, laid: list[int]) -> float | None:
+    statics = Statics(result.scene, laid, result.statics.contacts)
+    return statics.limit().tilt_deg if statics.balances else None
+
+
+def _hands(given: Hand, builds: int, large: bool) -> dict[Hand, int]:
+    """The given hand among steadier and clumsier ones, and how often each builds."""
+    factors = [f for f in _OTHER_HANDS if not large and f * given.slip <= 2 and f * given.twist <= 90]
+    hands = {Hand(f * given.slip, f * given.twist): math.ceil(builds / 4) for f in factors} | {given: builds}
+    return dict(sorted(hands.items(), key=lambda pair: (pair[0].slip, pair[0].twist)))
+
+
+def _frictions(own: float, least: float | None, large: bool) -> list[float]:
+    if least is None:
+        return []
+    usual = (0.25, 0.5, 1.0) if large else (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
+    return sorted({own, least, min(1.5 * least, limits.FRICTION), *usual})
