@@ -109,7 +109,7 @@ def _show(found: "Tallest", gems: int) -> None:
         shifts = [
             f"{abs(shift) * scene.cube_mm:.3g} mm {ways[shift > 0]}"
             for cell, corner, ways in zip(
-                min(placed.cells), placed.cubes[0], (("left", "right"), ("near", "far")), strict=False
+                min(placed.cells), placed.cubes[0], (("left", "right"), ("towards you", "away")), strict=False
             )
             if abs(shift := corner - cell) > 1e-6
         ]

@@ -6,12 +6,12 @@ That sum is a base's *promise*. A piece's tallest stance is therefore its price 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.parts.polycube import Cell
+from sim.parts.drawing import Square
 from sim.puzzle import kernel
 from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Cover, Problem
@@ -31,8 +31,13 @@ class Foot:
     """The part of a base that a stack stands on: a link, and the corner of its box on the table."""
 
     link: Link
-    corner: Cell
+    corner: Square
     turns: int  # quarter turns, anticlockwise about the table's origin, by which both were turned
+
+
+@lru_cache(maxsize=16_384)
+def _turned(link: Link) -> Link:
+    return Link.of(((-y, x, z) for x, y, z in link.shape.cells), ((-y, x) for x, y in link.foot))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +74,10 @@ class Base:
             resting = {(x, y) for x, y, z in cubes if z == 0 or (x, y, z - 1) in others}
             if len({(x, y) for x, y, z in cubes if z == self.top - 1}) > 64:
                 continue
+            link, (x, y, _) = Link.of(cubes, resting), map(min, zip(*cubes, strict=True))
             for turns in range(4):
-                x0, y0, z0 = map(min, zip(*cubes, strict=True))
-                feet.append(Foot(Link.of(cubes, resting), (x0, y0, z0), turns))
-                cubes, resting = {(-1 - y, x, z) for x, y, z in cubes}, {(-1 - y, x) for x, y in resting}
+                feet.append(Foot(link, (x, y), turns))
+                link, x, y = _turned(link), -y - link.shape.size[1], x
         return feet
 
 

@@ -57,13 +57,21 @@ class Links(NamedTuple):
         return Links(np.array(bodies), rectangles, sides, np.cumsum(sizes, axis=0).astype(np.int32))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=16_384)
 def _surface(squares: frozenset[Square]) -> tuple[Floats, Floats]:
-    middles, halves = Polycube.of((x, y, 0) for x, y in squares).boxes
-    middles = middles[:, :2] + np.mean(sorted(squares), axis=0) + 0.5
-    rectangles = np.column_stack([middles - halves[:, :2], middles + halves[:, :2]]).round()
-    corners = hull((x + dx, y + dy) for x, y in squares for dx in (0.0, 1.0) for dy in (0.0, 1.0))
-    return rectangles, np.array([(x, y, reach) for reach, x, y in edges(corners, 0.0, 0.0)])
+    left, rectangles = set(squares), []
+    while left:
+        x1, y1 = x0, y0 = min(left)
+        while (x0, y1) in left:
+            y1 += 1
+        while left.issuperset(strip := {(x1, y) for y in range(y0, y1)}):
+            left -= strip
+            x1 += 1
+        rectangles.append((x0, y0, x1, y1))
+    corners = hull((float(x), float(y)) for box in rectangles for x in box[0::2] for y in box[1::2])
+    return np.array(rectangles, dtype=float), np.array(
+        [(x, y, reach) for reach, x, y in edges(corners, 0.0, 0.0)]
+    )
 
 
 def best_offsets(

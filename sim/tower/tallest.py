@@ -28,7 +28,7 @@ SECONDS = 30.0
 _MOST_SECONDS = 1e6
 _GATHER_WORK = 12_000_000  # steps of the cover search for one height
 _AT_THE_BOUND = (Effort(48, 1.0, 0.05), Effort(96, 0.05, 0.05))
-_BELOW_IT = (Effort(24, 0.3, 0.05), Effort(96, 0.02, 0.05), Effort(256, 0.1, 0.01))
+_BELOW_IT = (Effort(8, 0.1, 0.05), Effort(24, 0.3, 0.05), Effort(64, 0.02, 0.05), Effort(192, 0.1, 0.01))
 _MOST_TRIES = 60  # towers of one height that one beam puts to exact statics
 _MOST_FALLS = 4  # and to Bullet
 
@@ -143,16 +143,27 @@ class _Search:
         bases.gather(bases.bound, 4 * _GATHER_WORK, self._rng)
         for effort in _AT_THE_BOUND:
             self._stack(bases.bound, effort)
-        for attempt, effort in enumerate(_BELOW_IT):
-            for promise in self._promises() if attempt < 2 else ():
-                bases.gather(promise, _GATHER_WORK, self._rng, steady=attempt == 0)
+            self._stage += 1
+        self._climb(_BELOW_IT[0])
+        for steady in (True, False):
+            for promise in self._promises():
+                bases.gather(promise, _GATHER_WORK, self._rng, steady=steady)
+        self._offer_bases()
+        work = _GATHER_WORK
+        while self.best is None and not bases.all_seen:
+            work = min(2 * work, 100 * _GATHER_WORK)
+            bases.gather(1, work, self._rng)
             self._offer_bases()
-            work = _GATHER_WORK
-            while attempt == 1 and self.best is None and not bases.all_seen:
-                work = min(2 * work, 100 * _GATHER_WORK)
-                bases.gather(1, work, self._rng)
-                self._offer_bases()
-            self._stack(self.height + 1, effort)
+        for effort in _BELOW_IT[1:]:
+            self._climb(effort)
+
+    def _climb(self, effort: Effort) -> None:
+        """A higher goal makes the beam sharper, so it runs again after each success."""
+        reached = -1
+        while reached < self.height:
+            reached = self.height
+            self._stack(reached + 1, effort)
+        self._stage += 1
 
     def _promises(self) -> list[int]:
         """Heights from the bound down to what is reached: each of the first few, then ever fewer."""
@@ -171,7 +182,6 @@ class _Search:
                 self.best = scene, len(base.rows)
 
     def _stack(self, goal: int, effort: Effort) -> None:
-        self._stage += 1
         bases = [base for base in self.bases.found if base.promise >= goal]
         if not bases or self.height >= self.bases.bound:
             return
