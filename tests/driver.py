@@ -1,0 +1,162 @@
+"""Drives the real window on a virtual X server, with real pointer and key events and its own clock."""
+
+import os
+import shutil
+import subprocess
+import time
+from contextlib import contextmanager
+
+PACKAGES = (
+    "xvfb xdotool libgl1-mesa-dri libglx-mesa0 libegl1 libgl1 libglu1-mesa fontconfig fonts-dejavu-core"
+)
+_BUTTONS = {"left": 1, "middle": 2, "right": 3}
+
+
+def missing_programs():
+    return [name for name in ("Xvfb", "xdotool") if not shutil.which(name)]
+
+
+@contextmanager
+def virtual_display():
+    """Yield the name of a new display. Xvfb picks a free number itself, so parallel runs do not collide."""
+    read, write = os.pipe()
+    command = [
+        "Xvfb",
+        "-displayfd",
+        str(write),
+        "-screen",
+        "0",
+        "2560x1440x24",
+        "-nolisten",
+        "tcp",
+        "-terminate",
+    ]
+    server = subprocess.Popen(command, pass_fds=[write], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    os.close(write)
+    with os.fdopen(read) as pipe:
+        number = pipe.readline().strip()
+    if not number:
+        raise OSError(f"Xvfb stopped with exit code {server.wait()}")
+    # Xlib ends a program whose server goes away, so -terminate lets the server outlive its last client.
+    try:
+        yield f":{number}"
+    except BaseException:
+        server.terminate()
+        raise
+
+
+class Driver:
+    """Places are in the window's units. Time passes only in `wait` and `until`.
+
+    `presses` counts the clicks and key presses so far.
+    """
+
+    def __init__(self, size=(1280, 720)):
+        from sim.viewer.window import Window
+
+        self.seconds, self.presses = 0.0, 0
+        self.window = Window(size=size, clock=lambda: self.seconds)
+        self.window.native.set_location(0, 0)
+        self.ui = self.window.ui
+        self._send("mousemove", 0, 0)
+
+    def show(self, screen):
+        self.window.show(screen)
+        self.wait(0)
+        self.wait(0)
+        return screen
+
+    def _send(self, *words):
+        sender = subprocess.Popen(["xdotool", *map(str, words)])
+        # To type a letter that no key has, xdotool borrows a key for a moment, so keep listening.
+        while sender.poll() is None:
+            self._receive()
+            time.sleep(0.001)
+        assert sender.returncode == 0, f"xdotool {words} failed"
+        self._receive()
+        self.wait(0)
+
+    def _receive(self):
+        from pyglet.libs.x11 import xlib
+
+        if not self.window.closed:
+            xlib.XSync(self.window.native._x_display, False)
+            self.window.native.dispatch_events()
+
+    def wait(self, seconds, step=1 / 30):
+        """Let the window's clock run. Nothing is painted until a screenshot."""
+        for _ in range(frames := max(1, round(seconds / step))):
+            self.seconds += seconds / frames
+            self.window.frame(paint=False)
+
+    def until(self, done, seconds=30, step=1 / 30, real_seconds=120):
+        """Run frames until `done()`. The clock stands while the worker is busy."""
+        end, real_end = self.seconds + seconds, time.monotonic() + real_seconds
+        while not done():
+            assert self.seconds < end and time.monotonic() < real_end, f"gave up waiting at {self.ui.texts}"
+            if self.window.worker.busy:
+                time.sleep(0.01)
+            self.wait(0 if self.window.worker.busy else step, step)
+
+    def spot(self, name):
+        """The rectangle of the widget with that name or caption."""
+        found = [spot.rect for spot in self.ui.spots if spot.name == name]
+        assert found, f"no {name!r} among {[spot.name for spot in self.ui.spots if spot.name]}"
+        return found[-1]
+
+    def says(self, words):
+        return words in " ".join(self.ui.texts)
+
+    def move(self, to):
+        """`to` is (x, y) or a widget's name."""
+        x, y = self.spot(to).middle if isinstance(to, str) else to
+        self._send("mousemove", round(x * self.ui.scale), round(y * self.ui.scale))
+
+    def click(self, at=None, button="left"):
+        if at is not None:
+            self.move(at)
+        self.presses += 1
+        self._send("mousedown", _BUTTONS[button], "mouseup", _BUTTONS[button])
+
+    def drag(self, start, *through, button="left"):
+        self.move(start)
+        self.presses += 1
+        self._send("mousedown", _BUTTONS[button])
+        for place in through:
+            self.move(place)
+        self._send("mouseup", _BUTTONS[button])
+
+    def scroll(self, notches):
+        self._send("click", "--repeat", abs(notches), "--delay", 1, 4 if notches > 0 else 5)
+
+    def key(self, *keys):
+        """X's names: "a", "Left", "Return", "Escape", "space", "ctrl+s"."""
+        for key in keys:
+            self.presses += 1
+            self._send("key", "--delay", 2, key)
+
+    @contextmanager
+    def holding(self, key):
+        self._send("keydown", key)
+        yield
+        self._send("keyup", key)
+
+    def type(self, text):
+        self.presses += len(text)
+        self._send("type", "--delay", 4 if text.isascii() else 150, "--", text)
+
+    def resize(self, width, height):
+        self._send("windowsize", "--sync", self.window.native._window, width, height)
+        self.wait(0)
+
+    def press_close(self):
+        """What the window manager does when the close box is clicked."""
+        self.window.native.dispatch_event("on_close")
+        self._receive()
+        self.wait(0)
+
+    def screenshot(self, path=None):
+        image = self.window.screenshot()
+        if path:
+            image.save(path)
+        return image
