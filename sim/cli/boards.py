@@ -76,7 +76,7 @@ def show_levels(puzzles: Sequence["Puzzle"]) -> None:
         cards, towers = [], Edition.of(name).open_top
         for puzzle in group:
             facts = f"{puzzle.difficulty:,.0f} tries" + (f", {puzzle.best_height:g} high" if towers else "")
-            title = Text(puzzle.id or str(puzzle.board).replace("#", "x"), "bold")
+            title = Text(puzzle.id or str(puzzle.board).replace("#", "x"), "bold", overflow="fold")
             cards.append(Text("\n").join([title, Text(facts, "dim"), _drawing(puzzle), Text()]))
         say(f"{name.capitalize()}, {_level(level)}: {plural(len(cards), 'puzzle')}\n", style="bold")
         say(Columns(cards, padding=(0, 2), equal=True))

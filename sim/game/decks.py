@@ -53,10 +53,10 @@ class Puzzle:
         return Scene.on(self.board, edition, read_rows(list(self.rows), edition.pieces))
 
 
-class _PuzzleRow(msgspec.Struct, forbid_unknown_fields=True):
-    id: str
+class _PuzzleRow(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    id: str | None = None
     level: int | str
-    card: int
+    card: int | None = None
     board: str
     difficulty: float
     best_height: float
@@ -100,11 +100,13 @@ def _shipped_deck(name: str) -> tuple[Puzzle, ...]:
 
 def parse_deck(text: str) -> tuple[Puzzle, ...]:
     file = read_table(text, _DeckFile, VERSION)
-    puzzles = []
-    for row in file.puzzle:
+    edition, puzzles = Edition.of(file.edition).name, []
+    for number, row in enumerate(file.puzzle, 1):
         fields = msgspec.structs.asdict(row)
-        board, rows = Board.parse(fields.pop("board")), fields.pop("tower")
-        puzzles.append(Puzzle(board, file.edition, rows=rows, **fields))
+        with located(f"puzzle {number}"):
+            board, rows = Board.parse(fields.pop("board")), fields.pop("tower")
+            fields["level"] = level_of(edition, row.level)
+        puzzles.append(Puzzle(board, edition, rows=rows, **fields))
     return tuple(puzzles)
 
 
@@ -119,9 +121,10 @@ def deck_text(edition: str, seed: int, puzzles: Iterable[Puzzle]) -> str:
 
     def pairs(table: dict[str, Any]) -> list[str]:
         # JSON's strings, numbers and lists are TOML's too.
-        return [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in table.items()]
+        given = {key: value for key, value in table.items() if value is not None}
+        return [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in given.items()]
 
-    lines = [f"# Made by: ubongo generate --deck --edition {edition} --seed {seed} --out {edition}.toml"]
+    lines = ["# Made by `ubongo generate`."]
     lines += pairs({"version": VERSION, "edition": edition, "seed": seed})
     for puzzle in puzzles:
         table = {key: getattr(puzzle, key) for key in _PuzzleRow.__struct_fields__ if key != "tower"}

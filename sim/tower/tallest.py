@@ -59,11 +59,14 @@ def tallest(
     min_tilt_deg: float = 1.0,
     seconds: float = SECONDS,
     report: Callable[[float, float], None] | None = None,
+    *,
+    keep_on_interrupt: bool = True,
 ) -> Tallest | None:
     """The tallest tower found whose every step leaves `min_tilt_deg` to spare; None if no base is found.
 
     The search ends by itself, with the same tower each time, unless `seconds` or Ctrl-C cut it short and it
-    returns the best so far. `report(done, total)` follows it.
+    returns the best so far. `report(done, total)` follows it. In a loop over many searches, set
+    `keep_on_interrupt` to False, so that Ctrl-C ends the loop.
     """
     edition = Edition.of(edition)
     require_tilt(min_tilt_deg)
@@ -80,7 +83,7 @@ def tallest(
     except _TimeIsUp:
         search.cut_short = True
     except KeyboardInterrupt:
-        if search.best is None:
+        if search.best is None or not keep_on_interrupt:
             raise
         search.cut_short = True
     if search.best is None:

@@ -1,0 +1,77 @@
+"""`ubongo generate`: new graded boards, or whole decks."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli.boards import record_of, show_levels
+from sim.cli.options import JsonOption, PiecesOption, SeedOption, pieces_from, require_output
+from sim.cli.output import emit, plural, progress, say
+from sim.parts.errors import InputError
+from sim.parts.files import write_text
+
+
+def command(
+    edition: Annotated[
+        str | None, typer.Option(metavar="NAME", help="junior (default), adult or mini.")
+    ] = None,
+    pieces: PiecesOption = None,
+    count: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=1000, help="How many boards. By default 8.")
+    ] = None,
+    level: Annotated[
+        str | None, typer.Option(metavar="N", help="1 to 4, or A or B in mini. By default some of each.")
+    ] = None,
+    squares: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=400, help="Only areas of this many squares.")
+    ] = None,
+    whole_deck: Annotated[
+        bool, typer.Option("--deck", help="Make a whole deck. With seed 0 it is the shipped one.")
+    ] = False,
+    seed: SeedOption = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Save the boards as a deck for `print`. With --deck, a folder gets every edition's deck.",
+        ),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make new boards, graded by measured difficulty, each with its best known tower."""
+    from sim.game.decks import deck_text
+    from sim.parts.editions import EDITION_NAMES, Edition
+
+    if whole_deck and (count, level, squares) != (None, None, None):
+        raise InputError(
+            "a whole deck has its own sizes. Leave out --deck, or --count, --level and --squares."
+        )
+    own = pieces_from(pieces)
+    jobs = [(Edition.of(edition or "junior", own), out)]
+    if whole_deck and out and out.is_dir():
+        names = [jobs[0][0].name] if edition or own else EDITION_NAMES
+        jobs = [(Edition.of(name, own), out / f"{name}.toml") for name in names]
+    for _, path in jobs:
+        require_output(path, pieces)
+
+    from sim.game.generate import generate, generate_deck
+
+    for rules, path in jobs:
+        with progress(f"Making {rules.name} boards") as report:
+            if whole_deck:
+                puzzles = generate_deck(rules, seed, report)
+            else:
+                puzzles = generate(rules, count or 8, level=level, squares=squares, seed=seed, report=report)
+        if path:
+            write_text(path, deck_text(rules.name, seed, puzzles))
+        if as_json:
+            for puzzle in puzzles:
+                emit(record_of(puzzle))
+            continue
+        if not (whole_deck and path):
+            show_levels(puzzles)
+        if not whole_deck and (old := sum(puzzle.id is not None for puzzle in puzzles)):
+            say(f"No more new areas were found, so the shipped deck gave {plural(old, 'board')}.")
+        if path:
+            say(f"Saved {plural(len(puzzles), 'puzzle')} in {path}")
