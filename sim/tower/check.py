@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sim.parts.giraffe import Giraffe
 from sim.parts.rotation import Point
@@ -67,7 +67,7 @@ def check(scene: Scene, giraffe: Giraffe | None = None) -> Check:
     everything = set(range(len(scene.pieces)))
     in_the_air = everything - joined((c.upper for c in contacts if c.lower == TABLE), contacts)
     statics = Statics(scene, joined(judgement.tower or everything, contacts) | in_the_air, contacts)
-    shared = vars(judgement) | {"scene": scene, "statics": statics}
+    shared: dict[str, Any] = vars(judgement) | {"scene": scene, "statics": statics}
     if not statics.balances:
         return Check(
             **shared,

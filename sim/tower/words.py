@@ -71,8 +71,9 @@ def balance(result: Check) -> list[str]:
     if (step := result.failing_step) is not None:
         lines.append(f"Built in this order, it first fails at step {step + 1}, {scene.label(step)}.")
     if (slide := result.saving_slide) is not None:
+        far = length(scene, math.ceil(slide.cubes * 100) / 100)
         lines.append(
-            f"To save it, slide {scene.label(slide.piece)} {length(scene, math.ceil(slide.cubes * 100) / 100)} "
+            f"To save it, slide {scene.label(slide.piece)} {far} "
             f"to the {compass(math.degrees(math.atan2(slide.dy, slide.dx)))} "
             f"(x {slide.dx:+z.3f}, y {slide.dy:+z.3f})."
         )

@@ -1,0 +1,42 @@
+"""All that can happen in a game. A game is its setup, its piles and a list of these.
+
+`at` is in seconds on that seat's own clock for the round, so people can take turns at one screen.
+"""
+
+import msgspec
+
+from sim.parts.scene_file import PieceRow
+
+
+class _Event(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="event", tag=str.lower):
+    pass
+
+
+class Deal(_Event, frozen=True):
+    """Everyone draws a board or card, and the clocks start."""
+
+
+class Lay(_Event, frozen=True):
+    """A seat's table after it let a piece go or took one off. A piece in the hand is not in it."""
+
+    seat: int
+    at: float
+    pieces: tuple[PieceRow, ...]
+
+
+class Stop(_Event, frozen=True):
+    """Junior: "Done" or "Stop!" for a seat, and its pieces once they have all come to rest."""
+
+    seat: int
+    at: float
+    pieces: tuple[PieceRow, ...]
+
+
+class Out(_Event, frozen=True):
+    """Mini: a seat gives up, or the count ends on it."""
+
+    seat: int
+    at: float
+
+
+Event = Deal | Lay | Stop | Out

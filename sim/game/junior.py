@@ -1,0 +1,80 @@
+"""The rules of Ubongo Junior 3-D and of its family variant."""
+
+from collections import Counter
+
+import numpy as np
+
+from sim.game.decks import deck
+from sim.game.events import Lay, Out, Stop
+from sim.game.table import Game, Piles
+from sim.parts.errors import IllegalMove, InputError
+from sim.parts.scene import Scene
+from sim.tower.judge import judge
+
+BAG = 120  # gems
+
+
+class JuniorGame(Game):
+    """`deal`, then for each seat any number of `lay` and one `stop`. The last `stop` hands out the gems."""
+
+    @property
+    def bag(self) -> int:
+        return BAG - sum(self.scores)
+
+    @property
+    def over(self) -> bool:
+        return super().over or not self.bag
+
+    def _shuffled(self) -> Piles:
+        rng, piles = np.random.default_rng(self.setup.seed), {}
+        for name, players in Counter(self.setup.edition_of(seat).name for seat in self.seats).items():
+            boards = deck(name, self.setup.adult_level if name == "adult" else self.setup.level)
+            needed = players * (self.setup.rounds or 0)
+            if needed > len(boards):
+                raise InputError(
+                    f"{self.setup.rounds} rounds need {needed} {name} boards, and a level has {len(boards)}. "
+                    f"Play at most {len(boards) // players} rounds."
+                )
+            piles[name] = [boards[n] for n in rng.permutation(len(boards))[:needed]]
+        return piles
+
+    def stop(self, seat: int, at: float, rested: Scene | None = None) -> None:
+        """The seat says "Done", or its sand has run out.
+
+        `rested` is its table once all has come to rest. Without it, the last table is let go here.
+        """
+        if rested is None:
+            from sim.tower.settle import release
+
+            rested = release(self._place(seat, at).scene).scene
+        self.apply(Stop(seat, at, self._rows(seat, at, rested)))
+
+    def tick(self, at: float) -> None:
+        """The shared clock shows `at` seconds: "Stop!" for every seat whose sand has run out."""
+        for seat, place in enumerate(self.places):
+            if not place.done and at >= self.setup.hourglass_of(seat):
+                self.stop(seat, self.setup.hourglass_of(seat))
+
+    def _laying(self, event: Lay, scene: Scene) -> None:
+        if event.at > self.setup.hourglass_of(event.seat):
+            raise IllegalMove(f"{self.setup.seats[event.seat].name}'s sand has run out.")
+
+    def _laid(self, seat: int) -> None:
+        pass
+
+    def _ending(self, event: Stop | Out) -> None:
+        if not isinstance(event, Stop):
+            raise IllegalMove('in Junior a round ends with "Done" or "Stop!".')
+        place = self.places[event.seat]
+        rested = self._scene(place, event.pieces)
+        if rested.spares != place.scene.spares:
+            raise IllegalMove('no piece may be added or taken off after "Stop!".')
+        place.judgement = judge(rested, self.setup.scale)
+        place.scene, place.at, place.done = rested, min(event.at, self.setup.hourglass_of(event.seat)), True
+
+    def _score(self) -> None:
+        """Gems go round the table one at a time, which matters only if the bag runs out."""
+        earned = [place.judgement.gems if place.judgement else 0 for place in self.places]
+        for gem in range(max(earned)):
+            for place, gems in zip(self.places, earned, strict=True):
+                place.points += gem < gems and self.bag > 0

@@ -1,0 +1,81 @@
+"""The rules of Ubongo Mini."""
+
+import math
+
+import numpy as np
+
+from sim.game.decks import deck
+from sim.game.events import Lay, Out, Stop
+from sim.game.table import Game, Piles, Place
+from sim.parts.boxes import TOUCH
+from sim.parts.errors import IllegalMove
+from sim.parts.scene import Scene
+from sim.tower.judge import judge
+
+
+def finished(place: Place) -> bool:
+    return bool(place.judgement and place.judgement.base_ok)
+
+
+def caller_of(places: list[Place]) -> int | None:
+    """The seat that finished first; at the same instant, the earlier seat."""
+    return min(((p.at, seat) for seat, p in enumerate(places) if finished(p)), default=(0, None))[1]
+
+
+class MiniGame(Game):
+    """`deal`, then `lay` until each seat has filled its card, has given up, or is counted out by `tick`.
+
+    Filling a card is the call. Seats may be played one after another, each on its own clock.
+    """
+
+    @property
+    def caller(self) -> int | None:
+        return caller_of(self.places)
+
+    @property
+    def count_ends(self) -> float:
+        """The second at which the count ends; infinite until someone has called."""
+        return math.inf if self.caller is None else self.places[self.caller].at + (self.setup.count or 0)
+
+    @property
+    def discarded(self) -> int:
+        """Cards of the rounds that everyone gave up."""
+        ended = self.rounds[: len(self.rounds) - self.in_round]
+        return sum(len(places) for places in ended if caller_of(places) is None)
+
+    def _shuffled(self) -> Piles:
+        cards = deck("mini", self.setup.level)
+        return {"mini": [cards[n] for n in np.random.default_rng(self.setup.seed).permutation(len(cards))]}
+
+    def give_up(self, seat: int, at: float) -> None:
+        self.apply(Out(seat, at))
+
+    def tick(self, at: float, seat: int | None = None) -> None:
+        """The clock of `seat`, or of everyone, shows `at` seconds. Whom the count has ended on is out."""
+        for number, place in enumerate(self.places):
+            if seat in (None, number) and not place.done and at >= self.count_ends:
+                self.apply(Out(number, max(self.count_ends, place.at)))
+
+    def _laying(self, event: Lay, scene: Scene) -> None:
+        if event.at >= self.count_ends:
+            raise IllegalMove("the count has ended.")
+        for placed in scene.pieces:
+            if placed.top > 1 + TOUCH:
+                raise IllegalMove(f"{placed.name} must lie flat on the table.")
+
+    def _laid(self, seat: int) -> None:
+        place = self.places[seat]
+        if (judgement := judge(place.scene)).base_ok:
+            place.judgement, place.done = judgement, True
+
+    def _ending(self, event: Stop | Out) -> None:
+        if not isinstance(event, Out):
+            raise IllegalMove("in Mini a round ends with a full card, with giving up, or with the count.")
+        place = self.places[event.seat]
+        place.judgement, place.at, place.done = judge(place.scene), event.at, True
+
+    def _score(self) -> None:
+        if (caller := self.caller) is not None:
+            for place in self.places:
+                kept = finished(place) and place.at < self.count_ends
+                (place if kept else self.places[caller]).points += 1
