@@ -85,8 +85,8 @@ def command(
         hand = Hand(Hand.slip if slip is None else slip, Hand.twist if twist is None else twist)
         skipped = re.findall(r"[^,;\s]+", (skip or "").lower())
         with located(scene), progress("Experimenting") as report:
-            found = lab(loaded, hand, builds=builds, seed=seed, skip=skipped, progress=report)
-        page = save_report(found, out, stem, scale)
+            found = lab(loaded, hand, builds=builds, seed=seed, skip=skipped, giraffe=scale, progress=report)
+        page = save_report(found, out, Path(scene).name, scale)
         record, lines = {"scene": scene} | found.summary, [*balance(found.check), *findings(found)]
     if as_json:
         emit(record | {"report": str(page)})

@@ -74,7 +74,7 @@ def _glb(scene: Scene) -> bytes:
             pose[:3, 3] *= metres
             name = trimesh.util.unique_name(item.name, {"world", *model.geometry})
             model.add_geometry(_coloured(item, metres), name, name, transform=_Y_UP @ pose)
-    return bytes(trimesh.exchange.gltf.export_glb(model, include_normals=False))
+    return bytes(trimesh.exchange.gltf.export_glb(model, include_normals=False))  # type: ignore[no-untyped-call]
 
 
 def _coloured(item: Item, metres: float) -> trimesh.Trimesh:
@@ -83,10 +83,10 @@ def _coloured(item: Item, metres: float) -> trimesh.Trimesh:
     mesh = trimesh.Trimesh(vertices * metres, faces.reshape(-1, 3), process=False)
     linear = np.where(colours > 0.04045, ((colours + 0.055) / 1.055) ** 2.4, colours / 12.92)
     if item.kind == "piece":
-        plastic = PBRMaterial(
+        plastic = PBRMaterial(  # type: ignore[no-untyped-call]
             item.name, baseColorFactor=[*linear[0], 1.0], metallicFactor=0, roughnessFactor=0.5
         )
-        mesh.visual = TextureVisuals(material=plastic)
+        mesh.visual = TextureVisuals(material=plastic)  # type: ignore[no-untyped-call]
     else:
         at_vertices = np.zeros_like(vertices)
         at_vertices[mesh.faces] = linear[:, None]

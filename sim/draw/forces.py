@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -25,7 +26,7 @@ _WHITE = ("#ffffff", "#ffffff")
 
 def weakest_joint(result: Check) -> Joint | None:
     """The joint that gives way, if it alone carries its load and tips. For a fall, the highest such."""
-    joints = result.statics.joints
+    joints = [joint for joint in result.statics.joints if joint.edges]
     if result.verdict == "falls":
         return max((j for j in joints if not j.holds), key=lambda j: j.contact.points[0][2], default=None)
     return next((j for j in joints if j.contact == result.weakest and result.gives == "tip"), None)
@@ -54,7 +55,7 @@ def forces_plot(found: Lab) -> Figure:
     labels = _force_labels(found.forces, min(_MOST_LABELS, height // 70))
     if joint := weakest_joint(result):
         centre = np.array(joint.load.centre)
-        plumb = camera.pixels([centre, (*centre[:2], joint.contact.points[0][2])])
+        plumb = camera.pixels([centre, np.append(centre[:2], joint.contact.points[0][2])])
         panel.plot(*plumb.T, color=look.INK, linewidth=1.2, linestyle=(0, (2, 1.5)))
         _centre_of_mass(panel, plumb[0])
         if not joint.holds:
@@ -70,7 +71,9 @@ def _draw_forces(panel: Axes, camera: Camera, found: Lab) -> None:
     for (contact, newtons), row in zip(found.check.forces, found.forces, strict=True):
         colour, middle = RED if row.weakest else look.INK, np.array([row.x, row.y, row.z])
         if few or row.weakest:
-            style = {"fc": RED + "aa", "lw": 2} if row.weakest else {"fc": "#ffffff80", "lw": 0.7}
+            style: dict[str, Any] = (
+                {"fc": RED + "aa", "lw": 2} if row.weakest else {"fc": "#ffffff80", "lw": 0.7}
+            )
             panel.add_patch(
                 Polygon(camera.pixels(contact.points), ec=colour, zorder=2 + row.weakest, **style)
             )
@@ -116,7 +119,7 @@ def _draw_labels(panel: Axes, camera: Camera, labels: list[tuple[Floats, str, bo
 
 
 def _centre_of_mass(panel: Axes, at: Floats, label: str | None = None) -> None:
-    style = {"color": look.INK, "markerfacecoloralt": "white", "markeredgecolor": look.INK}
+    style: dict[str, Any] = {"color": look.INK, "markerfacecoloralt": "white", "markeredgecolor": look.INK}
     panel.plot(*at, "o", markersize=9, fillstyle="left", zorder=5, label=label, **style)
 
 
@@ -130,7 +133,7 @@ def joint_plot(result: Check, joint: Joint) -> Figure:
     panel.add_patch(Polygon(patch, facecolor=BLUE + "33", edgecolor=BLUE, linewidth=2, label="support"))
     _centre_of_mass(panel, centre, "centre of mass of the load")
     reach = 1.25 * np.abs([*patch, centre]).max() + 0.3 * mm
-    _, x, y = min(joint.edges, default=(0.0, 0.0, 0.0))
+    _, x, y = min(joint.edges)
     way = np.array([x, y]) * (1 if joint.lever > 0 or not joint.holds else -1) * 0.3 * reach
     panel.annotate(
         "", tuple(centre + way), tuple(centre), arrowprops={"arrowstyle": "-|>", "color": RED, "lw": 2}

@@ -39,6 +39,7 @@ def tilt_plot(found: Lab) -> Figure:
     panel.yaxis.set_major_locator(MaxNLocator(4))
     panel.yaxis.set_major_formatter(FormatStrFormatter("%g°"))
     panel.tick_params(axis="x", pad=8)
+    panel.tick_params(axis="y", labelsize=8.5)
     plot.legend(loc="outside lower center", ncols=3)
     return plot
 
@@ -50,7 +51,7 @@ def shake_plot(found: Lab) -> Figure:
     )
     hertz = [row.hertz for row in found.shake]
     border = [row.fell_g or HARDEST_SHAKE for row in found.shake]
-    steady = math.tan(math.radians(found.check.tilt_deg or 0))
+    steady = found.steady_g
     low, high = 0.5 * min(*border, max(steady, 0.002)), 2 * max(*border, steady)
     panel.fill_between(hertz, low, border, color=GREEN, alpha=0.14, linewidth=0, label="stands")
     falls = [row.fell_g or math.nan for row in found.shake]

@@ -1,7 +1,6 @@
 """The lab's reports: a self-contained page, and its numbers as CSV and JSON."""
 
 import json
-import math
 from pathlib import Path
 
 from sim.draw import forces, lab_plots
@@ -28,15 +27,19 @@ def findings(found: Lab) -> list[str]:
     result, lines = found.check, []
     if shake := found.worst_shake:
         lines.append(
-            f"A shake of {shake.fell_g:.2g} g at {shake.hertz:.2g} Hz (±{shake.fell_mm:.3g} mm) brings it down."
+            f"In Bullet a shake of {shake.fell_g:.2g} g at {shake.hertz:.2g} Hz "
+            f"(±{shake.fell_mm:.3g} mm) brings it down."
         )
+        if (shake.fell_g or 0) < found.steady_g:
+            lines[-1] += f" Bullet's towers sway; rigid pieces bear any shake under {found.steady_g:.2g} g."
     elif found.shake:
         lines.append(f"No shake of up to {HARDEST_SHAKE:g} g brings it down.")
     if found.hand:
         row = found.hand[found.given]
         lines.append(
-            f"A hand that errs by {row.slip_mm:.3g} mm and {row.twist_deg:g}° finishes it in {row.chance:.0%} of "
-            f"{row.builds:,} builds (95% interval: {row.chance_low:.0%} to {row.chance_high:.0%})."
+            f"A hand that errs by {row.slip_mm:.3g} mm and {row.twist_deg:g}° finishes it in "
+            f"{row.survived:,} of {row.builds:,} builds: {row.chance:.0%} "
+            f"(95% interval {row.chance_low:.0%} to {row.chance_high:.0%})."
         )
     if failure := found.usual_failure:
         lines.append(f"It most often fails at step {failure.step}, {failure.piece}.")
@@ -56,7 +59,7 @@ def findings(found: Lab) -> list[str]:
 
 
 def require_place(out: Path, kind: str) -> None:
-    """Fail now if a report of this kind ("lab" or "frontier") cannot go to `out`, or would replace others' files."""
+    """Fail now if a "lab" or "frontier" report cannot go to `out`, or might replace other files there."""
     if _is_page(out) or not exists(out):
         require_writable(out)
     elif not out.is_dir():
@@ -121,11 +124,11 @@ def _lab_page(found: Lab, name: str, giraffe: Giraffe, files: dict[str, str]) ->
         plots=lab_plots,
         forces=forces,
         joint=joint,
-        inside_mm=joint and min(joint.edges, default=(math.nan,))[0] * result.scene.cube_mm,
+        inside_mm=joint and min(joint.edges)[0] * result.scene.cube_mm,
         hardest=HARDEST_SHAKE,
         has_steps=len(found.steps) <= MOST_STEPS,
         portrait=picture(result.scene, (720, 720), giraffe),
-        fallen=None if left.stood else picture(left.scene, (720, 560), giraffe),
+        fallen=None if left.stood else Stage([left.scene], (720, 400), None).measured(left.scene, left),
     )
 
 

@@ -155,7 +155,8 @@ def _stand(scene: Scene, room: Floats) -> tuple[Point, float]:
     """The giraffe's foot and yaw, where it hides nothing."""
     if is_lengthwise(room):
         return (float(room[:, 0].mean()), float(room[1, 1]) + 2.5, 0.0), 90.0
-    return _beside(scene, room), 0.0
+    x, y, z = _beside(scene, room)
+    return (x + 0.4 * max(0.0, room[1, 1] - y - 3), y, z), 0.0  # a picture looks a little from the right
 
 
 def giraffe_item(giraffe: Giraffe, foot: Point, height: float = 0.0, yaw: float = 0.0) -> Item:

@@ -13,7 +13,7 @@ from sim.parts.rotation import Point
 
 def rgb(colour: str) -> Floats:
     """`#rrggbb` as three sRGB values from 0 to 1."""
-    return np.array(list(bytes.fromhex(colour[1:]))) / 255
+    return np.array([part / 255 for part in bytes.fromhex(colour[1:])])
 
 
 class Surface(NamedTuple):

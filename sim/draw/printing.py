@@ -95,7 +95,7 @@ def save_pdf(
             _draw_ruler(sheet, f"page {number} of {len(pages)}")
             for part, x, y in placed:
                 _draw_part(sheet, part, x, y)
-            pdf.savefig(sheet.figure, dpi=150)  # type: ignore[arg-type]
+            pdf.savefig(sheet.figure, dpi=150)
             if progress is not None:
                 progress(number, len(pages))
     return len(pages)
@@ -104,7 +104,8 @@ def save_pdf(
 def _require_few(pages: int) -> None:
     if pages > MOST_PAGES:
         raise InputError(
-            f"this takes at least {pages:,} pages, and the limit is {MOST_PAGES}. Print less, or smaller cubes."
+            f"this takes at least {pages:,} pages, and the limit is {MOST_PAGES}. "
+            "Print less, or smaller cubes."
         )
 
 
@@ -158,5 +159,6 @@ def _draw_ruler(sheet: Axes, page: str) -> None:
     sheet.plot((_MARGIN, _MARGIN + RULER), (y, y), color=INK, linewidth=0.6, solid_capstyle="butt")
     for n in range(0, RULER + 1, 10):
         sheet.text(_MARGIN + n, y + 4.5, str(n), size=6, ha="center")
-    words = f"Print at 100%, not “fit to page”. This ruler must be\n{RULER} mm (3 15/16 in) long.   Ubongo simulator, {page}"
+    words = "Print at 100%, not “fit to page”. This ruler must be\n"
+    words += f"{RULER} mm (3 15/16 in) long.   Ubongo simulator, {page}"
     sheet.text(_MARGIN + RULER + 6, y, words, size=7, va="bottom", linespacing=1.4)

@@ -40,6 +40,8 @@ def strays(scene: Scene) -> list[int]:
 
 def remark_on(scene: Scene, judged: Judgement) -> tuple[str, str]:
     """A line on the base, and its colour."""
+    if not scene.pieces:
+        return "Nothing is built", look.INK
     if judged.base_ok is None:
         return counted(len(scene.pieces), "piece") + ", no board", look.INK
     if judged.base_ok:
@@ -80,7 +82,8 @@ class Stage:
         shown = scene.without(*self._strays)
         in_sight = any(abs(placed.top - judged.height) < 1e-3 for placed in shown.pieces)
         height = judged.height if in_sight else None
-        items = look.table_items(shown, self._giraffe, height, judged.empty, judged.outside, self._room)
+        empty = judged.empty if scene.pieces else ()
+        items = look.table_items(shown, self._giraffe, height, empty, judged.outside, self._room)
         image = self._painted(items)
         if self._band:
             remark, colour = remark_on(scene, judged)

@@ -93,7 +93,7 @@ def tilts(tower: Scene, exact: Sequence[float], simulated: Sequence[float], tick
     for toward in sorted({*exact, *simulated}):
         limit, bullet = statics.tilt_toward(toward) or 0.0, None
         if toward in simulated:
-            bullet = tilt_in_bullet(tower, toward, limit, max(0.1, limit / 50))
+            bullet = tilt_in_bullet(tower, toward, 0.96 * limit, max(0.1, limit / 50))
             tick()
         rows.append(TiltRow(toward, limit, bullet))
     return rows

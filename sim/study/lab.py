@@ -9,6 +9,7 @@ import numpy as np
 
 from sim.parts import limits
 from sim.parts.errors import InputError, suggest
+from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene, require_between
 from sim.study import experiments
 from sim.study.experiments import ForceRow, FrictionRow, HandRow, ShakeRow, StepRow, Tick, TiltRow
@@ -29,7 +30,7 @@ _OTHER_HANDS = (0.25, 0.5, 2.0, 4.0)  # times the given error
 
 @dataclass
 class Lab:
-    """What the experiments found. A table is empty if its experiment was left out or the tower falls.
+    """What the experiments found. A table is empty if its experiment was left out or cannot be done.
 
     `hand[given]` is the row of the hand that was asked for. `least_friction` is None if none is enough.
     """
@@ -52,6 +53,11 @@ class Lab:
         return max(
             (row for row in self.steps if row.failures), key=lambda row: row.failures or 0, default=None
         )
+
+    @property
+    def steady_g(self) -> float:
+        """The steady push that fells it. Rigid pieces do not stir in any gentler shake."""
+        return math.tan(math.radians(self.check.tilt_deg or 0.0))
 
     @property
     def worst_shake(self) -> ShakeRow | None:
@@ -97,6 +103,7 @@ def lab(
     builds: int | None = None,
     seed: int = 0,
     skip: Collection[str] = (),
+    giraffe: Giraffe | None = None,
     progress: Callable[[float, float], None] | None = None,
 ) -> Lab:
     """Run the experiments on the scene's tower. Spare pieces elsewhere on the table take no part.
@@ -110,16 +117,19 @@ def lab(
         require_between("the number of builds", builds, 1, MOST_BUILDS)
     if not scene.pieces:
         raise InputError("the scene has no pieces to experiment on. Add some, or try `ubongo tallest`.")
-    result = check(scene)
+    result = check(scene, giraffe)
     order = sorted(result.statics.pieces)
     tower = scene.with_pieces(scene.pieces[n] for n in order)
-    found = Lab(result, settle(tower), least_friction(tower), seed, forces=experiments.forces(result))
+    found = Lab(
+        result, settle(tower, giraffe), least_friction(tower), seed, forces=experiments.forces(result)
+    )
     large, stands = len(order) > _FEW_PIECES, result.tilt_deg is not None
     worst = round(result.toward_deg or 0.0, 3)
     ways = [round((worst + turn) % 360, 3) for turn in range(0, 360, 90 if large else 30)]
     ways = ways if stands and "tilt" not in skip else []
-    rates = (1.0, 4.0) if large else (0.5, 1.0, 2.0, 3.0, 5.0, 10.0)
-    beats = [rate * math.sqrt(20 / scene.cube_mm) for rate in rates if stands and "shake" not in skip]
+    rates = (1.0, 4.0) if large else (0.5, 1.0, 2.0, 5.0, 10.0)
+    beats = [rate * math.sqrt(20 / scene.cube_mm) for rate in rates]
+    beats = beats if stands and found.settled.stood and "shake" not in skip else []
     builds = builds or max(20, min(400, round(400 * (_FEW_PIECES / len(order)) ** 2)))
     hands = {} if "hand" in skip else _hands(hand or Hand(), builds, large)
     grips = _frictions(scene.friction, found.least_friction, large)
@@ -140,9 +150,7 @@ def lab(
         exact = np.arange(0.0, 360, 10 if large else 2).tolist()
         found.tilt = experiments.tilts(tower, exact, ways, worth(80))
     for hertz in beats:
-        found.shake.append(
-            experiments.shaking(tower, hertz, worst, math.tan(math.radians(result.tilt_deg or 0)))
-        )
+        found.shake.append(experiments.shaking(tower, hertz, worst, found.steady_g))
         worth(400)()
     built = {one: experiments.building(tower, one, times, seed, worth(1)) for one, times in hands.items()}
     found.hand = [row for row, _ in built.values()]
