@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 
 from sim.draw.camera import view
 from sim.parts.polycube import Floats
+from sim.parts.rotation import yaw_matrix
 from sim.viewer.display import DESIGN
 from sim.viewer.events import Pointer, Rect
 
-HOME, TOP, SIDE = (18.0, 36.0), (0.0, 89.9), (0.0, 4.0)  # degrees around and up
+HOME, TOP, SIDE = (18.0, 38.0), (0.0, 89.9), (0.0, 4.0)  # degrees around and up
 _FOCAL = 2.0  # window heights from the eye to the picture
 _GLIDE = 7.0  # per second
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -28,12 +29,12 @@ class Ray(NamedTuple):
 class Camera:
     """`window` is the whole canvas, and `free` the part of it that no panel covers, both in units.
 
-    `lean` turns the table before the eye, for a tilted table. Points are always in the table's frame.
+    Points are always in the table's frame, also when the table is tilted or shaken before the eye.
     """
 
     def __init__(self) -> None:
         self.window = self.free = Rect(0, 0, *DESIGN)
-        self.lean = np.eye(3)
+        self._lean, self._sway = np.eye(3), (0.0, 0.0)
         self.angles = HOME  # where it is going
         self._zoom, self._pan = 1.0, np.zeros(3)
         self._bounds = np.array([(-3.0, -3.0, 0.0), (6.0, 6.0, 6.0)])
@@ -45,6 +46,14 @@ class Camera:
     def keep_in_sight(self, bounds: ArrayLike) -> None:
         """Frame the box between two corners. The player's own zoom and pan come on top of that."""
         self._bounds = np.asarray(bounds, dtype=float)
+
+    def move_table(self, tilt: tuple[float, float], sway: tuple[float, float]) -> None:
+        """`tilt` is degrees and the downhill direction; `sway` is cubes along x and y."""
+        cos, sin = math.cos(math.radians(tilt[0])), math.sin(math.radians(tilt[0]))
+        turn, self._sway = yaw_matrix(tilt[1]), sway
+        self._lean = (
+            turn @ np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]]) @ turn.T if sin else np.eye(3)
+        )
 
     def look(self, angles: tuple[float, float] = HOME) -> None:
         """Go to a view such as TOP, and forget the player's zoom and pan."""
@@ -116,9 +125,9 @@ class Camera:
 
     def _aim(self) -> None:
         self.moving = False
-        self.axes = view(self._now[0], self._now[1]) @ self.lean  # right, up, towards the eye
+        self.axes = view(self._now[0], self._now[1]) @ self._lean  # right, up, towards the eye
         self.distance = float(self._now[5])
-        self.target = self._now[2:5] @ self.lean
+        self.target = self._now[2:5] - (*self._sway, 0.0)
         self.eye = self.target + self.distance * self.axes[2]
         near, far = self.distance / 12, self.distance * 4 + 2 * float(np.ptp(self._bounds))
         (x, y), (width, height) = self.free.middle, self.window[2:]

@@ -76,6 +76,7 @@ class Canvas:
         self._program, self._triangles = Program(_VERTEX, _FRAGMENT), Triangles(4, 4, 4, 4)
         texture(_UNIT, (_ATLAS, _ATLAS), gl.GL_RGBA8, gl.GL_RGBA)
         self._stored: dict[Hashable, tuple[int, int, int, int]] = {}
+        self.atlas_age = 0  # quads that were kept from an earlier age show the wrong pictures
         self._shelf = (0, 0, 0)  # the next free x and y in the atlas, and the height of that row
 
     def begin(self, pixels: Size) -> None:
@@ -84,7 +85,7 @@ class Canvas:
         self.rect = Rect(0, 0, pixels[0] / self.scale, pixels[1] / self.scale)
         self.quads, self.texts = [], []
         if self._shelf[1] > 0.75 * _ATLAS:
-            self._stored, self._shelf = {}, (0, 0, 0)
+            self._stored, self._shelf, self.atlas_age = {}, (0, 0, 0), self.atlas_age + 1
 
     def box(self, rect: Rect, colour: str, radius: float = 0, outline: float = 0, blur: float = 0) -> None:
         """Filled, or only an `outline` of that thickness."""

@@ -17,7 +17,7 @@ void main() {
 #ifndef DEPTH
     vec3 facing = normalize(mat3(pose) * normal);
     vec3 paint = mix(colour, tint.rgb, tint.a);
-    float around = 0.60 + 0.07 * facing.z + 0.27 * max(dot(facing, to_lamp), 0.0) * (1.0 - 0.6 * facing.z);
+    float around = 0.64 + 0.06 * facing.z + 0.36 * max(dot(facing, to_lamp), 0.0) * (1.0 - 0.8 * facing.z);
 #ifdef MARK
     around = 0.55 + 0.5 * around + 0.08 * facing.z;
 #endif

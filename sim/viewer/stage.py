@@ -200,7 +200,10 @@ class Stage:
             gl.glDepthFunc(gl.GL_LEQUAL)
             gl.glDepthMask(True)
             self._draw([one for one in ready if one.shows_through and one.opacity == 1], *look)
-            self._draw([one for one in ready if one.opacity < 1], *look)
+            if glassy := [one for one in ready if one.opacity < 1]:
+                for paints in (False, True):  # depth first, so that only the nearest faces show
+                    gl.glColorMask(*[paints] * 4)
+                    self._draw(glassy, *look)
 
     def _cast_shadows(self, casters: list[_Ready]) -> None:
         self._casters = casters

@@ -1,8 +1,10 @@
 """Buttons and the like. A screen draws them anew in every frame, so they hold no state of their own."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar
 
 from PIL import Image, ImageDraw
@@ -66,6 +68,7 @@ class Ui(Canvas):
         self.pointer = (-1.0, -1.0)
         self.spots: list[Spot] = []
         self.focus: Field | None = None
+        self.under_panels: int | None = None  # how many quads came before the first panel
         self._pressed: Spot | None = None
         self._hovered: Rect | None = None
         self._fields: list[Field] = []
@@ -76,7 +79,7 @@ class Ui(Canvas):
         self._hovered = under.rect if under else None
         if not any(field is self.focus for field in self._fields):
             self.focus = None
-        self.spots, self._fields = [], []
+        self.spots, self._fields, self.under_panels = [], [], None
 
     def spot_at(self, x: float, y: float) -> Spot | None:
         return next((spot for spot in reversed(self.spots) if spot.rect.holds(x, y)), None)
@@ -104,6 +107,7 @@ class Ui(Canvas):
 
     def panel(self, rect: Rect, colour: str = PAPER, radius: float = 14) -> None:
         """A card that keeps clicks from the table behind it."""
+        self.under_panels = len(self.quads) if self.under_panels is None else self.under_panels
         self.box(rect.moved(0, 2), "#3a2c1430", radius, blur=8)
         self.box(rect, colour, radius)
         self.spots.append(Spot("", rect))
@@ -213,6 +217,17 @@ class Ui(Canvas):
         rect = Rect(min(max(x - width / 2, 8), self.rect.width - width - 8), y - size, width, 2 * size)
         self.box(rect, colour, size)
         self.label(rect, text, size, WHITE, "centre", True)
+
+    def arrow(self, points: Sequence[tuple[float, float]], colour: str = INK, width: float = 3) -> None:
+        """Through the points to the last one, with a white edge so that it shows on anything."""
+        (x0, y0), (x, y) = points[-2:]
+        back, barb = math.atan2(y0 - y, x0 - x), 3 * width
+        barbs = [
+            ((x, y), (x + barb * math.cos(back + by), y + barb * math.sin(back + by))) for by in (-0.5, 0.5)
+        ]
+        for paint, edge in ((WHITE, 2.5), (colour, 0)):
+            for start, end in (*pairwise(points), *barbs):
+                self.line(start, end, paint, width + edge)
 
     def gems(self, x: float, y: float, count: int, size: float = 24, of: int = 0) -> None:
         """A row of gems from the top left corner (x, y), with pale ones up to `of`."""

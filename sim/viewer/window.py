@@ -104,6 +104,10 @@ class Window:
             self._running = False
             self.close()
 
+    def request_close(self) -> None:
+        if self.screen.closing():
+            self.close()
+
     def close(self) -> None:
         """Close without asking."""
         if self.closed:
@@ -134,12 +138,13 @@ class Window:
             self._painted, self._owed = self.ui.quads, max(self._owed - 1, 0)
 
     def screenshot(self, widgets: bool = True) -> Image.Image:
-        """The window as it is now, or only the table."""
+        """The window as it is now, or only the table and what is drawn on it before the first panel."""
         self.native.switch_to()
         self._lay_out()
         self.stage.paint(target := Target(self.ui.pixels))
-        if widgets:
-            self.ui.paint()
+        if not widgets:
+            del self.ui.quads[self.ui.under_panels :]
+        self.ui.paint()
         image = read_pixels(self.ui.pixels).convert("RGB")
         target.delete()
         self._repaint()
@@ -223,7 +228,7 @@ class Window:
             "on_file_drop": lambda x, y, paths: self.screen.dropped(Path(paths[0])),
             "on_expose": self._repaint,
             "on_resize": self._repaint,
-            "on_close": lambda: self.screen.closing() and self.close(),  # type: ignore[func-returns-value]
+            "on_close": self.request_close,
         }
         self.native.push_handlers(**{name: handled(handler) for name, handler in handlers.items()})
 

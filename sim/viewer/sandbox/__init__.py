@@ -1,0 +1,1 @@
+"""The screen of `ubongo view`: one place, with every experiment on stability."""

@@ -1,0 +1,130 @@
+"""The stability overlay: centres of mass, contact patches, forces, and the weakest joint."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from sim.draw.look import INK
+from sim.draw.model import Item, Model, Surface
+from sim.draw.shapes import fan
+from sim.parts.scene import Scene
+from sim.viewer.camera import Camera
+from sim.viewer.display import Size
+from sim.viewer.events import Rect
+from sim.viewer.sandbox.survey import Survey
+from sim.viewer.widgets import BAD, GOOD, MUTED, WARN, WHITE, Ui
+
+_PATCH, _FORCE, _WEAK = "#00a3b8", "#5a2ea6", "#ff6a00"
+_MOST_MARKS = 80  # of each kind; more would only be a blur
+
+
+def verdict_of(found: Survey | None) -> tuple[str, str]:
+    """Words and a colour."""
+    if found is None or found.verdict == "unknown":
+        return "Checking…" if found is None else "Too hard to judge", MUTED
+    if found.tilt_deg is None:
+        return "Falls", BAD
+    if found.verdict == "marginal":
+        return "Only just balances", WARN
+    return f"{found.tilt_deg:.1f}° to spare", GOOD if found.tilt_deg >= 1 else WARN
+
+
+class Overlay:
+    """The marks for one survey of one scene."""
+
+    def __init__(self, scene: Scene, found: Survey) -> None:
+        self.scene, self.found = scene, found
+        self._contacts = sorted(found.contacts, key=lambda contact: contact != found.weakest)[:_MOST_MARKS]
+        wash = "#ffffff70"
+        self.tints = dict.fromkeys(found.pieces, wash)
+        self.tints |= dict.fromkeys(found.going, "#f0148c90" if found.verdict == "falls" else wash)
+        patches = [
+            fan(np.add(contact.points, (0, 0, 0.02))[::side], _WEAK if contact == found.weakest else _PATCH)
+            for contact in self._contacts
+            if len(contact.points) > 2
+            for side in (1, -1)
+        ]
+        model = Model(object(), Surface.joined(patches)) if patches else None
+        self.items = [Item("mark", "contacts", model, shows_through=True)] if model else []
+        self._drawn: tuple[object, list[tuple[float, ...]], list[str]] = (None, [], [])
+
+    def draw(self, ui: Ui, camera: Camera) -> None:
+        """Projected anew only when the view has changed."""
+        view, quads, texts = (camera.matrix.tobytes(), ui.pixels, ui.atlas_age), len(ui.quads), len(ui.texts)
+        if view == self._drawn[0]:
+            ui.quads += self._drawn[1]
+            ui.texts += self._drawn[2]
+            return
+        self._draw_contacts(ui, camera)
+        self._draw_forces(ui, camera)
+        self._draw_masses(ui, camera)
+        self._drawn = view, ui.quads[quads:], ui.texts[texts:]
+
+    def _draw_contacts(self, ui: Ui, camera: Camera) -> None:
+        for contact in reversed(self._contacts):
+            weak, corners = contact == self.found.weakest, [camera.project(point) for point in contact.points]
+            for start, end in pairwise([*corners, corners[0]]):
+                ui.line(start, end, _WEAK if weak else _PATCH, 4 if weak else 2)
+            if weak:
+                x, y = min(corners)
+                text = f"{self.found.gives}s here"
+                ui.pill(x - 18 - ui.width_of(text, 12, True) / 2, y, text, _WEAK, 12)
+
+    def _draw_forces(self, ui: Ui, camera: Camera) -> None:
+        forces = sorted(self.found.forces, key=lambda force: -math.hypot(*force.newtons))[:_MOST_MARKS]
+        for contact, force in forces:
+            newtons, most = math.hypot(*force), math.hypot(*forces[0].newtons)
+            if newtons > 1e-3 * most:
+                middle = np.mean(contact.points, axis=0)
+                tip = camera.project(middle + np.multiply(force, (0.3 + 1.3 * newtons / most) / newtons))
+                ui.arrow([camera.project(middle), tip], _FORCE, 2.5)
+                if contact == self.found.weakest:
+                    ui.pill(tip[0] + 38, tip[1], f"{newtons:.2g} N", _FORCE, 11)
+
+    def _draw_masses(self, ui: Ui, camera: Camera) -> None:
+        for n in self.found.pieces[-_MOST_MARKS:]:
+            _mass(ui, camera.project(self.scene.pieces[n].position), 12)
+        if not (going := self.found.going):
+            return
+        x, y, z = self.found.centre_of(self.scene, going)
+        floor = self.found.weakest.points[0][2] if self.found.weakest else None
+        floor = min(self.scene.pieces[n].bottom for n in going) if floor is None else floor
+        above, below = camera.project((x, y, z)), camera.project((x, y, floor))
+        ui.line(above, below, INK, 2)
+        ui.disc(*below, 4, INK)
+        _mass(ui, above, 22)
+        if self.found.toward_deg is not None:
+            angle = math.radians(self.found.toward_deg)
+            ui.arrow(
+                [below, camera.project((x + 2 * math.cos(angle), y + 2 * math.sin(angle), floor))], _WEAK
+            )
+
+
+def draw_legend(ui: Ui, rect: Rect) -> None:
+    ui.panel(rect)
+    rows = rect.inset(14, 10).rows(5, 0)
+    texts = ("Centre of mass", "… of what goes first", "Contact patch", "Weakest joint", "Contact force")
+    for row, text in zip(rows, texts, strict=True):
+        ui.label(row.moved(30, 0), text, 13)
+    spots = [(row.x + 10, row.middle[1]) for row in rows]
+    _mass(ui, spots[0], 12)
+    _mass(ui, spots[1], 20)
+    for (x, y), colour in zip(spots[2:], (_PATCH, _WEAK), strict=False):
+        ui.box(Rect(x - 9, y - 6, 18, 12), colour, 2, outline=2.5)
+    x, y = spots[4]
+    ui.arrow([(x, y + 7), (x, y - 7)], _FORCE, 2.5)
+
+
+def _mass(ui: Ui, at: tuple[float, float], size: float) -> None:
+    ui.picture(Rect(at[0] - size / 2, at[1] - size / 2, size, size), "centre of mass", _quartered)
+
+
+def _quartered(size: Size) -> Image.Image:
+    image = Image.new("RGBA", (4 * size[0], 4 * size[1]))
+    pen, whole = ImageDraw.Draw(image), (0, 0, image.width - 1, image.height - 1)
+    pen.ellipse(whole, WHITE, INK, image.width // 10)
+    for start in (0, 180):
+        pen.pieslice(whole, start, start + 90, INK)
+    return image.reduce(4)

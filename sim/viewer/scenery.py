@@ -1,0 +1,60 @@
+"""What surrounds the places: a table under them all, and the giraffe at one tower."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from sim.draw import look
+from sim.draw.model import Item
+from sim.parts.giraffe import Giraffe
+from sim.parts.polycube import Floats
+from sim.parts.rotation import Point
+from sim.viewer.place import Place
+
+_MARGIN = 2.0  # cubes of table beyond where a hand can reach
+_GIRAFFE_LENGTH = 8.0
+
+
+def foot_at(place: Place) -> Point:
+    """Where the giraffe stands to measure this tower, on the common table."""
+    low, high = place.extent + place.offset
+    return float(np.ceil(high[0] - 0.1) + 2.5), float(np.round(low[1] + high[1]) / 2), 0.0
+
+
+def bounds_of(places: Sequence[Place], foot: Point | None = None) -> Floats:
+    """For the camera: these places, and the scale of a giraffe at `foot`."""
+    points = np.concatenate(
+        [*(place.bounds for place in places), *([[np.add(foot, (1, 0, 0))]] if foot else [])]
+    )
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def table_for(places: Sequence[Place], foot: Point | None = None) -> Item:
+    """It grows in steps, as fallen pieces need."""
+    spots = [spot for place in places for spot in (place.room + place.offset[:2]).tolist()]
+    for place in (place for place in places if not place.at_rest):
+        x, y, _ = place.offset
+        spots += [(placed.position[0] + x, placed.position[1] + y) for placed in place.live.shown.pieces]
+    spots += [(foot[0] + _GIRAFFE_LENGTH, foot[1])] if foot else []
+    xs, ys = zip(*spots, strict=True)
+    low, high = ((min(xs), min(ys)), (max(xs), max(ys)))
+    return _table(*((n - _MARGIN) // 2 * 2 for n in low), *(-((-n - _MARGIN) // 2) * 2 for n in high))
+
+
+@lru_cache(maxsize=8)
+def _table(x0: float, y0: float, x1: float, y1: float) -> Item:
+    return look.table_item((x0, y0), (x1, y1))
+
+
+def measuring(place: Place, giraffe: Giraffe) -> list[Item]:
+    """The giraffe beside the tower, and while that stands still, a line at its height."""
+    foot, height = foot_at(place), place.judgement.height
+    if not height or not place.steady:
+        return [_giraffe(giraffe, foot, height)]
+    x, y = place.summit
+    return [_giraffe(giraffe, foot, height), _line(foot, (x + place.offset[0], y + place.offset[1]), height)]
+
+
+_giraffe = lru_cache(maxsize=8)(look.giraffe_item)
+_line = lru_cache(maxsize=8)(look.height_item)
