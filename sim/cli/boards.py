@@ -75,12 +75,12 @@ def show_levels(puzzles: Sequence["Puzzle"]) -> None:
     for (name, level), group in groupby(puzzles, lambda puzzle: (puzzle.edition, puzzle.level)):
         cards, towers = [], Edition.of(name).open_top
         for puzzle in group:
-            facts = f"{puzzle.difficulty:,.0f} tries" + (f", {puzzle.best_height:g} high" if towers else "")
+            facts = f"{puzzle.difficulty:,g} tries" + (f", {puzzle.best_height:g} high" if towers else "")
             title = Text(puzzle.id or str(puzzle.board).replace("#", "x"), "bold", overflow="fold")
             cards.append(Text("\n").join([title, Text(facts, "dim"), _drawing(puzzle), Text()]))
         say(f"{name.capitalize()}, {_level(level)}: {plural(len(cards), 'puzzle')}\n", style="bold")
         say(Columns(cards, padding=(0, 2), equal=True))
-    say("tries: the pieces that a player who picks at random lays before the area is filled", style="dim")
+    say("tries: pieces laid, on average, by a player who picks at random", style="dim")
     if any(Edition.of(puzzle.edition).open_top for puzzle in puzzles):
         say("high: the best known tower, in cubes", style="dim")
 
@@ -112,7 +112,7 @@ def _show(puzzle: "Puzzle", as_json: bool) -> None:
     say(f"{puzzle.id}: {puzzle.edition}, {_level(puzzle.level)}, {size}" if puzzle.id else size, style="bold")
     say(_drawing(puzzle))
     if tower := puzzle.tower:
-        say(f"A player who picks at random lays {puzzle.difficulty:,.0f} pieces before the area is filled.")
+        say(f"A player who picks at random needs {puzzle.difficulty:,g} tries on average to fill it.")
         if tower.edition.open_top and puzzle.best_height:
             centimetres = tower.centimetres(puzzle.best_height)
             limit = f"none can exceed {puzzle.upper_bound:g}"

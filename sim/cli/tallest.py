@@ -1,6 +1,7 @@
 """`ubongo tallest`: the tallest tower that can be built on a board."""
 
 import math
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -60,10 +61,11 @@ def command(
 
     with located("--min-tilt"):
         require_tilt(min_tilt)
+    start = time.monotonic()
     with progress("Searching") as report:
         found = tallest(area, rules, min_tilt, seconds, report)
     if found is None:
-        reason = _why_none(area, rules, min_tilt)
+        reason = _why_none(area, rules, min_tilt, late=time.monotonic() - start > seconds)
         nothing: dict[str, Any] = dict.fromkeys(("height", "upper_bound"))
         nothing |= {"proven": False, "pieces": [], "base_pieces": 0, "reason": reason}
         emit(nothing) if as_json else say(f"No tower. {reason}")
@@ -78,13 +80,14 @@ def command(
         say(f"Saved {path}")
 
 
-def _why_none(board: "Board", edition: "Edition", min_tilt: float) -> str:
+def _why_none(board: "Board", edition: "Edition", min_tilt: float, late: bool) -> str:
     from sim.parts.scene import Scene
     from sim.puzzle.reasons import obstacle
 
     if min_tilt >= (slides := math.degrees(math.atan(Scene().friction))):
         return f"With a friction of {Scene().friction:g}, every piece slides at {slides:.1f}°."
-    return obstacle(board, edition) or f"No base was found that bears {min_tilt:g}° at every step."
+    missed = f"No base was found that bears {min_tilt:g}° at every step."
+    return obstacle(board, edition) or missed + " More --seconds may find one." * late
 
 
 def _emit(found: "Tallest", gems: int) -> None:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -176,9 +176,7 @@ class _Maker:
         if obstacle(board, self.edition):
             return False
         search = Search(Problem.of(board, self.edition))
-        return (
-            any(len(batch) or search.work > _COVER_WORK for batch in search.batches()) and search.covers > 0
-        )
+        return any(map(len, takewhile(lambda _: search.work < _COVER_WORK, search.batches())))
 
     @cached_property
     def _level_starts(self) -> tuple[float, ...]:

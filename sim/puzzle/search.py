@@ -13,6 +13,8 @@ from sim.puzzle.problem import Problem, packed
 _BURST = 4_000_000  # small steps, about 20 ms; Ctrl-C is noticed between bursts
 _MOST_LINES = 4096
 _PLENTY = 2**30
+_STUCK = 20_000_000  # steps without any cover, after which a scout joins the search
+_PATIENCE = 400  # strides without a new best, after which the scout starts again
 
 
 class Search:
@@ -59,8 +61,9 @@ class Search:
         choices = np.empty((depths, np.diff(tables.first).max()), dtype=np.int32)
         tally = np.array([0 if self.empty else -1, 0, 0, 0])
         dice = np.array([0 if rng is None else rng.integers(1, 2**63)], dtype=np.uint64)
-        self._state = kernel.State(grid, stock, price, reach, live, frames, choices, tally, dice)
-        self.stock = stock.copy()
+        self._start = kernel.State(grid, stock, price, reach, live, frames, choices, tally, dice)
+        self._state = kernel.State._make(array.copy() for array in self._start)
+        self.stock = stock
 
     @property
     def over(self) -> bool:
@@ -68,7 +71,7 @@ class Search:
 
     @property
     def covers(self) -> int:
-        """How many were met so far, with pieces of one shape not told apart."""
+        """How many the orderly search has met so far, with pieces of one shape not told apart."""
         return int(self._state.tally[kernel.COVERS])
 
     @property
@@ -98,9 +101,48 @@ class Search:
         """Bursts until the search is over, small at first. Some are empty, so that the caller can give up."""
         if not self.empty:
             yield np.full((1, 1), -1, dtype=np.int32)
+        scouted: set[bytes] = set()
+        scout = self._scout()
         while not self.over:
-            yield self.burst(mode, lines)
+            batch = self.burst(mode, lines)
+            if scouted and len(batch):
+                batch = batch[[line.tobytes() not in scouted for line in batch]]
+            if not self.covers and not self.over and self.work > _STUCK and len(scouted) < _MOST_LINES:
+                batch = next(scout)
+                batch = batch[[line.tobytes() not in scouted for line in batch]]
+                scouted.update(line.tobytes() for line in batch)
+            yield batch
             lines = min(2 * lines, _MOST_LINES)
+
+    def _scout(self) -> Iterator[Ints]:
+        """Bursts of a shuffled search that takes back several pieces at once when it gets no further.
+
+        With many pieces to choose from, an orderly search can spend years on what comes after a pocket that
+        nothing fills. This one misses covers, but it finds some soon.
+        """
+        rng = np.random.default_rng(int(self._start.dice[0]))
+        state, best, stuck, spent = self._afresh(rng), self.empty, 0, 0
+        found = np.empty((1, len(state.frames)), dtype=np.int32)
+        stride = 8 * int(np.diff(self.problem.tables.first).max()) + 1000  # steps to lay a few pieces
+        while True:
+            lines = kernel.advance(self.problem.tables, state, kernel.LIST, stride, found)
+            depth, spent = int(state.tally[kernel.DEPTH]), spent + stride
+            if lines or depth < 0 or stuck > _PATIENCE:
+                state, best, stuck = self._afresh(rng), self.empty, 0
+            elif state.frames[depth, kernel.EMPTY] < best:
+                best, stuck = state.frames[depth, kernel.EMPTY], 0
+            elif (stuck := stuck + 1) % 4 == 0:
+                back = 1 + int(rng.exponential(1 + stuck / 50))
+                state.frames[max(1, depth - back + 1) : depth + 1, kernel.UNTRIED] = 0
+            if lines or spent > _BURST // 2:
+                self._state.tally[kernel.WORK] += spent
+                yield found[:lines].copy()
+                spent = 0
+
+    def _afresh(self, rng: np.random.Generator) -> kernel.State:
+        state = kernel.State._make(array.copy() for array in self._start)
+        state.dice[0] = rng.integers(1, 2**63)
+        return state
 
     def without_foresight(self) -> "Search":
         """Also lay pieces after which the rest are plainly too small, as a guessing player does."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -100,7 +101,14 @@ def solve_standing(
     if fewest and (most_pieces := fewest_standing(board, edition, tilt)) is None:
         return
     problem = Problem.of(board, edition)
-    for batch in Search(problem, budget=most_pieces, rng=rng).batches(lines=16):
+    # Covers of pieces that stand alone come first. Of the others, millions in a row may share one fault.
+    steady = steady_rows(problem, push_of(tilt))
+    easy = Search(problem, allowed=steady, budget=most_pieces, rng=rng).batches(lines=16)
+    rest = (
+        batch[((batch >= 0) & ~steady[batch]).any(axis=1)]
+        for batch in Search(problem, budget=most_pieces, rng=rng).batches(lines=16)
+    )
+    for batch in easy if steady.all() else chain(easy, rest):
         for order in _standing(problem, batch, tilt):
             for cover in problem.named(order):
                 yield Scene.on(board, edition, cover)
