@@ -151,8 +151,9 @@ class Driver:
 
     def press_close(self):
         """What the window manager does when the close box is clicked."""
-        self.window.native.dispatch_event("on_close")
-        self._receive()
+        from pyglet.event import EventDispatcher
+
+        EventDispatcher.dispatch_event(self.window.native, "on_close")
         self.wait(0)
 
     def screenshot(self, path=None):

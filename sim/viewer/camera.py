@@ -1,13 +1,13 @@
 """The window's camera. It circles a point, glides to where it is sent, and keeps the towers in sight."""
 
 import math
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sim.draw.camera import view
 from sim.parts.polycube import Floats
 from sim.parts.rotation import yaw_matrix
 from sim.viewer.display import DESIGN
@@ -19,6 +19,13 @@ _GLIDE = 7.0  # per second
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _VIEW_KEYS = {"t": TOP, "f": SIDE, "h": HOME, "home": HOME}
 _STEER_KEYS = {"a": (1, 0), "d": (-1, 0), "w": (0, 1), "s": (0, -1)}
+
+
+@lru_cache(maxsize=4)
+def view(around: float, up: float) -> Floats:
+    """Rows that point right, up and at the eye."""
+    cos, sin = math.cos(math.radians(up)), math.sin(math.radians(up))
+    return np.array([[1, 0, 0], [0, sin, cos], [0, -cos, sin]]) @ yaw_matrix(-around)
 
 
 class Ray(NamedTuple):
@@ -92,7 +99,7 @@ class Camera:
             self.zoom(2 if plain == "plus" else -2)
 
     def update(self, seconds: float, keys_down: set[str] | frozenset[str] = frozenset()) -> None:
-        """Glide on, steered by W, A, S and D. `moving` then says whether anything changed."""
+        """Glide on, steered by W, A, S and D."""
         for key in keys_down & _STEER_KEYS.keys():
             x, y = (part * min(seconds, 0.1) for part in _STEER_KEYS[key])
             self.pan(400 * x, 400 * y) if "shift" in keys_down else self.orbit(-100 * x, 60 * y)
@@ -101,9 +108,8 @@ class Camera:
         goal[5] *= self._zoom
         near = not self._placed or np.abs(goal - self._now).max() < 0.02
         self._now = goal if near else goal + (self._now - goal) * math.exp(-_GLIDE * seconds)
-        self._placed, before = True, self.matrix
+        self._placed = True
         self._aim()
-        self.moving = not np.array_equal(before, self.matrix)
 
     def jump(self) -> None:
         """Be at the goal in the next update, without gliding."""
@@ -124,7 +130,6 @@ class Camera:
         return self._fitted[1]
 
     def _aim(self) -> None:
-        self.moving = False
         self.axes = view(self._now[0], self._now[1]) @ self._lean  # right, up, towards the eye
         self.distance = float(self._now[5])
         self.target = self._now[2:5] - (*self._sway, 0.0)

@@ -126,13 +126,16 @@ class Controls:
         slots = tray.page_of(self.place, self.page)
         if name.isdigit() and 1 <= int(name) <= len(slots):
             self.place.take_spare(slots[int(name) - 1])
-            self._waiting = (
-                None if self.window.ui.spot_at(*self.window.ui.pointer) else self.window.ui.pointer
-            )
+            self._waiting = self.window.ui.pointer if self._points_at_the_place() else None
         elif self.place.hand is None or not self._hand_key(self.place.hand, name):
             self.camera.key(name)
             return False
         return True
+
+    def _points_at_the_place(self) -> bool:
+        at, (low, high) = self.window.ui.pointer, self.place.room
+        target = None if self.window.ui.spot_at(*at) else pick(self.place.scene.pieces, *self._ray(*at))
+        return target is not None and bool(np.all((low < target.point[:2]) & (target.point[:2] < high)))
 
     def _hand_key(self, hand: Hand, name: str) -> bool:
         (right, away), up = self.camera.grid_axes, np.array([0.0, 0.0, 1.0])

@@ -55,8 +55,13 @@ def sheet() -> Image.Image:
 
 @cache
 def _given() -> dict[object, int]:
-    sets = (Edition.of(name).pieces for name in EDITION_NAMES)
-    return {(piece.shape.cells, piece.colour): n for pieces in sets for n, piece in enumerate(pieces)}
+    """The sign of each shape and colour. The shipped sets come first; any other piece takes the next."""
+    given: dict[object, int] = {}
+    for name in EDITION_NAMES:
+        keys = [(piece.shape.cells, piece.colour) for piece in Edition.of(name).pieces]
+        for key in keys:  # two sets may have a piece in common
+            given.setdefault(key, min(set(range(_SIGNS)) - {given.get(other) for other in keys}))
+    return given
 
 
 def places_on(model: Model) -> Floats:

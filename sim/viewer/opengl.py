@@ -60,7 +60,7 @@ class Triangles:
 
     def __init__(self, *widths: int) -> None:
         self._array, self._buffer = generated(gl.glGenVertexArrays), generated(gl.glGenBuffers)
-        self._corners = 0
+        self._corners = self._order = 0
         gl.glBindVertexArray(self._array)
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         for n, width in enumerate(widths):
@@ -73,13 +73,28 @@ class Triangles:
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         gl.glBufferData(gl.GL_ARRAY_BUFFER, data.nbytes, data.ctypes.data, gl.GL_STATIC_DRAW)
 
+    def upload_welded(self, rows: ArrayLike) -> None:
+        """Equal corners are stored, and later shaded, only once."""
+        data = np.ascontiguousarray(rows, dtype=np.float32)
+        whole_rows = data.view(f"V{data.shape[1] * 4}").ravel()
+        _, first, which = np.unique(whole_rows, return_index=True, return_inverse=True)
+        self.upload(data[first])
+        self._corners, self._order = len(data), generated(gl.glGenBuffers)
+        order = which.astype(np.uint32)
+        gl.glBindVertexArray(self._array)
+        gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, self._order)
+        gl.glBufferData(gl.GL_ELEMENT_ARRAY_BUFFER, order.nbytes, order.ctypes.data, gl.GL_STATIC_DRAW)
+
     def draw(self) -> None:
         gl.glBindVertexArray(self._array)
-        gl.glDrawArrays(gl.GL_TRIANGLES, 0, self._corners)
+        if self._order:
+            gl.glDrawElements(gl.GL_TRIANGLES, self._corners, gl.GL_UNSIGNED_INT, None)
+        else:
+            gl.glDrawArrays(gl.GL_TRIANGLES, 0, self._corners)
 
     def delete(self) -> None:
         gl.glDeleteVertexArrays(1, ctypes.c_uint(self._array))
-        gl.glDeleteBuffers(1, ctypes.c_uint(self._buffer))
+        gl.glDeleteBuffers(2, (ctypes.c_uint * 2)(self._buffer, self._order))
 
 
 def texture(unit: int, size: Size, inner: int, layout: int, data: bytes | None = None) -> int:

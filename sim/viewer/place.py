@@ -107,7 +107,7 @@ class Place:
         """What the camera should keep in sight, on the common table."""
         low, high = self.extent
         top = 2 * math.ceil(high[2] / 2 - 0.01) + _HEADROOM  # in steps, so that the view seldom shifts
-        return np.array([(*np.round(low[:2] - 1), 0), (*np.round(high[:2] + 1), top)]) + np.array(self.offset)
+        return np.asarray(np.add([(*np.round(low[:2] - 1), 0), (*np.round(high[:2] + 1), top)], self.offset))
 
     def set_modes(self, *, easy: bool | None = None, snap: bool | None = None) -> None:
         self.easy, self.snap = self.easy if easy is None else easy, self.snap if snap is None else snap

@@ -60,9 +60,10 @@ void main() {
 SKY_VERTEX = """
 uniform vec3 ends[2];
 out vec3 colour;
+const vec2 CORNERS[6] = vec2[](vec2(0, 0), vec2(1, 0), vec2(1, 1), vec2(0, 0), vec2(1, 1), vec2(0, 1));
 void main() {
-    vec2 corner = vec2(gl_VertexID % 2, gl_VertexID / 2) * 2.0;
-    gl_Position = vec4(corner * 2.0 - 1.0, 1, 1);
+    vec2 corner = CORNERS[gl_VertexID];
+    gl_Position = vec4(corner.x * 2.0 - 1.0, 0.35 + 0.65 * corner.y, 1, 1);  // the rest is cleared
     colour = mix(ends[1], ends[0], corner.y);
 }
 """

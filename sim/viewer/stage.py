@@ -8,17 +8,18 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from sim.draw.camera import view
 from sim.draw.look import SKY
 from sim.draw.model import Item, Model, rgb
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
 from sim.viewer import emblems, shaders
-from sim.viewer.camera import Camera
+from sim.viewer.camera import Camera, view
 from sim.viewer.display import Size
 from sim.viewer.opengl import Program, Target, Triangles, floats, generated, gl, read_pixels, texture
 
 _SUN = view(-50, 76)  # steep, so that a shadow lies nearly under the piece that hangs above it
+_HORIZON = ((rgb(SKY[0]) + rgb(SKY[1])) / 2).tolist()
+_SKY = floats([rgb(SKY[0]), _HORIZON])
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic render")
 _STILL_FRAMES = 4
 _MOST_MODELS = 1500
@@ -49,8 +50,8 @@ def shifted(items: Iterable[Item], offset: Point) -> list[Item]:
 class _Ready:
     """An item in the form in which OpenGL takes it."""
 
-    def __init__(self, item: Item, triangles: Triangles, radius: float) -> None:
-        self.triangles, self.pose = triangles, floats(item.matrix)
+    def __init__(self, item: Item, triangles: Triangles, outline: Triangles, radius: float) -> None:
+        self.triangles, self.outline, self.pose = triangles, outline, floats(item.matrix)
         self.ball = (*item.position, radius)
         tint, self.opacity = (item.tint, item.opacity) if isinstance(item, Tinted) else ("#00000000", 1.0)
         self.tint = [part / 255 for part in bytes.fromhex(tint[1:])]
@@ -68,11 +69,11 @@ class Stage:
         self.renderer = ctypes.string_at(gl.glGetString(gl.GL_RENDERER)).decode(errors="replace")
         self.uploads = 0
         self._software = any(word in self.renderer.lower() for word in _SOFTWARE)
-        self._models: dict[Model, tuple[Triangles, float]] = {}
+        self._models: dict[Model, tuple[Triangles, Triangles, float]] = {}
         self._ready: dict[Item, _Ready] = {}
         self._programs: dict[tuple[str, ...], Program] = {}
         self._sky, self._nothing = Program(shaders.SKY_VERTEX, shaders.SKY_FRAGMENT), Triangles()
-        self._nothing.upload(np.zeros((3, 1)))
+        self._nothing.upload(np.zeros((6, 1)))
         self._targets: list[Target] = []
         self._pixels: Size = (0, 0)
         self._camera: Camera | None = None
@@ -119,21 +120,22 @@ class Stage:
         wanted = self._wanted()
         self._still, self._kept = (self._still + 1, self._kept) if wanted == self._painted else (0, False)
         self._painted = wanted
-        if self._camera is None or not (
-            into or not self._software or self._still >= _STILL_FRAMES or self._kept
+        gl.glViewport(0, 0, *self._pixels)
+        if self._camera is None or (
+            self._software and not into and self._still < _STILL_FRAMES and not self._kept
         ):
             self._paint_into(framebuffer, soft=False)
             return
+        if not self._targets or self._targets[0].size != self._pixels:
+            for target in self._targets:
+                target.delete()
+            self._targets = [Target(self._pixels, samples=4), Target(self._pixels)]
+        smooth, kept = self._targets
         if not self._kept:
-            if not self._targets or self._targets[0].size != self._pixels:
-                for target in self._targets:
-                    target.delete()
-                self._targets = [Target(self._pixels, samples=4), Target(self._pixels)]
-            self._paint_into(self._targets[0].name, soft=True)
-            self._targets[0].copy_to(self._targets[1].name)
+            self._paint_into(smooth.name, soft=True)
+            smooth.copy_to(kept.name)
             self._kept = True
-        self._targets[1].copy_to(framebuffer)
-        gl.glViewport(0, 0, *self._pixels)
+        kept.copy_to(framebuffer)
 
     def portrait(self, item: Item, size: Size) -> Image.Image:
         """One item alone on nothing, as large as fits."""
@@ -156,12 +158,17 @@ class Stage:
         if (uploaded := self._models.get(item.model)) is None:
             corners, normals, colours = item.model.surface
             columns = corners, normals, np.repeat(colours[:, None], 3, axis=1), emblems.places_on(item.model)
-            triangles = Triangles(3, 3, 3, 2)
-            triangles.upload(np.concatenate(columns, axis=2).reshape(-1, 11))
+            triangles, outline = Triangles(3, 3, 3, 2), Triangles(3)
+            triangles.upload_welded(np.concatenate(columns, axis=2).reshape(-1, 11))
+            outline.upload_welded(corners.reshape(-1, 3))
             radius = float(
                 np.linalg.norm(corners[..., :2] if item.kind == "giraffe" else corners, axis=2).max()
             )
-            self._models[item.model] = uploaded = triangles, radius * (1.3 if item.kind == "giraffe" else 1)
+            self._models[item.model] = uploaded = (
+                triangles,
+                outline,
+                radius * (1.3 if item.kind == "giraffe" else 1),
+            )
             self.uploads += 1
         return _Ready(item, *uploaded)
 
@@ -171,39 +178,41 @@ class Stage:
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_CULL_FACE)
         gl.glDepthFunc(gl.GL_LEQUAL)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
     def _paint_into(self, framebuffer: int, soft: bool) -> None:
         if len(self._models) > _MOST_MODELS:
             for model in self._models.keys() - {item.model for item in self._items}:
-                self._models.pop(model)[0].delete()
+                for triangles in self._models.pop(model)[:2]:
+                    triangles.delete()
         self._ready = {item: self._ready.get(item) or self._prepared(item) for item in self._items}
         ready = list(self._ready.values())
         if (casters := [one for one in ready if one.casts]) != self._casters:
             self._cast_shadows(casters)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
         gl.glViewport(0, 0, *self._pixels)
+        gl.glClearColor(*_HORIZON, 1)
         self._start()
-        if self._camera is not None:
-            look = floats(self._camera.matrix), self._sun, self._camera.axes, soft
-            solid = [one for one in ready if one.opacity == 1 and not one.shows_through]
-            self._draw(solid, *look)
         self._sky.use()
-        gl.glUniform3fv(self._sky["ends"], 2, floats([rgb(colour) for colour in SKY]))
+        gl.glUniform3fv(self._sky["ends"], 2, _SKY)
         self._nothing.draw()
-        if self._camera is not None:
-            gl.glEnable(gl.GL_BLEND)
-            gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        if self._camera is None:
+            return
+        look = floats(self._camera.matrix), self._sun, self._camera.axes, soft
+        self._draw([one for one in ready if one.opacity == 1 and not one.shows_through], *look)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        if through := [one for one in ready if one.shows_through]:
             gl.glDepthMask(False)
             gl.glDepthFunc(gl.GL_GREATER)
-            self._draw([one for one in ready if one.shows_through], *look, fade=0.3)
+            self._draw(through, *look, fade=0.3)
             gl.glDepthFunc(gl.GL_LEQUAL)
             gl.glDepthMask(True)
-            self._draw([one for one in ready if one.shows_through and one.opacity == 1], *look)
-            if glassy := [one for one in ready if one.opacity < 1]:
-                for paints in (False, True):  # depth first, so that only the nearest faces show
-                    gl.glColorMask(*[paints] * 4)
-                    self._draw(glassy, *look)
+            self._draw([one for one in through if one.opacity == 1], *look)
+        if glassy := [one for one in ready if one.opacity < 1]:
+            for paints in (False, True):  # depth first, so that only the nearest faces show
+                gl.glColorMask(*[paints] * 4)
+                self._draw(glassy, *look)
 
     def _cast_shadows(self, casters: list[_Ready]) -> None:
         self._casters = casters
@@ -223,7 +232,7 @@ class Stage:
         gl.glUniformMatrix4fv(program["camera"], 1, True, self._sun)
         for one in casters:
             gl.glUniformMatrix4fv(program["pose"], 1, True, one.pose)
-            one.triangles.draw()
+            one.outline.draw()
         gl.glCullFace(gl.GL_BACK)
 
     def _program(self, *defines: str) -> Program:

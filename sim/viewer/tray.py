@@ -38,7 +38,16 @@ def draw(ui: Ui, strip: Rect, controls: "Controls") -> None:
     place, pager = controls.place, _PAGER * (len(controls.place.box) > _SLOTS)
     whole = strip.centred(min(len(place.box), _SLOTS) * _SLOT + pager + _PAD + 26, HEIGHT)
     ui.panel(whole)
-    spares = place.spares()
+    hand, fits = place.hand, place.hand and place.hand.fits
+    searched = fits and (fits.chosen, len(fits.found), fits.complete)
+    state = controls, place, whole, controls.page, place.scene, hand, searched, place.box
+    ui.reuse(
+        "tray", (*state, place.easy, place.copies, place.locked), partial(_fill, ui, whole, controls, pager)
+    )
+
+
+def _fill(ui: Ui, whole: Rect, controls: "Controls", pager: float) -> None:
+    place, spares = controls.place, controls.place.spares()
     for n, piece in enumerate(page_of(place, controls.page)):
         slot = Rect(whole.x + 9 + n * _SLOT, whole.y + 8, _SLOT - 4, HEIGHT - 16)
         _draw_slot(ui, slot, controls, piece, n + 1, 0 if place.locked else spares[piece])

@@ -31,7 +31,7 @@ def view(scene: Scene | str | Path | None = None, giraffe: Giraffe | None = None
         sandbox = Sandbox(window, scene, giraffe, name or "tower")
         try:
             window.run(sandbox)
-        except BaseException:  # Ctrl+C in the terminal, or a fault
+        except BaseException:  # Ctrl+C in the terminal, a signal, or a fault
             if sandbox.unsaved:
                 _rescue(sandbox.place.scene)
             raise

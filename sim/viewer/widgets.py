@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from PIL import Image, ImageDraw
 
@@ -72,6 +72,7 @@ class Ui(Canvas):
         self._pressed: Spot | None = None
         self._hovered: Rect | None = None
         self._fields: list[Field] = []
+        self._reused: dict[str, tuple[object, list[Any]]] = {}
 
     def begin(self, pixels: Size) -> None:
         super().begin(pixels)
@@ -105,10 +106,28 @@ class Ui(Canvas):
         self.spots.append(spot)
         return spot.rect == self._hovered
 
+    def reuse(self, name: str, state: object, draw: Action) -> None:
+        """Call `draw` only if `state`, the window or the hovered widget has changed; else repeat it.
+
+        `state` must hold all that the drawing and its actions depend on. Text fields cannot be reused.
+        """
+        state, lists = (
+            (state, self.pixels, self.atlas_age, self._hovered),
+            (self.quads, self.spots, self.texts),
+        )
+        if name in self._reused and self._reused[name][0] == state:
+            for whole, part in zip(lists, self._reused[name][1], strict=True):
+                whole.extend(part)
+            return
+        starts = [len(whole) for whole in lists]
+        draw()
+        self._reused[name] = state, [whole[start:] for whole, start in zip(lists, starts, strict=True)]
+
     def panel(self, rect: Rect, colour: str = PAPER, radius: float = 14) -> None:
         """A card that keeps clicks from the table behind it."""
         self.under_panels = len(self.quads) if self.under_panels is None else self.under_panels
-        self.box(rect.moved(0, 2), "#3a2c1430", radius, blur=8)
+        edge = min(rect.height, 3 * radius)  # software OpenGL would pay for a shadow that the card hides
+        self.box(Rect(rect.x, rect.bottom + 2 - edge, rect.width, edge), "#3a2c1438", radius, blur=5)
         self.box(rect, colour, radius)
         self.spots.append(Spot("", rect))
 
@@ -237,6 +256,9 @@ class Ui(Canvas):
 
     def help_bar(self, hints: Sequence[tuple[str, str]]) -> None:
         """Pairs of a key or gesture and what it does, along the bottom edge. Put the most needed first."""
+        self.reuse("help bar", tuple(hints), partial(self._help_bar, hints))
+
+    def _help_bar(self, hints: Sequence[tuple[str, str]]) -> None:
         bar = Rect(0, self.rect.height - HELP_HEIGHT, self.rect.width, HELP_HEIGHT)
         self.box(bar.inset(-1, 0)._replace(height=HELP_HEIGHT + 2), INK)
         self.spots.append(Spot("", bar))

@@ -1,7 +1,9 @@
 """The window: it shows one screen at a time, and hands it the pointer, the keys and the time."""
 
 import math
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,6 +24,21 @@ from sim.viewer.worker import Worker
 _SHAKY = 10  # units that the pointer may slip during a click
 _BUTTONS = {1: "left", 2: "middle", 4: "right"}
 _ALIASES = {"return": "enter", "equal": "plus", "add": "plus", "subtract": "minus"}
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Logging out or closing the terminal raises SystemExit, so that work can be saved on the way out."""
+    allowed = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if allowed and hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda got, _: sys.exit(128 + got))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 class Screen:
@@ -70,7 +87,7 @@ class Window:
         self.closed = False
         self._notice = ("", -math.inf)
         self._press: tuple[float, float] | None = None
-        self._dragged = self._running = False
+        self._dragged = self._running = self._used_up = False
         self._painted: list[tuple[float, ...]] = []
         self._owed = 1
         self._listen()
@@ -98,7 +115,8 @@ class Window:
         self._running = True
         pyglet.clock.schedule_interval(tick, 1 / 60)
         try:
-            pyglet.app.run(None)
+            with _exiting_on_signals():
+                pyglet.app.run(None)
         finally:
             pyglet.clock.unschedule(tick)
             self._running = False
@@ -205,7 +223,7 @@ class Window:
             self._point(kind, x, y, dx, dy, _BUTTONS.get(button & -button, ""), bool(held & key.MOD_SHIFT))
 
         def typed(text: str) -> None:
-            if self.ui.focus and text >= " " and text != "\x7f":
+            if self.ui.focus and not self._used_up and text >= " " and text != "\x7f":
                 self.ui.focus.type(text)
 
         def edited(motion: int) -> None:
@@ -236,6 +254,7 @@ class Window:
         self._owed = 2  # a driver may resize its buffers only after the next flip
 
     def _key(self, prefix: str, name: str) -> None:
+        self._used_up = False
         if self.ui.focus and prefix + name == "ctrl+v":
             self.ui.focus.type("/".join(self.native.get_clipboard_text().strip("\r\n").splitlines()))
         elif self.ui.focus and prefix + name == "ctrl+a":
@@ -250,6 +269,7 @@ class Window:
             if "ctrl" not in prefix:
                 self.keys_down.add(name)
             self.screen.key(prefix + name)
+            self._used_up = self.ui.focus is not None  # its letter is not for a field that it has opened
 
     def _point(self, kind: Kind, x: float, y: float, dx: float, dy: float, button: str, shift: bool) -> None:
         width, height = self.native.get_size()

@@ -48,19 +48,14 @@ class Overlay:
         ]
         model = Model(object(), Surface.joined(patches)) if patches else None
         self.items = [Item("mark", "contacts", model, shows_through=True)] if model else []
-        self._drawn: tuple[object, list[tuple[float, ...]], list[str]] = (None, [], [])
 
     def draw(self, ui: Ui, camera: Camera) -> None:
-        """Projected anew only when the view has changed."""
-        view, quads, texts = (camera.matrix.tobytes(), ui.pixels, ui.atlas_age), len(ui.quads), len(ui.texts)
-        if view == self._drawn[0]:
-            ui.quads += self._drawn[1]
-            ui.texts += self._drawn[2]
-            return
-        self._draw_contacts(ui, camera)
-        self._draw_forces(ui, camera)
-        self._draw_masses(ui, camera)
-        self._drawn = view, ui.quads[quads:], ui.texts[texts:]
+        def marks() -> None:
+            self._draw_contacts(ui, camera)
+            self._draw_forces(ui, camera)
+            self._draw_masses(ui, camera)
+
+        ui.reuse("overlay", (self, camera.matrix.tobytes()), marks)
 
     def _draw_contacts(self, ui: Ui, camera: Camera) -> None:
         for contact in reversed(self._contacts):

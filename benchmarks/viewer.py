@@ -1,0 +1,155 @@
+"""The window's frame rate with four full towers, one of them collapsing, beside an empty pyglet window.
+
+    LIBGL_ALWAYS_SOFTWARE=1 xvfb-run -s "-screen 0 1280x720x24" python benchmarks/viewer.py
+
+The camera circles all the while, so no frame can reuse the last one's picture. The clock gives every
+frame 1/30 s, so Bullet has as much to do as it has at the target rate.
+"""
+
+import argparse
+import statistics
+import time
+from collections import Counter
+from contextlib import ExitStack
+from unittest import mock
+
+import numpy as np
+
+from sim.game.decks import deck
+from sim.parts.giraffe import Giraffe
+from sim.tower.bullet import pybullet
+from sim.viewer import scenery, tray
+from sim.viewer.camera import Camera
+from sim.viewer.controls import Controls
+from sim.viewer.display import DESIGN, open_native
+from sim.viewer.opengl import gl
+from sim.viewer.place import Place
+from sim.viewer.window import Screen, Window
+
+# The calls inside which a software driver does its work. The cost of all others counts as ours.
+DRIVER_CALLS = (
+    "glDrawArrays",
+    "glDrawElements",
+    "glClear",
+    "glBindFramebuffer",
+    "glBlitFramebuffer",
+    "glBufferData",
+)
+
+
+class FourTowers(Screen):
+    """The first tower is tipped over again whenever it has come to rest."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        towers = [puzzle.tower for puzzle in deck("junior") if len(puzzle.rows) == 8][:4]
+        self.places = [Place(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
+        self.falling, self.camera, self.collapses = towers[0], Camera(), 0
+        self.controls = Controls(window, self.camera, self.places[0])
+        self.foot = scenery.foot_at(self.places[-1])
+        self.camera.keep_in_sight(scenery.bounds_of(self.places, self.foot))
+
+    def update(self, seconds):
+        first = self.places[0]
+        if first.at_rest:
+            first.live.tilt = (10.0, 90.0)
+            first.set_scene(self.falling, let_go=True)
+            self.collapses += 1
+        self.controls.update(seconds)
+        for place in self.places[1:]:
+            place.update(seconds)
+        self.camera.free = self.window.ui.rect._replace(height=tray.strip_of(self.window.ui).y)
+        self.camera.orbit(6 * seconds * np.cos(self.window.now), 0)
+        self.camera.update(seconds)
+
+    def draw(self, ui):
+        items = [item for place in self.places for item in place.items()]
+        items += scenery.measuring(self.places[-1], Giraffe.standard())
+        self.window.stage.show(self.camera, [*items, scenery.table_for(self.places, self.foot)])
+        for place in self.places:
+            ui.pill(*self.camera.project(np.add(place.offset, (1, -2, 0))), f"{place.judgement.height:g}")
+        self.controls.draw(ui)
+        ui.help_bar(self.controls.hints())
+
+
+def timed(frame, frames):
+    """Seconds for each frame: by the wall clock, and of CPU time in all threads."""
+    rows = []
+    for _ in range(frames):
+        before = time.perf_counter(), time.process_time()
+        frame()
+        rows.append((time.perf_counter() - before[0], time.process_time() - before[1]))
+    return np.array(rows)
+
+
+def empty_window(frames):
+    native = open_native("empty", DESIGN)
+
+    def frame():
+        native.dispatch_events()
+        native.clear()
+        native.flip()
+
+    timed(frame, 10)
+    rows = timed(frame, frames)
+    native.close()
+    return rows
+
+
+def shares(window, frame, frames):
+    """Mean CPU seconds of the window's thread in a frame: our Python, Bullet's steps, the driver."""
+    spent = Counter()
+
+    def counted(part, call):
+        def run(*arguments):
+            before = time.thread_time()
+            call(*arguments)
+            spent[part] += time.thread_time() - before
+
+        return run
+
+    calls = [("driver", gl, name) for name in DRIVER_CALLS]
+    calls += [("driver", window.native, "flip"), ("Bullet", pybullet, "stepSimulation")]
+    with ExitStack() as patches:
+        for part, owner, name in calls:
+            patches.enter_context(mock.patch.object(owner, name, counted(part, getattr(owner, name))))
+        before = time.thread_time()
+        timed(frame, frames)
+        whole = time.thread_time() - before
+    return (whole - spent.total()) / frames, spent["Bullet"] / frames, spent["driver"] / frames
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--frames", type=int, default=300)
+    frames = parser.parse_args().frames
+    empty = empty_window(frames)
+    ticks = iter(range(10**9))
+    window = Window(size=DESIGN, clock=lambda: next(ticks) / 30)
+    window.show(screen := FourTowers(window))
+
+    def frame():
+        window.native.dispatch_events()
+        window.frame()
+
+    timed(frame, 60)  # shaders compile, and meshes are uploaded
+    uploads = window.stage.uploads
+    full = timed(frame, frames)
+    ours, bullet, driver = shares(window, frame, frames)
+    print(f"{window.stage.renderer}, {DESIGN[0]} × {DESIGN[1]}, {frames} frames")
+    for name, rows in (("empty pyglet window", empty), ("four towers", full)):
+        wall, cpu = rows.T
+        print(
+            f"{name:20} {1 / wall.mean():6.1f} frames/s   median {1000 * statistics.median(wall):5.1f} ms   "
+            f"99th percentile {1000 * np.percentile(wall, 99):5.1f} ms   CPU {1000 * cpu.mean():5.1f} ms"
+        )
+    print(f"our Python {1000 * ours:.2f} ms a frame (target: under 4, at 30 frames/s or more)")
+    print(f"beside it, on the same thread: Bullet {1000 * bullet:.2f} ms, the driver {1000 * driver:.2f} ms")
+    print(
+        f"{screen.collapses} collapses; {uploads} meshes uploaded, and {window.stage.uploads - uploads} later"
+    )
+    window.close()
+
+
+if __name__ == "__main__":
+    main()
