@@ -46,10 +46,16 @@ def hand_in(game: Game, seat: int, attempt: Attempt) -> None:
         game.give_up(seat, attempt.seconds)
 
 
+def require_simulated(setup: Setup) -> None:
+    if people := [seat.name for seat in setup.seats if seat.bot is None]:
+        raise InputError(
+            f"the seat {people[0]!r} is a person's, and needs the window. Leave out --bots-only."
+        )
+
+
 def play_round(game: Game) -> None:
     """Deal if need be, and play the round to its end. Every seat must be simulated."""
-    if people := [seat.name for seat in game.setup.seats if seat.bot is None]:
-        raise InputError(f"{people[0]} is a person, and people play in the window. Leave out --bots-only.")
+    require_simulated(game.setup)
     if not game.in_round:
         game.deal()
     waiting = [seat for seat in game.seats if not game.places[seat].done]

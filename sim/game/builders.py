@@ -124,8 +124,8 @@ BUILDERS = {
             base_tries=2, dare_deg=5, feels=True, goal=10,
         ),
         Builder(
-            "eager", think_seconds=7, place_seconds=3.5, slip=0.06, twist=4, misjudge=0.05, wrong_base=0.05,
-            looks=16, dare_deg=1.5, foresight=0.5, rebuilds=1,
+            "eager", think_seconds=7, place_seconds=3.5, slip=0.07, twist=4, misjudge=0.06, wrong_base=0.05,
+            looks=16, dare_deg=1, foresight=0.5, rebuilds=1,
         ),
         Builder(
             "expert", think_seconds=5, place_seconds=4, slip=0.02, twist=1, misjudge=0.02, wrong_base=0.005,

@@ -12,7 +12,6 @@ from sim.game.effort import effort, varied
 from sim.parts.errors import InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
-from sim.tower.judge import judge
 from sim.tower.placing import Hand
 from sim.tower.settle import Release, release
 from sim.tower.statics import balances
@@ -177,8 +176,3 @@ class _Round:
         kept = before.with_pieces(before.pieces[:untouched] if untouched >= base_pieces else ())
         self._spend(_CLEARING_SECONDS * (len(after.pieces) - len(kept.pieces)))
         self._record(Move(self.now, "clear", kept, kept))
-
-
-def peak_height(attempt: Attempt) -> float:
-    """The greatest height, in cubes, at which the tower came to rest."""
-    return max((judge(move.rested).height for move in attempt.moves), default=0.0)

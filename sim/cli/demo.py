@@ -1,0 +1,34 @@
+"""`ubongo demo`."""
+
+from pathlib import Path
+
+from sim.cli import options
+from sim.cli.output import emit, say
+
+
+def command(
+    seed: options.SeedOption = 0, giraffe: options.GiraffeOption = None, as_json: options.JsonOption = False
+) -> None:
+    """Deal a board, cover it, stack a tower under gravity, measure it, and save a picture."""
+    from sim.cli.verdicts import judgement_record, show_judgement
+    from sim.draw.picture import render
+    from sim.game.demo import demo
+    from sim.parts.files import free_stem
+    from sim.tower import words
+    from sim.tower.check import check
+
+    scale, stem = options.giraffe_from(giraffe), free_stem(Path(), "ubongo-demo", ".png", ".toml")
+    picture, saved = stem.with_suffix(".png"), stem.with_suffix(".toml")
+    options.require_output(picture)
+    scene = demo(seed)
+    result = check(scene, scale)
+    if not as_json:
+        show_judgement("A Junior round", scene, result, balance="\n".join(words.balance(result)))
+    render(scene, picture, scale)
+    scene.save(saved)
+    if as_json:
+        files = {"picture": str(picture), "scene": str(saved)}
+        emit({"board": str(scene.board)} | judgement_record(result) | {"tilt_deg": result.tilt_deg} | files)
+    else:
+        say(f"Saved the picture {picture} and the scene {saved}.")
+        say(f"Next, try `ubongo lab {saved}`, `ubongo view {saved}` or another --seed.", style="dim")

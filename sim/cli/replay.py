@@ -1,0 +1,87 @@
+"""`ubongo replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sim.cli import options
+from sim.cli.output import emit, say
+from sim.parts.errors import InputError
+
+
+def command(
+    saved: Annotated[
+        Path | None,
+        typer.Argument(metavar="[GAME|DIR]", help="A saved game (by default the latest), or a run's folder."),
+    ] = None,
+    number: Annotated[
+        int | None, typer.Option("--round", help="Only this round. Games count from 1, and runs from 0.")
+    ] = None,
+    seat: Annotated[int, typer.Option(help="Whose table of a game --out saves, from 1.")] = 1,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save that round as a scene.")] = None,
+    window: Annotated[bool, typer.Option("--window", help="Watch it in the window.")] = False,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Show a saved game round by round, or one round of a run."""
+    if saved is None:
+        from sim.game.saved import saved_paths
+
+        if (saved := next(iter(saved_paths()), None)) is None:
+            raise InputError("no game has been saved yet. Play one, or name a saved game or a run's folder.")
+    if number is None and (out is not None or saved.is_dir()):
+        raise InputError(f"{saved}: the round is missing. Add --round N.")
+    if number is not None and saved.is_dir():
+        _round_of_run(saved, number, out, window, as_json)
+    else:
+        _game(saved, number, seat, out, window, as_json)
+    if out is not None and not as_json:
+        say(f"Saved {out}")
+
+
+def _round_of_run(folder: Path, number: int, out: Path | None, window: bool, as_json: bool) -> None:
+    import msgspec
+
+    from sim.cli.verdicts import show_judgement
+    from sim.parts.giraffe import Giraffe
+    from sim.study.runs.folder import HEAD, JOURNAL, Run
+    from sim.tower.judge import judge
+
+    options.require_output(out, folder / HEAD, folder / JOURNAL)
+    run = Run.open(folder)
+    record = run.round(number)
+    scene, giraffe = run.scene(record), Giraffe(run.head.settings.giraffe)
+    if out is not None:
+        scene.save(out)
+    if as_json:
+        emit(msgspec.structs.asdict(record.row))
+    else:
+        show_judgement(str(folder), scene, judge(scene, giraffe), ended=record.row.ended)
+    if window:
+        from sim.viewer.view import view
+
+        view(scene, giraffe)
+
+
+def _game(path: Path, number: int | None, seat: int, out: Path | None, window: bool, as_json: bool) -> None:
+    from sim.cli.rounds import show_end, show_round
+    from sim.game.saved import load_game
+
+    options.require_output(out, path)
+    game = load_game(path)
+    played = range(1, len(game.rounds) - game.in_round + 1)
+    if number is not None and number not in played:
+        raise InputError(f"{path}: there is no round {number}. The game has {len(played)}, numbered from 1.")
+    if seat - 1 not in game.seats:
+        raise InputError(f"{path}: there is no seat {seat}. The game has {len(game.seats)}, numbered from 1.")
+    if out is not None and number is not None:
+        game.rounds[number - 1][seat - 1].scene.save(out)
+    if window:
+        from sim.viewer.play.start import watch
+
+        watch(game)
+        return
+    for shown in played if number is None else [number]:
+        show_round(game, shown, as_json, drawings=True)
+    if number is None:
+        show_end(game, as_json, path)
