@@ -1,0 +1,83 @@
+import pytest
+from PIL import Image
+from puzzle_sets import DOMINO, set_text
+
+from sim.game.decks import parse_deck
+from sim.parts.scene import Scene
+from sim.tower.judge import judge
+from sim.tower.statics import balances
+
+
+def test_solve_lists_covers_and_saves_the_first(ubongo):
+    (record,) = ubongo("solve", "A1-01", "--standing", "--limit", 3, "--out", "base.toml", "--json").records
+    scene = Scene.load("base.toml")
+    assert len(record["solutions"]) == 3
+    assert record["solutions"][0] == [{"name": placed.name, "cubes": placed.cubes} for placed in scene.pieces]
+    assert scene.edition.name == "adult" and judge(scene).base_ok and balances(scene)
+
+
+def test_solve_counts_with_own_pieces(ubongo, tmp_path):
+    (tmp_path / "set.toml").write_text(set_text([DOMINO] * 4))
+
+    def count(*options):
+        return ubongo("solve", "xx/xx", "--pieces", "set.toml", "--count", "--json", *options).records[0]
+
+    assert count("--fill", 2) == {"count": 9 * 24, "fewest": 4}  # nine ways to pack a cube with dominoes
+    assert count("--fill", 1, "--use", "p0, P1") == {"count": 4, "fewest": 2}
+    assert count() == {"count": 2 * 12 + 4 * 24 + 24, "fewest": 2}
+    assert count("--fewest") == count("--fewest", "--standing") == {"count": 24, "fewest": 2}
+
+
+def test_no_cover_is_an_answer(ubongo, tmp_path):
+    result = ubongo("solve", "xx/xx", "--edition", "mini", "--out", "none.toml")
+    assert result.code == 0 and "No piece fits" in result.out and "not written" in result.out
+    assert not (tmp_path / "none.toml").exists()
+    assert ubongo("solve", "xx/xx", "--edition", "mini", "--json").records[0]["solutions"] == []
+    assert ubongo("tallest", "xx", "--min-tilt", 40, "--json").records[0]["height"] is None
+
+
+def test_tallest_saves_the_tower_and_its_sheet(ubongo, tmp_path):
+    (tmp_path / "set.toml").write_text(set_text([DOMINO] * 2))
+    options = "--pieces", "set.toml", "--out", "t.toml"
+    (record,) = ubongo("tallest", "x", *options, "--sheet", "t.png", "--json").records
+    assert (record["height"], record["upper_bound"], record["base_pieces"]) == (4, 4, 1)
+    assert judge(Scene.load("t.toml")).height == 4
+    with Image.open("t.png") as sheet:
+        assert sheet.width > 1000
+    assert "Proven" in ubongo("tallest", "x", *options).out
+    assert "Proven" not in ubongo("tallest", "x", *options, "--min-tilt", 20).out
+
+
+def test_boards(ubongo):
+    assert [r["level"] for r in ubongo("boards", "--edition", "mini", "--level", "b", "--json").records] == [
+        "B"
+    ] * 32
+    assert "J4-25" in ubongo("boards").out
+    result = ubongo("boards", "x?", "..x/.xx", "--json")
+    assert result.refused("'?'") and '"board": ".#/##"' in result.out
+
+
+def test_generate_saves_what_it_shows(ubongo, tmp_path):
+    records = ubongo("generate", "--edition", "mini", "--count", 2, "--out", "new.toml", "--json").records
+    saved = parse_deck((tmp_path / "new.toml").read_text())
+    assert [(r["level"], r["board"]) for r in records] == [(p.level, str(p.board)) for p in saved]
+    assert records[0]["board"].replace("#", "x") in ubongo("generate", "--edition", "mini", "--count", 2).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "word"),
+    [
+        (["solve"], "quotes"),
+        (["solve", "xx", "--use", "blue-el"], "blue-ell"),
+        (["solve", "xx", "--use", "blue-ell,blue-ell"], "once"),
+        (["solve", "xx", "--out", "nowhere/a.toml"], "folder"),
+        (["tallest", "xx", "--min-tilt", "nan"], "--min-tilt"),
+        (["tallest", "xx", "--seconds", "0"], "seconds"),
+        (["tallest", "MA-01"], "mini"),
+        (["tallest", "xx", "--sheet", "steps.doc"], ".pdf"),
+        (["boards", "--level", "7"], "1, 2, 3, 4"),
+        (["generate", "--deck", "--count", "3"], "--deck"),
+    ],
+)
+def test_refusals(ubongo, arguments, word):
+    assert ubongo(*arguments).refused(word)
