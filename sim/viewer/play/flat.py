@@ -1,0 +1,107 @@
+"""Mini's look: the table, cards and tiles, all flat. On the screen y runs down, and on a card up."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PIL import Image, ImageColor, ImageDraw
+
+from sim.draw.look import AREA, CARD
+from sim.parts.board import Board
+from sim.parts.placed import Placed
+from sim.parts.polycube import Polycube
+from sim.parts.scene import Scene
+from sim.viewer.display import Size
+from sim.viewer.events import Rect
+from sim.viewer.widgets import WHITE, Ui
+
+_PLANKS, _PLANK = ("#e6c79a", "#e0bf90", "#e9cca2", "#e3c395"), 96
+_SPAN = (7.0, 6.0)  # squares across a card and up it: the largest shipped area, and a margin
+
+
+class Card(NamedTuple):
+    """A board on the screen."""
+
+    rect: Rect
+    board: Board
+
+    @staticmethod
+    def within(room: Rect, board: Board) -> "Card":
+        unit = min(room.width / _SPAN[0], room.height / _SPAN[1])
+        return Card(room.centred(unit * _SPAN[0], unit * _SPAN[1]), board)
+
+    @property
+    def square(self) -> float:
+        """The edge of a square, in units."""
+        return min(
+            self.rect.width / max(_SPAN[0], self.board.width + 1), self.rect.height / (self.board.depth + 1)
+        )
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        """From squares on the card to the screen."""
+        (across, down), square = self.rect.middle, self.square
+        return across + (x - self.board.width / 2) * square, down - (y - self.board.depth / 2) * square
+
+    def under(self, x: float, y: float) -> tuple[float, float]:
+        """From the screen to squares on the card."""
+        (left, bottom), square = self.point(0, 0), self.square
+        return (x - left) / square, (bottom - y) / square
+
+
+def draw_table(ui: Ui) -> None:
+    for n in range(int(ui.rect.height // _PLANK) + 1):
+        ui.box(Rect(-2, n * _PLANK - 1, ui.rect.width + 4, _PLANK + 3), _PLANKS[n % len(_PLANKS)])
+
+
+def draw_card(ui: Ui, card: Card, scene: Scene | None, rim: str = "") -> None:
+    """Without a scene it lies face down."""
+    square, radius = card.square, card.rect.width / 22
+    ui.box(card.rect.moved(0, 3), "#3a2c1450", radius, blur=10)
+    if rim:
+        ui.box(card.rect.inset(-5), rim, radius + 5)
+    ui.box(card.rect, CARD, radius)
+    if scene is None:
+        ui.label(card.rect, "?", card.rect.height / 3, "#5b9b8d", "centre", True)
+        return
+    for x, y in card.board.squares:
+        ui.box(Rect(*card.point(x, y + 1), square, square).inset(max(0.7, square / 50)), AREA, square / 16)
+    for placed in scene.pieces:
+        draw_laid(ui, card, placed)
+
+
+def draw_laid(ui: Ui, card: Card, placed: Placed, tint: str = WHITE) -> None:
+    draw_tile(ui, placed.lie.stance, placed.piece.colour, card.point(*placed.position[:2]), card.square, tint)
+
+
+def draw_tile(
+    ui: Ui, stance: Polycube, colour: str, middle: tuple[float, float], square: float, tint: str = WHITE
+) -> None:
+    """With its centroid at `middle`."""
+    (width, depth, _), (x, y, _) = stance.size, stance.centroid.tolist()
+    rect = Rect(middle[0] - x * square, middle[1] - (depth - y) * square, width * square, depth * square)
+    ui.picture(rect, (stance.cells, colour), partial(_tile, stance, colour), tint)
+
+
+def _tile(stance: Polycube, colour: str, size: Size) -> Image.Image:
+    def shade(towards: int, share: float) -> tuple[int, ...]:
+        return tuple(round(part + share * (towards - part)) for part in ImageColor.getrgb(colour))
+
+    image = Image.new("RGBA", (3 * size[0], 3 * size[1]), (*shade(0, 0.4), 0))
+    pen, (width, depth, _) = ImageDraw.Draw(image), stance.size
+    across, down = image.width / width, image.height / depth
+    squares = {(x, depth - 1 - y) for x, y, _ in stance.cells}
+    blocks = [
+        (x, y, x + dx + 1, y + dy + 1)
+        for x, y in sorted(squares)
+        for dx, dy in ((1, 0), (0, 1), (1, 1))
+        if {(x + dx, y), (x, y + dy), (x + dx, y + dy)} <= squares
+    ]
+    faces = [(x, y, x + 1, y + 1) for x, y in squares]
+    for boxes, inset, paint in (
+        (blocks, 0.015, shade(0, 0.4)),
+        (blocks, 0.06, shade(0, 0)),
+        (faces, 0.2, shade(255, 0.2)),
+    ):
+        for x0, y0, x1, y1 in boxes:
+            box = (x0 + inset) * across, (y0 + inset) * down, (x1 - inset) * across, (y1 - inset) * down
+            pen.rounded_rectangle(box, 0.12 * across, paint)
+    return image.reduce(3)

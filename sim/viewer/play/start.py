@@ -1,0 +1,60 @@
+"""Open the game from Python."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.game import bots, saved
+from sim.game.setup import KINDS, Kind, Setup
+from sim.game.table import Game
+from sim.parts.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from sim.viewer.play.evening import Evening
+
+
+def play(
+    kind: Kind | None = None,
+    *,
+    setup: Setup | None = None,
+    game: Game | None = None,
+    path: str | Path | None = None,
+) -> None:
+    """Open the window, and return when it has closed. Raises NoWindow where there can be none.
+
+    It opens on the start screen with `kind` chosen, or else in a new game of `setup`, or in the next
+    round of `game`. The first game is saved to `path`, by default among the saved games.
+    """
+    if kind is not None and kind not in KINDS:
+        raise InputError(f"no game is called {kind[:40]!r}. {suggest(kind, KINDS)}")
+    if setup is not None and game is not None:
+        raise InputError("a game is either new or resumed. Give `setup` or `game`, not both.")
+    game = game if setup is None else bots.new_game(setup)
+    if game is not None:
+        saved.require_resumable(game, tuple(seat.bot for seat in game.setup.seats))
+        bots.require_known(game.setup)
+
+    def first(evening: "Evening") -> None:
+        evening.first_path = None if path is None else Path(path)
+        evening.menu(kind) if game is None else evening.play(game)
+
+    _open(first)
+
+
+def watch(game: Game) -> None:
+    """Open the window on a replay of the rounds that `game` has finished."""
+    if len(game.rounds) <= game.in_round:
+        raise InputError("this game has no finished round to watch. Go on with it in `ubongo play`.")
+    _open(lambda evening: evening.watch(game))
+
+
+def _open(first: Callable[["Evening"], object]) -> None:
+    from sim.viewer.play.evening import Evening
+    from sim.viewer.window import Screen, Window
+
+    class Opening(Screen):
+        def update(self, seconds: float) -> None:
+            first(Evening(self.window))
+
+    window = Window()
+    window.run(Opening(window))

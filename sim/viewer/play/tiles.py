@@ -1,0 +1,90 @@
+"""A person's tiles in Mini: taking, turning and flipping them, and snapping them onto the card."""
+
+import math
+from collections.abc import Callable
+
+from sim.parts.pieces import Piece
+from sim.parts.placed import Placed
+from sim.parts.polycube import Polycube
+from sim.parts.scene import Scene
+from sim.puzzle.placements import placements
+
+_SNAP = 1.1  # squares from where a tile is held to where it may land
+
+
+class TileHand:
+    """Places are in squares on the card. In easy mode a tile turns by itself to fit where it is held."""
+
+    def __init__(self, scene: Scene, easy: bool, on_change: Callable[[Scene], object]) -> None:
+        self.scene, self.easy, self.on_change = scene, easy, on_change
+        self.stances = {piece: piece.shape for piece in scene.edition.pieces}
+        self.held: Piece | None = None
+        self.ghost: Placed | None = None
+        self.at = (math.inf, math.inf)  # of the held tile's centroid
+        self._grip = (0.0, 0.0)  # from the pointer to there
+        self._pointer = self.at
+        self._choice = 0
+
+    def tile_at(self, x: float, y: float) -> Placed | None:
+        cell = math.floor(x), math.floor(y), 0
+        return next((placed for placed in self.scene.pieces if cell in placed.cells), None)
+
+    def take(self, piece: Piece) -> None:
+        """From beside the card, or off it without a jump."""
+        self.held, self._grip, self._choice = piece, (0.0, 0.0), 0
+        for n, placed in enumerate(self.scene.pieces):
+            if placed.piece == piece:
+                self.stances[piece] = placed.lie.stance
+                if self.tile_at(*self._pointer) is placed:
+                    self._grip = placed.position[0] - self._pointer[0], placed.position[1] - self._pointer[1]
+                self._change(self.scene.without(n))
+        self._aim()
+
+    def point(self, x: float, y: float) -> None:
+        self._pointer = x, y
+        self._aim()
+
+    def turn(self, quarters: int = 1) -> None:
+        """Clockwise. In easy mode it goes on to the next way that fits."""
+        self._choice += quarters
+        for _ in range(quarters % 4):
+            self._move(lambda x, y: (y, -x))
+
+    def flip(self) -> None:
+        self._choice += 1
+        self._move(lambda x, y: (-x, y))
+
+    def _move(self, how: Callable[[float, float], tuple[float, float]]) -> None:
+        if self.held is not None:
+            cells = self.stances[self.held].cells
+            self.stances[self.held] = Polycube.of((*map(round, how(x, y)), 0) for x, y, _ in cells)
+            self._grip = how(*self._grip)
+            self._aim()
+
+    def _aim(self) -> None:
+        (x, y), board = self._pointer, self.scene.board
+        self.at, self.ghost = (x + self._grip[0], y + self._grip[1]), None
+        if self.held is None or board is None or math.isinf(x):
+            return
+        taken = {cell for placed in self.scene.pieces for cell in placed.cells}
+        free = [p for p in placements(board, self.held, self.scene.edition) if taken.isdisjoint(p.cells)]
+        if self.easy:
+            fits = [placed for placed in free if (math.floor(x), math.floor(y), 0) in placed.cells]
+            self.ghost = fits[self._choice % len(fits)] if fits else None
+            return
+        near = [
+            (math.dist(p.position[:2], self.at), p) for p in free if p.lie.stance == self.stances[self.held]
+        ]
+        away, nearest = min(near, key=lambda pair: pair[0], default=(math.inf, None))
+        self.ghost = nearest if away <= _SNAP else None
+
+    def put_back(self) -> None:
+        self.held = self.ghost = None
+
+    def lay(self, placed: Placed) -> None:
+        self.put_back()
+        self._change(self.scene.adding(placed))
+
+    def _change(self, scene: Scene) -> None:
+        self.scene = scene
+        self.on_change(scene)
