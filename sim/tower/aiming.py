@@ -84,14 +84,12 @@ def in_base(scene: Scene, placed: Placed) -> bool:
 
 
 def _on_grid(scene: Scene, held: Placed, cell: Cell) -> Placed:
-    """With a cube in the cell, and within the area if that can be."""
-    tries, wrong = list(_held_at(held, np.add(cell, 0.5))), None
-    for attempt in tries:
-        if (wrong is None or not outside(scene, attempt)) and (placed := _set_down(scene, attempt)):
-            if not outside(scene, placed):
-                return placed
-            wrong = wrong or placed
-    return wrong or landing(scene, tries[0])
+    """With a cube in the cell. Over the area, as few cubes as can be are outside it."""
+    tries = list(_held_at(held, np.add(cell, 0.5)))
+    placed = filter(None, (_set_down(scene, attempt) for attempt in tries))
+    if scene.board is not None and cell[:2] in scene.board.squares:
+        return min(placed, key=lambda low: len(outside(scene, low)), default=None) or landing(scene, tries[0])
+    return next(placed, None) or landing(scene, tries[0])
 
 
 def _off_grid(scene: Scene, held: Placed, target: Target) -> Placed:

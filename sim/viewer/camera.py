@@ -25,7 +25,7 @@ _STEER_KEYS = {"a": (1, 0), "d": (-1, 0), "w": (0, 1), "s": (0, -1)}
 def view(around: float, up: float) -> Floats:
     """Rows that point right, up and at the eye."""
     cos, sin = math.cos(math.radians(up)), math.sin(math.radians(up))
-    return np.array([[1, 0, 0], [0, sin, cos], [0, -cos, sin]]) @ yaw_matrix(-around)
+    return np.asarray(np.array([[1, 0, 0], [0, sin, cos], [0, -cos, sin]]) @ yaw_matrix(-around))
 
 
 class Ray(NamedTuple):

@@ -17,6 +17,7 @@ from sim.viewer.window import Window
 
 _TWISTS = {"comma": 5.0, "period": -5.0, "shift+comma": 1.0, "shift+period": -1.0}  # degrees
 _TWISTS |= {"shift+less": 1.0, "shift+greater": -1.0}
+_STEEP = math.sin(math.radians(58))
 _AT_REST = 3.0  # units; a pointer that moves less does not undo what the keys have aimed
 
 GESTURES = (
@@ -59,6 +60,7 @@ class Controls:
     def update(self, seconds: float) -> None:
         """Aim once for all the moves since the last frame, and update the place."""
         self._catch_up()
+        self.place.from_above = bool(self.camera.axes[2, 2] > _STEEP)
         self.place.update(seconds)
 
     def _catch_up(self) -> None:

@@ -16,9 +16,9 @@ from sim.tower.picking import Target, open_cells, pointed_at
 from sim.tower.placing import landing, way_in
 from sim.viewer.camera import Ray
 
-_HOVER = 0.7  # cubes of air between the ghost and the held piece
+_HOVER = 1.4  # cubes of air between the ghost and the held piece, which would otherwise hide it
 _FOLLOW = 16.0  # per second
-_SEARCH = 0.003  # real seconds of easy mode's search in one frame
+_SEARCH, _FIRST_SEARCH = 0.002, 0.012  # real seconds in a frame for easy mode, with a ghost and without
 
 
 class Fits:
@@ -91,16 +91,16 @@ class Hand:
         cell = aiming.easy_cell(self.scene, self._target)
         if self.fits is None or self.fits.cell != cell or self.fits.scene is not self.scene:
             self.fits = Fits(self.scene, self.held, cell)
-        if self.fits.current is None:
-            self._land(None)
+        if self.fits.current is None and (self.fits.complete or self.ghost is None):
+            self._land(None)  # during a search the last ghost stays, so that it does not blink
 
     def _land(self, ghost: Placed | None) -> None:
         if ghost is None:
             self.way_in, (x, y, _) = (0.0, 0.0), self._target.point
-            self._goal = landing(self.scene, replace(self._goal, position=(x, y, 0.0))).moved(dz=2 * _HOVER)
+            self._goal = landing(self.scene, replace(self._goal, position=(x, y, 0.0))).moved(dz=_HOVER)
         elif ghost != self.ghost:
             self.way_in = way_in(self.scene, ghost) or (0.0, 0.0)
-            self._goal = ghost.moved(*self.way_in, ghost.top - ghost.bottom + _HOVER)
+            self._goal = ghost.moved(*self.way_in, ghost.top - ghost.bottom + _HOVER + any(self.way_in))
         self.ghost = ghost
 
     def turn(self, axis: Floats) -> None:
@@ -142,10 +142,10 @@ class Hand:
 
     def update(self, seconds: float, table: Scene) -> None:
         """Float towards the ghost, and over whatever of `table` is in the way."""
-        if self.fits is not None and not self.fits.complete:
-            self.fits.search(_SEARCH)
-        if self.fits is not None and self.fits.current not in (None, self.ghost):
-            self._land(self.fits.current)
+        if (fits := self.fits) is not None:
+            fits.search(_SEARCH) if fits.found else fits.search(_FIRST_SEARCH, enough=1)
+            if fits.current != self.ghost and (fits.found or fits.complete):
+                self._land(fits.current)
         share = 1 - math.exp(-_FOLLOW * seconds)
         now = np.array([*self.shown.position, *self.shown.quaternion])
         goal = np.array([*self._goal.position, *self._goal.quaternion])

@@ -1,15 +1,33 @@
-"""What a builder sees of the judge: the squares still to fill, and a base that is correct."""
+"""What guides a builder: the ghost, the squares still to fill, and a base that is correct."""
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from sim.draw.look import CARD_MARGIN, WRONG
+import numpy as np
+
+from sim.draw.look import CARD_MARGIN, WRONG, piece_item
 from sim.draw.model import Item, Model, Surface
 from sim.draw.shapes import at_height, ball, fan, rod, rounded
 from sim.parts.board import Board
+from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
+from sim.viewer.stage import Tinted
 
 _PINK = "#ff7fc0"
+
+
+def ghost_item(placed: Placed) -> Item:
+    """See-through with white edges, and faintly visible behind other pieces."""
+    piece = piece_item(placed)
+    model = _ghost(piece.model)
+    return Tinted("mark", "ghost", model, piece.position, piece.rotation, shows_through=True, opacity=0.72)
+
+
+@lru_cache(maxsize=256)
+def _ghost(piece: Model) -> Model:
+    corners, normals, colours = piece.surface
+    bevel = np.abs(normals[:, 0]).max(axis=1, keepdims=True) < 0.999
+    return Model(("ghost", piece.key), Surface(corners, normals, np.where(bevel, 1.0, colours)))
 
 
 def gap_items(empty: Iterable[Cell]) -> list[Item]:

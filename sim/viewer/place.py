@@ -27,6 +27,7 @@ Listener = Callable[[Scene], object]
 _LEG = 0.13  # seconds for a piece to come down, and again to slide in
 _LOOK_AGAIN = 0.2  # seconds between ghosts while the tower moves
 _REACH = 3.0  # cubes around the board and the pieces in which the hand may aim
+_IN_SIGHT = 40.0  # cubes from the tower; a piece that is further off is not worth zooming out for
 _HEADROOM = 3.5  # cubes above the tower that the camera leaves for the held piece
 
 
@@ -51,6 +52,7 @@ class Place:
         self.easy, self.snap, self.copies, self.locked = easy, False, False, False
         self.speed = 1.0  # of the physics; 0 pauses it
         self.tints: dict[int, str] = {}  # `#rrggbbaa` by the number of the piece
+        self.from_above = False  # the held piece then fades, or it would hide its ghost
         self.hovered: int | None = None
         self.hand: Hand | None = None
         self.live = Live(scene)
@@ -86,10 +88,15 @@ class Place:
         out = [*self.scene.pieces, *([self.hand.held] if self.hand else [])]
         return self.box if self.copies else self.box - Counter(placed.piece for placed in out)
 
+    def fallen(self) -> dict[Piece, int]:
+        """The pieces that lie on the table apart from the tower, and their numbers. The tray fetches them."""
+        pieces = enumerate(self.scene.pieces)
+        return {placed.piece: n for n, placed in pieces if n not in self.judgement.tower}
+
     def set_scene(self, scene: Scene, let_go: bool = False) -> None:
         """Show another scene, still or let go. Nobody is told, until it comes to rest."""
         self.live.let_go(scene) if let_go else self.live.hold(scene)
-        self._path, self.hovered = [], None
+        self._path, self.hovered, self._shows_all = [], None, not let_go
         self._review()
 
     def _review(self) -> None:
@@ -97,15 +104,17 @@ class Place:
         tower = self.scene.with_pieces(self.scene.pieces[n] for n in self.judgement.tower)
         self.extent = look.extent([tower])  # of the area and the tower, without fallen pieces
         self.summit = look.summit(tower, self.judgement.height)
-        self.room = look.extent([self.scene])[:, :2] + [[-_REACH], [_REACH]]
+        self._whole = look.extent([self.scene]).clip(self.extent[0] - _IN_SIGHT, self.extent[1] + _IN_SIGHT)
+        self.room = self._whole[:, :2] + [[-_REACH], [_REACH]]
         if self.hand:
             self.hand.room = self.room
             self.hand.see(self.scene)
 
     @property
     def bounds(self) -> Floats:
-        """What the camera should keep in sight, on the common table."""
-        low, high = self.extent
+        """What the camera should keep in sight, on the common table. After a fall that is every piece,
+        until the player takes one and needs a close view of the board again."""
+        low, high = self._whole if self._shows_all else self.extent
         top = 2 * math.ceil(high[2] / 2 - 0.01) + _HEADROOM  # in steps, so that the view seldom shifts
         return np.asarray(np.add([(*np.round(low[:2] - 1), 0), (*np.round(high[:2] + 1), top)], self.offset))
 
@@ -116,14 +125,22 @@ class Place:
             self.hand.refresh()
 
     def take_spare(self, piece: Piece) -> None:
-        """Take a piece from the tray. One that was in the hand goes back."""
-        if self.locked or not self.spares()[piece]:
+        """Take a piece from the tray, or fetch it from where it fell. One that was in the hand goes back."""
+        if self.locked or not (self.spares()[piece] or piece in self.fallen()):
             return
+        if fetched := not self.spares()[piece]:
+            self.set_scene(self.live.now(), let_go=not self.at_rest)
+            if piece not in self.fallen():
+                return
+            self.set_scene(self.scene.without(self.fallen()[piece]), let_go=True)
+        self._shows_all = False
         target = aiming.next_target(scene := self.live.now())
         above = np.add(target.point, (0, 0, _HEADROOM))
         held = Placed.posed(piece, above, np.eye(3), self._densities.get(piece, 1.0))
         self.hand = Hand(scene, held, self.room, self.easy, self.snap)
         self.hand.aim(target)
+        if fetched and self.on_change:
+            self.on_change(self.scene)
 
     def take(self, piece: int) -> bool:
         """Take a piece off the table, unless others hold it in."""
@@ -180,7 +197,7 @@ class Place:
         before = self.scene
         rested = self.live.advance(seconds)
         if self.scene is not before:
-            self.hovered = None
+            self.hovered, self._shows_all = None, self.hand is None
             self._review()
         elif rested and self.hand:
             self.hand.see(self.scene)
@@ -194,7 +211,7 @@ class Place:
         return [
             *self._cached("base", (shown.board, self.judgement, self.locked), self._base_items),
             *self._cached("pieces", (shown.pieces, lowering, self.hovered, self.tints), self._piece_items),
-            *self._cached("held", hand and hand.shown, lambda: [look.piece_item(hand.shown)] if hand else []),
+            *self._cached("held", hand and (hand.shown, self.from_above), self._held_items),
             *self._cached("ghost", hand and hand.ghost, self._ghost_items),
         ]
 
@@ -221,8 +238,12 @@ class Place:
         items = map(look.piece_item, pieces)
         return [tinted(item, tints[n]) if n in tints else item for n, item in enumerate(items)]
 
+    def _held_items(self) -> list[Item]:
+        if self.hand is None:
+            return []
+        return [tinted(look.piece_item(self.hand.shown), opacity=0.22 if self.from_above else 1.0)]
+
     def _ghost_items(self) -> list[Item]:
         if self.hand is None or (ghost := self.hand.ghost) is None:
             return []
-        item = replace(look.piece_item(ghost, "ghost"), shows_through=True)
-        return [tinted(item, "#ffffff38", 0.66), *look.wrong_items((), aiming.outside(self.scene, ghost))]
+        return [marks.ghost_item(ghost), *look.wrong_items((), aiming.outside(self.scene, ghost))]

@@ -1,6 +1,7 @@
 """What surrounds the places: a table under them all, and the giraffe at one tower."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,7 +11,9 @@ from sim.draw.model import Item
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
+from sim.viewer.camera import Camera
 from sim.viewer.place import Place
+from sim.viewer.stage import tinted
 
 _MARGIN = 2.0  # cubes of table beyond where a hand can reach
 _GIRAFFE_LENGTH = 8.0
@@ -47,14 +50,29 @@ def _table(x0: float, y0: float, x1: float, y1: float) -> Item:
     return look.table_item((x0, y0), (x1, y1))
 
 
-def measuring(place: Place, giraffe: Giraffe) -> list[Item]:
-    """The giraffe beside the tower, and while that stands still, a line at its height."""
+def measuring(place: Place, giraffe: Giraffe, camera: Camera | None = None) -> list[Item]:
+    """The giraffe beside the tower, and while that stands still, a line at its height.
+
+    The giraffe fades while it is between the `camera` and the tower.
+    """
     foot, height = foot_at(place), place.judgement.height
+    x, y, z = camera.axes[2] if camera else (0, 0, 1)
+    figure = _giraffe(giraffe, foot, height, bool(x > 1.2 * abs(y) and z < 0.98))
     if not height or not place.steady:
-        return [_giraffe(giraffe, foot, height)]
+        return [figure]
     x, y = place.summit
-    return [_giraffe(giraffe, foot, height), _line(foot, (x + place.offset[0], y + place.offset[1]), height)]
+    return [figure, _line(foot, (x + place.offset[0], y + place.offset[1]), height)]
 
 
-_giraffe = lru_cache(maxsize=8)(look.giraffe_item)
-_line = lru_cache(maxsize=8)(look.height_item)
+@lru_cache(maxsize=8)
+def _giraffe(giraffe: Giraffe, foot: Point, height: float, in_the_way: bool) -> Item:
+    return tinted(look.giraffe_item(giraffe, foot, height), opacity=0.2 if in_the_way else 1.0)
+
+
+@lru_cache(maxsize=8)
+def _line(foot: Point, toward: tuple[float, float], height: float) -> Item:
+    line, thin = (
+        look.height_item(foot, toward, height),
+        min(1.0, 0.4 + height / 20),
+    )  # a low tower is seen close up
+    return replace(line, rotation=line.rotation * (1, thin, thin))

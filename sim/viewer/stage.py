@@ -21,7 +21,7 @@ _SUN = view(-50, 76)  # steep, so that a shadow lies nearly under the piece that
 _HORIZON = ((rgb(SKY[0]) + rgb(SKY[1])) / 2).tolist()
 _SKY = floats([rgb(SKY[0]), _HORIZON])
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic render")
-_STILL_FRAMES = 4
+_STILL_FRAMES = 15  # the fine picture takes several frames' time, so a short halt must not ask for it
 _MOST_MODELS = 1500
 
 
@@ -101,6 +101,7 @@ class Stage:
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST)
 
     def begin(self, pixels: Size) -> None:
+        self._still += 1
         self._pixels, self._camera, self._items = pixels, None, ()
 
     def show(self, camera: Camera, items: Iterable[Item]) -> None:
@@ -111,14 +112,16 @@ class Stage:
 
     @property
     def stale(self) -> bool:
-        """Whether `paint` would give another picture than last time, or is on its way to a finer one."""
-        return self._wanted() != self._painted or not (self._kept or self._camera is None)
+        """Whether `paint` would give another picture than last time, or a finer one."""
+        return self._wanted() != self._painted or (
+            self._still >= _STILL_FRAMES and not self._kept and bool(self._camera)
+        )
 
     def paint(self, into: Target | None = None) -> None:
         """Fill the window, or else `into`, which always gets the fine picture."""
         framebuffer = into.name if into else 0
         wanted = self._wanted()
-        self._still, self._kept = (self._still + 1, self._kept) if wanted == self._painted else (0, False)
+        self._still, self._kept = (self._still, self._kept) if wanted == self._painted else (0, False)
         self._painted = wanted
         gl.glViewport(0, 0, *self._pixels)
         if self._camera is None or (
@@ -209,10 +212,10 @@ class Stage:
             gl.glDepthFunc(gl.GL_LEQUAL)
             gl.glDepthMask(True)
             self._draw([one for one in through if one.opacity == 1], *look)
-        if glassy := [one for one in ready if one.opacity < 1]:
+        for glassy in sorted((one for one in ready if one.opacity < 1), key=lambda one: -one.opacity):
             for paints in (False, True):  # depth first, so that only the nearest faces show
                 gl.glColorMask(*[paints] * 4)
-                self._draw(glassy, *look)
+                self._draw([glassy], *look)
 
     def _cast_shadows(self, casters: list[_Ready]) -> None:
         self._casters = casters

@@ -1,6 +1,7 @@
 """The tray of spare pieces, and beside it the buttons that turn the held one."""
 
 import math
+from collections import Counter
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -47,7 +48,7 @@ def draw(ui: Ui, strip: Rect, controls: "Controls") -> None:
 
 
 def _fill(ui: Ui, whole: Rect, controls: "Controls", pager: float) -> None:
-    place, spares = controls.place, controls.place.spares()
+    place, spares = controls.place, controls.place.spares() + Counter(list(controls.place.fallen()))
     for n, piece in enumerate(page_of(place, controls.page)):
         slot = Rect(whole.x + 9 + n * _SLOT, whole.y + 8, _SLOT - 4, HEIGHT - 16)
         _draw_slot(ui, slot, controls, piece, n + 1, 0 if place.locked else spares[piece])

@@ -111,10 +111,8 @@ class Ui(Canvas):
 
         `state` must hold all that the drawing and its actions depend on. Text fields cannot be reused.
         """
-        state, lists = (
-            (state, self.pixels, self.atlas_age, self._hovered),
-            (self.quads, self.spots, self.texts),
-        )
+        state = state, self.pixels, self.atlas_age, self._hovered
+        lists: list[list[Any]] = [self.quads, self.spots, self.texts]
         if name in self._reused and self._reused[name][0] == state:
             for whole, part in zip(lists, self._reused[name][1], strict=True):
                 whole.extend(part)

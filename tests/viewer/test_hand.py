@@ -217,3 +217,15 @@ def test_pieces_differ_without_their_colours():
             assert sign.any()
             prints.add(sign.tobytes())
         assert len(prints) == 8
+
+
+def test_a_fallen_piece_stays_in_sight_and_can_be_fetched_through_the_tray(user, table):
+    sandbox = table(TOWER[0], TOWER[1].moved(-15, -6))
+    place, camera = sandbox.place, sandbox.camera
+    assert camera.free.holds(*camera.project(place.scene.pieces[1].position))
+    far = camera.distance
+    user.click("red-twist")
+    assert place.hand is None
+    user.click("blue-ell")
+    user.wait(1)
+    assert place.hand.held.name == "blue-ell" and len(place.scene.pieces) == 1 and camera.distance < 0.7 * far

@@ -54,6 +54,7 @@ class Overlay:
             self._draw_contacts(ui, camera)
             self._draw_forces(ui, camera)
             self._draw_masses(ui, camera)
+            self._name_weakest(ui, camera)
 
         ui.reuse("overlay", (self, camera.matrix.tobytes()), marks)
 
@@ -62,10 +63,13 @@ class Overlay:
             weak, corners = contact == self.found.weakest, [camera.project(point) for point in contact.points]
             for start, end in pairwise([*corners, corners[0]]):
                 ui.line(start, end, _WEAK if weak else _PATCH, 4 if weak else 2)
-            if weak:
-                x, y = min(corners)
-                text = f"{self.found.gives}s here"
-                ui.pill(x - 18 - ui.width_of(text, 12, True) / 2, y, text, _WEAK, 12)
+
+    def _name_weakest(self, ui: Ui, camera: Camera) -> None:
+        if weakest := self.found.weakest:
+            loads = (math.hypot(*force) for contact, force in self.found.forces if contact == weakest)
+            text = f"{self.found.gives}s here" + "".join(f" · {newtons:.2g} N" for newtons in loads)
+            x, y = min(camera.project(point) for point in weakest.points)
+            ui.pill(x - 22 - ui.width_of(text, 12, True) / 2, y + 20, text, _WEAK, 12)
 
     def _draw_forces(self, ui: Ui, camera: Camera) -> None:
         forces = sorted(self.found.forces, key=lambda force: -math.hypot(*force.newtons))[:_MOST_MARKS]
@@ -75,8 +79,6 @@ class Overlay:
                 middle = np.mean(contact.points, axis=0)
                 tip = camera.project(middle + np.multiply(force, (0.3 + 1.3 * newtons / most) / newtons))
                 ui.arrow([camera.project(middle), tip], _FORCE, 2.5)
-                if contact == self.found.weakest:
-                    ui.pill(tip[0] + 38, tip[1], f"{newtons:.2g} N", _FORCE, 11)
 
     def _draw_masses(self, ui: Ui, camera: Camera) -> None:
         for n in self.found.pieces[-_MOST_MARKS:]:

@@ -13,7 +13,7 @@ from sim.viewer.controls import GESTURES
 from sim.viewer.dialog import Dialog
 from sim.viewer.events import Rect
 from sim.viewer.sandbox.overlay import draw_legend, verdict_of
-from sim.viewer.widgets import BAD, FAINT, GOOD, HELP_HEIGHT, MUTED, WARN, Ui
+from sim.viewer.widgets import BAD, FAINT, GOOD, HELP_HEIGHT, MUTED, WARN, Style, Ui
 from sim.viewer.window import Window
 
 if TYPE_CHECKING:
@@ -87,7 +87,8 @@ def _draw_toolbar(ui: Ui, sandbox: "Sandbox", bar: Rect) -> None:
     button = Rect(bar.x + 7, bar.y + 7, 88, bar.height - 14)
     for group in groups:
         for text, action, enabled, tip in group:
-            ui.button(button, text, action, enabled=enabled, size=14, tip=tip)
+            style: Style = "primary" if text == "Save" and sandbox.unsaved else "plain"
+            ui.button(button, text, action, style, enabled=enabled, size=14, tip=tip)
             button = button.moved(92, 0)
         button = button.moved(16, 0)
     views = {HOME: "3-D", TOP: "Top", SIDE: "Side"}
@@ -133,7 +134,7 @@ def _draw_tags(ui: Ui, sandbox: "Sandbox", free: Rect) -> None:
     if judged.height and place.steady and place.scene.edition.open_top:
         x, y = camera.project(np.add(scenery.foot_at(place), (0, 0, judged.height)))
         gems = f" · {counted(judged.gems, 'gem')}" * bool(judged.gems)
-        ui.pill(x - 34 - 3.5 * len(gems), y - 24, f"{round(judged.height, 2):g}{gems}", size=13)
+        ui.pill(x - 26 - 3.7 * len(gems), y - 32, f"{round(judged.height, 2):g}{gems}", size=13)
     if sandbox.overlay and place.hand and place.hand.ghost:
         x, y = camera.project(place.hand.shown.position)
         words, colour = verdict_of(sandbox.overlay.found)

@@ -73,7 +73,9 @@ class Sandbox(Screen):
         self._before = scene
 
     def _show(self, scene: Scene) -> None:
-        if scene.edition != self.place.scene.edition:
+        if scene.edition != self.place.scene.edition or any(
+            p.piece not in self.place.box for p in scene.pieces
+        ):
             self.place.refill(scene)
         self.place.put_back()
         self.place.live.tilt, self.paused = (0.0, 0.0), False
@@ -171,7 +173,7 @@ class Sandbox(Screen):
     def draw(self, ui: Ui) -> None:
         foot = self._foot
         items = [*self.place.items(), scenery.table_for([self.place], foot)]
-        items += scenery.measuring(self.place, self.giraffe) if foot else []
+        items += scenery.measuring(self.place, self.giraffe, self.camera) if foot else []
         self.window.stage.show(self.camera, items + (self.overlay.items if self.overlay else []))
         if self.overlay:
             self.overlay.draw(ui, self.camera)
