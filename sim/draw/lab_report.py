@@ -51,7 +51,9 @@ def findings(found: Lab) -> list[str]:
         )
     else:
         lines.append("On a level table it needs no friction.")
-    if found.settled.stood == (result.verdict == "falls"):
+    if result.verdict == "marginal":
+        lines.append(f"Let go in Bullet, it {'stood' if found.settled.stood else 'fell'}.")
+    elif found.settled.stood == (result.verdict == "falls"):
         lines.append(
             f"Bullet disagrees with statics here: let go, it {'stood' if found.settled.stood else 'fell'}."
         )

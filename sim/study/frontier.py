@@ -1,6 +1,5 @@
 """The price of safety: the greatest height found against the tilt that a tower must bear."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -77,13 +76,10 @@ def frontier(
                 progress(done, len(tilts))
             if found and found[-1].tilt_deg >= tilt:
                 continue
-            start = time.monotonic()
-            if (best := tallest(board, edition, tilt, seconds)) is None:
+            if (best := tallest(board, edition, tilt, seconds, keep_on_interrupt=False)) is None:
                 break
             found.append(best)
             cut_short |= best.cut_short
-            if best.cut_short and time.monotonic() - start < seconds / 2:
-                break  # the search had time left, so it was Ctrl-C that ended it
     except KeyboardInterrupt:
         if not found:
             raise

@@ -20,8 +20,8 @@ class Estimate(NamedTuple):
     samples: int
 
 
-def rate(hits: int, trials: int) -> Estimate:
-    """Wilson's score interval, which stays honest at rates of 0 and 1."""
+def rate(hits: float, trials: float) -> Estimate:
+    """Wilson's score interval, which stays honest at rates of 0 and 1. The counts may be weighted."""
     if not 0 <= hits <= trials:
         raise ValueError(f"{hits} hits in {trials} trials")
     if not trials:
@@ -30,7 +30,7 @@ def rate(hits: int, trials: int) -> Estimate:
     middle = (hits + pull / 2) / (trials + pull)
     half = math.sqrt(pull * (hits * (trials - hits) / trials + pull / 4)) / (trials + pull)
     low, high = middle - half if hits else 0.0, middle + half if hits < trials else 1.0
-    return Estimate(hits / trials, low, high, trials)
+    return Estimate(hits / trials, low, high, round(trials))
 
 
 def mean(values: ArrayLike) -> Estimate:

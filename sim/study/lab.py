@@ -24,7 +24,7 @@ VERSION = 1
 SLOW_EXPERIMENTS = ("tilt", "shake", "hand")
 MOST_BUILDS = 1_000_000
 MOST_STEPS = 64  # pieces; a larger tower's tilt is not worked out after each step
-_FEW_PIECES = 16  # a larger tower gets fewer directions, frequencies and builds
+_FEW_PIECES = 16  # a larger tower gets fewer directions, frequencies and builds, and no friction curve
 _OTHER_HANDS = (0.25, 0.5, 2.0, 4.0)  # times the given error
 
 
@@ -132,7 +132,7 @@ def lab(
     beats = beats if stands and found.settled.stood and "shake" not in skip else []
     builds = builds or max(20, min(400, round(400 * (_FEW_PIECES / len(order)) ** 2)))
     hands = {} if "hand" in skip else _hands(hand or Hand(), builds, large)
-    grips = _frictions(scene.friction, found.least_friction, large)
+    grips = [] if large else _frictions(scene.friction, found.least_friction)
 
     # Work is counted in builds; a direction takes about as long as 80, and a frequency as 400.
     total, done = 80 * len(ways) + 400 * len(beats) + sum(hands.values()) + 5 * len(grips), 0
@@ -175,8 +175,8 @@ def _hands(given: Hand, builds: int, large: bool) -> dict[Hand, int]:
     return dict(sorted(hands.items(), key=lambda pair: (pair[0].slip, pair[0].twist)))
 
 
-def _frictions(own: float, least: float | None, large: bool) -> list[float]:
+def _frictions(own: float, least: float | None) -> list[float]:
     if least is None:
         return []
-    usual = (0.25, 0.5, 1.0) if large else (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
+    usual = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
     return sorted({own, least, min(1.5 * least, limits.FRICTION), *usual})
