@@ -9,9 +9,9 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene, require_between
 from sim.tower.judge import Judgement, judge
 from sim.tower.statics import Statics
-from sim.tower.world import World, furthest_move
+from sim.tower.world import FALLEN, World, furthest_move
 
-STOOD_WITHIN = 0.25  # cubes
+STOOD_WITHIN = FALLEN
 TIME_CAP = 5.0  # simulated seconds for a 20 mm cube
 CLEAR_DEG = 1.0  # with this much to spare Bullet agrees with statics; docs/stability.md has the figures
 ENOUGH_DEG = 10.0  # a release's margin is not worked out beyond this

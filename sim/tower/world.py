@@ -18,9 +18,16 @@ from sim.tower.statics import Statics
 STEP = 0.001  # seconds for a 20 mm cube; at 240 Hz one verdict in ten is wrong
 SOLVER_ITERATIONS = 50
 
+# Once a piece has fallen, and while anything still moves fast, steps are longer and the solver stops
+# sooner. That changes where pieces land, which is chance anyway; benchmarks/stats.py checks the rest.
+FALLEN = 0.25  # cubes
+_FAST = 0.03  # cubes in a look
+_TUMBLING_STRIDE = 3
+_RESIDUALS = {1: 1e-7, _TUMBLING_STRIDE: 1e-3}  # squared cubes/s
+
 # Rest: for some looks in a row, no point of any piece strays STILL cubes from where it was.
 # Speed is no guide, because the solver keeps a tall tower trembling for ever.
-LOOK_STEPS = 25
+LOOK_STEPS = 24
 STILL = 0.02
 STILL_LOOKS = 5
 JAMMED_LOOKS = 40  # a slow topple looks like rest at first, so wait this long while statics objects
@@ -45,11 +52,10 @@ class World:
     def __init__(self, scene: Scene) -> None:
         self.start = scene
         self.step_seconds = STEP * math.sqrt(scene.cube_mm / 20)
-        self.steps = 0
+        self.steps = 0  # of `step_seconds` each
         self.at_rest = not scene.pieces
         self._client = client = borrow()
         pybullet.setPhysicsEngineParameter(
-            fixedTimeStep=self.step_seconds,
             numSolverIterations=SOLVER_ITERATIONS,
             warmStartingFactor=1.0,
             deterministicOverlappingPairs=1,
@@ -62,11 +68,12 @@ class World:
         self._radii = np.array(
             [np.linalg.norm(p.piece.shape.centres, axis=1).max() + 0.87 for p in scene.pieces]
         )
-        self._first = self._seen = self._poses()
+        self._first = self._seen = self._last = self._poses()
         self._still_looks, self._owed = 0, 0.0
         self._tilt, self._shake_from = (0.0, 0.0), 0.0
         self._shake: Shake | None = None
-        self._pull()
+        self._stride = 0
+        self._wake()
 
     def close(self) -> None:
         if self._client >= 0:
@@ -94,7 +101,17 @@ class World:
 
     def _wake(self) -> None:
         self.at_rest, self._still_looks = not self._bodies, 0
+        self._set_stride(1)
         self._pull()
+
+    def _set_stride(self, stride: int) -> None:
+        if stride != self._stride:
+            self._stride = stride
+            pybullet.setPhysicsEngineParameter(
+                fixedTimeStep=stride * self.step_seconds,
+                solverResidualThreshold=_RESIDUALS[stride] * 20 / self.start.cube_mm,
+                physicsClientId=self._client,
+            )
 
     def _pull(self) -> None:
         """The table is the frame of reference, so tilting and shaking only change gravity."""
@@ -115,15 +132,15 @@ class World:
             if self._shake is not None:
                 self._pull()
             pybullet.stepSimulation(self._client)
-            self.steps += 1
+            self.steps += self._stride
 
     def advance(self, seconds: float) -> None:
         """Let time pass. A tower at rest is not stepped, so it costs nothing and does not creep."""
         self._owed += seconds / self.step_seconds
-        while self._owed >= 1 - 1e-6 and not self.at_rest:
-            steps = min(int(self._owed + 1e-6), LOOK_STEPS - self.steps % LOOK_STEPS)
+        while self._owed >= self._stride - 1e-6 and not self.at_rest:
+            steps = min(int(self._owed + 1e-6), LOOK_STEPS - self.steps % LOOK_STEPS) // self._stride
             self.step(steps)
-            self._owed -= steps
+            self._owed -= steps * self._stride
             if self.steps % LOOK_STEPS == 0:
                 self._look()
         if self.at_rest:
@@ -136,14 +153,18 @@ class World:
 
     def _travel(self, before: Floats, after: Floats) -> Floats:
         """For each piece, at least as far as any point of it has moved."""
-        same_sign = np.sign((before[:, 3:] * after[:, 3:]).sum(axis=1, keepdims=True))
-        turn = 2 * np.linalg.norm(before[:, 3:] - same_sign * after[:, 3:], axis=1)
-        return np.asarray(np.linalg.norm(before[:, :3] - after[:, :3], axis=1) + turn * self._radii)
+        shift, alike = before[:, :3] - after[:, :3], (before[:, 3:] * after[:, 3:]).sum(axis=1)
+        chord = 2 * np.sqrt(np.abs(1 - alike * alike))  # of the turn, at a radius of 1
+        return np.asarray(np.sqrt((shift * shift).sum(axis=1)) + chord * self._radii)
 
     def _look(self) -> None:
         now = self._poses()
+        fast = self._shake is None and self._travel(self._last, now).max() > _FAST
+        tumbling = fast and self._travel(self._first, now).max() > FALLEN
+        self._set_stride(_TUMBLING_STRIDE if tumbling else 1)
+        self._last = now
         self._still_looks += 1
-        if self._shake is not None or self._travel(self._seen, now).max() >= STILL:
+        if fast or self._shake is not None or self._travel(self._seen, now).max() >= STILL:
             self._seen, self._still_looks = now, 0
         if self._still_looks == STILL_LOOKS:
             spare = Statics(self._tidied()).tilt_toward(self._tilt[1]) if self._tilt[0] else None

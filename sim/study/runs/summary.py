@@ -72,7 +72,7 @@ class Summary:
     boards: dict[tuple[str, str], BoardHeights] = field(default_factory=dict)
     simulated: Tally = field(default_factory=Tally)
     tallest: Record | None = None
-    fallen: Record | None = None  # the fall from the greatest height
+    fallen: Record | None = None  # the greatest fall
     _examples: dict[int, Record] = field(default_factory=dict)
 
     @property
@@ -102,7 +102,7 @@ class Summary:
             self._examples.setdefault(whole_cubes(row.height), record)
             if self.tallest is None or row.height > self.tallest.row.height:
                 self.tallest = record
-        if record.fallen and (self.fallen is None or _fall_height(record) > _fall_height(self.fallen)):
+        if record.fallen and (self.fallen is None or _drop(record) > _drop(self.fallen)):
             self.fallen = record
 
     def _pair(self, deal: list[Row]) -> None:
@@ -119,8 +119,12 @@ class Summary:
                         group.more_height.add(row.deal, row.height - first.height)
 
 
-def _fall_height(record: Record) -> float:
-    return next((release.height_before for release in record.releases if release.fell), 0.0)
+def _drop(record: Record) -> float:
+    """Cubes of height that the first fall cost. The builder may have taken some more off."""
+    for fall, following in zip(record.releases, [*record.releases[1:], None], strict=False):
+        if fall.fell:
+            return fall.height_before - (following.height_before if following else record.row.height)
+    return 0.0
 
 
 def _compared(settings: Settings) -> Iterable[str]:
