@@ -111,7 +111,7 @@ class Controls:
         return taken
 
     def _let_go(self) -> None:
-        if not self.place.let_go():
+        if not self.place.let_go() and (hand := self.place.hand) and hand.fits and not hand.fits.waiting:
             self.window.notify("It does not fit there. Point at an empty square, or at the top of the tower.")
 
     def press_tray(self, piece: Piece) -> None:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -19,32 +19,39 @@ from sim.viewer.camera import Ray
 _HOVER = 1.4  # cubes of air between the ghost and the held piece, which would otherwise hide it
 _FOLLOW = 16.0  # per second
 _SEARCH, _FIRST_SEARCH = 0.002, 0.012  # real seconds in a frame for easy mode, with a ghost and without
+_CATCH_UP = 0.15  # seconds of CPU time
 
 
 class Fits:
-    """Easy mode's placements at one cell, found a few in each frame."""
+    """Easy mode's placements at one cell, found a few in each frame. `steps` counts the player's cycling."""
 
     def __init__(self, scene: Scene, held: Placed, cell: Cell | None) -> None:
-        self.scene, self.cell, self.chosen = scene, cell, 0
+        self.scene, self.cell, self.steps = scene, cell, 0
         self.found: list[Placed] = []
         self.complete = cell is None
         self._search: Iterator[Placed | None] = aiming.fitting_at(scene, held, cell) if cell else iter(())
 
-    def search(self, seconds: float = math.inf, enough: float = math.inf) -> None:
-        deadline = time.perf_counter() + seconds
-        while not self.complete and len(self.found) < enough and time.perf_counter() < deadline:
+    @property
+    def waiting(self) -> bool:
+        """Whether the placement that the player has asked for is still to be found."""
+        return not self.complete and not 0 <= self.steps < len(self.found)
+
+    @property
+    def chosen(self) -> int:
+        return 0 if not self.found or self.waiting else self.steps % len(self.found)
+
+    @property
+    def current(self) -> Placed | None:
+        return self.found[self.chosen] if self.found and not self.waiting else None
+
+    def search(self, seconds: float, clock: Callable[[], float] = time.perf_counter) -> None:
+        """For so long at most. If the player is waiting, only until they need not."""
+        deadline, waited = clock() + seconds, self.waiting
+        while not self.complete and self.waiting == waited and clock() < deadline:
             try:
                 self.found += filter(None, [next(self._search)])
             except StopIteration:
                 self.complete = True
-
-    def step(self, by: int) -> None:
-        self.search(enough=self.chosen + by + 1 if self.chosen + by >= 0 else math.inf)
-        self.chosen = (self.chosen + by) % max(len(self.found), 1)
-
-    @property
-    def current(self) -> Placed | None:
-        return self.found[self.chosen] if self.found else None
 
 
 class Hand:
@@ -91,8 +98,13 @@ class Hand:
         cell = aiming.easy_cell(self.scene, self._target)
         if self.fits is None or self.fits.cell != cell or self.fits.scene is not self.scene:
             self.fits = Fits(self.scene, self.held, cell)
-        if self.fits.current is None and (self.fits.complete or self.ghost is None):
-            self._land(None)  # during a search the last ghost stays, so that it does not blink
+        self._follow(self.fits)
+
+    def _follow(self, fits: Fits) -> None:
+        """During a search the last ghost stays, so that it does not blink."""
+        self._land(self.ghost if fits.waiting else fits.current)
+        if fits.steps and fits.current:
+            self.held = fits.current
 
     def _land(self, ghost: Placed | None) -> None:
         if ghost is None:
@@ -100,7 +112,9 @@ class Hand:
             self._goal = landing(self.scene, replace(self._goal, position=(x, y, 0.0))).moved(dz=_HOVER)
         elif ghost != self.ghost:
             self.way_in = way_in(self.scene, ghost) or (0.0, 0.0)
-            self._goal = ghost.moved(*self.way_in, ghost.top - ghost.bottom + _HOVER + any(self.way_in))
+            tall = ghost.top - ghost.bottom  # a tall piece hides less of its ghost, and has less room
+            air = max(_HOVER - 0.45 * (tall - 1), 0.5) + any(self.way_in)
+            self._goal = ghost.moved(*self.way_in, tall + air)
         self.ghost = ghost
 
     def turn(self, axis: Floats) -> None:
@@ -118,9 +132,8 @@ class Hand:
             self.held = turns[by % len(turns)].turned(yaw_matrix(self.held.lie.yaw))
             self.refresh()
         else:
-            self.fits.step(by)
-            self.held = self.fits.current or self.held
-            self._land(self.fits.current)
+            self.fits.steps += by
+            self._follow(self.fits)
 
     def nudge(self, way: Floats) -> None:
         """Move one step without the pointer."""
@@ -134,18 +147,17 @@ class Hand:
             self._land(ghost)
 
     def settled_ghost(self) -> Placed | None:
-        """The ghost, once easy mode has found one if there is any."""
-        if self.fits is not None:
-            self.fits.search(enough=1)
-            self._land(self.fits.current)
-        return self.ghost
+        """The ghost for letting go. Easy mode gets a moment to catch up with a quick click."""
+        if self.fits is not None and self.fits.waiting:
+            self.fits.search(_CATCH_UP, time.thread_time)
+            self._follow(self.fits)
+        return None if self.fits and self.fits.waiting else self.ghost
 
     def update(self, seconds: float, table: Scene) -> None:
         """Float towards the ghost, and over whatever of `table` is in the way."""
-        if (fits := self.fits) is not None:
-            fits.search(_SEARCH) if fits.found else fits.search(_FIRST_SEARCH, enough=1)
-            if fits.current != self.ghost and (fits.found or fits.complete):
-                self._land(fits.current)
+        if self.fits is not None and not self.fits.complete:
+            self.fits.search(_FIRST_SEARCH if self.fits.waiting else _SEARCH)
+            self._follow(self.fits)
         share = 1 - math.exp(-_FOLLOW * seconds)
         now = np.array([*self.shown.position, *self.shown.quaternion])
         goal = np.array([*self._goal.position, *self._goal.quaternion])

@@ -28,7 +28,7 @@ _LEG = 0.13  # seconds for a piece to come down, and again to slide in
 _LOOK_AGAIN = 0.2  # seconds between ghosts while the tower moves
 _REACH = 3.0  # cubes around the board and the pieces in which the hand may aim
 _IN_SIGHT = 40.0  # cubes from the tower; a piece that is further off is not worth zooming out for
-_HEADROOM = 3.5  # cubes above the tower that the camera leaves for the held piece
+_HEADROOM = (3.5, 5.0)  # cubes that the camera leaves for the held piece, over a base and over a tower
 
 
 class Place:
@@ -115,7 +115,8 @@ class Place:
         """What the camera should keep in sight, on the common table. After a fall that is every piece,
         until the player takes one and needs a close view of the board again."""
         low, high = self._whole if self._shows_all else self.extent
-        top = 2 * math.ceil(high[2] / 2 - 0.01) + _HEADROOM  # in steps, so that the view seldom shifts
+        top = 2 * math.ceil(high[2] / 2 - 0.01)  # in steps, so that the view seldom shifts
+        top += _HEADROOM[self.judgement.base_ok is not False and self.scene.edition.open_top]
         return np.asarray(np.add([(*np.round(low[:2] - 1), 0), (*np.round(high[:2] + 1), top)], self.offset))
 
     def set_modes(self, *, easy: bool | None = None, snap: bool | None = None) -> None:
@@ -135,7 +136,7 @@ class Place:
             self.set_scene(self.scene.without(self.fallen()[piece]), let_go=True)
         self._shows_all = False
         target = aiming.next_target(scene := self.live.now())
-        above = np.add(target.point, (0, 0, _HEADROOM))
+        above = np.add(target.point, (0, 0, _HEADROOM[0]))
         held = Placed.posed(piece, above, np.eye(3), self._densities.get(piece, 1.0))
         self.hand = Hand(scene, held, self.room, self.easy, self.snap)
         self.hand.aim(target)

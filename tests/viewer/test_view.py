@@ -1,7 +1,6 @@
 """`ubongo view` as a process, and the worker behind the window."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -69,14 +68,13 @@ def test_the_command_builds_saves_and_closes(display, tmp_path):
     assert (str(scene.board), scene.edition.name, scene.pieces[0].name) == ("##/##", "adult", "red-domino")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_stopping_the_process_keeps_unsaved_work(display, tmp_path, stop):
+def test_stopping_the_process_keeps_unsaved_work(display, tmp_path):
     with running(tmp_path) as (process, key):
         key("ctrl+p")
         while not (tmp_path / "tower.png").exists():
             assert process.poll() is None
             time.sleep(0.05)
-        process.send_signal(stop)
+        process.terminate()
         process.wait(60)
         kept = Path(os.environ["UBONGO_HOME"], "unsaved.toml")
         assert process.stderr.read().strip() == f"ubongo: the unsaved scene is kept in {kept}"

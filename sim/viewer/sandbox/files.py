@@ -135,7 +135,7 @@ class Files:
             Answer("Don’t save", then, "danger"),
             Answer("Save", partial(self.save, then), "primary"),
         )
-        text = f"It has changes that are in no file. Save puts them in {self.path or self._fresh('.toml')}."
+        text = f"Your changes are not saved yet. Save writes {self.path or self._fresh('.toml')}."
         self.window.ask(Dialog("Save this tower?", text, answers))
 
     def start(self, scene: Scene, name: str = "tower") -> None:

@@ -7,13 +7,14 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sim.draw.look import INK
-from sim.draw.model import Item, Model, Surface
+from sim.draw.model import Model, Surface
 from sim.draw.shapes import fan
 from sim.parts.scene import Scene
 from sim.viewer.camera import Camera
 from sim.viewer.display import Size
 from sim.viewer.events import Rect
 from sim.viewer.sandbox.survey import Survey
+from sim.viewer.stage import Tinted
 from sim.viewer.widgets import BAD, GOOD, MUTED, WARN, WHITE, Ui
 
 _PATCH, _FORCE, _WEAK = "#00a3b8", "#5a2ea6", "#ff6a00"
@@ -47,7 +48,7 @@ class Overlay:
             for side in (1, -1)
         ]
         model = Model(object(), Surface.joined(patches)) if patches else None
-        self.items = [Item("mark", "contacts", model, shows_through=True)] if model else []
+        self.items = [Tinted("mark", "contacts", model, shows_through=True, opacity=0.45)] if model else []
 
     def draw(self, ui: Ui, camera: Camera) -> None:
         def marks() -> None:

@@ -134,11 +134,11 @@ def _draw_tags(ui: Ui, sandbox: "Sandbox", free: Rect) -> None:
     if judged.height and place.steady and place.scene.edition.open_top:
         x, y = camera.project(np.add(scenery.foot_at(place), (0, 0, judged.height)))
         gems = f" · {counted(judged.gems, 'gem')}" * bool(judged.gems)
-        ui.pill(x - 26 - 3.7 * len(gems), y - 32, f"{round(judged.height, 2):g}{gems}", size=13)
+        ui.pill(x - 26 - 3.7 * len(gems), y + 26, f"{round(judged.height, 2):g}{gems}", size=13)
     if sandbox.overlay and place.hand and place.hand.ghost:
-        x, y = camera.project(place.hand.shown.position)
+        x, y = min(camera.project(centre - camera.axes[0]) for centre in place.hand.shown.centres)
         words, colour = verdict_of(sandbox.overlay.found)
-        ui.pill(x - 150, max(y, free.y + 20), f"Here: {words.lower()}", colour, 14)
+        ui.pill(x - 95, max(y, free.y + 20), f"Here: {words.lower()}", colour, 14)
     if sandbox.paused:
         falls = place.steady and (found := sandbox.survey) and found.verdict == "falls"
         waits = "it falls when you press P" if falls and not place.hand else "P goes on"

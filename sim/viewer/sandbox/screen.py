@@ -81,7 +81,6 @@ class Sandbox(Screen):
         self.place.live.tilt, self.paused = (0.0, 0.0), False
         self.place.set_scene(scene)
         self._before = self._untried = scene
-        self.surveyor.give_up()
 
     def start(self, scene: Scene) -> None:
         """Put another scene on the table. Undo brings the old one back."""
@@ -155,8 +154,8 @@ class Sandbox(Screen):
                 self.paused = True
                 place.set_scene(place.scene, let_go=True)
             self._untried = None
-            if self.follows_weakest and place.at_rest and not place.live.tilt[0]:
-                self.toward_deg = found.toward_deg or 0.0
+        if (found := self.survey) and self.follows_weakest and place.at_rest and not place.live.tilt[0]:
+            self.toward_deg = found.toward_deg or 0.0
         latest = self.surveyor.latest
         count = len(place.scene.pieces)
         current = latest and latest[0].pieces[:count] == place.scene.pieces and self.subject.pieces

@@ -1,5 +1,6 @@
 """What `check` says of the tower, worked out in the background."""
 
+import time
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +10,7 @@ from sim.tower.check import Force, check
 from sim.tower.contacts import Contact
 from sim.viewer.worker import Worker
 
-_HUGE = 40  # pieces
+_PATIENCE = 8.0  # seconds
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,18 @@ class Surveyor:
 
     def __init__(self, worker: Worker) -> None:
         self.latest: tuple[Scene, Survey] | None = None
-        self._worker = worker
+        self._worker, self._patience_ends = worker, 0.0
         self._asked: tuple[Scene, bool] | None = None
 
     def want(self, scene: Scene, forces: bool) -> None:
-        if self._worker.busy or self._asked == (scene, forces):
+        if self._asked == (scene, forces):
             return
+        if self._worker.busy:
+            if time.monotonic() < self._patience_ends:
+                return
+            self._worker.stop()  # a large scene can take minutes, and nobody waits for this one any more
         self._asked = scene, forces
+        self._patience_ends = time.monotonic() + _PATIENCE
         if scene.pieces:
             unknown = Survey("unknown")
             call = partial(survey, scene, forces)
@@ -68,12 +74,6 @@ class Surveyor:
 
     def of(self, scene: Scene) -> Survey | None:
         return self.latest[1] if self.latest and self.latest[0] == scene else None
-
-    def give_up(self) -> None:
-        """Stop surveying a huge scene, which can take minutes, when it has left the table."""
-        if self._worker.busy and self._asked and len(self._asked[0].pieces) > _HUGE:
-            self._worker.stop()
-            self._asked = None
 
     def _got(self, scene: Scene, found: Survey) -> None:
         self.latest = scene, found
