@@ -59,7 +59,7 @@ class BestTower(Screen):
         self.place.update(seconds / 3)  # slowly enough to see where the piece goes
         ui, bounds = self.window.ui, self.whole.bounds
         bounds[1] = np.maximum(bounds[1], scenery.foot_at(self.whole))
-        bounds[1, 2] = max(self.place.bounds[1, 2], 6)
+        bounds[1, 2] = max(self.place.bounds[1, 2], 6) + 2 * (self.laid == len(self.whole.scene.pieces))
         self.camera.window = ui.rect
         self.camera.free = Rect(320, hud.GAP, ui.rect.width - 640, hud.floor_of(ui) - 90)
         self.camera.keep_in_sight(bounds)
@@ -79,7 +79,7 @@ class BestTower(Screen):
         ui.label(row.moved(0, 92), now, 15)
         for n, seat in enumerate(self.seats if len(self.seats) > 1 else ()):
             rect, name = row.moved(0, 132 + 46 * n)._replace(height=40), self.round.sitting.names[seat]
-            whose = "Your board" if name == "You" else f"{name}’s board"
+            whose = "Your board" if name == "You" else f"{hud.in_sentence(name)}’s board"
             ui.button(rect, whose, partial(self._choose, seat), "primary" if seat == self.seat else "plain")
         hud.button_bar(
             ui,

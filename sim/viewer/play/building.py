@@ -139,10 +139,11 @@ class Building:
             x, y = round_.camera.project(np.add((*placed.position[:2], placed.top), self.place.offset))
             ui.pill(x, y - 22, "Hint" if hint.add else "Take off", WARN if hint.add else BAD, 13)
         self.controls.draw(ui, strip)
+        ui.spots[:] = [spot._replace(tip="") for spot in ui.spots]  # the tray's tips would hide the prompt
         ui.pill(ui.rect.width / 2, strip.y - 26, *self._prompt(), 17)
         ui.panel(pad := Rect(ui.rect.width - 145, strip.bottom - 190, 135, 190))
         row = Rect(pad.x + 9, pad.y + 9, pad.width - 18, 46)
-        ui.button(row, "My board" if round_.wide else "All boards", round_.widen, tip="Tab")
+        ui.button(row, "My board" if round_.looking_away else "All boards", round_.widen, tip="Tab")
         ui.button(row.moved(0, 53), "Hint", self.ask_hint, size=17, tip="Key I")
         ui.button(row.moved(0, 106)._replace(height=66), "Done", self.say_done, "primary", size=21)
         if round_.sitting.practice:

@@ -120,6 +120,7 @@ class Memory:
             self._read(home() / "choices.json")
         except (InputError, OSError) as error:
             self.trouble = f"Your choices will not be remembered. {error}"
+        self._kept = msgspec.json.encode(self.choices)
 
     def _read(self, path: Path) -> None:
         try:
@@ -137,6 +138,7 @@ class Memory:
         self._path = path
 
     def keep(self) -> None:
-        if self._path is not None:
+        if self._path is not None and (now := msgspec.json.encode(self.choices)) != self._kept:
             with suppress(InputError):  # a full disk is reported where it matters: on saving the game
-                write_text(self._path, msgspec.json.format(msgspec.json.encode(self.choices)).decode() + "\n")
+                write_text(self._path, msgspec.json.format(now).decode() + "\n")
+                self._kept = now

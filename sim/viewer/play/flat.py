@@ -62,7 +62,7 @@ def draw_card(ui: Ui, card: Card, scene: Scene | None, rim: str = "") -> None:
     if scene is None:
         ui.label(card.rect, "?", card.rect.height / 3, "#5b9b8d", "centre", True)
         return
-    for x, y in card.board.squares:
+    for x, y in card.board.squares - {cell[:2] for placed in scene.pieces for cell in placed.cells}:
         ui.box(Rect(*card.point(x, y + 1), square, square).inset(max(0.7, square / 50)), AREA, square / 16)
     for placed in scene.pieces:
         draw_laid(ui, card, placed)

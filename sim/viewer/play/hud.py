@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from unicodedata import bidirectional
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -36,7 +37,9 @@ def prize_icon(ui: Ui, x: float, y: float, prize: str, size: float = 24) -> None
     if prize == "gem":
         ui.gems(x - size / 2, y - size / 2, 1, size)
         return
-    ui.box(card := Rect(x - 0.4 * size, y - size / 2, 0.8 * size, size), CARD, size / 7)
+    card = Rect(x - 0.4 * size, y - size / 2, 0.8 * size, size)
+    ui.box(card.inset(-size / 14), WHITE, size / 5)
+    ui.box(card, CARD, size / 7)
     ui.box(card.inset(0.18 * size, 0.28 * size), AREA, size / 14)
 
 
@@ -48,6 +51,10 @@ def seat_card(ui: Ui, rect: Rect, seat: int, name: str, status: str, score: int,
     ui.label(words.moved(0, 21), status, 13, MUTED)
     prize_icon(ui, rect.right - 56, rect.middle[1], prize)
     ui.label(Rect(rect.right - 44, rect.y, 38, rect.height), str(score), 22, INK, "centre", True)
+
+
+def name_tag(ui: Ui, x: float, y: float, seat: int, name: str, size: float) -> None:
+    ui.pill(x, y, name if len(name) < 15 else name[:13] + "…", SEAT_COLOURS[seat], size)
 
 
 def hourglass(ui: Ui, rect: Rect, left: float, whole: float, caption: str = "") -> None:
@@ -89,10 +96,15 @@ def _glass(share: float, size: Size) -> Image.Image:
     return image.reduce(3)
 
 
-def call(ui: Ui, text: str, colour: str, y: float = 190) -> None:
+def call(ui: Ui, x: float, text: str, colour: str) -> None:
     """Something shouted across the table."""
-    ui.box(Rect(0, y - 50, ui.rect.width, 100).centred(ui.width_of(text, 46, True) + 82, 100), WHITE, 50)
-    ui.pill(ui.rect.width / 2, y, text, colour, 46)
+    ui.box(Rect(x, TOP + 60, 0, 0).centred(ui.width_of(text, 46, True) + 82, 100), WHITE, 50)
+    ui.pill(x, TOP + 60, text, colour, 46)
+
+
+def in_sentence(name: str) -> str:
+    """A name that is written from the right must not turn the sentence around it."""
+    return f"\u200e{name}\u200e" if any(bidirectional(letter) in ("R", "AL") for letter in name) else name
 
 
 def button_bar(ui: Ui, answers: Sequence[Answer], middle: float | None = None) -> None:
@@ -133,8 +145,7 @@ class Prizes:
         self.flying = [flight for flight in self.flying if flight.seconds < _FLIGHT]
         return len(self.flying) < before
 
-    def draw(self, ui: Ui, prize: str) -> None:
-        cards = seat_cards(ui, len(self.landed))
+    def draw(self, ui: Ui, prize: str, cards: dict[int, Rect]) -> None:
         for flight in (flight for flight in self.flying if flight.seconds >= 0):
             share, (x, y), card = flight.seconds / _FLIGHT, flight.start, cards[flight.seat]
             across, up = share * share * (3 - 2 * share), share**2

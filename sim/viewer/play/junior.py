@@ -19,7 +19,7 @@ from sim.viewer.play.playback import Playback, Recording, saved_turn, simulated_
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.tabletop import Tabletop
-from sim.viewer.widgets import BAD, Ui
+from sim.viewer.widgets import BAD, GOOD, Ui
 
 if TYPE_CHECKING:
     from sim.viewer.play.evening import Evening
@@ -36,6 +36,7 @@ class JuniorRound(Round):
         assert isinstance(sitting.game, JuniorGame)
         self.game, self.camera = sitting.game, Camera()
         self.top = Tabletop(self.setup, [place.scene.with_pieces(()) for place in self.places])
+        self.row = self.top.row
         self.top.hidden = set(self.seats) if self.waiting else set()
         self.table_clock, self.wide, self.called = 0.0, False, ""
         self.chosen: int | None = None  # the seat that the player has asked to see
@@ -66,7 +67,7 @@ class JuniorRound(Round):
         self.wide, self.chosen = False, None
         if self.seat is not None:
             self.top.walker.goal = self.top.stop_for(self.seat)
-        elif phase == "others":
+        elif phase != "scoring":
             self.top.walker.goal = self.top.stop_for(self.top.row[-1])
 
     def begin_turn(self, seat: int) -> None:
@@ -100,6 +101,7 @@ class JuniorRound(Round):
             self.finish()
         if self.building:
             self.building.update(seconds)
+            self.chosen = None if self.building.place.hand else self.chosen
         for playback in self.playbacks.values():
             if playback.show(self.table_clock):
                 self.evening.sound("fall")
@@ -129,8 +131,12 @@ class JuniorRound(Round):
             place.lock()
         super().finish()
 
+    @property
+    def looking_away(self) -> bool:
+        return self.wide or self.chosen not in (None, self.seat)
+
     def widen(self) -> None:
-        self.wide, self.chosen = not self.wide, None
+        self.wide, self.chosen = not self.looking_away, None
 
     def look_at(self, seat: int) -> None:
         self.chosen = None if seat == self.chosen else seat
@@ -142,6 +148,7 @@ class JuniorRound(Round):
     def _frame(self, seconds: float) -> None:
         ui, top, measured = self.window.ui, self.top, self._measured
         floor = tray.strip_of(ui).y - 30 if self.building else hud.floor_of(ui) - 130
+        floor -= 26 * (measured is not None)
         if measured is not None and top.places[measured].judgement.base_ok:
             seats, angles, bounds = [measured], _LEVEL, top.bounds([measured], giraffe=True)
         elif (seat := self.chosen if measured is None else measured) is not None:
@@ -152,7 +159,7 @@ class JuniorRound(Round):
         elif self.building and not self.wide:
             seats, angles, bounds = [self.building.seat], _BUILDING, top.bounds([self.building.seat], 6)
         else:
-            floor -= 70 * (self.phase == "ready")
+            floor -= {"ready": 110, "turn": 44}.get(self.phase, 0)
             whole = self.phase in ("ready", "over")
             seats, angles, bounds = top.row, _LEVEL if whole else _ACROSS, top.bounds(top.row, 8, whole)
         if self._view != (seats, angles):
@@ -166,10 +173,13 @@ class JuniorRound(Round):
         building, measured = self.building, self._measured
         items = self.top.items(building.seat if building else measured)
         self.window.stage.show(self.camera, items + (building.items() if building else []))
-        for seat, name in enumerate(self.sitting.names):
+        for seat in self.seats:
             x, y = self.camera.project(self.top.front_of(seat))
-            if 40 < x < ui.rect.width - 40 and not (building and seat == building.seat and not self.wide):
-                ui.pill(x, y + 16, name if len(name) < 17 else name[:15] + "…", hud.SEAT_COLOURS[seat], 14)
+            if building and not self.wide:  # the tray hides the front of the table
+                x, y = self.camera.project(self.top.above(seat))
+                y = max(y, hud.TOP)
+            if 40 < x < ui.rect.width - 40 and (self.wide or not building or seat != self.seat):
+                hud.name_tag(ui, x, y + 16, seat, self.sitting.names[seat], 14)
                 if self.phase == "over":
                     draw_verdict(ui, (x, y + 36), self.places[seat])
         if self.measuring and measured is not None:
@@ -186,7 +196,7 @@ class JuniorRound(Round):
         if building and self.phase == "turn":
             building.draw(ui)
         elif building:
-            hud.call(ui, self.called, BAD if self.called == "Stop!" else hud.SEAT_COLOURS[building.seat])
+            hud.call(ui, ui.rect.width / 2, self.called, BAD if self.called == "Stop!" else GOOD)
 
     def status(self, seat: int) -> str:
         place, playback = self.top.places[seat], self.playbacks.get(seat)

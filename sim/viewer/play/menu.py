@@ -23,8 +23,16 @@ if TYPE_CHECKING:
 _GAMES: dict[Kind, tuple[str, str]] = {
     "junior": ("Junior", "Fill the base, then build a tall tower"),
     "family": ("Family", "The same, but adults fill two storeys"),
-    "mini": ("Mini", "Race to fill a card with flat tiles"),
+    "mini": ("Mini", "Be the first to fill a card with flat tiles"),
 }
+_TOWER_RULES = (
+    "Fill the white squares of your board, then build as high as you can before the sand runs out. "
+    "The giraffe measures each tower and hands out gems. The most gems after six rounds win."
+)
+_MINI_RULES = (
+    "Cover your card’s white squares exactly. The first to finish calls “Ubongo!” and counts. Beat the "
+    "count to keep your card, or else the caller takes it. The most cards after eight rounds win."
+)
 _LEVELS = {level: str(level) for level in LEVELS["junior"]}
 _WIDTH, _HEIGHT, _ROW = 820, 650, 40
 
@@ -84,6 +92,9 @@ class Menu(Screen):
             ui.label(words.moved(0, 21), label.state, 13, MUTED)
             resume = partial(self.shelf.resume, self.shelf.paths[0])
             ui.button(Rect(note.right - 208, note.y + 8, 200, 42), "Go on with this game", resume)
+        else:
+            rules = _MINI_RULES if self.choices.kind == "mini" else _TOWER_RULES
+            ui.paragraph(row._replace(y=card.bottom - 156), rules, 15, MUTED)
         foot = row._replace(y=card.bottom - 90, height=68)
         practise, games, sound = foot._replace(width=440).inset(0, 10).columns(3)
         ui.button(practise, "How to play", partial(self.evening.practise, self.evening.menu))

@@ -73,7 +73,7 @@ class MiniRound(Round):
         place = self.places[seat]
         return finished(place) and place.at <= self.clock and place.at < self.count_ends
 
-    def _table_of(self, seat: int) -> Scene | None:
+    def table_of(self, seat: int) -> Scene | None:
         place = self.places[seat]
         if seat in self.waiting or self.phase == "ready":
             return None
@@ -106,7 +106,9 @@ class MiniRound(Round):
         self.handed_in()
 
     def advance(self, seconds: float) -> None:
-        if self.phase == "turn" and self.dealt and not self.sitting.practice:
+        if self.puzzling:
+            self.puzzling.follow_pointer()
+        if self.phase == "turn" and not self.sitting.practice:
             self._run(seconds, self.count_ends)
             self.game.tick(self.clock, self.seat)
             if self.seat is not None and self.places[self.seat].done:
@@ -156,10 +158,8 @@ class MiniRound(Round):
 
     def _draw_seat(self, ui: Ui, seat: int, card: flat.Card, size: float) -> None:
         full = self._full(seat) and self.phase != "ready"
-        flat.draw_card(ui, card, self._table_of(seat), "#4be37a" if full else "")
-        name = self.sitting.names[seat]
-        name = name if len(name) < 17 else name[:15] + "…"
-        ui.pill(card.rect.middle[0], card.rect.y - 0.2 * size, name, hud.SEAT_COLOURS[seat], size)
+        flat.draw_card(ui, card, self.table_of(seat), "#4be37a" if full else "")
+        hud.name_tag(ui, card.rect.middle[0], card.rect.y - 0.2 * size, seat, self.sitting.names[seat], size)
 
     def guide_room(self, ui: Ui) -> Rect:
         return Rect(ui.rect.width - 260, hud.TOP + 220, 250, 0)
@@ -187,14 +187,15 @@ class MiniRound(Round):
         if self.puzzling and self.phase == "turn":
             self.puzzling.draw_held(ui)
         elif self.puzzling:
-            hud.call(ui, self.called, GOOD if finished(self.places[self.puzzling.seat]) else BAD, 140)
+            colour = GOOD if finished(self.places[self.puzzling.seat]) else BAD
+            hud.call(ui, self.puzzling.card.rect.middle[0], self.called, colour)
 
     def _draw_count(self, ui: Ui, rect: Rect) -> None:
         ui.panel(rect)
         row, count = Rect(rect.x + 16, rect.y + 12, rect.width - 32, 32), self.setup.count or 1
         ui.box(track := Rect(row.x, rect.bottom - 30, row.width, 14), FAINT, 7)
         if (caller := self.caller) is None:
-            ui.label(row, "Nobody has finished yet" if self.dealt else "Dealing…", 16, MUTED)
+            ui.label(row, "Nobody has finished yet", 16, MUTED)
             ui.label(row, "" if self.sitting.practice else f"{int(self.clock)} s", 16, MUTED, "right")
             return
         left = max(self.count_ends - self.clock, 0.0)
@@ -207,7 +208,7 @@ class MiniRound(Round):
     def _draw_outcome(self, ui: Ui, seat: int, card: Rect) -> None:
         place = self.places[seat]
         if self._full(seat):
-            words = f"Wins {counted(place.points, 'card')} in {place.at:.0f} s"
+            words = f"Wins {counted(place.points, 'card')}" + f" in {place.at:.0f} s" * (place.at >= 1)
         elif self.caller is None:
             words = "Nobody wins this card"
         else:
@@ -216,7 +217,7 @@ class MiniRound(Round):
 
     def status(self, seat: int) -> str:
         place = self.places[seat]
-        if (scene := self._table_of(seat)) is None:
+        if (scene := self.table_of(seat)) is None:
             return "Waiting"
         if self._full(seat):
             return "Ubongo!" if seat == self.caller else "In time"

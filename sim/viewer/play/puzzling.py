@@ -42,6 +42,17 @@ class Puzzling:
             self.hand.take(piece)
             self._carrying = True
 
+    def follow_pointer(self) -> None:
+        """Also over the widgets, whose events do not get here."""
+        self.hand.point(*self.card.under(*self.ui.pointer))
+
+    def _slots(self) -> dict[Piece, Rect]:
+        top = self.card.rect.middle[1] - 1.5 * _SLOT
+        return {
+            piece: Rect(hud.GAP + n % 3 * _SLOT, top + n // 3 * _SLOT, _SLOT, _SLOT).inset(3)
+            for n, piece in enumerate(self.hand.stances)
+        }
+
     def pointer(self, event: Pointer) -> None:
         hand, hint, card = self.hand, self.round.hint, self.card
         hand.point(*(at := card.under(event.x, event.y)))
@@ -54,6 +65,10 @@ class Puzzling:
                 hand.lay(hint.add)
             elif placed := hand.tile_at(*at):
                 self._take(placed.piece)
+        elif event.kind == "press":
+            for piece, slot in self._slots().items():
+                if slot.holds(event.x, event.y) and piece in hand.scene.spares.pieces:
+                    self._take(piece)
         elif event.kind == "release" and event.button == "left":
             carrying, self._carrying = self._carrying, False
             if hand.held and (event.dragged or not carrying):
@@ -130,10 +145,13 @@ class Puzzling:
 
     def _draw_spares(self, ui: Ui) -> None:
         hand = self.hand
-        spares, top = hand.scene.spares.pieces, self.card.rect.middle[1] - 1.5 * _SLOT
-        for n, (piece, stance) in enumerate(hand.stances.items()):
-            slot = Rect(hud.GAP + n % 3 * _SLOT, top + n // 3 * _SLOT, _SLOT, _SLOT).inset(3)
-            there = piece in spares and self.round.phase == "turn"
+        spares = hand.scene.spares.pieces
+        for n, (piece, slot) in enumerate(self._slots().items()):
+            # With a tile in the hand a slot is no widget, which would swallow the click that turns the tile.
+            there, stance = (
+                piece in spares and self.round.phase == "turn" and not hand.held,
+                hand.stances[piece],
+            )
             over = there and ui.spot(
                 Spot(str(piece.name), slot, press=partial(self._take, piece), through=True)
             )
@@ -148,15 +166,10 @@ class Puzzling:
         hand, card = self.hand, self.card
         if hand.held is None:
             return
-        x, y = ui.pointer
-        if y < hud.floor_of(ui) - 80 and hand.ghost:
-            flat.draw_laid(ui, card, hand.ghost, "#ffffffc8")
-            return
-        stance = hand.stances[hand.held]
-        x, y = (
-            card.point(*hand.at)
-            if y < hud.floor_of(ui) - 80 and math.isfinite(hand.at[0])
-            else card.rect.middle
-        )
-        flat.draw_tile(ui, stance, hand.held.colour, (x + 5, y + 8), card.square, "#00000048")
-        flat.draw_tile(ui, stance, hand.held.colour, (x, y), card.square)
+        stance, (x, y) = hand.stances[hand.held], card.point(*hand.at)
+        if not hud.TOP < ui.pointer[1] < hud.floor_of(ui) - 80:
+            x, y = card.rect.middle
+        elif hand.ghost:
+            stance, (x, y) = hand.ghost.lie.stance, card.point(*hand.ghost.position[:2])
+        flat.draw_tile(ui, stance, hand.held.colour, (x, y), card.square, "#00000060")
+        flat.draw_tile(ui, stance, hand.held.colour, (x - 6, y - 9), card.square)

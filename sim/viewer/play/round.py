@@ -14,7 +14,7 @@ from sim.viewer.events import Rect
 from sim.viewer.play import guide, hud
 from sim.viewer.play.hints import next_step
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.widgets import MUTED, Spot, Ui
+from sim.viewer.widgets import MUTED, Action, Spot, Ui
 from sim.viewer.window import Screen
 from sim.viewer.worker import Job
 
@@ -39,6 +39,7 @@ class Round(Screen, ABC):
         self.setup, self.places = sitting.game.setup, sitting.places
         self.seats = sitting.game.seats
         self.waiting = [n for n in self.seats if self.setup.seats[n].bot is None and not self.places[n].done]
+        self.row = list(self.seats)  # from left to right
         self.spectating = not self.waiting
         self.seat: int | None = None
         self.phase: Phase = "ready"
@@ -48,6 +49,13 @@ class Round(Screen, ABC):
         self.hint: Hint | None = None
         self.hint_job: Job | None = None
         self._jobs: list[Job] = []
+        self._retries: list[Action] = []
+        self._eager = False  # Start was clicked before the round was `dealt`
+
+    @property
+    def dealt(self) -> bool:
+        """Whether a turn can begin."""
+        return True
 
     @abstractmethod
     def advance(self, seconds: float) -> None:
@@ -92,7 +100,8 @@ class Round(Screen, ABC):
             self.start()
 
     def start(self) -> None:
-        if self.seat is not None:
+        self._eager = not (self.dealt or self.sitting.practice)
+        if self.seat is not None and not self._eager:
             self.clock = 0.0
             self.enter("turn")
             self.begin_turn(self.seat)
@@ -118,19 +127,23 @@ class Round(Screen, ABC):
 
     def work_out(self, seat: int, call: Callable[[], T], done: Callable[[T], object]) -> None:
         def failed(error: Exception) -> None:
-            again = Answer("Try again", partial(self.work_out, seat, call, done), "primary")
-            title = f"{self.sitting.names[seat]} cannot play"
+            self._retries.append(partial(self.work_out, seat, call, done))
+            again = Answer("Try again", self._retry, "primary")
+            title = f"{hud.in_sentence(self.sitting.names[seat])} cannot play"
             self.window.ask(Dialog(title, str(error), (again, Answer("Start screen", self._to_menu))))
 
         self._jobs.append(self.window.worker.submit(call, done, failed))
+
+    def _retry(self) -> None:
+        while self._retries:
+            self._retries.pop()()
 
     def ask_hint(self, scene: Scene) -> None:
         def found(hint: Hint) -> None:
             self.hint, self.hint_job = hint, None
 
-        assert self.seat is not None
         self.forget_hint()
-        call = partial(next_step, self.places[self.seat].puzzle, scene)
+        call = partial(next_step, scene)
         self.hint_job = self.window.worker.submit(call, found, lambda _: found(Hint("No hint was found.")))
 
     def forget_hint(self) -> None:
@@ -146,11 +159,14 @@ class Round(Screen, ABC):
         self.since += seconds
         if self.prizes.update(seconds):
             self.evening.sound("gem")
+        if self._eager and seconds:
+            self.start()
         self.advance(seconds)
 
     def draw(self, ui: Ui) -> None:
         self.draw_table(ui)
-        self._draw_top(ui)
+        cards = dict(zip(self.row, hud.seat_cards(ui, len(self.row)), strict=True))
+        self._draw_top(ui, cards)
         if self.phase == "ready" and self.seat is not None:
             self._draw_ready(ui, self.seat)
         elif self.phase in ("others", "scoring", "over"):
@@ -158,20 +174,20 @@ class Round(Screen, ABC):
         if self.spectating and self.phase == "others":
             ui.panel(pad := Rect(ui.rect.width - 210, hud.floor_of(ui) - 68, 200, 68))
             ui.choice(pad.inset(hud.GAP), _SPEEDS, self.speed, partial(setattr, self, "speed"))
-        self.prizes.draw(ui, self.sitting.prize)
+        self.prizes.draw(ui, self.sitting.prize, cards)
         onward = [] if self.phase in ("turn", "stop") else [("Enter", "go on")]
         ui.help_bar([*onward, *self.gestures(), ("P", "pause"), ("M", "sound")])
 
-    def _draw_top(self, ui: Ui) -> None:
-        sitting, cards = self.sitting, hud.seat_cards(ui, len(self.seats))
+    def _draw_top(self, ui: Ui, cards: dict[int, Rect]) -> None:
+        sitting = self.sitting
         ui.panel(corner := cards[0]._replace(x=hud.GAP, width=132))
         kind = "Replay" if sitting.watching else self.setup.kind.capitalize()
         title = "Practice" if sitting.practice else f"Round {sitting.number} of {self.setup.rounds}"
         ui.label(row := Rect(corner.x, corner.y + 6, corner.width, 24), title, 15, INK, "centre", True)
         ui.label(row.moved(0, 21), kind, 13, MUTED, "centre")
-        for seat, (card, name) in enumerate(zip(cards, sitting.names, strict=True)):
+        for seat, card in cards.items():
             score = sitting.score_before(seat) + self.prizes.landed[seat]
-            hud.seat_card(ui, card, seat, name, self.status(seat), score, sitting.prize)
+            hud.seat_card(ui, card, seat, sitting.names[seat], self.status(seat), score, sitting.prize)
             ui.spot(Spot(f"seat {seat + 1}", card, partial(self.look_at, seat)))
             if seat == self.seat:
                 ui.box(card, hud.SEAT_COLOURS[seat], 14, outline=3)
@@ -188,7 +204,7 @@ class Round(Screen, ABC):
         ui.label(title, words, 26, hud.SEAT_COLOURS[seat], "centre", True)
         ui.paragraph(title.moved(0, 48), self.task(seat), 17, align="centre")
         button = Rect(card.middle[0] - 110, card.bottom - 68, 220, 52)
-        ui.button(button, "Start", self.start, "primary", size=20)
+        ui.button(button, "Dealing…" if self._eager else "Start", self.start, "primary", size=20)
 
     def _buttons(self) -> list[Answer]:
         sitting = self.sitting

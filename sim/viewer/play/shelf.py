@@ -11,6 +11,7 @@ from sim.game.table import Game
 from sim.parts.errors import InputError
 from sim.viewer.dialog import Answer, Dialog
 from sim.viewer.events import Rect
+from sim.viewer.play.hud import in_sentence
 from sim.viewer.widgets import BAD, MUTED, Ui
 from sim.viewer.worker import Job
 
@@ -29,7 +30,7 @@ class Label(NamedTuple):
 
 
 def headline(game: Game) -> str:
-    names = [game.setup.seats[seat].name for seat in game.winners]
+    names = [in_sentence(game.setup.seats[seat].name) for seat in game.winners]
     if len(names) == 1:
         return "You win!" if names == ["You"] else f"{names[0]} wins!"
     return f"{', '.join(names[:-1])} and {names[-1]} win!"
@@ -37,7 +38,10 @@ def headline(game: Game) -> str:
 
 def label_of(path: Path) -> Label:
     game = saved.load_game(path)
-    rounds, names = len(game.rounds) - game.in_round, ", ".join(seat.name for seat in game.setup.seats)
+    rounds, names = (
+        len(game.rounds) - game.in_round,
+        ", ".join(in_sentence(seat.name) for seat in game.setup.seats),
+    )
     state = headline(game) if game.over else f"Round {rounds + 1} of {game.setup.rounds}"
     day = time.strftime("%d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
     return Label(f"{game.setup.kind.capitalize()}: {names}", f"{state}  ·  {day}", rounds, game.over)

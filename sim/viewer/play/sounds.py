@@ -4,6 +4,7 @@ import io
 import wave
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -75,9 +76,9 @@ def wav(name: str) -> bytes:
 
 @cache
 def _source(name: str) -> Any:
-    from pyglet import media
+    from pyglet.media import load
 
-    return media.load(f"{name}.wav", io.BytesIO(wav(name)), streaming=False)
+    return load(f"{name}.wav", io.BytesIO(wav(name)), streaming=False)
 
 
 class Speaker:
@@ -91,10 +92,8 @@ class Speaker:
             return
         # Each audio driver has its own exceptions for a device that is missing or has been unplugged.
         try:
-            from pyglet import media
-
-            driver: Any = media.get_audio_driver
-            self.works = "silent" not in type(driver()).__name__.lower()
+            driver = import_module("pyglet.media").get_audio_driver()
+            self.works = "silent" not in type(driver).__name__.lower()
             if self.works:
                 _source(name).play()
         except Exception:

@@ -88,6 +88,10 @@ class Tabletop:
         x, y, _ = self.places[seat].offset
         return x + self.sizes[seat][0] / 2, y - 1.2, 0.0
 
+    def above(self, seat: int) -> Point:
+        x, _, _ = self.front_of(seat)
+        return x, self.sizes[seat][1] / 2, float(self.places[seat].extent[1, 2]) + 1.0
+
     def top_of(self, seat: int) -> Point:
         place = self.places[seat]
         return place.summit[0] + place.offset[0], place.summit[1] + place.offset[1], place.judgement.height

@@ -20,7 +20,7 @@ class TileHand:
         self.stances = {piece: piece.shape for piece in scene.edition.pieces}
         self.held: Piece | None = None
         self.ghost: Placed | None = None
-        self.at = (math.inf, math.inf)  # of the held tile's centroid
+        self.at = (-100.0, -100.0)  # of the held tile's centroid
         self._grip = (0.0, 0.0)  # from the pointer to there
         self._pointer = self.at
         self._choice = 0
@@ -41,8 +41,9 @@ class TileHand:
         self._aim()
 
     def point(self, x: float, y: float) -> None:
-        self._pointer = x, y
-        self._aim()
+        if (x, y) != self._pointer:
+            self._pointer = x, y
+            self._aim()
 
     def turn(self, quarters: int = 1) -> None:
         """Clockwise. In easy mode it goes on to the next way that fits."""
@@ -64,7 +65,7 @@ class TileHand:
     def _aim(self) -> None:
         (x, y), board = self._pointer, self.scene.board
         self.at, self.ghost = (x + self._grip[0], y + self._grip[1]), None
-        if self.held is None or board is None or math.isinf(x):
+        if self.held is None or board is None:
             return
         taken = {cell for placed in self.scene.pieces for cell in placed.cells}
         free = [p for p in placements(board, self.held, self.scene.edition) if taken.isdisjoint(p.cells)]

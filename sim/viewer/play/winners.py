@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.draw.captions import counted
 from sim.draw.look import INK
+from sim.game.specs import is_users_own
 from sim.viewer.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.shelf import headline
@@ -59,7 +60,8 @@ class Winners(Screen):
         menu, watch, again = Rect(row.x, card.bottom - 80, row.width, 54).columns(3, 12)
         ui.button(menu, "Start screen", partial(leave, self.evening.menu), size=17)
         ui.button(watch, "Watch it again", partial(leave, partial(self.evening.watch, game)), size=17)
-        if not sitting.watching:  # a file that is only watched must not get to run its builders
+        # A file that is only watched must not get to run a builder's code.
+        if not (sitting.watching and any(is_users_own(seat.bot or "") for seat in game.setup.seats)):
             ui.button(
                 again,
                 "Play again",
