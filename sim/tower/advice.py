@@ -8,10 +8,9 @@ from sim.tower.contacts import TABLE, Contact, among
 from sim.tower.judge import judge
 from sim.tower.placing import free_run
 from sim.tower.program import Program
-from sim.tower.statics import MARGINAL_DEG, Statics, loads_of
+from sim.tower.statics import MANY, MARGINAL_DEG, Statics, loads_of
 
 _DIRECTIONS = 16
-_FEW = 12  # pieces; above this one warm program beats a fresh judgement of every step
 _BUDGET = 60_000  # pieces judged in one search for a slide; a linear program counts ten times
 
 
@@ -32,7 +31,7 @@ def first_failing_step(scene: Scene, pieces: set[int], contacts: list[Contact]) 
     """The index of the first piece after which those laid so far cannot balance."""
     order, contacts = sorted(pieces), among(pieces, contacts)
     program = (
-        Program(loads_of(scene, order), contacts, scene.friction) if len(order) > _FEW and contacts else None
+        Program(loads_of(scene, order), contacts, scene.friction) if len(order) > MANY and contacts else None
     )
     for count, piece in enumerate(order, 1):
         if program is not None:

@@ -21,7 +21,7 @@ from sim.tower.contacts import TABLE, Contact
 from sim.tower.leaning import across
 
 BALANCED = 1e-7  # of a piece's weight; less help than this is rounding
-_CONE_ERROR = 2e-6  # of g
+_CONE_ERROR = 5e-6  # of g
 _MOST_ROUNDS = 200
 _NEXT, _LAST = [1, 2, 0], [2, 0, 1]
 _PUSH = np.arange(2, dtype=np.int32)
@@ -37,7 +37,7 @@ class Program:
     """The pieces in `loads`, held by `contacts`."""
 
     def __init__(self, loads: Mapping[int, Load], contacts: Sequence[Contact], friction: float) -> None:
-        self.pieces, self.contacts, self._friction = list(loads), contacts, friction
+        self.loads, self.pieces, self.contacts, self._friction = loads, list(loads), contacts, friction
         count = len(loads)
         slot = {piece: n for n, piece in enumerate(loads)} | {TABLE: count}
         masses = np.array([load.mass for load in loads.values()])
@@ -56,6 +56,7 @@ class Program:
         self._highs.setOptionValue("output_flag", False)
         self._highs.setOptionValue("presolve", "off")
         self._highs.setOptionValue("threads", 1)
+        self._highs.setOptionValue("simplex_strategy", 0)  # primal or dual, whichever the warm basis suits
         self._rows = np.arange(6 * count, dtype=np.int32)
         self._weights = (self._rows % 6 == 2).astype(float)
         self._help = np.arange(2, 2 + 12 * count, dtype=np.int32)
@@ -145,11 +146,14 @@ class Program:
             gain = np.where(self._open & (speed > 1e-9), inward + self._friction * speed, 0.0)
             better = np.flatnonzero(gain > 2e-7)
             # About the most that more rays could still take off the cost.
-            room = gain.max() * max(1.0, self._values[self._first_ray :].sum())
+            room = gain @ (self._corner_loads() + 0.25)
             if not len(better) or room < (_CONE_ERROR if self._pushing else cost / 4):
                 return cost
             self._add_rays(better, slip[better] / speed[better, None])
         raise SolverError("the balance solver did not converge, so there is no verdict. Try `ubongo settle`.")
+
+    def _corner_loads(self) -> Floats:
+        return np.bincount(self._ray_corners, self._values[self._first_ray :], len(self._open)).astype(float)
 
     def _twists(self) -> Floats:
         """The duals are a way to collapse: each piece's velocity and spin, then the table's."""
@@ -200,6 +204,19 @@ class Program:
             self.balances()  # it may have dropped a ray that it needs
         return 0.0, 0.0  # it balances only within rounding
 
+    def bears_plumb(self, x: float, y: float) -> bool:
+        """Whether forces that all point along the tilted gravity bear a push of at most the friction.
+
+        That is enough, though not needed. Sheared upright, it is a far smaller program without friction.
+        """
+
+        def sheared(point: Point) -> Point:
+            return point[0] + x * point[2], point[1] + y * point[2], point[2]
+
+        loads = {piece: Load(mass, sheared(centre)) for piece, (mass, centre) in self.loads.items()}
+        contacts = [contact._replace(points=tuple(map(sheared, contact.points))) for contact in self.contacts]
+        return all(contact.level for contact in contacts) and Program(loads, contacts, 0.0).balances()
+
     def keep(self, present: set[int]) -> None:
         """From now on, judge as if only these pieces were on the table."""
         here = np.array([*(piece in present for piece in self.pieces), True])
@@ -226,7 +243,7 @@ class Program:
     def hinge(self) -> tuple[Contact, bool]:
         """The most loaded contact that gives way in that collapse, and whether it slides."""
         speeds = np.linalg.norm(self._closing(), axis=1)
-        loads = np.bincount(self._ray_corners, self._values[self._first_ray :], len(speeds))
+        loads = self._corner_loads()
         gives = np.bincount(self._contact, speeds) > 1e-5 * speeds.max()
         number = int((gives * (1e-9 + np.bincount(self._contact, loads))).argmax())
         here = self._contact == number

@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from sim.parts import limits
@@ -19,6 +19,7 @@ from sim.tower.polygons import Point2, edges, hull
 from sim.tower.program import Load, Program
 
 MARGINAL_DEG = 0.1
+MANY = 12  # pieces, above which a linear program is worth taking trouble over
 _ON_THE_EDGE = 1e-7  # cubes
 _EXACT = 2e-5  # of g, about 0.001°
 _ROUND_RIM = 1.25e-3  # where all slides, the region is a disc: 64 directions prove it to within 0.03°
@@ -160,28 +161,38 @@ class Statics:
                 worst = self._nearest_edge(program, worst, stop_below)
         return worst
 
+    def _as_one_block(self, program: Program) -> Iterator[Limit]:
+        """The pieces can bear no more than they would glued together."""
+        feet = [contact for contact in program.contacts if contact.lower == TABLE]
+        x, y, z = reduce(_together, program.loads.values()).centre
+        if outline := edges(hull(point[:2] for foot in feet for point in foot.points), x, y):
+            inside, dx, dy = min(outline)
+            hinge = max(feet, key=lambda foot: max(px * dx + py * dy for px, py, _ in foot.points))
+            yield Limit(max(inside, 0) / z, (dx, dy), hinge, False, self._with_their_loads(program.pieces))
+
     def _nearest_edge(self, program: Program, worst: Limit, stop_below: float) -> Limit:
         """Grow a polygon inside the convex region of bearable pushes, always at its edge nearest to zero."""
+        worst = min([worst, *self._as_one_block(program)], key=lambda limit: limit.push)
+        first = math.atan2(*(worst.toward or (1.0, 0.0))[::-1])
+        waiting = [first + math.radians(degrees) for degrees in (45, 135, -135, -45)]
         found: dict[float, Point2] = {}
-        waiting = [math.radians(degrees) for degrees in (45, 135, -135, -45)]
-        while waiting:
+        while waiting and (worst.push > max(stop_below, _EXACT) or worst.toward is None):
             angle = waiting.pop()
-            toward = math.cos(angle), math.sin(angle)
-            x, y = found[angle] = program.furthest(toward, worst.push)
-            reach = x * toward[0] + y * toward[1]
-            if reach < worst.push - _EXACT / 2:
-                contact, slides = program.hinge()
-                worst = Limit(
-                    max(reach, 0.0), toward, contact, slides, self._with_their_loads(program.moving())
-                )
-            if worst.push <= max(stop_below, _EXACT) and worst.toward is not None:
-                break
+            dx, dy = math.cos(angle), math.sin(angle)
+            corner = min(self.friction, (worst.push - _EXACT / 2) * math.sqrt(2))
+            if len(program.pieces) > MANY and program.bears_plumb(corner * dx, corner * dy):
+                found[angle] = corner * dx, corner * dy
+            else:
+                x, y = found[angle] = program.furthest((dx, dy), worst.push)
+                if (reach := x * dx + y * dy) < worst.push - _EXACT / 2:
+                    moving = self._with_their_loads(program.moving())
+                    worst = Limit(max(reach, 0.0), (dx, dy), *program.hinge(), moving)
             if not waiting and (outline := edges(hull([(0.0, 0.0), *found.values()]), 0.0, 0.0)):
                 inside, x, y = min(outline)
-                all_slides = worst.push == self.friction
-                if all_slides and len(found) > max(16, _RIM_BUDGET / len(program.pieces)):
+                round_rim = worst.push > 0.9 * self.friction
+                if round_rim and len(found) >= max(16, _RIM_BUDGET / len(program.pieces)):
                     break
-                slack = max(_EXACT, _ROUND_RIM * worst.push * worst.slides * (worst.push > self.friction / 2))
+                slack = max(_EXACT, _ROUND_RIM * worst.push * round_rim)
                 if inside < worst.push - slack and math.atan2(y, x) not in found:
                     waiting.append(math.atan2(y, x))
         return worst
