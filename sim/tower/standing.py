@@ -1,7 +1,7 @@
 """Covers that can be laid piece by piece: each piece is lowered or slid in, and each step stands."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -18,10 +18,10 @@ from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
-from sim.tower.contacts import contacts_of
+from sim.tower.contacts import among, contacts_of, joined
 from sim.tower.placing import can_reach
 from sim.tower.sifting import push_of, sift, steady_rows
-from sim.tower.statics import MARGINAL_DEG, Statics
+from sim.tower.statics import MARGINAL_DEG, bears
 
 _MOST_STEPS = 4096  # sets of laid pieces to try for one cover: all there are, up to 12 pieces
 _SAMPLES = (4, 8, 16, 32, 64, 128)
@@ -31,11 +31,28 @@ def require_tilt(tilt_deg: float) -> None:
     require_between("the tilt to spare in degrees", tilt_deg, 0, 89)
 
 
+@lru_cache(maxsize=32_768)
+def _group_bears(pieces: Cover, friction: float, tilt_deg: float) -> bool:
+    """The same few pieces rest on one another in thousands of covers."""
+    return bears(Scene(pieces, friction=friction), tilt_deg)
+
+
 def laying_order(table: Scene, pieces: Sequence[Placed], min_tilt_deg: float = MARGINAL_DEG) -> Cover | None:
     """`pieces` in an order in which a hand can add them to `table` with that tilt to spare at each step."""
     whole = table.with_pieces((*table.pieces, *pieces))
     contacts = contacts_of(whole)
-    if not Statics(whole, contacts=contacts).bears(min_tilt_deg):
+
+    def stand(laid: Iterable[int]) -> bool:
+        left = set(laid)
+        touching = among(left, contacts)
+        while left:
+            group = joined([min(left)], touching)
+            left -= group
+            if not _group_bears(tuple(whole.pieces[n] for n in sorted(group)), table.friction, min_tilt_deg):
+                return False
+        return True
+
+    if not stand(range(len(whole.pieces))):
         return None
     there = range(len(table.pieces))
     lowest_first = sorted(range(len(there), len(whole.pieces)), key=lambda n: whole.pieces[n].position[2])
@@ -50,7 +67,7 @@ def laying_order(table: Scene, pieces: Sequence[Placed], min_tilt_deg: float = M
             if piece in laid or len(stands) > _MOST_STEPS:
                 continue
             if step not in stands:
-                stands[step] = Statics(whole, step, contacts).bears(min_tilt_deg)
+                stands[step] = stand(step)
             if stands[step] and can_reach(so_far, whole.pieces[piece]):
                 if order := finish((*laid, piece)):
                     return order
