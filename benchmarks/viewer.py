@@ -31,6 +31,7 @@ DRIVER_CALLS = (
     "glDrawArrays",
     "glDrawElements",
     "glClear",
+    "glFlush",
     "glBindFramebuffer",
     "glBlitFramebuffer",
     "glBufferData",
@@ -97,13 +98,14 @@ def empty_window(frames):
 
 
 def shares(window, frame, frames):
-    """Mean CPU seconds of the window's thread in a frame: our Python, Bullet's steps, the driver."""
-    spent = Counter()
+    """CPU seconds a frame in the window's thread: our Python, Bullet, the driver. Then Bullet's steps."""
+    spent, calls_made = Counter(), Counter()
 
     def counted(part, call):
         def run(*arguments):
             before = time.thread_time()
             call(*arguments)
+            calls_made[part] += 1
             spent[part] += time.thread_time() - before
 
         return run
@@ -116,7 +118,7 @@ def shares(window, frame, frames):
         before = time.thread_time()
         timed(frame, frames)
         whole = time.thread_time() - before
-    return (whole - spent.total()) / frames, spent["Bullet"] / frames, spent["driver"] / frames
+    return np.divide([whole - spent.total(), spent["Bullet"], spent["driver"], calls_made["Bullet"]], frames)
 
 
 def main():
@@ -135,7 +137,7 @@ def main():
     timed(frame, 60)  # shaders compile, and meshes are uploaded
     uploads = window.stage.uploads
     full = timed(frame, frames)
-    ours, bullet, driver = shares(window, frame, frames)
+    ours, bullet, driver, steps = shares(window, frame, frames)
     print(f"{window.stage.renderer}, {DESIGN[0]} × {DESIGN[1]}, {frames} frames")
     for name, rows in (("empty pyglet window", empty), ("four towers", full)):
         wall, cpu = rows.T
@@ -144,9 +146,9 @@ def main():
             f"99th percentile {1000 * np.percentile(wall, 99):5.1f} ms   CPU {1000 * cpu.mean():5.1f} ms"
         )
     print(f"our Python {1000 * ours:.2f} ms a frame (target: under 4, at 30 frames/s or more)")
-    print(f"beside it, on the same thread: Bullet {1000 * bullet:.2f} ms, the driver {1000 * driver:.2f} ms")
+    print(f"beside it: Bullet {1000 * bullet:.2f} ms for {steps:.0f} steps, driver {1000 * driver:.2f} ms")
     print(
-        f"{screen.collapses} collapses; {uploads} meshes uploaded, and {window.stage.uploads - uploads} later"
+        f"{screen.collapses} collapses; {uploads} meshes, then {window.stage.uploads - uploads} larger tables"
     )
     window.close()
 

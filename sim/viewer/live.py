@@ -13,6 +13,7 @@ from sim.tower.world import Shake, World, furthest_move
 _LONGEST_FRAME = 0.05  # simulated seconds; a slower window shows slow motion rather than stalling
 _BUDGET = 0.012  # real seconds for Bullet in one frame
 _SLICE = 0.005  # simulated seconds between looks at that budget
+_FEW = 30  # pieces; with more, the linear program that confirms rest would stall the window
 _UNSEEN = 0.1  # cubes
 _TABLE_ENDS = 30.0  # cubes beyond where the pieces were let go
 
@@ -48,7 +49,7 @@ class Live:
     def let_go(self, scene: Scene) -> None:
         self.hold(scene)
         self._edge = extent([scene]) + np.array([[-_TABLE_ENDS], [_TABLE_ENDS]])
-        self._world = World(scene)
+        self._world = World(scene, ask_statics=len(scene.pieces) <= _FEW)
         self.set_tilt(*self.tilt)
 
     def _awake(self) -> World:

@@ -10,7 +10,8 @@ from PIL import Image
 
 from sim.draw.look import SKY
 from sim.draw.model import Item, Model, rgb
-from sim.parts.polycube import Floats
+from sim.draw.shapes import box
+from sim.parts.polycube import Floats, Polycube
 from sim.parts.rotation import Point
 from sim.viewer import emblems, shaders
 from sim.viewer.camera import Camera, view
@@ -22,6 +23,7 @@ _HORIZON = ((rgb(SKY[0]) + rgb(SKY[1])) / 2).tolist()
 _SKY = floats([rgb(SKY[0]), _HORIZON])
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic render")
 _STILL_FRAMES = 15  # the fine picture takes several frames' time, so a short halt must not ask for it
+_Matrix = ctypes.c_float * 16
 _MOST_MODELS = 1500
 
 
@@ -51,7 +53,9 @@ class _Ready:
     """An item in the form in which OpenGL takes it."""
 
     def __init__(self, item: Item, triangles: Triangles, outline: Triangles, radius: float) -> None:
-        self.triangles, self.outline, self.pose = triangles, outline, floats(item.matrix)
+        (right, up, third), (x, y, z) = item.rotation.tolist(), item.position
+        self.pose = _Matrix(*right, x, *up, y, *third, z, 0, 0, 0, 1)
+        self.triangles, self.outline = triangles, outline
         self.ball = (*item.position, radius)
         tint, self.opacity = (item.tint, item.opacity) if isinstance(item, Tinted) else ("#00000000", 1.0)
         self.tint = [part / 255 for part in bytes.fromhex(tint[1:])]
@@ -68,7 +72,7 @@ class Stage:
     def __init__(self) -> None:
         self.renderer = ctypes.string_at(gl.glGetString(gl.GL_RENDERER)).decode(errors="replace")
         self.uploads = 0
-        self._software = any(word in self.renderer.lower() for word in _SOFTWARE)
+        self.software = any(word in self.renderer.lower() for word in _SOFTWARE)
         self._models: dict[Model, tuple[Triangles, Triangles, float]] = {}
         self._ready: dict[Item, _Ready] = {}
         self._programs: dict[tuple[str, ...], Program] = {}
@@ -85,7 +89,7 @@ class Stage:
         self._make_textures()
 
     def _make_textures(self) -> None:
-        self._shadow_size = (1024, 1024) if self._software else (2048, 2048)
+        self._shadow_size = (1024, 1024) if self.software else (2048, 2048)
         depths = texture(0, self._shadow_size, gl.GL_DEPTH_COMPONENT16, gl.GL_DEPTH_COMPONENT)
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
         self._shadows = generated(gl.glGenFramebuffers)
@@ -125,7 +129,7 @@ class Stage:
         self._painted = wanted
         gl.glViewport(0, 0, *self._pixels)
         if self._camera is None or (
-            self._software and not into and self._still < _STILL_FRAMES and not self._kept
+            self.software and not into and self._still < _STILL_FRAMES and not self._kept
         ):
             self._paint_into(framebuffer, soft=False)
             return
@@ -163,7 +167,7 @@ class Stage:
             columns = corners, normals, np.repeat(colours[:, None], 3, axis=1), emblems.places_on(item.model)
             triangles, outline = Triangles(3, 3, 3, 2), Triangles(3)
             triangles.upload_welded(np.concatenate(columns, axis=2).reshape(-1, 11))
-            outline.upload_welded(corners.reshape(-1, 3))
+            outline.upload_welded(_casting(item.model).reshape(-1, 3))
             radius = float(
                 np.linalg.norm(corners[..., :2] if item.kind == "giraffe" else corners, axis=2).max()
             )
@@ -263,6 +267,17 @@ class Stage:
                     gl.glUniform1f(program["opacity"], one.opacity * fade)
                 gl.glUniformMatrix4fv(pose, 1, True, one.pose)
                 one.triangles.draw()
+
+
+def _casting(model: Model) -> Floats:
+    """Triangles for its shadow. A piece's few boxes do as well as all its bevels."""
+    match model.key:
+        case ("piece", tuple() as cells, _):
+            blocks = zip(*Polycube(cells).boxes, strict=True)
+            return np.concatenate(
+                [box(middle - half, middle + half, SKY[0]).corners for middle, half in blocks]
+            )
+    return model.surface.corners
 
 
 def _box_matrix(axes: Floats, middle: Floats, halves: Floats) -> Floats:

@@ -16,7 +16,7 @@ from sim.parts.errors import UbongoError
 from sim.viewer.dialog import Answer, Dialog
 from sim.viewer.display import Size, open_native
 from sim.viewer.events import Kind, Pointer
-from sim.viewer.opengl import Target, read_pixels
+from sim.viewer.opengl import Target, gl, read_pixels
 from sim.viewer.stage import Stage
 from sim.viewer.widgets import Ui
 from sim.viewer.worker import Worker
@@ -89,7 +89,7 @@ class Window:
         self._press: tuple[float, float] | None = None
         self._dragged = self._running = self._used_up = False
         self._painted: list[tuple[float, ...]] = []
-        self._owed = 1
+        self._owed, self._unshown = 1, False
         self._listen()
 
     def show(self, screen: Screen) -> None:
@@ -149,11 +149,19 @@ class Window:
         if self.closed:
             return
         self._lay_out()
+        if self._unshown:
+            self._show_picture()
         if paint and (self._owed or self.stage.stale or self.ui.quads != self._painted):
             self.stage.paint()
             self.ui.paint()
-            self.native.flip()
+            # A software driver paints in its own threads, which can overlap the next frame's physics.
+            self._unshown = self.stage.software
+            gl.glFlush() if self._unshown else self._show_picture()
             self._painted, self._owed = self.ui.quads, max(self._owed - 1, 0)
+
+    def _show_picture(self) -> None:
+        self.native.flip()
+        self._unshown = False
 
     def screenshot(self, widgets: bool = True) -> Image.Image:
         """The window as it is now, or only the table and what is drawn on it before the first panel."""

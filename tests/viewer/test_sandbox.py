@@ -14,6 +14,7 @@ from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
+from sim.viewer.live import Live
 from sim.viewer.sandbox.screen import STEP, Sandbox
 
 POLE = Polycube.of((0, 0, z) for z in range(6))
@@ -219,3 +220,10 @@ def test_meshes_are_uploaded_once(user, table):
         user.wait(0.1)
         user.window.frame()
     assert user.window.stage.uploads == uploads > 0
+
+
+def test_a_large_scene_comes_to_rest_without_a_linear_program_in_the_window(monkeypatch):
+    monkeypatch.delattr("sim.tower.world.Statics")
+    live = Live(scene := COLUMN.with_pieces(COLUMN.pieces[0].moved(dx=2 * n) for n in range(31)))
+    live.let_go(scene)
+    assert any(live.advance(1 / 30) for _ in range(1000)) and live.scene == scene

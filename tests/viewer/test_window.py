@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from driver import Driver
+from PIL import ImageGrab
 
 from sim.parts.errors import InputError
 from sim.viewer.dialog import Answer, Dialog
@@ -48,6 +50,33 @@ def test_widgets_take_their_clicks_at_any_size(user, size):
     shot, (x, y, *_) = user.screenshot(), user.spot("Start")
     assert shot.size == size
     assert shot.getpixel(((x + 20) * user.ui.scale, (y + 20) * user.ui.scale)) == (0x2F, 0x6F, 0x62)
+
+
+def test_on_a_high_density_screen_the_picture_is_finer_and_clicks_still_hit(display, monkeypatch):
+    import pyglet
+
+    screen = pyglet.display.get_display().get_default_screen()
+    monkeypatch.setattr(type(screen), "get_dpi", lambda _: 192)
+    user = Driver((1024, 576))
+    try:
+        form = user.show(Form(user.window))
+        user.click("Start")
+        user.click((800, 400))
+        assert user.screenshot().size == (2048, 1152) and user.window.native.get_size() == (1024, 576)
+        assert form.heard == ["start", ("clicked", pytest.approx(800, abs=2), pytest.approx(400, abs=2))]
+    finally:
+        user.window.close()
+
+
+def test_what_is_painted_reaches_the_screen(user, display):
+    form = user.show(Form(user.window))
+    x, y, *_ = user.spot("Two")
+    for level, colour in ((1, (0xEF, 0xEA, 0xDD)), (2, (0x2F, 0x6F, 0x62))):
+        form.values["level"] = level
+        for _ in range(3):
+            user.window.frame()
+        user.move((900, 100 * level))  # a round trip to the server
+        assert ImageGrab.grab((0, 0, 640, 480), xdisplay=display).getpixel((x + 20, y + 20))[:3] == colour
 
 
 def test_a_shaky_click_is_no_drag(user):

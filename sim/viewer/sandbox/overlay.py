@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from sim.draw.look import INK
-from sim.draw.model import Model, Surface
+from sim.draw.model import Item, Model, Surface
 from sim.draw.shapes import fan
 from sim.parts.scene import Scene
 from sim.viewer.camera import Camera
@@ -48,7 +48,9 @@ class Overlay:
             for side in (1, -1)
         ]
         model = Model(object(), Surface.joined(patches)) if patches else None
-        self.items = [Tinted("mark", "contacts", model, shows_through=True, opacity=0.45)] if model else []
+        self.items: list[Item] = (
+            [Tinted("mark", "contacts", model, shows_through=True, opacity=0.45)] if model else []
+        )
 
     def draw(self, ui: Ui, camera: Camera) -> None:
         def marks() -> None:
