@@ -1,1 +1,128 @@
-"""A simulator of Ubongo Junior 3-D and Ubongo Mini."""
+"""A simulator of Ubongo Junior 3-D and Ubongo Mini. Lengths are in cubes, angles in degrees.
+
+The names here are the public interface, and docs/python.md describes them. Each loads when it is
+first used, so that `import sim` is instant. The modules behind them may change in any release.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sim.draw.export import export
+    from sim.draw.lab_report import save_report
+    from sim.draw.picture import render
+    from sim.draw.printing import save_pdf
+    from sim.draw.sheet import save_sheet
+    from sim.draw.stats_report import stats_report
+    from sim.game.bots import play_game
+    from sim.game.builders import Builder
+    from sim.game.decks import deck, find_puzzle
+    from sim.game.demo import demo
+    from sim.game.generate import generate
+    from sim.game.saved import load_game, save_game
+    from sim.game.setup import Seat, Setup
+    from sim.parts.board import Board
+    from sim.parts.editions import Edition
+    from sim.parts.errors import IllegalMove, InputError, SolverError, UbongoError
+    from sim.parts.giraffe import Giraffe
+    from sim.parts.pieces import PieceSet
+    from sim.parts.placed import Placed
+    from sim.parts.scene import Scene
+    from sim.puzzle.cover import count_covers, narrowed, solve
+    from sim.study.frontier import frontier
+    from sim.study.lab import lab
+    from sim.study.runs.stats import replay_round, stats
+    from sim.tower.check import check
+    from sim.tower.placing import Hand
+    from sim.tower.settle import settle
+    from sim.tower.standing import solve_standing
+    from sim.tower.tallest import tallest
+    from sim.viewer.play.start import play
+    from sim.viewer.view import view
+
+_HOMES = {
+    "parts.board": ("Board",),
+    "parts.editions": ("Edition",),
+    "parts.errors": ("IllegalMove", "InputError", "SolverError", "UbongoError"),
+    "parts.giraffe": ("Giraffe",),
+    "parts.pieces": ("PieceSet",),
+    "parts.placed": ("Placed",),
+    "parts.scene": ("Scene",),
+    "puzzle.cover": ("count_covers", "narrowed", "solve"),
+    "tower.check": ("check",),
+    "tower.placing": ("Hand",),
+    "tower.settle": ("settle",),
+    "tower.standing": ("solve_standing",),
+    "tower.tallest": ("tallest",),
+    "game.bots": ("play_game",),
+    "game.builders": ("Builder",),
+    "game.decks": ("deck", "find_puzzle"),
+    "game.demo": ("demo",),
+    "game.generate": ("generate",),
+    "game.saved": ("load_game", "save_game"),
+    "game.setup": ("Seat", "Setup"),
+    "study.frontier": ("frontier",),
+    "study.lab": ("lab",),
+    "study.runs.stats": ("replay_round", "stats"),
+    "draw.export": ("export",),
+    "draw.lab_report": ("save_report",),
+    "draw.picture": ("render",),
+    "draw.printing": ("save_pdf",),
+    "draw.sheet": ("save_sheet",),
+    "draw.stats_report": ("stats_report",),
+    "viewer.play.start": ("play",),
+    "viewer.view": ("view",),
+}
+__all__ = [
+    "Board",
+    "Builder",
+    "Edition",
+    "Giraffe",
+    "Hand",
+    "IllegalMove",
+    "InputError",
+    "PieceSet",
+    "Placed",
+    "Scene",
+    "Seat",
+    "Setup",
+    "SolverError",
+    "UbongoError",
+    "check",
+    "count_covers",
+    "deck",
+    "demo",
+    "export",
+    "find_puzzle",
+    "frontier",
+    "generate",
+    "lab",
+    "load_game",
+    "narrowed",
+    "play",
+    "play_game",
+    "render",
+    "replay_round",
+    "save_game",
+    "save_pdf",
+    "save_report",
+    "save_sheet",
+    "settle",
+    "solve",
+    "solve_standing",
+    "stats",
+    "stats_report",
+    "tallest",
+    "view",
+]
+
+
+def __getattr__(name: str) -> object:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"sim.{module}"), name)
+    raise AttributeError(f"module 'sim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

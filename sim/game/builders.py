@@ -1,7 +1,9 @@
 """Simulated builders. They are models of players: every figure here is an assumption, not a measurement."""
 
+import inspect
 import math
 from dataclasses import dataclass, fields
+from functools import partialmethod
 
 import numpy as np
 
@@ -37,6 +39,14 @@ class Builder:
     goal: float = 1000.0  # cubes; it stops at this height
     rebuilds: int = 1  # falls after which it builds again
     studied: bool = False  # whether it knows the board's best known tower
+
+    def __init_subclass__(cls) -> None:
+        """Let a plain `goal = 7` in a subclass be its default, and let the class name the builder."""
+        known = {field.name for field in fields(Builder)}
+        cls.name = vars(cls).get("name", cls.__name__)
+        if "__init__" not in vars(cls) and known.issuperset(inspect.get_annotations(cls)):
+            defaults = {name: getattr(cls, name) for name in known}
+            cls.__init__ = partialmethod(Builder.__init__, **defaults)  # type: ignore[method-assign,assignment]
 
     def __post_init__(self) -> None:
         for field in fields(Builder):

@@ -101,8 +101,7 @@ def _own_builder(recipe: Recipe) -> Builder:
         kind = vars(module).get(recipe.kind)
         if not (isinstance(kind, type) and issubclass(kind, Builder)):
             raise InputError(f"{file} has no subclass of sim.Builder called {recipe.kind}. Check the name.")
-        # A plain `goal = 7` in the class body would otherwise lose to the dataclass's own default.
-        return kind(**{f.name: getattr(kind, f.name) for f in fields(kind) if hasattr(kind, f.name)})
+        return kind()
     except InputError:
         raise
     except Exception as error:

@@ -106,7 +106,9 @@ def saving_slide(scene: Scene, statics: Statics) -> Slide | None:
             found += [] if angle is None else [(piece, angle)]
         if found:
             rescue.budget = max(rescue.budget, _BUDGET // 2)
-            cubes, angle, piece = min(rescue.shortest(piece, angle, cubes) for piece, angle in found)
+            slides = [rescue.shortest(piece, angle, cubes) for piece, angle in found]
+            # Of slides that are as good, the first is of the latest piece, which is the easiest to move.
+            cubes, angle, piece = next(slide for slide in slides if slide[0] < min(slides)[0] + 0.005)
             return Slide(order[piece], round(cubes * math.cos(angle), 6), round(cubes * math.sin(angle), 6))
         cubes += max(0.1, cubes / 5)
     return None

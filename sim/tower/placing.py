@@ -150,6 +150,6 @@ class Hand:
             return aim
         erred = aim.moved(dx, dy).turned(yaw_matrix(twist))
         for attempt in (erred, aim.moved(dx, dy), aim):  # a tight slot straightens the piece
-            if (eased := eased_in(scene, attempt)) is not None:
+            if aim.bottom >= -GRAZE and (eased := eased_in(scene, attempt)) is not None:
                 return lowered(scene, eased)
         return landing(scene, erred)

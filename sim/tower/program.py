@@ -23,6 +23,7 @@ from sim.tower.leaning import across
 BALANCED = 1e-7  # of a piece's weight; less help than this is rounding
 _CONE_ERROR = 5e-6  # of g
 _MOST_ROUNDS = 200
+_ROUNDS_BUDGET = 600  # rounds of new rays times pieces, for one direction
 _NEXT, _LAST = [1, 2, 0], [2, 0, 1]
 _PUSH = np.arange(2, dtype=np.int32)
 _NO_OPTIMUM = (highspy.HighsModelStatus.kInfeasible, highspy.HighsModelStatus.kUnboundedOrInfeasible)
@@ -130,7 +131,7 @@ class Program:
 
     def _solve(self, low_enough: float) -> float | None:
         """The least cost with round cones, or the first that is `low_enough`; None if nothing is feasible."""
-        for _ in range(_MOST_ROUNDS):
+        for rounds in range(_MOST_ROUNDS):
             if not self._run():
                 return None
             cost = float(self._highs.getObjectiveValue())
@@ -146,9 +147,11 @@ class Program:
             gain = np.where(self._open & (speed > 1e-9), inward + self._friction * speed, 0.0)
             better = np.flatnonzero(gain > 2e-7)
             # About the most that more rays could still take off the cost.
-            room = gain @ (self._corner_loads() + 0.25)
+            room = gain[better] @ (self._corner_loads()[better] + 0.25)
             if not len(better) or room < (_CONE_ERROR if self._pushing else cost / 4):
                 return cost
+            if self._pushing and rounds > max(2, _ROUNDS_BUDGET / len(self.pieces)):
+                return cost  # a huge pile gets a push that it surely bears, if not quite the greatest
             self._add_rays(better, slip[better] / speed[better, None])
         raise SolverError("the balance solver did not converge, so there is no verdict. Try `ubongo settle`.")
 

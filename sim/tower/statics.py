@@ -23,7 +23,7 @@ MANY = 12  # pieces, above which a linear program is worth taking trouble over
 _ON_THE_EDGE = 1e-7  # cubes
 _EXACT = 2e-5  # of g, about 0.001°
 _ROUND_RIM = 1.25e-3  # where all slides, the region is a disc: 64 directions prove it to within 0.03°
-_RIM_BUDGET = 2000  # directions times pieces to spend on such a disc
+_DIRECTIONS_BUDGET = 2000  # directions times pieces; it only ever cuts a large pile short
 
 
 class Joint(NamedTuple):
@@ -174,12 +174,15 @@ class Statics:
         """Grow a polygon inside the convex region of bearable pushes, always at its edge nearest to zero."""
         worst = min([worst, *self._as_one_block(program)], key=lambda limit: limit.push)
         first = math.atan2(*(worst.toward or (1.0, 0.0))[::-1])
-        waiting = [first + math.radians(degrees) for degrees in (45, 135, -135, -45)]
+        # Start with a rectangle that has the worst edge so far as a side, and lies inside the friction disc.
+        aside = math.acos(max(math.sqrt(0.5), min(0.99, worst.push / self.friction)))
+        aside = aside if worst.toward else math.pi / 4
+        waiting = [first + aside, first + math.pi - aside, first - math.pi + aside, first - aside]
         found: dict[float, Point2] = {}
         while waiting and (worst.push > max(stop_below, _EXACT) or worst.toward is None):
             angle = waiting.pop()
             dx, dy = math.cos(angle), math.sin(angle)
-            corner = min(self.friction, (worst.push - _EXACT / 2) * math.sqrt(2))
+            corner = min(self.friction, worst.push * math.sqrt(2)) - _EXACT / 2
             if len(program.pieces) > MANY and program.bears_plumb(corner * dx, corner * dy):
                 found[angle] = corner * dx, corner * dy
             else:
@@ -190,7 +193,7 @@ class Statics:
             if not waiting and (outline := edges(hull([(0.0, 0.0), *found.values()]), 0.0, 0.0)):
                 inside, x, y = min(outline)
                 round_rim = worst.push > 0.9 * self.friction
-                if round_rim and len(found) >= max(16, _RIM_BUDGET / len(program.pieces)):
+                if len(found) >= max(16, _DIRECTIONS_BUDGET / len(program.pieces)):
                     break
                 slack = max(_EXACT, _ROUND_RIM * worst.push * round_rim)
                 if inside < worst.push - slack and math.atan2(y, x) not in found:

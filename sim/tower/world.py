@@ -47,10 +47,13 @@ class Shake:
 
 
 class World:
-    """Lets the scene go. Close it, or use it in a `with` block. To change the pieces, make a new one."""
+    """Lets the scene go. Close it, or use it in a `with` block. To change the pieces, make a new one.
 
-    def __init__(self, scene: Scene) -> None:
-        self.start = scene
+    Without `ask_statics`, rest takes longer to be seen, but no look waits for a large linear program.
+    """
+
+    def __init__(self, scene: Scene, ask_statics: bool = True) -> None:
+        self.start, self._ask_statics = scene, ask_statics
         self.step_seconds = STEP * math.sqrt(scene.cube_mm / 20)
         self.steps = 0  # of `step_seconds` each
         self.at_rest = not scene.pieces
@@ -166,7 +169,7 @@ class World:
         self._still_looks += 1
         if fast or self._shake is not None or self._travel(self._seen, now).max() >= STILL:
             self._seen, self._still_looks = now, 0
-        if self._still_looks == STILL_LOOKS:
+        if self._still_looks == STILL_LOOKS and self._ask_statics:
             spare = Statics(self._tidied()).tilt_toward(self._tilt[1]) if self._tilt[0] else None
             self.at_rest = (spare or 0) > self._tilt[0] if self._tilt[0] else Statics(self._tidied()).balances
         self.at_rest |= self._still_looks >= JAMMED_LOOKS
