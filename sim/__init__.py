@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sim.game.builders import Builder
     from sim.game.decks import deck, find_puzzle
     from sim.game.demo import demo
-    from sim.game.generate import generate
+    from sim.game.generate import generate, generate_deck
     from sim.game.saved import load_game, save_game
     from sim.game.setup import Seat, Setup
     from sim.parts.board import Board
@@ -29,10 +29,12 @@ if TYPE_CHECKING:
     from sim.parts.placed import Placed
     from sim.parts.scene import Scene
     from sim.puzzle.cover import count_covers, narrowed, solve
+    from sim.puzzle.difficulty import difficulty
     from sim.study.frontier import frontier
     from sim.study.lab import lab
     from sim.study.runs.stats import replay_round, stats
     from sim.tower.check import check
+    from sim.tower.hint import hint
     from sim.tower.placing import Hand
     from sim.tower.settle import settle
     from sim.tower.standing import solve_standing
@@ -49,6 +51,8 @@ _HOMES = {
     "parts.placed": ("Placed",),
     "parts.scene": ("Scene",),
     "puzzle.cover": ("count_covers", "narrowed", "solve"),
+    "puzzle.difficulty": ("difficulty",),
+    "tower.hint": ("hint",),
     "tower.check": ("check",),
     "tower.placing": ("Hand",),
     "tower.settle": ("settle",),
@@ -58,7 +62,7 @@ _HOMES = {
     "game.builders": ("Builder",),
     "game.decks": ("deck", "find_puzzle"),
     "game.demo": ("demo",),
-    "game.generate": ("generate",),
+    "game.generate": ("generate", "generate_deck"),
     "game.saved": ("load_game", "save_game"),
     "game.setup": ("Seat", "Setup"),
     "study.frontier": ("frontier",),
@@ -92,10 +96,13 @@ __all__ = [
     "count_covers",
     "deck",
     "demo",
+    "difficulty",
     "export",
     "find_puzzle",
     "frontier",
     "generate",
+    "generate_deck",
+    "hint",
     "lab",
     "load_game",
     "narrowed",

@@ -44,8 +44,10 @@ class Builder:
         """Let a plain `goal = 7` in a subclass be its default, and let the class name the builder."""
         known = {field.name for field in fields(Builder)}
         cls.name = vars(cls).get("name", cls.__name__)
-        if "__init__" not in vars(cls) and known.issuperset(inspect.get_annotations(cls)):
-            defaults = {name: getattr(cls, name) for name in known}
+        defaults = {name: getattr(cls, name) for name in known}
+        if not known.issuperset(own := inspect.get_annotations(cls)):  # new fields, so @dataclass follows
+            cls.__annotations__ = inspect.get_annotations(Builder) | own
+        elif "__init__" not in vars(cls):
             cls.__init__ = partialmethod(Builder.__init__, **defaults)  # type: ignore[method-assign,assignment]
 
     def __post_init__(self) -> None:

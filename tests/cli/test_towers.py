@@ -1,0 +1,80 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from sim import Scene, demo
+
+OWN_SET = '[[piece]]\nname = "[red]bar"\ncubes = [[0, 0, 0], [1, 0, 0]]\n'
+
+
+def test_help_loads_no_heavy_library():
+    code = "import sys, sim.cli.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert not {"numpy", "numba", "pybullet", "matplotlib", "pyglet", "trimesh", "scipy"} & set(
+        loaded.split()
+    )
+
+
+def test_bare_ubongo_without_a_display_runs_the_demo_and_overwrites_nothing(ubongo_process, tmp_path):
+    (tmp_path / "ubongo-demo.png").write_text("mine")
+    done = ubongo_process()
+    assert (done.code, done.err) == (0, "")
+    assert "no display" in done.out and "Gems" in done.out and "pybullet" not in done.out
+    assert (tmp_path / "ubongo-demo.png").read_text() == "mine"
+    assert len(Image.open(tmp_path / "ubongo-demo-2.png").getcolors(10**7)) > 1000
+    assert len(Scene.load(tmp_path / "ubongo-demo-2.toml").pieces) >= 5
+
+
+def test_the_demo_follows_its_seed_and_stands(ubongo):
+    assert demo(1) == demo(1) != demo(2)
+    (made,) = ubongo("demo", "--seed", 1, "--json").records
+    (settled,) = ubongo("settle", made["scene"], "--json").records
+    assert (settled["stood"], settled["base_ok"], settled["height"]) == (True, True, made["height"])
+
+
+def test_check_reports_the_bad_files_and_does_the_others(ubongo):
+    done = ubongo("check", "column", "missing.toml", "overhang-falls", "--json")
+    assert done.refused("missing.toml: no such file")
+    column, falls = map(json.loads, done.out.splitlines())
+    assert (column["verdict"], column["tilt_deg"]) == ("stands", pytest.approx(9.462, abs=0.001))
+    assert column["forces"][0]["newtons"] == pytest.approx([0, 0, 6 * 0.008 * 9.81])
+    assert (falls["tilt_deg"], falls["falling"], falls["failing_step"]) == (None, [2], 2)
+    assert falls["saving_slide"] == pytest.approx({"piece": 2, "dx": -0.15, "dy": 0}, abs=0.01)
+
+
+def test_check_speaks_in_real_units(ubongo):
+    words = " ".join(ubongo("check", "column", "overhang-falls", "wrong-base").out.split())
+    for phrase in ("6 cubes (12 cm)", "0.167 g", "load (N)", "slide blue-ell", "Empty: (1, 0) in storey 1"):
+        assert phrase in words
+
+
+def test_a_users_pieces_and_giraffe(ubongo, tmp_path):
+    (tmp_path / "set.toml").write_text(OWN_SET)
+    (tmp_path / "scene.toml").write_text('board = "xx"\n' + OWN_SET)
+    assert ubongo("check", "scene.toml").refused("no piece is called")
+    assert "[red]bar" in ubongo("check", "scene.toml", "--pieces", "set.toml").out
+    ubongo("settle", "scene.toml", "--pieces", "set.toml", "--out", "left.toml")
+    assert ubongo("check", "left.toml", "--giraffe", "0,0.5,1,2", "--json").records[0]["gems"] == 3
+
+
+def test_settle_saves_what_is_left(ubongo):
+    (left,) = ubongo("settle", "overhang-falls", "--out", "left.toml", "--json").records
+    assert (left["stood"], left["at_rest"], left["height"]) == (False, True, 2)
+    for piece, placed in zip(left["pieces"], Scene.load("left.toml").pieces, strict=True):
+        assert np.allclose(np.sort(piece["centres"], axis=0), np.sort(placed.centres, axis=0), atol=1e-5)
+
+
+def test_an_output_that_would_lose_something_is_refused(ubongo, tmp_path):
+    Scene.load("overhang-falls").save(path := tmp_path / "tower.toml")
+    before = path.read_text()
+    assert ubongo("settle", path, "--out", "tower.toml").refused("also an input")
+    assert ubongo("settle", "missing.toml", "--out", path).refused("no such file")
+    assert ubongo("settle", path, path, "--out", "two.toml").refused("one at a time")
+    assert ubongo("settle", path, "--out", "no/folder.toml").refused("folder does not exist")
+    assert ubongo("settle", path, "--out", tmp_path).refused("it is a folder")
+    assert ubongo("settle", path, "--seconds", "nan").refused("time cap")
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("tower.toml", before)]
