@@ -87,18 +87,16 @@ class Builder:
         options = [(piece, stance) for piece in table.spares for stance in stances(piece)]
         error = rng.normal(0, self.misjudge, 2)
         dare = math.tan(math.radians(self.dare_deg))
-        safest: dict[tuple[int, float], tuple[float, int]] = {}
+        seen = rng.permutation(len(options))[: self.looks].tolist()
+        weights = list({(len(options[n][0].shape), options[n][1].lift) for n in seen})
+        safest = dict(zip(weights, sight.safest(weights) if weights else [], strict=True))
         moves = []
-        for option in rng.permutation(len(options))[: self.looks]:
+        for option in seen:
             piece, stance = options[option]
-            weight = len(piece.shape), float(stance.shape.centroid[2])
-            if weight not in safest:
-                pushes = sight.pushes(*weight, sight.spots)
-                safest[weight] = float(pushes.max()), int(pushes.argmax())
-            push, spot = safest[weight]
+            push, spot = safest[len(piece.shape), stance.lift]
             if min(push, stance.push) >= dare:
                 # Height counts most; then a new top that lies where the tower could bear more.
-                drift = float(np.linalg.norm(sight.spots[spot] + sight.crown(stance) - sight.plumb))
+                drift = sight.drift(stance, spot)
                 waste = tallest_stance(piece) - stance.shape.size[2]
                 moves.append((waste + self.foresight * drift - 0.1 * len(piece.shape), option, spot))
         for _, option, spot in sorted(moves)[:4]:

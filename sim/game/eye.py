@@ -24,6 +24,7 @@ class Stance(NamedTuple):
 
     shape: Polycube
     push: float  # the level push, in g, that tips it off its foot
+    lift: float  # the height of its centroid
     crown: tuple[float, float]  # the middle of its highest faces, seen from its centroid
 
 
@@ -35,7 +36,7 @@ def stances(piece: Piece) -> tuple[Stance, ...]:
         corners = [(a + i, b + j) for a, b, c in shape.cells if c == 0 for i in (0, 1) for j in (0, 1)]
         if (inside := min(edges(hull(corners), x, y))[0]) > 1e-6:
             top = np.mean([cell[:2] for cell in shape.cells if cell[2] == shape.size[2] - 1], axis=0)
-            found.append(Stance(shape, inside / z, (float(top[0]) + 0.5 - x, float(top[1]) + 0.5 - y)))
+            found.append(Stance(shape, inside / z, z, (float(top[0]) + 0.5 - x, float(top[1]) + 0.5 - y)))
     return tuple(found)
 
 
@@ -72,27 +73,32 @@ class Sight:
         # Where a little more weight would do the most good.
         around = self.spots.mean(axis=0) + 4 * (_SPOTS - 0.5)
         holding = self._rows[:, own_edges:]
-        self.plumb = around[self._pushes(holding, 8.0, 3.0, around).argmax()] if holding.size else around[40]
+        best = self._pushes(holding, 8.0, 3.0, around).argmax() if holding.size else len(around) // 2
+        self.plumb = around[best].tolist()
 
-    def pushes(self, mass: float, lift: float, places: Floats) -> Floats:
-        """The push, in g, that the tower seems to bear with `mass` centred `lift` above each (x, y)."""
-        return self._pushes(self._rows, mass, lift, places)
+    def safest(self, weights: list[tuple[int, float]]) -> list[tuple[float, int]]:
+        """For each (mass, height of its centre above the top), the best push in g and its spot."""
+        mass, lift = np.array(weights).T[:, :, None, None]
+        pushes = self._pushes(self._rows, mass, lift, self.spots)
+        return list(zip(pushes.max(axis=1).tolist(), pushes.argmax(axis=1).tolist(), strict=True))
 
-    def _pushes(self, rows: Floats, mass: float, lift: float, places: Floats) -> Floats:
+    def _pushes(self, rows: Floats, mass: Floats | float, lift: Floats | float, places: Floats) -> Floats:
+        """The push that the tower seems to bear with `mass` centred `lift` above each (x, y)."""
         x, y, holding, leaning, edge, level = rows[:, :, None]
-        holding = holding + mass * (edge - x * places[:, 0] - y * places[:, 1])
-        return np.asarray((holding / np.abs(leaning + mass * (self.height + lift - level))).min(axis=0))
+        scale = 1 / np.abs(leaning + mass * (self.height + lift - level))
+        inside = edge - x * places[:, 0] - y * places[:, 1]
+        return np.asarray((holding * scale + mass * scale * inside).min(axis=-2))
 
     def aim(self, piece: Piece, stance: Stance, x: float, y: float) -> Placed:
         """The piece on the top, square to the one below, with its centroid over (x, y)."""
         middle = stance.shape.centroid
         return Placed.lying(piece, stance.shape, (x - middle[0], y - middle[1], self.height), self.yaw)
 
-    def crown(self, stance: Stance) -> Floats:
-        """Where the next top would be, seen from the piece's centroid."""
+    def drift(self, stance: Stance, spot: int) -> float:
+        """Cubes between the plumb line and the next top, with a piece's centroid over that spot."""
         cos, sin = math.cos(math.radians(self.yaw)), math.sin(math.radians(self.yaw))
-        x, y = stance.crown
-        return np.array([cos * x - sin * y, sin * x + cos * y])
+        (x, y), (dx, dy) = self.spots[spot].tolist(), stance.crown
+        return math.dist((x + cos * dx - sin * dy, y + sin * dx + cos * dy), self.plumb)
 
 
 def _with_all_above(group: set[int], contacts: list[Contact]) -> set[int]:

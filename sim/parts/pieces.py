@@ -30,6 +30,9 @@ class Piece:
     shape: Polycube
     colour: str
 
+    def __hash__(self) -> int:
+        return hash((self.name, self.colour))  # far quicker than hashing the shape
+
 
 @dataclass(frozen=True)
 class PieceSet:

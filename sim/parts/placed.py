@@ -36,6 +36,11 @@ class Placed:
     quaternion: Quaternion = (0.0, 0.0, 0.0, 1.0)
     density: float = 1.0  # g/cm³
 
+    def __hash__(self) -> int:
+        return hash(
+            (self.position, self.quaternion)
+        )  # nearly always enough, and far quicker than hashing the shape
+
     @staticmethod
     def posed(
         piece: Piece, position: Sequence[float] | Floats, rotation: Floats, density: float = 1.0
@@ -72,7 +77,11 @@ class Placed:
 
     def moved(self, dx: float = 0.0, dy: float = 0.0, dz: float = 0.0) -> "Placed":
         x, y, z = self.position
-        return replace(self, position=(x + float(dx), y + float(dy), z + float(dz)))
+        placed = Placed(
+            self.piece, (x + float(dx), y + float(dy), z + float(dz)), self.quaternion, self.density
+        )
+        vars(placed).update((key, vars(self)[key]) for key in ("rotation", "lie") if key in vars(self))
+        return placed
 
     def turned(self, rotation: Floats) -> "Placed":
         """Turned about its centroid by a matrix in the table's frame."""

@@ -112,7 +112,11 @@ def _on_table(placed: Placed) -> list[tuple[Point, ...]]:
 
 
 def contacts_of(scene: Scene) -> list[Contact]:
-    pieces = scene.pieces
+    return list(_all_contacts(scene.pieces))
+
+
+@lru_cache(maxsize=16)
+def _all_contacts(pieces: tuple[Placed, ...]) -> list[Contact]:
     found = [
         Contact(TABLE, n, patch, UP, placed.level)
         for n, placed in enumerate(pieces)
@@ -147,5 +151,5 @@ def among(pieces: set[int], contacts: Iterable[Contact]) -> list[Contact]:
 
 def forget() -> None:
     """Drop what is remembered, for a benchmark that must meet each tower afresh."""
-    for remembered in (faces, _between, _on_table):
+    for remembered in (faces, _between, _on_table, _all_contacts):
         remembered.cache_clear()

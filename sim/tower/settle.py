@@ -13,7 +13,7 @@ from sim.tower.world import FALLEN, World, furthest_move
 
 STOOD_WITHIN = FALLEN
 TIME_CAP = 5.0  # simulated seconds for a 20 mm cube
-CLEAR_DEG = 1.0  # with this much to spare Bullet agrees with statics; docs/stability.md has the figures
+CLEAR_DEG = 0.5  # with this much to spare Bullet agrees with statics; docs/stability.md has the figures
 ENOUGH_DEG = 10.0  # a release's margin is not worked out beyond this
 
 Engine = Literal["auto", "bullet"]
@@ -104,7 +104,7 @@ def release(scene: Scene, engine: Engine = "auto") -> Release:
     margin = statics.limit(math.tan(math.radians(ENOUGH_DEG))).tilt_deg if statics.balances else None
     if engine == "auto" and margin is not None and margin >= CLEAR_DEG:
         return Release(scene, (), margin, simulated=False)
-    with World(scene) as world:
+    with World(scene, toppling=margin is None) as world:
         world.advance(time_cap(scene))
         left = world.scene()
     moved = moved_pieces(scene, left)

@@ -23,6 +23,7 @@ SOLVER_ITERATIONS = 50
 FALLEN = 0.25  # cubes
 _FAST = 0.03  # cubes in a look
 _TUMBLING_STRIDE = 3
+_TOPPLING_STEPS = 300  # if it has not gone by then, something holds it that statics leaves out
 _RESIDUALS = {1: 1e-7, _TUMBLING_STRIDE: 1e-3}  # squared cubes/s
 
 # Rest: for some looks in a row, no point of any piece strays STILL cubes from where it was.
@@ -50,9 +51,10 @@ class World:
     """Lets the scene go. Close it, or use it in a `with` block. To change the pieces, make a new one.
 
     Without `ask_statics`, rest takes longer to be seen, but no look waits for a large linear program.
+    `toppling` says that it is known not to balance, so the start of its fall needs no short steps.
     """
 
-    def __init__(self, scene: Scene, ask_statics: bool = True) -> None:
+    def __init__(self, scene: Scene, ask_statics: bool = True, *, toppling: bool = False) -> None:
         self.start, self._ask_statics = scene, ask_statics
         self.step_seconds = STEP * math.sqrt(scene.cube_mm / 20)
         self.steps = 0  # of `step_seconds` each
@@ -75,7 +77,7 @@ class World:
         self._still_looks, self._owed = 0, 0.0
         self._tilt, self._shake_from = (0.0, 0.0), 0.0
         self._shake: Shake | None = None
-        self._stride = 0
+        self._stride, self._toppling = 0, toppling
         self._wake()
 
     def close(self) -> None:
@@ -104,7 +106,7 @@ class World:
 
     def _wake(self) -> None:
         self.at_rest, self._still_looks = not self._bodies, 0
-        self._set_stride(1)
+        self._set_stride(_TUMBLING_STRIDE if self._toppling else 1)
         self._pull()
 
     def _set_stride(self, stride: int) -> None:
@@ -156,51 +158,55 @@ class World:
 
     def _travel(self, before: Floats, after: Floats) -> Floats:
         """For each piece, at least as far as any point of it has moved."""
-        shift, alike = before[:, :3] - after[:, :3], (before[:, 3:] * after[:, 3:]).sum(axis=1)
+        shift, alike = before[..., :3] - after[:, :3], (before[..., 3:] * after[:, 3:]).sum(axis=-1)
         chord = 2 * np.sqrt(np.abs(1 - alike * alike))  # of the turn, at a radius of 1
-        return np.asarray(np.sqrt((shift * shift).sum(axis=1)) + chord * self._radii)
+        return np.asarray(np.sqrt((shift * shift).sum(axis=-1)) + chord * self._radii)
 
     def _look(self) -> None:
         now = self._poses()
-        fast = self._shake is None and self._travel(self._last, now).max() > _FAST
-        tumbling = fast and self._travel(self._first, now).max() > FALLEN
+        lately, in_all, strayed = self._travel(np.array([self._last, self._first, self._seen]), now).max(
+            axis=1
+        )
+        fast, fallen = lately > _FAST, in_all > FALLEN
+        self._toppling &= not fallen and self.steps < _TOPPLING_STEPS
+        tumbling = self._shake is None and (self._toppling or (fast and fallen))
         self._set_stride(_TUMBLING_STRIDE if tumbling else 1)
         self._last = now
         self._still_looks += 1
-        if fast or self._shake is not None or self._travel(self._seen, now).max() >= STILL:
+        if fast or self._shake is not None or strayed >= STILL:
             self._seen, self._still_looks = now, 0
-        if self._still_looks == STILL_LOOKS and self._ask_statics:
-            spare = Statics(self._tidied()).tilt_toward(self._tilt[1]) if self._tilt[0] else None
-            self.at_rest = (spare or 0) > self._tilt[0] if self._tilt[0] else Statics(self._tidied()).balances
+        # After a fall there is no verdict to wait for: what is slow and balances will stay.
+        ask = self._still_looks == STILL_LOOKS or (fallen and lately < STILL and self._still_looks < 2)
+        if ask and self._ask_statics and self._shake is None:
+            statics, (degrees, toward) = Statics(self._tidied()), self._tilt
+            self.at_rest = (statics.tilt_toward(toward) or 0) > degrees if degrees else statics.balances
         self.at_rest |= self._still_looks >= JAMMED_LOOKS
 
     def pieces(self) -> tuple[Placed, ...]:
         """The poses exactly as Bullet has them, for drawing."""
-        return tuple(
-            Placed.posed(
-                placed.piece,
-                pose[:3],
-                matrix_of(tuple(pose[3:])) @ bodies.principal(placed.piece.shape)[1].T,
-                placed.density,
-            )
-            for placed, pose in zip(self.start.pieces, self._poses().tolist(), strict=True)
-        )
+        return tuple(map(_at_pose, self.start.pieces, self._poses().tolist()))
 
     def moved(self) -> float:
         """The furthest that the middle of any cube is from its start."""
         return furthest_move(self.start.pieces, self.pieces())
 
     def _tidied(self) -> Scene:
-        unmoved = self._travel(self._first, self._poses()) < _UNMOVED
-        if unmoved.all():
-            return self.start
-        pieces = zip(self.start.pieces, self.pieces(), unmoved, self._radii, strict=True)
-        return self.start.with_pieces(was if same else _nominal(now, r) for was, now, same, r in pieces)
+        poses, pieces = self._poses(), list(self.start.pieces)
+        moved = np.flatnonzero(self._travel(self._first, poses) >= _UNMOVED)
+        for n in moved:
+            pieces[n] = _nominal(_at_pose(pieces[n], poses[n].tolist()), self._radii[n])
+        return self.start.with_pieces(pieces) if len(moved) else self.start
 
     def scene(self) -> Scene:
         """The table now, without Bullet's hairs of creep and sag, fit to be judged and saved."""
         scene = self._tidied()
         return scene if scene is self.start else untangled(scene)
+
+
+def _at_pose(placed: Placed, pose: list[float]) -> Placed:
+    x, y, z, w = pose[3:]
+    turn = matrix_of((x, y, z, w)) @ bodies.principal(placed.piece.shape)[1].T
+    return Placed.posed(placed.piece, pose[:3], turn, placed.density)
 
 
 def _nominal(placed: Placed, radius: float) -> Placed:

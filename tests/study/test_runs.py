@@ -65,7 +65,7 @@ def test_rows_add_up_and_replay(whole):
         result = judge(sim.replay_round(folder, row["round"]))
         assert (result.base_ok, result.gems) == (row["base_ok"], row["gems"])
         assert result.height == pytest.approx(row["height"], abs=1e-5)
-    assert all(r["simulated"] == (r["margin_deg"] is None or r["margin_deg"] < 1) for r in releases)
+    assert all(r["simulated"] == (r["margin_deg"] is None or r["margin_deg"] < 0.5) for r in releases)
 
 
 def test_the_engines_tell_the_same_story(whole):

@@ -89,7 +89,7 @@ def test_a_piece_of_more_than_16_boxes_keeps_them_all():
 
 def test_auto_simulates_only_what_is_close_or_falls():
     safe, falls = Scene.load("overhang-holds"), Scene.load("overhang-falls")
-    close = Scene([block((2, 2, 1)), block((1, 1, 4), (1.475, 0.5, 1))])
+    close = Scene([block((2, 2, 1)), block((1, 1, 4), (1.49, 0.5, 1))])
     assert [release(scene).simulated for scene in (safe, close, falls)] == [False, True, True]
     for scene in (safe, close, falls):
         assert replace(release(scene), simulated=True) == release(scene, "bullet")
