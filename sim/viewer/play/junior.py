@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from sim.viewer.play.evening import Evening
 
 _CALL = 1.3  # seconds for which "Stop!" or "Done!" shows
-_BUILDING, _ACROSS, _LEVEL, _DOWN = (10.0, 34.0), (4.0, 24.0), (4.0, 12.0), (8.0, 46.0)  # the camera's angles
+_BUILDING, _ACROSS, _LEVEL, _DOWN = (6.0, 34.0), (4.0, 24.0), (4.0, 12.0), (8.0, 46.0)  # the camera's angles
 
 
 class JuniorRound(Round):
@@ -65,9 +65,7 @@ class JuniorRound(Round):
     def enter(self, phase: Phase) -> None:
         super().enter(phase)
         self.wide, self.chosen = False, None
-        if self.seat is not None:
-            self.top.walker.goal = self.top.stop_for(self.seat)
-        elif phase != "scoring":
+        if phase == "over":  # back to the end of the row, where it hides no tower
             self.top.walker.goal = self.top.stop_for(self.top.row[-1])
 
     def begin_turn(self, seat: int) -> None:
@@ -108,6 +106,7 @@ class JuniorRound(Round):
             playback.place.update(seconds)
         self.top.walker.height = max(place.judgement.height for place in self.top.places)
         self.top.walker.update(seconds)
+        self.top.make_room()
         self._frame(seconds)
 
     def _let_others_finish(self, seconds: float) -> None:
@@ -171,7 +170,8 @@ class JuniorRound(Round):
 
     def draw_table(self, ui: Ui) -> None:
         building, measured = self.building, self._measured
-        items = self.top.items(building.seat if building else measured)
+        builder = building.seat if building else None
+        items = self.top.items(builder if builder == self.row[-1] else measured, builder)
         self.window.stage.show(self.camera, items + (building.items() if building else []))
         for seat in self.seats:
             x, y = self.camera.project(self.top.front_of(seat))
@@ -191,8 +191,9 @@ class JuniorRound(Round):
         elif self.phase == "others" and self.recorded:
             whole = max(map(self.setup.hourglass_of, self.recorded))
             hud.hourglass(ui, glass, max(whole - self.table_clock, 0), whole)
-            if not self.spectating:
-                ui.pill(ui.rect.width / 2, hud.TOP + 24, "The others are finishing…", size=17)
+            if not self.spectating or len(self.playbacks) < len(self.recorded):
+                words = "Getting ready…" if self.spectating else "The others are finishing…"
+                ui.pill(ui.rect.width / 2, hud.TOP + 24, words, size=17)
         if building and self.phase == "turn":
             building.draw(ui)
         elif building:

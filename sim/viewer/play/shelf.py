@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from sim.draw.captions import counted
 from sim.game import bots, saved
 from sim.game.table import Game
 from sim.parts.errors import InputError
@@ -31,6 +32,8 @@ class Label(NamedTuple):
 
 def headline(game: Game) -> str:
     names = [in_sentence(game.setup.seats[seat].name) for seat in game.winners]
+    if len(game.seats) == 1:
+        return f"{counted(game.scores[0], 'gem')} for {'you' if names == ['You'] else names[0]}!"
     if len(names) == 1:
         return "You win!" if names == ["You"] else f"{names[0]} wins!"
     return f"{', '.join(names[:-1])} and {names[-1]} win!"

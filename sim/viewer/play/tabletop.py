@@ -56,11 +56,11 @@ _line = lru_cache(maxsize=8)(look.height_item)
 
 
 class Tabletop:
-    """`row` is the seats from left to right. A person among simulated players sits between them."""
+    """`row` is the seats from left to right. A person among simulated players is second, and so sees more of them."""
 
     def __init__(self, setup: Setup, tables: Sequence[Scene]) -> None:
         self.row = list(range(len(tables)))
-        if len(tables) > 2 and [seat.bot is None for seat in setup.seats[:2]] == [True, False]:
+        if [seat.bot is None for seat in setup.seats[:2]] == [True, False]:
             self.row[:2] = 1, 0
         self.sizes = [(table.board.width, table.board.depth) for table in tables if table.board]
         x, offsets = 0.0, {}
@@ -74,7 +74,8 @@ class Tabletop:
         lane = max(depth for _, depth in self.sizes) / 2 + 2.4
         self.walker = Walker(setup.scale, self.stop_for(self.row[-1]), lane)
         self.hidden: set[int] = set()  # boards that still lie face down
-        self._table = look.table_item((-10, -lane - 5), (x + 7, lane + 5))
+        self._corners = np.array([(-5, -lane - 1), (x + 6, lane + 3)])
+        self._table = look.table_item(*self._corners.tolist())
         self._backs = [
             replace(_back(*size), position=place.offset)
             for size, place in zip(self.sizes, self.places, strict=True)
@@ -90,7 +91,7 @@ class Tabletop:
 
     def above(self, seat: int) -> Point:
         x, _, _ = self.front_of(seat)
-        return x, self.sizes[seat][1] / 2, float(self.places[seat].extent[1, 2]) + 1.0
+        return x, self.sizes[seat][1] / 2, float(self.places[seat].extent[1, 2]) + 1.5
 
     def top_of(self, seat: int) -> Point:
         place = self.places[seat]
@@ -106,13 +107,36 @@ class Tabletop:
             high = np.maximum(high, (walker.goal + 4, walker.y, walker.item().model.vertices[:, 2].max()))
         return np.array([low, high])
 
-    def items(self, measured: int | None = None) -> list[Item]:
+    def make_room(self) -> None:
+        """The table is no larger than need be, for software OpenGL pays by the pixel. Falls widen it."""
+        for place in self.places:
+            x, y, _ = place.offset
+            (x0, y0), (x1, y1) = self._corners.tolist()
+            for u, v in ((p.position[0] + x, p.position[1] + y) for p in place.live.shown.pieces):
+                if any(beyond := (u < x0 + 1.5, v < y0 + 1.5, u > x1 - 1.5, v > y1 - 1.5)):
+                    self._corners += np.reshape(beyond, (2, 2)) * [[-5], [5]]
+                    self._table = look.table_item(*self._corners.tolist())
+                    return
+
+    def _strayed(self, seat: int, item: Item) -> bool:
+        """Each seat has its own physics, so a piece that falls on a neighbour's board is left out."""
+        x, y, z = item.position
+        if item.kind != "piece" or z > 2.5:
+            return False
+        return any(
+            -1.5 < x - place.offset[0] < width + 1.5 and abs(y) < depth / 2 + 2.5
+            for other, (place, (width, depth)) in enumerate(zip(self.places, self.sizes, strict=True))
+            if other != seat
+        )
+
+    def items(self, measured: int | None = None, builder: int | None = None) -> list[Item]:
         items = [self.walker.item()]
         for seat, place in enumerate(self.places):
-            items += [self._backs[seat]] if seat in self.hidden else place.items()
+            own = [self._backs[seat]] if seat in self.hidden else place.items()
+            items += own if seat == builder else [item for item in own if not self._strayed(seat, item)]
         if measured is not None and self.walker.there and self.places[measured].steady:
             x, y, height = self.top_of(measured)
-            items += [_line(self.walker.foot, (x, y), height)] if height else []
+            items += [_line(self.walker.foot, (x, y), height)] if self.places[measured].judgement.base_ok else []
         return [*items, self._table]
 
 

@@ -52,10 +52,7 @@ class Winners(Screen):
         size = next((size for size in (38, 28) if ui.width_of(title, size, True) <= row.width), 20)
         colour = hud.SEAT_COLOURS[game.winners[0]] if len(game.winners) == 1 else INK
         ui.label(row, title, size, colour, "centre", True)
-        under = (
-            f"with {counted(max(game.scores), sitting.prize)}" if game.over else "This game is not finished."
-        )
-        ui.label(row.moved(0, 42), under, 18, MUTED, "centre")
+        ui.label(row.moved(0, 42), self._under_the_title(), 18, MUTED, "centre")
         self._draw_scores(ui, row.moved(0, 100))
         menu, watch, again = Rect(row.x, card.bottom - 80, row.width, 54).columns(3, 12)
         ui.button(menu, "Start screen", partial(leave, self.evening.menu), size=17)
@@ -72,6 +69,14 @@ class Winners(Screen):
         if game.over:
             self._draw_confetti(ui)
         ui.help_bar([("Esc", "start screen")])
+
+    def _under_the_title(self) -> str:
+        game = self.game
+        if not game.over:
+            return "This game is not finished."
+        if len(game.seats) == 1:
+            return f"The most that one can win is {len(game.rounds) * len(game.setup.scale.lines)}."
+        return f"with {counted(max(game.scores), self.sitting.prize)}"
 
     def _draw_scores(self, ui: Ui, head: Rect) -> None:
         game, rounds = self.game, list(enumerate(self.sitting.finished_rounds, 1))[-_MOST_COLUMNS:]

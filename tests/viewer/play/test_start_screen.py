@@ -6,6 +6,7 @@ import sys
 import time
 import wave
 from importlib import import_module
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -192,7 +193,8 @@ def test_each_sound_is_short_audible_and_ends_without_a_click(name):
 def test_a_sound_reaches_the_device_and_a_broken_device_is_no_error(user, monkeypatch):
     media = import_module("pyglet.media")
     played, speaker = [], sounds.Speaker()
-    monkeypatch.setattr(media, "get_audio_driver", object)
+    device = SimpleNamespace(sample_formats=media.get_audio_driver().sample_formats)
+    monkeypatch.setattr(media, "get_audio_driver", lambda: device)
     monkeypatch.setattr(media.Source, "play", lambda source: played.append(source.duration))
     speaker.play("gem")
     assert played == [pytest.approx(0.65, abs=0.01)]
