@@ -8,7 +8,6 @@ import io
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -30,8 +29,7 @@ app = typer.Typer(
 )
 for _panel, _names in _PANELS.items():
     for _name in _names:
-        if find_spec(f"sim.cli.{_name}"):
-            app.command(_name, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
+        app.command(_name, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
 
 
 @app.callback(invoke_without_command=True)
