@@ -31,15 +31,15 @@ NAMES = {
     "SolverError": "",
     "UbongoError": "",
     "check": "scene giraffe",
-    "count_covers": "board edition * most_pieces report",
+    "count_covers": "board edition * most_pieces progress",
     "deck": "edition level",
     "demo": "seed",
     "difficulty": "board edition beyond",
     "export": "scene path play_mm",
     "find_puzzle": "text",
     "frontier": "board edition tilts seconds progress",
-    "generate": "edition count * level squares seed report",
-    "generate_deck": "edition seed report",
+    "generate": "edition count * level squares seed progress",
+    "generate_deck": "edition seed progress",
     "hint": "scene rng",
     "lab": "scene hand * builds seed skip giraffe progress",
     "load_game": "path",
@@ -58,7 +58,7 @@ NAMES = {
     "stats": "rounds * seed edition level board builder hand_error friction hourglass giraffe "
     "pieces engine workers scheduler out",
     "stats_report": "folder",
-    "tallest": "board edition min_tilt_deg seconds report * keep_on_interrupt",
+    "tallest": "board edition min_tilt_deg seconds progress * keep_on_interrupt",
     "view": "scene giraffe * name",
 }
 METHODS = {

@@ -62,7 +62,9 @@ def command(
             if whole_deck:
                 puzzles = generate_deck(rules, seed, report)
             else:
-                puzzles = generate(rules, count or 8, level=level, squares=squares, seed=seed, report=report)
+                puzzles = generate(
+                    rules, count or 8, level=level, squares=squares, seed=seed, progress=report
+                )
         if path:
             write_text(path, deck_text(rules.name, seed, puzzles))
         if as_json:

@@ -97,7 +97,7 @@ def _count(board: "Board", edition: "Edition", standing: bool, only_fewest: bool
         else:
             fewest, counter = fewest_pieces(board, edition), count_covers
         most = fewest if only_fewest else None
-        total = 0 if fewest is None else counter(board, edition, most_pieces=most, report=report)
+        total = 0 if fewest is None else counter(board, edition, most_pieces=most, progress=report)
     if as_json:
         emit({"count": total, "fewest": fewest} | ({} if total else {"reason": _reason(board, edition)}))
     elif fewest is None:

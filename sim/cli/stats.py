@@ -83,7 +83,7 @@ def command(
     try:
         with progress("Playing") as report:
             sitting = play_run(
-                plan, rounds, folder, workers=workers, scheduler=scheduler, csv=csv, report=report
+                plan, rounds, folder, workers=workers, scheduler=scheduler, csv=csv, progress=report
             )
     except KeyboardInterrupt:
         print(f"Stopped. {folder} keeps the finished rounds, and the same command goes on.", file=sys.stderr)

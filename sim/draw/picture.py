@@ -1,6 +1,5 @@
 """A scene as a picture, and its settling as an animation. Neither needs a display or OpenGL."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PIL import Image
@@ -10,6 +9,7 @@ from sim.draw.endings import require_ending
 from sim.draw.stage import Stage
 from sim.parts.files import writing
 from sim.parts.giraffe import Giraffe
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene
 from sim.tower.judge import judge
 
@@ -18,8 +18,6 @@ _PICTURE_PIXELS, _FILM_PIXELS = 1_200_000, 300_000
 _FPS = 60.0  # frames to a simulated second for a 20 mm cube
 _FRAME_MS, _FIRST_MS, _LAST_MS = 50, 900, 2500
 _EVERY_FRAME, _MOST_FRAMES = 60, 80  # the fall is over early, and later frames are thinned out
-
-Progress = Callable[[float, float], None]
 
 
 def picture(

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -27,6 +27,7 @@ from sim.parts.errors import InputError, suggest
 from sim.parts.files import writing
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
+from sim.parts.progress import Progress
 from sim.parts.scene import require_between
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
@@ -66,7 +67,7 @@ def save_pdf(
     *,
     cube_mm: float | None = None,
     paper: str = "a4",
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> int:
     """Lay out boards, flat pieces and a giraffe, and return the number of pages.
 

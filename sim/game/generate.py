@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice, takewhile
@@ -15,6 +15,7 @@ from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle.areas import forms, grown, has_hole, look_of, tiled
 from sim.puzzle.cover import covers
@@ -23,8 +24,6 @@ from sim.puzzle.problem import Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
 from sim.tower.tallest import tallest
-
-Report = Callable[[float, float], None]
 
 MOST_BOARDS = 1000
 PER_LEVEL = {"junior": 25, "adult": 24, "mini": 32}
@@ -50,7 +49,7 @@ def generate(
     level: Level | None = None,
     squares: int | None = None,
     seed: int = 0,
-    report: Report | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Puzzle, ...]:
     """`count` different puzzles of one level, or spread over the levels, from easy to hard.
 
@@ -68,7 +67,7 @@ def generate(
         wanted = dict.fromkeys(levels, count)  # a size has its own few levels
     shipped = deck(edition) if maker.shipped_pieces else ()
     maker.seen |= {look_of(puzzle.board) for puzzle in shipped}
-    made = maker.make(wanted, count, report)
+    made = maker.make(wanted, count, progress)
     for puzzle in shipped:
         room = wanted.get(puzzle.level or 0, 0) - sum(other.level == puzzle.level for other in made)
         if room > 0 and len(made) < count and squares in (None, len(puzzle.board)):
@@ -80,12 +79,12 @@ def generate(
 
 
 def generate_deck(
-    edition: str | Edition = "junior", seed: int = 0, report: Report | None = None
+    edition: str | Edition = "junior", seed: int = 0, progress: Progress | None = None
 ) -> tuple[Puzzle, ...]:
     """A whole deck; seed 0 makes the shipped one. Levels 1 and 2 share boards, as do 3 and 4, A and B."""
     edition = Edition.of(edition)
     levels, each = LEVELS[edition.name], PER_LEVEL[edition.name]
-    made = _Maker(edition, None, seed).make(dict.fromkeys(levels, each), each * len(levels), report)
+    made = _Maker(edition, None, seed).make(dict.fromkeys(levels, each), each * len(levels), progress)
     if len(made) < each * len(levels):
         raise _too_few(len(made), each * len(levels), " for a whole deck")
     puzzles = []
@@ -127,7 +126,7 @@ class _Maker:
                     f"Ask for at most {self._cubes // edition.storeys}."
                 )
 
-    def make(self, wanted: Mapping[Level, int], count: int, report: Report | None) -> list[Puzzle]:
+    def make(self, wanted: Mapping[Level, int], count: int, progress: Progress | None) -> list[Puzzle]:
         """Up to `count` puzzles, with no more of a level than `wanted`."""
         room, made, misses = dict(wanted), list[Puzzle](), 0
         for board in self._areas(self._rng, self.squares, self.seen):
@@ -138,8 +137,8 @@ class _Maker:
                 misses = 0
             else:
                 misses += _PATIENCE_TOWERS if graded else 1
-            if report:
-                report(len(made), count)
+            if progress:
+                progress(len(made), count)
             if len(made) == count or misses > _PATIENCE_BOARDS:
                 break
         return made

@@ -7,17 +7,16 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from sim.parts.polycube import Polycube
+from sim.parts.progress import Progress
 from sim.puzzle import kernel
 from sim.puzzle.placements import Cells
 from sim.puzzle.problem import SYMMETRIES, Problem
 from sim.puzzle.search import Search
 
-Report = Callable[[float, float], None]
-
 _MOST_SPLIT = 400  # placements of the piece by which a count is split; each costs a search of its own
 
 
-def count_of(problem: Problem, budget: int | None = None, report: Report | None = None) -> int:
+def count_of(problem: Problem, budget: int | None = None, progress: Progress | None = None) -> int:
     """The number of covers of at most `budget` pieces."""
     total = 0
     parts = _parts(problem, budget)
@@ -25,8 +24,8 @@ def count_of(problem: Problem, budget: int | None = None, report: Report | None 
         search = start()
         for covers in _counts(search):
             total += copies * covers
-            if report:
-                report(done + search.share_done, len(parts))
+            if progress:
+                progress(done + search.share_done, len(parts))
     return total
 
 

@@ -10,8 +10,9 @@ from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.placed import Placed
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene
-from sim.puzzle.counting import Report, count_of
+from sim.puzzle.counting import count_of
 from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
@@ -78,11 +79,11 @@ def count_covers(
     edition: str | Edition = "junior",
     *,
     most_pieces: int | None = None,
-    report: Report | None = None,
+    progress: Progress | None = None,
 ) -> int:
-    """How many distinct sets of placed pieces cover the area. `report(done, total)` follows the work."""
+    """How many distinct sets of placed pieces cover the area. `progress(done, total)` follows the work."""
     edition = Edition.of(edition)
-    return 0 if obstacle(board, edition) else count_of(Problem.of(board, edition), most_pieces, report)
+    return 0 if obstacle(board, edition) else count_of(Problem.of(board, edition), most_pieces, progress)
 
 
 def fewest_pieces(board: Board, edition: str | Edition = "junior") -> int | None:

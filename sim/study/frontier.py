@@ -1,11 +1,12 @@
 """The price of safety: the greatest height found against the tilt that a tower must bear."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
+from sim.parts.progress import Progress
 from sim.study.sheets import Table, table_of
 from sim.tower.tallest import SECONDS, Tallest, tallest
 
@@ -62,7 +63,7 @@ def frontier(
     edition: str | Edition = "junior",
     tilts: Sequence[float] = TILTS,
     seconds: float = SECONDS,
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Frontier:
     """Search for the tallest tower at each tilt in degrees, for at most `seconds` each.
 

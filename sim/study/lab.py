@@ -1,7 +1,7 @@
 """The lab: every experiment on one tower. docs/lab.md explains them."""
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from sim.parts import limits
 from sim.parts.errors import InputError, suggest
 from sim.parts.giraffe import Giraffe
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.study import experiments
 from sim.study.experiments import ForceRow, FrictionRow, HandRow, ShakeRow, StepRow, Tick, TiltRow
@@ -104,7 +105,7 @@ def lab(
     seed: int = 0,
     skip: Collection[str] = (),
     giraffe: Giraffe | None = None,
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Lab:
     """Run the experiments on the scene's tower. Spare pieces elsewhere on the table take no part.
 

@@ -1,11 +1,12 @@
 """What letting go does."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from sim.parts.giraffe import Giraffe
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.tower.judge import Judgement, judge
 from sim.tower.statics import Statics
@@ -45,7 +46,7 @@ def settle(
     giraffe: Giraffe | None = None,
     *,
     seconds: float | None = None,
-    progress: Callable[[float, float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Settled:
     """Let go in Bullet until everything rests or `seconds` are simulated, and judge what is left."""
     cap = time_cap(scene) if seconds is None else seconds

@@ -10,9 +10,10 @@ import numpy as np
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle import kernel
-from sim.puzzle.counting import Report, count_of, namings
+from sim.puzzle.counting import count_of, namings
 from sim.puzzle.cover import fewest_pieces
 from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Cover, Problem
@@ -152,20 +153,20 @@ def count_standing(
     edition: str | Edition = "junior",
     *,
     most_pieces: int | None = None,
-    report: Report | None = None,
+    progress: Progress | None = None,
 ) -> int:
-    """How many covers can be laid piece by piece. `report(done, total)` follows the work."""
+    """How many covers can be laid piece by piece. `progress(done, total)` follows the work."""
     edition = Edition.of(edition)
     if obstacle(board, edition):
         return 0
     problem = Problem.of(board, edition)
     if edition.storeys == 1 and not edition.open_top:  # flat tiles always stand
-        return count_of(problem, most_pieces, report)
+        return count_of(problem, most_pieces, progress)
     search, total = Search(problem, budget=most_pieces), 0
     for batch in search.batches():
         total += sum(namings(problem, order) for order in _standing(problem, batch, MARGINAL_DEG))
-        if report:
-            report(search.share_done, 1)
+        if progress:
+            progress(search.share_done, 1)
     return total
 
 

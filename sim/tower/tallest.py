@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -13,6 +13,7 @@ from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.placed import Placed
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle.problem import Problem
 from sim.puzzle.reasons import obstacle
@@ -58,14 +59,14 @@ def tallest(
     edition: str | Edition = "junior",
     min_tilt_deg: float = 1.0,
     seconds: float = SECONDS,
-    report: Callable[[float, float], None] | None = None,
+    progress: Progress | None = None,
     *,
     keep_on_interrupt: bool = True,
 ) -> Tallest | None:
     """The tallest tower found whose every step leaves `min_tilt_deg` to spare; None if no base is found.
 
     The search ends by itself, with the same tower each time, unless `seconds` or Ctrl-C cut it short and it
-    returns the best so far. `report(done, total)` follows it. In a loop over many searches, set
+    returns the best so far. `progress(done, total)` follows it. In a loop over many searches, set
     `keep_on_interrupt` to False, so that Ctrl-C ends the loop.
     """
     edition = Edition.of(edition)
@@ -77,7 +78,7 @@ def tallest(
     if push_of(tilt) >= Scene().friction or obstacle(board, edition):
         return None
     _compile()
-    search = _Search(Problem.of(board, edition), tilt, seconds, report)
+    search = _Search(Problem.of(board, edition), tilt, seconds, progress)
     try:
         search.run()
     except _TimeIsUp:
@@ -110,14 +111,12 @@ class _TimeIsUp(Exception):
 
 
 class _Search:
-    def __init__(
-        self, problem: Problem, tilt: float, seconds: float, report: Callable[[float, float], None] | None
-    ) -> None:
+    def __init__(self, problem: Problem, tilt: float, seconds: float, progress: Progress | None) -> None:
         self.best: tuple[Scene, int] | None = None
         self.cut_short = False
         self.bases = Bases(problem, tilt, self._tick)
         self._table = Scene.on(problem.board, problem.edition)
-        self._tilt, self._seconds, self._report = tilt, seconds, report
+        self._tilt, self._seconds, self._progress = tilt, seconds, progress
         self._rng = np.random.default_rng(0)
         self._start, self._stage = time.monotonic(), 0
 
@@ -130,8 +129,8 @@ class _Search:
         return (time.monotonic() - self._start) / self._seconds
 
     def _tick(self) -> None:
-        if self._report:
-            self._report(min(max(self._spent, self._stage / len(_AT_THE_BOUND + _BELOW_IT)), 1.0), 1.0)
+        if self._progress:
+            self._progress(min(max(self._spent, self._stage / len(_AT_THE_BOUND + _BELOW_IT)), 1.0), 1.0)
         # However short the limit, a second is allowed for having anything at all to show.
         if self._spent > 1 and (self.best or time.monotonic() - self._start > 1):
             raise _TimeIsUp

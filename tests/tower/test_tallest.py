@@ -73,11 +73,11 @@ def test_ctrl_c_gives_the_best_so_far():
         if done > 0.3 * total:
             raise KeyboardInterrupt
 
-    found = tallest(rectangle(3, 2), min_tilt_deg=7, seconds=1000, report=press)
+    found = tallest(rectangle(3, 2), min_tilt_deg=7, seconds=1000, progress=press)
     require_buildable(found, 7)
     assert found.cut_short
     with pytest.raises(KeyboardInterrupt):
-        tallest(rectangle(3, 2), min_tilt_deg=7, seconds=1000, report=press, keep_on_interrupt=False)
+        tallest(rectangle(3, 2), min_tilt_deg=7, seconds=1000, progress=press, keep_on_interrupt=False)
 
 
 def test_no_tower():

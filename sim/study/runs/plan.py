@@ -5,7 +5,7 @@ variant, all with the same random numbers and, within a level, the same board.
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -25,13 +25,13 @@ from sim.parts.editions import Edition
 from sim.parts.errors import InputError, suggest
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import PieceSet
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.parts.scene_file import PieceRow
 from sim.tower.settle import Engine
 
 MOST_VARIANTS = 1000
 ENGINES: tuple[Engine, ...] = ("auto", "bullet")
-Report = Callable[[float, float], None]
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -116,7 +116,7 @@ class Plan:
     puzzles: tuple[Puzzle, ...]
     pieces: PieceSet | None
 
-    def cards(self, report: Report | None = None) -> list[Card]:
+    def cards(self, progress: Progress | None = None) -> list[Card]:
         """Each board in each edition. The best tower of one that no deck has is searched for here."""
         pairs, cards = list(product(self.settings.editions, self.puzzles)), []
         for edition, puzzle in pairs:
@@ -125,8 +125,8 @@ class Plan:
             level = puzzle.level if isinstance(puzzle.level, int) else None
             known = puzzle.difficulty, puzzle.best_height, puzzle.base_pieces, puzzle.rows
             cards.append(Card(edition, str(puzzle.board), puzzle.id, level, *known))
-            if report is not None:
-                report(len(cards), len(pairs))
+            if progress is not None:
+                progress(len(cards), len(pairs))
         return cards
 
 

@@ -13,16 +13,17 @@ from sim.parts.board import Board
 from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import PieceSet
+from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.study.runs.folder import Run, locked
-from sim.study.runs.plan import Dealer, Plan, Report, plan_of
+from sim.study.runs.plan import Dealer, Plan, plan_of
 from sim.study.runs.tables import read_rounds, write_tables
 from sim.study.runs.workers import MOST_WORKERS, played
 
 MOST_ROUNDS = 1_000_000_000
 
 
-class Progress(NamedTuple):
+class Sitting(NamedTuple):
     """A run after a sitting, which played `new` rounds in `seconds` of wall time."""
 
     run: Run
@@ -48,14 +49,14 @@ def play_run(
     workers: int = 1,
     scheduler: str | None = None,
     csv: bool = False,
-    report: Report | None = None,
-) -> Progress:
+    progress: Progress | None = None,
+) -> Sitting:
     """Bring the run in `folder` to `rounds` rounds. On Ctrl-C the tables get the rounds so far."""
     require_between("the number of rounds", rounds, 1, MOST_ROUNDS)
     require_between("the number of workers", workers, 1, MOST_WORKERS)
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder}: this is a file, and a run needs a folder. Give --out another name.")
-    cards = [] if Run.found(folder, plan.settings) is not None else plan.cards(report)
+    cards = [] if Run.found(folder, plan.settings) is not None else plan.cards(progress)
     with locked(folder):
         if (run := Run.found(folder, plan.settings)) is None:
             run = Run.start(folder, plan.settings, cards)
@@ -66,14 +67,14 @@ def play_run(
                 with played(map(dealer.task, missing), min(workers, len(missing)), scheduler) as records:
                     run.note_versions(done)
                     for number, _ in enumerate(run.append(records), 1):
-                        if report is not None:
-                            report(number, len(missing))
+                        if progress is not None:
+                            progress(number, len(missing))
         except KeyboardInterrupt:
             write_tables(run, rounds, csv)
             raise
         seconds = time.perf_counter() - began
         write_tables(run, rounds, csv)
-    return Progress(run, len(missing), seconds)
+    return Sitting(run, len(missing), seconds)
 
 
 def _several(value: object) -> list[Any]:
