@@ -24,12 +24,26 @@ def read_squares(text: str) -> set[Square]:
     """The squares of a drawing as (column, row from the bottom), not yet trimmed."""
     if len(text) > limits.BOARD_FILE_BYTES:
         raise InputError(f"the drawing is too large: the limit is {limits.BOARD_SQUARES} squares.")
-    lines = _drawn_lines(text.translate(_LOOKALIKES).splitlines())
+    lines = _drawn_lines([_without_remark(line) for line in text.translate(_LOOKALIKES).splitlines()])
     rows = _cells(_rows(lines))
     squares = {(x, -y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark in _FILLED}
     if not squares:
         raise InputError(f"the drawing has no square. {_HOW}")
     return squares
+
+
+def _without_remark(line: str) -> str:
+    """A row without the words beside it, which would make it look like a title."""
+    if _ALLOWED.issuperset(line):
+        return line
+    if cells := re.match(rf"(?: *+[{re.escape(_MARKS)}]? *+[,;\t])++", line):
+        row, rest = cells[0], line[cells.end() :]
+    elif run := re.match(rf"\s*+[{re.escape(_MARKS)}/|]{{2,}}+\s", line):
+        # "## Title" and "10 squares" are titles.
+        row, rest = ("", "") if re.fullmatch(r"#+|[-\d./]+", run[0].strip()) else (run[0], line[run.end() :])
+    else:
+        return line
+    return row if any(mark in row for mark in _FILLED) and _is_words(rest) else line
 
 
 def _is_words(line: str) -> bool:
@@ -58,7 +72,7 @@ def _drawn_lines(lines: list[str]) -> list[str]:
         if first < n < last or not (set_apart or _is_words(line)):
             column, mark = next((c, mark) for c, mark in enumerate(line, 1) if mark not in _ALLOWED)
             raise InputError(f"line {n + 1}, column {column}: {mark!r} is neither a square nor a gap. {_HOW}")
-    return lines[first : last + 1]
+    return [line for line in lines[first : last + 1] if line.strip(" ")]
 
 
 def _rows(lines: list[str]) -> list[str]:

@@ -28,6 +28,8 @@ _DEEPEST = 12
 def read_table(text: str, form: type[T], newest: int = 1) -> T:
     """Parse `text` into `form`. Keys may be in any letter case; `version` is checked and dropped."""
     table = _cleaned(_parsed(text), "$", 0)
+    if not table:
+        raise InputError("the file is empty. Save it again, with at least the line `version = 1`.")
     require_version(table.pop("version", 1), newest)
     try:
         return msgspec.convert(table, form)

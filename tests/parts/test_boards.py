@@ -42,6 +42,10 @@ def test_encodings_and_line_endings(tmp_path, encoding, ending):
         "# My board\n==========\n#.#\n###\n.#.\n\n25/12/2026",
         "盤\n#.#\n###\n.#.",
         "Box 1\nx.x\nxxx\n.x.\nmax. 3 pieces",
+        "x.x\n\nxxx\n  \n.x.",
+        "x.x  <- far row\nxxx\n.x. near row",
+        "x,,x,far row\nx,x,x,\n,x,,near row",
+        "## Board\n#.#\n###\n.#.\n10 minutes",
         "|#.#|\n|###|\n|.#.|",
     ],
 )

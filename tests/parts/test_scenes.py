@@ -107,6 +107,7 @@ def test_a_quaternion_turns_the_cubes_as_they_are_written():
         ("density = 2", "density = 0", "density is a finite number"),
         ("friction = 0.4", "friction = -1", "friction is a finite number"),
         ("version = 1", "version = 2", "newer than this program"),
+        (TEXT, "# nothing", "the file is empty"),
         ('"adult"', '"family"', "'adult'"),
         ('"xx"', '"x?"', "board: line 1, column 2"),
         ('"xx"', "xx", "line 3"),

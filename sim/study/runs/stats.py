@@ -79,7 +79,7 @@ def play_run(
 
 def _several(value: object) -> list[Any]:
     if value is None:
-        return ()
+        return []
     return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
 
 
