@@ -68,10 +68,13 @@ def settle(
     )
 
 
-def film(scene: Scene, fps: float = 30.0) -> Iterator[Scene]:
-    """The settling, `fps` frames to a simulated second. It starts with `scene` and ends as `settle` does."""
+def film(scene: Scene, fps: float = 30.0, *, as_released: bool = False) -> Iterator[Scene]:
+    """The settling from `scene` on, `fps` frames to a simulated second.
+
+    It ends as `settle` does, or with `as_released` as a fall in `release` does.
+    """
     yield scene
-    with World(scene) as world:
+    with World(scene, toppling=as_released and not Statics(scene).balances) as world:
         left = time_cap(scene)
         while True:
             world.advance(min(1 / fps, left))

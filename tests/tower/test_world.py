@@ -69,6 +69,7 @@ def test_a_collapse_repeats_exactly_reads_back_and_balances_on_its_real_contacts
     assert sum(not placed.level for result in results for placed in result.scene.pieces) >= 4
     assert settle(dropped(0, 6)) == results[0]
     assert list(film(dropped(1, 6)))[-1] == results[1].scene
+    assert list(film(dropped(1, 6), as_released=True))[-1] == release(dropped(1, 6)).scene
     back = [check(parse_scene(scene_text(result.scene))) for result in results]
     assert [one.height for one in back] == pytest.approx([result.height for result in results], abs=1e-5)
     assert sum(one.verdict != "falls" for one in back) >= 7
