@@ -69,6 +69,7 @@ class Hand:
         self._target = aiming.next_target(scene)
         self._goal, self._cleared = held, scene
         self._ray: Ray | None = None
+        self._answered: tuple[object, Placed] | None = None
 
     def aim(self, target: Target) -> None:
         x, y = np.clip(target.point[:2], self.room[0], self.room[1]).tolist()
@@ -93,12 +94,21 @@ class Hand:
         """Work out the ghost anew."""
         if not self.easy:
             self.fits = None
-            self._land(aiming.aimed(self.scene, self.held, self._target, self.snap))
+            self._land(self._aimed())
             return
         cell = aiming.easy_cell(self.scene, self._target)
         if self.fits is None or self.fits.cell != cell or self.fits.scene is not self.scene:
             self.fits = Fits(self.scene, self.held, cell)
         self._follow(self.fits)
+
+    def _aimed(self) -> Placed:
+        """In the judged storeys only the cell matters, and most moves of the pointer stay within one."""
+        cell = self._target.cell
+        judged = self.scene.board is not None and cell[2] < self.scene.edition.storeys
+        question = self.scene, self.held, cell if judged else self._target, self.snap
+        if self._answered is None or self._answered[0] != question:
+            self._answered = question, aiming.aimed(self.scene, self.held, self._target, self.snap)
+        return self._answered[1]
 
     def _follow(self, fits: Fits) -> None:
         """During a search the last ghost stays, so that it does not blink."""
