@@ -130,7 +130,7 @@ class Building:
         words = f"{counted(round(judged.height, 1), 'cube')} high: {counted(judged.gems, 'gem')}"
         if judged.gems == len(giraffe.lines):
             return f"{words}. That is the most!", GOOD
-        return f"{words}. Reach {giraffe.lines[judged.gems]:g} for {judged.gems + 1}!", GOOD
+        return f"{words}. Build {giraffe.lines[judged.gems]:g} high to win {judged.gems + 1}!", GOOD
 
     def draw(self, ui: Ui) -> None:
         round_, strip, hint = self.round, tray.strip_of(ui), self.round.hint

@@ -56,7 +56,7 @@ _line = lru_cache(maxsize=8)(look.height_item)
 
 
 class Tabletop:
-    """`row` is the seats from left to right. A person among simulated players is second, and so sees more of them."""
+    """`row` is the seats from left to right. A lone person is second, to see more of the others."""
 
     def __init__(self, setup: Setup, tables: Sequence[Scene]) -> None:
         self.row = list(range(len(tables)))
@@ -136,7 +136,9 @@ class Tabletop:
             items += own if seat == builder else [item for item in own if not self._strayed(seat, item)]
         if measured is not None and self.walker.there and self.places[measured].steady:
             x, y, height = self.top_of(measured)
-            items += [_line(self.walker.foot, (x, y), height)] if self.places[measured].judgement.base_ok else []
+            items += (
+                [_line(self.walker.foot, (x, y), height)] if self.places[measured].judgement.base_ok else []
+            )
         return [*items, self._table]
 
 

@@ -3,8 +3,9 @@
 import pytest
 
 from sim.game.decks import Puzzle, find_puzzle
-from sim.game.setup import Seat
+from sim.game.setup import Seat, Setup
 from sim.parts.board import Board
+from sim.viewer.play.tabletop import Tabletop
 
 
 def piles(edition, *drawings):
@@ -50,7 +51,7 @@ def test_stacking_earns_the_gems_of_the_giraffes_field(player, user):
             user.key("space")
     user.click()
     player.rest()
-    assert user.says("4 cubes high: 2 gems. Reach 7 for 3!")
+    assert user.says("4 cubes high: 2 gems. Build 7 high to win 3!")
 
     user.click("Done")
     user.until(lambda: user.says("4 cubes high: 2 gems!"), step=0.1)
@@ -163,3 +164,12 @@ def test_a_builder_that_fails_is_reported_and_can_be_tried_again(player, user, t
     user.click("Try again")
     player.until("over")
     assert game.over
+
+
+def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it():
+    tower = find_puzzle("J1-05").tower
+    top = Tabletop(Setup("junior", (Seat("Ann"), Seat("Ben"))), [tower.with_pieces(())] * 2)
+    stray = tower.pieces[0].moved(dx=top.places[1].offset[0])
+    top.places[0].set_scene(tower.with_pieces([stray]))
+    shown = [sum(item.kind == "piece" for item in top.items(builder=seat)) for seat in (0, 1)]
+    assert shown == [1, 0]
