@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from sim.tower.settle import settle
     from sim.tower.standing import solve_standing
     from sim.tower.tallest import tallest
-    from sim.viewer.play.start import play
+    from sim.viewer.play.start import play, watch
     from sim.viewer.view import view
 
 _HOMES = {
@@ -74,7 +74,7 @@ _HOMES = {
     "draw.printing": ("save_pdf",),
     "draw.sheet": ("save_sheet",),
     "draw.stats_report": ("stats_report",),
-    "viewer.play.start": ("play",),
+    "viewer.play.start": ("play", "watch"),
     "viewer.view": ("view",),
 }
 __all__ = [
@@ -121,6 +121,7 @@ __all__ = [
     "stats_report",
     "tallest",
     "view",
+    "watch",
 ]
 
 

@@ -10,6 +10,7 @@ import typer.main
 import sim
 from sim.cli.app import app
 from sim.game.decks import parse_deck
+from sim.viewer.play.choices import Memory
 
 SAMPLES = Path(__file__).parent / "samples" / "v1"
 
@@ -60,6 +61,7 @@ NAMES = {
     "stats_report": "folder",
     "tallest": "board edition min_tilt_deg seconds progress * keep_on_interrupt",
     "view": "scene giraffe * name",
+    "watch": "game",
 }
 METHODS = {
     "Board": "load parse",
@@ -141,6 +143,15 @@ def test_stored_games_open_whole():
     assert family.setup.seats[0] == sim.Seat("Zoë", "child", hourglass=120)
     assert (family.scores, family.winners) == ([9, 8], [0])
     assert (mini.scores, mini.over, mini.setup.seats[1].handicap) == ([2, 2], True, True)
+
+
+def test_stored_choices_open(tmp_path, monkeypatch):
+    shutil.copy(SAMPLES / "choices.json", tmp_path)
+    monkeypatch.setenv("UBONGO_HOME", str(tmp_path))
+    memory = Memory()
+    setup = memory.choices.setup(0)
+    assert (memory.trouble, setup.kind, setup.level, setup.seats[1].bot) == ("", "family", 2, "expert")
+    assert (setup.seats[0].name, setup.seats[0].hourglass) == ("Zoë", 120)
 
 
 def test_a_stored_run_replays_and_reports(tmp_path):

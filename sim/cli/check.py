@@ -41,7 +41,8 @@ def _record(result: "Check") -> dict[str, Any]:
     from sim.cli.verdicts import judgement_record
 
     def ends(contact: "Contact") -> dict[str, Any]:
-        return {"upper": contact.upper + 1, "lower": contact.lower + 1, "patch": contact.points}
+        patch = [[round(value, 6) + 0.0 for value in point] for point in contact.points]
+        return {"upper": contact.upper + 1, "lower": contact.lower + 1, "patch": patch}
 
     step, slide = result.failing_step, result.saving_slide
     return judgement_record(result) | {

@@ -79,5 +79,5 @@ def depth(first: Boxes, second: Boxes) -> float:
 def near_bounds(bounds: Floats, within: float) -> list[tuple[int, int]]:
     """The index pairs (earlier, later) among (n, 2, 3) bounds that are no further apart than `within`."""
     reaches = (bounds[:, None, 0] - bounds[None, :, 1] <= within).all(axis=2)
-    later, earlier = np.nonzero(np.tril(reaches & reaches.T, -1))
-    return list(zip(earlier.tolist(), later.tolist(), strict=True))
+    later, earlier = np.nonzero(reaches & reaches.T)
+    return [(a, b) for a, b in zip(earlier.tolist(), later.tolist(), strict=True) if a < b]

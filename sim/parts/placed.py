@@ -116,18 +116,26 @@ class Placed:
         return Boxes(middles @ self.rotation.T + self.position, halves, axes)
 
     @cached_property
+    def spans(self) -> list[tuple[float, float]]:
+        """For x, y and z, the least and the greatest value at any corner."""
+        spans, offsets = [], (self.rotation @ self.piece.shape.centres.T).tolist()
+        for middle, along, (a, b, c) in zip(self.position, offsets, self.rotation.tolist(), strict=True):
+            reach = (abs(a) + abs(b) + abs(c)) / 2
+            spans.append((middle + min(along) - reach, middle + max(along) + reach))
+        return spans
+
+    @cached_property
     def bounds(self) -> Floats:
-        """The least and the greatest x, y and z of any corner, as two rows."""
-        reach = np.abs(self.rotation).sum(axis=1) / 2
-        return np.array([self.centres.min(axis=0) - reach, self.centres.max(axis=0) + reach])
+        """The same as two rows: the least x, y and z, and the greatest."""
+        return np.array(self.spans).T
 
     @property
     def bottom(self) -> float:
-        return float(self.bounds[0, 2])
+        return self.spans[2][0]
 
     @property
     def top(self) -> float:
-        return float(self.bounds[1, 2])
+        return self.spans[2][1]
 
     @cached_property
     def lie(self) -> Lie:

@@ -52,6 +52,13 @@ class Polycube:
         x0, y0, z0 = map(min, zip(*rows, strict=True))
         return _shared(tuple(sorted((x - x0, y - y0, z - z0) for x, y, z in rows)))
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.cells)
+
     def __len__(self) -> int:
         return len(self.cells)
 

@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -63,41 +64,46 @@ def faces(placed: Placed, side: int) -> tuple[Face, ...]:
     """The faces of a level piece that look up (`side` 1) or down (-1)."""
     (px, py, pz), turn = placed.position, math.radians(placed.lie.yaw)
     cos, sin = math.cos(turn), math.sin(turn)
-    return tuple(
-        Face(
-            pz + z,
-            [(px + cos * x - sin * y, py + sin * x + cos * y) for x, y in ((a, b), (c, b), (c, d), (a, d))],
-        )
-        for a, b, c, d, z in _rectangles(placed.lie.stance, side)
-    )
+    found = []
+    for a, b, c, d, z in _rectangles(placed.lie.stance, side):
+        x, y = px + cos * a - sin * b, py + sin * a + cos * b
+        ux, uy, vx, vy = cos * (c - a), sin * (c - a), sin * (b - d), cos * (d - b)
+        found.append(Face(pz + z, [(x, y), (x + ux, y + uy), (x + ux + vx, y + uy + vy), (x + vx, y + vy)]))
+    return tuple(found)
 
 
-def _patches(parts: Iterable[Face]) -> list[tuple[Point, ...]]:
+def _patches(parts: list[Face]) -> list[tuple[Point, ...]]:
     """One hull for each height: forces at its corners can do all that forces inside it can."""
-    heights: dict[float, Polygon] = defaultdict(list)
+    heights: dict[float, list[Polygon]] = {}
     for z, corners in parts:
-        if area(corners) > _BARE_EDGE:
-            heights[round(z, 6)] += corners
-    return [tuple((x, y, z) for x, y in hull(corners)) for z, corners in heights.items()]
+        heights.setdefault(round(z, 6), []).append(corners)
+    return [
+        tuple([(x, y, z) for x, y in (same[0] if len(same) == 1 else hull(chain(*same)))])
+        for z, same in heights.items()
+    ]
 
 
 def _carried(lower: Placed, upper: Placed) -> list[tuple[Point, ...]]:
-    return _patches(
-        Face(top.z, overlap(bottom.corners, top.corners))
-        for top in faces(lower, 1)
-        for bottom in faces(upper, -1)
-        if abs(top.z - bottom.z) <= TOUCH
-    )
+    if upper.top - lower.bottom < 2 - 2 * TOUCH:
+        return []
+    parts, bottoms = [], faces(upper, -1)
+    for z, top in faces(lower, 1):
+        for bottom in bottoms:
+            if (
+                abs(z - bottom.z) <= TOUCH
+                and (both := overlap(bottom.corners, top))
+                and area(both) > _BARE_EDGE
+            ):
+                parts.append(Face(z, both))
+    return _patches(parts) if parts else []
 
 
 @lru_cache(maxsize=8192)
 def _between(first: Placed, second: Placed) -> tuple[Contact, ...]:
     """Contacts with the two pieces numbered 0 and 1. Searches ask for the same pairs again and again."""
     if first.level and second.level:
-        return (
-            *(Contact(0, 1, patch, UP, True) for patch in _carried(first, second)),
-            *(Contact(1, 0, patch, UP, True) for patch in _carried(second, first)),
-        )
+        found = [Contact(0, 1, patch, UP, True) for patch in _carried(first, second)]
+        return (*found, *[Contact(1, 0, patch, UP, True) for patch in _carried(second, first)])
     return tuple(
         Contact(0, 1, patch, (x, y, z), False) if z >= 0 else Contact(1, 0, patch, (-x, -y, -z), False)
         for patch, (x, y, z) in leaning.touches(first.boxes, second.boxes)
@@ -107,7 +113,7 @@ def _between(first: Placed, second: Placed) -> tuple[Contact, ...]:
 @lru_cache(maxsize=2048)
 def _on_table(placed: Placed) -> list[tuple[Point, ...]]:
     if placed.level:
-        return _patches(face for face in faces(placed, -1) if abs(face.z) <= TOUCH)
+        return _patches([face for face in faces(placed, -1) if abs(face.z) <= TOUCH])
     return [leaning.lowest_corners(placed.boxes)]
 
 
@@ -123,9 +129,10 @@ def _all_contacts(pieces: tuple[Placed, ...]) -> list[Contact]:
         if placed.bottom <= TOUCH
         for patch in _on_table(placed)
     ]
-    for pair in near_bounds(np.array([placed.bounds for placed in pieces]).reshape(-1, 2, 3), TOUCH):
-        for lower, upper, *rest in _between(pieces[pair[0]], pieces[pair[1]]):
-            found.append(Contact._make((pair[lower], pair[upper], *rest)))
+    bounds = np.array([placed.spans for placed in pieces]).reshape(-1, 3, 2).transpose(0, 2, 1)
+    for pair in near_bounds(bounds, TOUCH):
+        for lower, upper, points, normal, level in _between(pieces[pair[0]], pieces[pair[1]]):
+            found.append(Contact(pair[lower], pair[upper], points, normal, level))
     return found
 
 

@@ -79,6 +79,7 @@ class Statics:
         self.contacts = among(self.pieces, contacts_of(scene) if contacts is None else contacts)
         self.joints: list[Joint] = []
         self._loads = loads_of(scene, self.pieces)
+        self._own_heights = {n: load.centre[2] for n, load in self._loads.items()}
         self._carried = {n: [n] for n in self._loads}
         self._touching: dict[int, list[Contact]] = defaultdict(list)
         for contact in self.contacts:
@@ -132,7 +133,26 @@ class Statics:
 
     @cached_property
     def balances(self) -> bool:
-        return not self.plainly_falls and all(program.balances() for program in self._programs)
+        if self.plainly_falls:
+            return False
+        return self._passes_straight_down() or all(program.balances() for program in self._programs)
+
+    def _passes_straight_down(self) -> bool:
+        """Whether each piece, from the top, can hand all its load to one patch right under it."""
+        loads = dict(self._loads)
+        patches = sorted((c for c in self._rest if c.level), key=lambda contact: contact.points[0][2])
+        for piece in sorted(loads, key=lambda piece: -self._own_heights[piece]):
+            load = loads.pop(piece)
+            for contact in patches:
+                if contact.upper == piece and (contact.lower == TABLE or contact.lower in loads):
+                    outline = edges([point[:2] for point in contact.points], *load.centre[:2])
+                    if min(outline, default=(-1.0,))[0] >= 0:
+                        break
+            else:
+                return False
+            if contact.lower != TABLE:
+                loads[contact.lower] = _together(loads[contact.lower], load)
+        return True
 
     def falling(self) -> set[int]:
         """The pieces that start to move at once."""

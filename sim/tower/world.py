@@ -175,11 +175,13 @@ class World:
         self._still_looks += 1
         if fast or self._shake is not None or strayed >= STILL:
             self._seen, self._still_looks = now, 0
-        # After a fall there is no verdict to wait for: what is slow and balances will stay.
-        ask = self._still_looks == STILL_LOOKS or (fallen and lately < STILL and self._still_looks < 2)
-        if ask and self._ask_statics and self._shake is None:
-            statics, (degrees, toward) = Statics(self._tidied()), self._tilt
-            self.at_rest = (statics.tilt_toward(toward) or 0) > degrees if degrees else statics.balances
+        # After a fall there is no verdict to wait for: what is slow, lies flat and balances will stay.
+        early = fallen and lately < STILL and self._still_looks < STILL_LOOKS
+        if (early or self._still_looks == STILL_LOOKS) and self._ask_statics and self._shake is None:
+            scene, (degrees, toward) = self._tidied(), self._tilt
+            if not early or all(p.level and abs(p.bottom - round(p.bottom)) < 1e-6 for p in scene.pieces):
+                statics = Statics(scene)
+                self.at_rest = (statics.tilt_toward(toward) or 0) > degrees if degrees else statics.balances
         self.at_rest |= self._still_looks >= JAMMED_LOOKS
 
     def pieces(self) -> tuple[Placed, ...]:

@@ -51,6 +51,14 @@ def test_a_slow_topple_is_not_taken_for_rest():
     assert not settle(scene).stood
 
 
+@pytest.mark.parametrize("degrees", [10, 10.5, 12, 15])
+def test_a_fallen_piece_is_not_at_rest_in_mid_bounce(degrees):
+    with World(Scene.load("column")) as world:
+        world.tilt(degrees)
+        world.advance(5)
+        assert (world.at_rest, world.scene().pieces[0].top) == (True, pytest.approx(1, abs=1e-6))
+
+
 def test_the_time_cap_is_told():
     result = settle(Scene.load("overhang-falls"), seconds=0.1)
     assert not result.at_rest

@@ -35,14 +35,19 @@ class Recording(NamedTuple):
 
 def simulated_turn(setup: Setup, number: int, seat: int, puzzle: Puzzle) -> tuple[Attempt, Recording]:
     attempt = bots.turn(setup, number, seat, puzzle)
-    shots = (Shot(m.at, m.held, (*film(m.held, _FPS), m.rested) if m.fell else ()) for m in attempt.moves)
+    shots = (
+        Shot(m.at, m.held, (*film(m.held, _FPS, as_released=True), m.rested) if m.fell else ())
+        for m in attempt.moves
+    )
     return attempt, Recording(tuple(shots), attempt.seconds, attempt.scene)
 
 
 def saved_turn(history: Sequence[tuple[float, Scene]], seconds: float, rested: Scene) -> Recording:
     """A saved game has no falls, only what they left. So they are simulated again."""
     shots = (
-        Shot(at, held, tuple(film(held, _FPS)) if held.pieces and release(held).fell else ())
+        Shot(
+            at, held, tuple(film(held, _FPS, as_released=True)) if held.pieces and release(held).fell else ()
+        )
         for at, held in history
     )
     return Recording(tuple(shots), seconds, rested)
