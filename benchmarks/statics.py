@@ -6,7 +6,7 @@ python benchmarks/statics.py [TOWERS]
 import sys
 import time
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, islice, pairwise
 
 import numpy as np
 
@@ -79,17 +79,14 @@ def main(number):
         print(f"  {name:22}  {seconds.mean() * 1000:7.2f} ms  {bullet[1].mean() / seconds.mean():5.0f}x")
     print("Towers on which statics agrees with 2 s of Bullet, and with `settle`:")
     groups = {"falls": ~stands}
-    groups |= {
-        f"{a}° to {b}°": (a <= tilt[0]) & (tilt[0] < b) for a, b in zip(BANDS, BANDS[1:], strict=False)
-    }
+    groups |= {f"{a}° to {b}°": (a <= tilt[0]) & (tilt[0] < b) for a, b in pairwise(BANDS)}
     for name, chosen in (groups | {"all": np.ones(number, dtype=bool)}).items():
         agree = [(stood[chosen] == stands[chosen]).sum() for stood in (bullet[0], settled[0])]
         print(f"  {name:14} {agree[0]:4} and {agree[1]:4} of {chosen.sum():4}")
     for shape in ((20, 11, 1), (4, 51, 2)):
         scene = wall(*shape)
-        print(
-            f"All of `check` on {len(scene.pieces)} bricks in {shape[0]} rows: {afresh(all_of_check, scene)[1]:.1f} s"
-        )
+        _, seconds = afresh(all_of_check, scene)
+        print(f"All of `check` on {len(scene.pieces)} bricks in {shape[0]} rows: {seconds:.1f} s")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,8 @@ def engines(plan, rounds):
     for name, played in records.items():
         fell = np.array([record.row.collapsed for record in played])
         print(
-            f"{name:14} {seconds[name] / rounds * 1000:10.1f} {seconds['plain Bullet'] / seconds[name]:20.1f}x"
+            f"{name:14} {seconds[name] / rounds * 1000:10.1f}"
+            f" {seconds['plain Bullet'] / seconds[name]:20.1f}x"
             f" {np.mean([one.simulated for record in played for one in record.releases]):10.1%}"
             f" {np.mean([record.row.height for record in played]):12.2f} {fell.mean():10.1%}"
             f" {(fell & fell_in_auto).sum() / max(1, (fell | fell_in_auto).sum()):13.1%}"

@@ -85,7 +85,8 @@ def test_an_extra_copy_is_written_with_a_label():
 
 
 def test_a_quaternion_turns_the_cubes_as_they_are_written():
-    text = '[[piece]]\nname = "red-domino"\ncubes = [[0,0,0],[0,0,1]]\nposition = [0,0,5]\nquaternion = [0,1,0,1]'
+    text = '[[piece]]\nname = "red-domino"\ncubes = [[0,0,0],[0,0,1]]\n'
+    text += "position = [0,0,5]\nquaternion = [0,1,0,1]"
     assert points(parse_scene(text).pieces[0]) == [(-0.5, 0, 5), (0.5, 0, 5)]
 
 
