@@ -45,12 +45,13 @@ def tallest_stance(piece: Piece) -> int:
 
 
 class Sight:
-    """The top of a tower of level pieces, and the joints that a piece put there would weigh on."""
+    """The top of a tower, and the joints that a piece put there would weigh on."""
 
     def __init__(self, scene: Scene) -> None:
         self.height = max(placed.top for placed in scene.pieces)
         top = max(n for n, placed in enumerate(scene.pieces) if placed.top > self.height - 0.1)
-        tops = [face.corners for face in faces(scene.pieces[top], 1) if face.z > self.height - 0.1]
+        upward = faces(scene.pieces[top], 1)  # of a piece that has jammed askew, as if it lay level
+        tops = [face.corners for face in upward if face.z > max(other.z for other in upward) - 0.5]
         self.yaw = scene.pieces[top].lie.yaw
         self.spots = np.concatenate([a + _SPOTS @ (b - a, d - a) for a, b, _, d in np.array(tops)])
         # A row for each edge of each joint: its normal, the moments of the mass on it about the

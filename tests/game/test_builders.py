@@ -3,13 +3,16 @@ from functools import cache
 
 import numpy as np
 import pytest
+from blocks import block
 
 from sim import Board, Builder, InputError, Scene, deck
 from sim.game.builders import BUILDERS
 from sim.game.building import build
 from sim.game.decks import Puzzle
+from sim.game.eye import Sight
 from sim.game.racers import RACERS, race
 from sim.game.specs import find_builder
+from sim.parts.rotation import matrix_of
 from sim.tower.judge import judge
 from sim.tower.placing import can_reach
 from sim.tower.settle import Release
@@ -80,6 +83,14 @@ def test_the_sand_a_mistake_and_an_impossible_board_each_end_a_round():
     )
     huge = Puzzle(Board.parse("/".join(["x" * 7] * 7)))
     assert attempt(BUILDERS["expert"], puzzle=huge, hourglass=3600).ended == "no base"
+
+
+def test_a_builder_can_aim_at_a_top_that_lies_askew():
+    askew = block((5, 3, 1)).turned(matrix_of((0, 0.05, 0, (1 - 0.05**2) ** 0.5)))
+    table = Scene.on(PUZZLES[0].board, pieces=[askew.moved(dz=-askew.bottom)])
+    aim = replace(BUILDERS["eager"], dare_deg=0).choose(PUZZLES[0], table, 90, np.random.default_rng(0))
+    assert aim is None or aim.bottom == pytest.approx(table.pieces[0].top)
+    assert len(Sight(table).spots) > 0
 
 
 def test_an_adult_fills_two_storeys():
