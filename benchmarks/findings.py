@@ -21,7 +21,7 @@ GOALS = ",".join(f"eager:goal={cubes}" for cubes in (7, 10, 13, 15))
 RUNS = {
     "level": "--rounds 4800",
     "edition": "--rounds 2304 --edition junior,adult --builder careful,eager,expert",
-    "builder": f"--rounds 2500 --level 2 --builder {GOALS},eager",
+    "builder": f"--rounds 2500 --level 2 --builder eager,{GOALS}",
     "hand error": "--rounds 2000 --level 2 --builder eager --hand-error 0,0.05,0.1,0.2,0.3",
 }
 

@@ -90,7 +90,7 @@ def workers(plan, rounds):
 
 
 if __name__ == "__main__":
-    sizes = [*map(int, sys.argv[1:]), *(150, 3000)[len(sys.argv) - 1 :]]
+    sizes = [*map(int, sys.argv[1:]), *(200, 3000)[len(sys.argv) - 1 :]]
     eager = plan_of(builders=["eager"], levels=[2])
     for job, size in zip((engines, workers), sizes, strict=True):
         if size:

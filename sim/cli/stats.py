@@ -146,7 +146,7 @@ def _show(summary: "Summary") -> None:
             rates = (
                 interval(tally.rate, ".0%").replace("%", "") for tally in (group.base_ok, group.collapsed)
             )
-            label = f"{what} {name}" if name[0].isdigit() else name
+            label = name if what == "builder" or not name[0].isdigit() else f"{what} {name.split()[0]}"
             table.add_row(label, *(cell.replace(" to ", "–") for cell in (*means, *rates)))
         table.add_section()
     say(
