@@ -245,7 +245,9 @@ def test_the_command_with_a_users_builder_whose_name_stays_text(ubongo, tmp_path
         "import sim\n\nclass Low(sim.Builder):\n    def base(*_):\n        1 / 0\n"
     )
     assert ubongo(*arguments, "--out", "ubongo-stats").refused("other settings (builders")
-    assert ubongo(*arguments).refused("mine.py, line 5: ZeroDivisionError")
+    assert ubongo(*arguments, "--out", "again").refused("mine.py, line 5: ZeroDivisionError")
+    (tmp_path / "mine.py").write_text("import sim\n\nclass Low(sim.Builder):\n    goal = 5\n")
+    assert ubongo(*arguments, "--out", "again", "--json").records[0]["rounds"] == 6
 
 
 def test_a_run_in_which_nothing_is_built_still_has_a_report(ubongo):

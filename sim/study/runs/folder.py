@@ -92,6 +92,8 @@ class Run:
             return None
         run = Run.open(folder)
         if differences := run.head.settings.differences(settings):
+            if next(run._lines(), None) is None:  # it failed before its first round, so nothing is lost
+                return None
             raise InputError(
                 f"{folder}: this holds a run with other settings ({', '.join(differences)}; see its {HEAD}). "
                 "Repeat those settings to go on with it, or use another folder."
