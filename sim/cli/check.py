@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sim.cli import options
-from sim.cli.output import emit, for_each, say
+from sim.cli.output import emit, for_each, progress, say
 
 if TYPE_CHECKING:
     from sim.tower.check import Check
@@ -28,9 +28,11 @@ def command(
     box, scale = options.pieces_from(pieces), options.giraffe_from(giraffe)
 
     def judge_one(name: str) -> None:
-        result = check(Scene.load(name, box), scale)
+        with progress("Judging"):
+            result = check(Scene.load(name, box), scale)
+            record = _record(result)  # works out all that is shown, while the bar is up
         if as_json:
-            emit({"scene": name} | _record(result))
+            emit({"scene": name} | record)
         else:
             _show(name, result, every_force=forces)
 

@@ -30,15 +30,16 @@ class Slide:
 def first_failing_step(scene: Scene, pieces: set[int], contacts: list[Contact]) -> int | None:
     """The index of the first piece after which those laid so far cannot balance."""
     order, contacts = sorted(pieces), among(pieces, contacts)
-    program = (
-        Program(loads_of(scene, order), contacts, scene.friction) if len(order) > MANY and contacts else None
-    )
-    for count, piece in enumerate(order, 1):
-        if program is not None:
-            program.keep(set(order[:count]))
-        if not (program.balances() if program else Statics(scene, order[:count], contacts).balances):
-            return piece
-    return None
+    # Two warm programs for a large pile: most steps need no friction, which is far quicker to show.
+    frictions = dict.fromkeys((0.0, scene.friction)) if len(order) > MANY and contacts else ()
+    programs = [Program(loads_of(scene, order), contacts, friction) for friction in frictions]
+
+    def balances(laid: list[int]) -> bool:
+        if not programs:
+            return Statics(scene, laid, contacts).balances
+        return any(program.keeping(set(laid)).balances() for program in programs)
+
+    return next((piece for count, piece in enumerate(order, 1) if not balances(order[:count])), None)
 
 
 def falling_pieces(scene: Scene, statics: Statics) -> set[int]:

@@ -220,7 +220,7 @@ class Program:
         contacts = [contact._replace(points=tuple(map(sheared, contact.points))) for contact in self.contacts]
         return all(contact.level for contact in contacts) and Program(loads, contacts, 0.0).balances()
 
-    def keep(self, present: set[int]) -> None:
+    def keeping(self, present: set[int]) -> "Program":
         """From now on, judge as if only these pieces were on the table."""
         here = np.array([*(piece in present for piece in self.pieces), True])
         self._open = here[self._ends].all(axis=1)
@@ -232,6 +232,7 @@ class Program:
         for row in np.flatnonzero(weights != self._weights).tolist():
             self._highs.changeRowBounds(row, weights[row], weights[row])
         self._weights = weights
+        return self
 
     def moving(self) -> set[int]:
         """The pieces that move in the collapse which limited the last answer."""
