@@ -30,8 +30,6 @@ def findings(found: Lab) -> list[str]:
             f"In Bullet a shake of {shake.fell_g:.2g} g at {shake.hertz:.2g} Hz "
             f"(±{shake.fell_mm:.3g} mm) brings it down."
         )
-        if (shake.fell_g or 0) < found.steady_g:
-            lines[-1] += f" Bullet's towers sway; rigid pieces bear any shake under {found.steady_g:.2g} g."
     elif found.shake:
         lines.append(f"No shake of up to {HARDEST_SHAKE:g} g brings it down.")
     if found.hand:

@@ -100,25 +100,24 @@ def tilts(tower: Scene, exact: Sequence[float], simulated: Sequence[float], tick
 
 
 def shaking(tower: Scene, hertz: float, toward_deg: float, steady_g: float) -> ShakeRow:
-    """Shake ever harder from about `steady_g`, the steady push that fells it, and close in to within 10%.
+    """Shake ever harder from `steady_g`, the steady push that fells it, and close in to within 10%.
 
+    Below `steady_g` rigid pieces do not stir, and a fall in Bullet would only come from its soft contacts.
     Rocking is chaotic, and a harder shake may be survived again. So this climbs, and bisects only at the end.
     """
     seconds = SHAKE_SECONDS * math.sqrt(tower.cube_mm / 20)
-    survived, fell = 0.0, None
-    g: float = min(max(0.9 * steady_g, _GENTLEST_SHAKE), HARDEST_SHAKE)
-    while True:
+    survived, fell = min(steady_g, HARDEST_SHAKE), math.inf
+    g = max(1.09 * survived, _GENTLEST_SHAKE)
+    while survived < HARDEST_SHAKE and fell > max(1.1 * survived, _GENTLEST_SHAKE):
+        g = min(g, HARDEST_SHAKE)
         if survives_shake(tower, Shake(g, hertz, toward_deg, seconds)):
             survived = g
         else:
             fell = g
-        if survived >= HARDEST_SHAKE or (fell is not None and fell <= max(1.1 * survived, _GENTLEST_SHAKE)):
-            break
-        if fell is None:
-            g = min(2 * survived, HARDEST_SHAKE)
-        else:
-            g = math.sqrt(survived * fell) if survived else max(fell / 2, _GENTLEST_SHAKE)
-    travel = fell and fell * GRAVITY * 1000 / (math.tau * hertz) ** 2
+        g = min(1.5 * survived, math.sqrt(survived * fell))
+    if fell == math.inf:
+        return ShakeRow(hertz, toward_deg, seconds, survived, None, None)
+    travel = fell * GRAVITY * 1000 / (math.tau * hertz) ** 2
     return ShakeRow(hertz, toward_deg, seconds, survived, fell, travel)
 
 

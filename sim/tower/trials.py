@@ -1,4 +1,7 @@
-"""What tilting and shaking the table do to a tower in Bullet."""
+"""What tilting and shaking the table do to a tower in Bullet.
+
+These never ask whether the tower rests, so that Bullet's answer owes nothing to statics.
+"""
 
 import math
 
@@ -8,15 +11,7 @@ from sim.tower.world import Shake, World
 
 _LOOK_STEPS = 50  # between looks for a fall; nothing after it matters
 _HOLD = 1.0  # seconds for a 20 mm cube; a tower 0.1° past its limit is down by then
-
-
-def _stays(world: World, seconds: float) -> bool:
-    """This never asks whether the tower rests, so that Bullet's answer owes nothing to statics."""
-    while world.seconds < seconds:
-        world.step(_LOOK_STEPS)
-        if world.moved() > STOOD_WITHIN:
-            return False
-    return True
+_DROPPED = 0.9  # cubes; a piece that has come down a storey does not rock back
 
 
 def _hold(scene: Scene) -> float:
@@ -27,7 +22,11 @@ def survives_tilt(scene: Scene, degrees: float, toward_deg: float) -> bool:
     """Whether no cube moves on a table held at this tilt."""
     with World(scene) as world:
         world.tilt(degrees, toward_deg)
-        return _stays(world, _hold(scene))
+        while world.seconds < _hold(scene):
+            world.step(_LOOK_STEPS)
+            if world.moved() > STOOD_WITHIN:
+                return False
+    return True
 
 
 def tilt_in_bullet(scene: Scene, toward_deg: float, guess_deg: float = 5.0, within_deg: float = 0.1) -> float:
@@ -46,7 +45,15 @@ def tilt_in_bullet(scene: Scene, toward_deg: float, guess_deg: float = 5.0, with
 
 
 def survives_shake(scene: Scene, shake: Shake) -> bool:
-    """Whether no cube moves during a shake of finite length, or after it."""
+    """Whether it is back in its place after a shake of finite length. It may rock meanwhile."""
+    calm = shake.seconds + _hold(scene)
     with World(scene) as world:
         world.shake(shake)
-        return _stays(world, shake.seconds + _hold(scene))
+        while world.seconds < calm + _hold(scene):  # a slim tower rocks on, so wait for it to swing by
+            world.step(_LOOK_STEPS)
+            pairs = zip(scene.pieces, world.pieces(), strict=True)
+            if any(was.position[2] - now.position[2] > _DROPPED for was, now in pairs):
+                return False
+            if world.seconds >= calm and world.moved() <= STOOD_WITHIN:
+                return True
+    return False

@@ -9,6 +9,7 @@ from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.scene import Scene
 from sim.study import frontier as frontiers
+from sim.study.experiments import shaking
 from sim.study.lab import SLOW_EXPERIMENTS, lab
 from sim.tower.placing import Hand
 from sim.tower.statics import critical_tilt
@@ -36,6 +37,18 @@ def test_a_slow_shake_acts_like_a_tilt_and_a_quick_one_takes_more(column):
     assert slow.survived_g < slow.fell_g <= 1.1 * slow.survived_g
     assert slow.fell_mm == pytest.approx(slow.fell_g * 9810 / (math.tau * slow.hertz) ** 2)
     assert quick.survived_g > 1.3 * slow.fell_g
+
+
+def test_no_shake_fells_a_slim_tower_that_would_not_stir_rigid_pieces():
+    slim = Scene([block((1, 1, 2), (0, 0, 2 * n)) for n in range(9)])
+    row = shaking(slim, 5, 0, 1 / 18)
+    assert 1 / 18 <= row.survived_g < row.fell_g
+
+
+@pytest.mark.parametrize("steady_g", [0, 3])
+def test_a_tower_that_no_shake_fells_has_no_limit(steady_g):
+    row = shaking(Scene([block((8, 8, 1))], friction=3), 10, 0, steady_g)
+    assert (row.survived_g, row.fell_g, row.fell_mm) == (2, None, None)
 
 
 def test_a_slippery_column_slides_before_it_tips(column):

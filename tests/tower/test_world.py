@@ -37,6 +37,37 @@ def test_a_shake_under_the_tilt_limit_does_nothing():
     assert not survives_shake(column, Shake(0.4, 2, seconds=1))
 
 
+def overturns_by_housner(cubes, g, hertz, seconds=2, step=2e-5):
+    """A rigid 1 × 1 column that rocks from edge to edge, and keeps its angular momentum at each impact."""
+    slender, pace = math.atan(1 / cubes), 3 * 490.5 / (2 * math.hypot(cubes, 1))
+    angle = speed = 0.0
+    for t in np.arange(0, seconds + 1, step).tolist():
+        push = g * math.sin(math.tau * hertz * t) * (t < seconds)
+        if angle or abs(push) > 1 / cubes:
+            side = math.copysign(1, angle or push)
+            speed += (
+                step * pace * (push * math.cos(side * slender - angle) - math.sin(side * slender - angle))
+            )
+            angle += speed * step
+            speed *= 1 - 1.5 * math.sin(slender) ** 2 * (angle * side < 0)
+        if abs(angle) > 3 * slender:
+            return True
+    return False
+
+
+@pytest.mark.parametrize(
+    ("cubes", "g", "hertz", "falls"),
+    [(6, 0.25, 2, True), (6, 0.35, 10, False), (6, 1, 10, True), (16, 0.08, 5, False), (16, 0.4, 5, True)],
+)
+def test_a_column_rocks_or_overturns_as_housner_says(cubes, g, hertz, falls):
+    assert overturns_by_housner(cubes, g, hertz) == falls
+    assert survives_shake(Scene([block((1, 1, cubes))]), Shake(g, hertz, seconds=2)) != falls
+
+
+def test_a_slab_that_slides_away_in_a_shake_has_not_survived():
+    assert not survives_shake(Scene([block((4, 4, 1))], friction=0.05), Shake(0.5, 1, seconds=1))
+
+
 def test_a_standing_tower_comes_back_exactly_and_is_not_stepped_again():
     scene = Scene.load("overhang-holds")
     result = settle(scene)
