@@ -12,6 +12,7 @@ from typing import Annotated
 
 import typer
 
+from sim.cli.help import Command, Group
 from sim.cli.output import complain
 from sim.parts.errors import SolverError, UbongoError
 
@@ -23,13 +24,14 @@ _PANELS = {
 }
 
 app = typer.Typer(
+    cls=Group,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _panel, _names in _PANELS.items():
     for _name in _names:
-        app.command(_name, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
+        app.command(_name, cls=Command, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
 
 
 @app.callback(invoke_without_command=True)

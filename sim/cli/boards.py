@@ -21,7 +21,7 @@ _WIDEST = 38  # squares, to fit 80 columns
 
 def command(
     boards: Annotated[
-        list[str] | None, typer.Argument(metavar="[BOARD]...", help=BOARD_HELP, show_default=False)
+        list[str] | None, typer.Argument(metavar="BOARD", help=BOARD_HELP, show_default=False)
     ] = None,
     edition: Annotated[
         str | None, typer.Option(metavar="NAME", help="The deck to list: junior (default), adult or mini.")

@@ -19,7 +19,7 @@ SCENE_HELP = "A scene file, or the name of a shipped scene."
 
 BoardArgument = Annotated[str | None, typer.Argument(metavar="BOARD", help=BOARD_HELP, show_default=False)]
 SceneArgument = Annotated[str, typer.Argument(metavar="SCENE", help=SCENE_HELP, show_default=False)]
-ScenesArgument = Annotated[list[str], typer.Argument(metavar="SCENE...", help=SCENE_HELP, show_default=False)]
+ScenesArgument = Annotated[list[str], typer.Argument(metavar="SCENE", help=SCENE_HELP, show_default=False)]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object a line, and nothing else.")]
 SeedOption = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same result.")]
 EditionOption = Annotated[

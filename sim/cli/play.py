@@ -20,13 +20,17 @@ _SEATS = (
 
 
 def command(
-    game: Annotated[str | None, typer.Argument(metavar="[junior|family|mini]", show_default=False)] = None,
+    game: Annotated[
+        str | None, typer.Argument(metavar="GAME", help="junior, family or mini.", show_default=False)
+    ] = None,
     players: Annotated[str | None, typer.Option(metavar="SEATS", help=_SEATS)] = None,
     level: Annotated[str | None, typer.Option(metavar="N", help="1 to 4; in Mini the side, A or B.")] = None,
     adult_level: Annotated[int | None, typer.Option(help="The adults' level, if it differs.")] = None,
     rounds: Annotated[int | None, typer.Option(help="By default 6, and 8 in Mini.")] = None,
-    hourglass: Annotated[float | None, typer.Option(help="Seconds to build (90).")] = None,
-    count: Annotated[int | None, typer.Option(help="Mini: seconds after the call (20, side B 30).")] = None,
+    hourglass: Annotated[float | None, typer.Option(metavar="SECONDS", help="Time to build (90).")] = None,
+    count: Annotated[
+        int | None, typer.Option(metavar="SECONDS", help="Mini: time after the call (20, side B 30).")
+    ] = None,
     giraffe: options.GiraffeOption = None,
     seed: Annotated[
         int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed, the same game.")

@@ -19,7 +19,7 @@ _HELP = f"{options.BOARD_HELP} Also a deck file from `generate`, or the words `g
 def command(
     out: Annotated[Path, typer.Option(metavar="FILE", help="The .pdf to write.")],
     boards: Annotated[
-        list[str] | None, typer.Argument(metavar="BOARD...", help=_HELP, show_default=False)
+        list[str] | None, typer.Argument(metavar="BOARD", help=_HELP, show_default=False)
     ] = None,
     edition: options.EditionOption = None,
     level: Annotated[

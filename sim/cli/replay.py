@@ -13,7 +13,7 @@ from sim.parts.errors import InputError
 def command(
     saved: Annotated[
         Path | None,
-        typer.Argument(metavar="[GAME|DIR]", help="A saved game (by default the latest), or a run's folder."),
+        typer.Argument(metavar="GAME|DIR", help="A saved game (by default the latest), or a run's folder."),
     ] = None,
     number: Annotated[
         int | None, typer.Option("--round", help="Only this round. Games count from 1, and runs from 0.")

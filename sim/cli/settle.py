@@ -13,7 +13,9 @@ from sim.parts.errors import InputError
 def command(
     scenes: options.ScenesArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save what is left as a scene.")] = None,
-    seconds: Annotated[float | None, typer.Option(help="Stop after this much simulated time (5).")] = None,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop after this much simulated time (5).")
+    ] = None,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
     as_json: options.JsonOption = False,

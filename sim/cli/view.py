@@ -11,7 +11,7 @@ from sim.parts.errors import InputError
 
 def command(
     scene: Annotated[
-        str | None, typer.Argument(metavar="[SCENE]", help=options.SCENE_HELP, show_default=False)
+        str | None, typer.Argument(metavar="SCENE", help=options.SCENE_HELP, show_default=False)
     ] = None,
     board: Annotated[
         str | None, typer.Option("--board", metavar="BOARD", help=f"Start empty. {options.BOARD_HELP}")

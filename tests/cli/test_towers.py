@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 from PIL import Image
 
 from sim import Scene, demo
+from sim.cli.app import app
 
 OWN_SET = '[[piece]]\nname = "[red]bar"\ncubes = [[0, 0, 0], [1, 0, 0]]\n'
 
@@ -17,6 +19,14 @@ def test_help_loads_no_heavy_library():
     assert not {"numpy", "numba", "pybullet", "matplotlib", "pyglet", "trimesh", "scipy"} & set(
         loaded.split()
     )
+
+
+@pytest.mark.parametrize("command", [command.name for command in app.registered_commands])
+def test_help_is_in_plain_words(ubongo, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "150")
+    done = ubongo(command, "--help")
+    assert done.code == 0 and f"ubongo {command}" in done.out
+    assert not re.search(r"<(bool|int|float)|\[\[|\d{13}", done.out)
 
 
 def test_bare_ubongo_without_a_display_runs_the_demo_and_overwrites_nothing(ubongo_process, tmp_path):
