@@ -92,18 +92,20 @@ def measuring_giraffe(giraffe: Giraffe, cube_mm: float) -> Cutout:
     length = scarf_length(giraffe, 1.45 * giraffe.lines[-1])
     item, scarf = giraffe_item(giraffe, (0, 0, 0), length - 1), SCARF_WIDTH * figure_scale(length) * cube_mm
     right, _, top = item.vertices.max(axis=0) + 0.1
-    left = 12.0  # for the numbers
+    behind = 0.1 - item.vertices[:, 0].min()  # an ear and the scarf's knot reach past the scarf's edge
+    left = max(12.0, behind * cube_mm)  # the numbers need room too
 
     @cache
     def figure() -> Image.Image:
         zoom = _FIGURE_PIXELS / top
-        size = math.ceil(right * zoom), _FIGURE_PIXELS
-        camera = Camera(view(0, 0), np.divide(size, 2 * zoom), zoom, size)
+        size = math.ceil((behind + right) * zoom), _FIGURE_PIXELS
+        camera = Camera(view(0, 0), np.divide(size, 2 * zoom) - (behind, 0), zoom, size)
         return paint([item], camera, ("#ffffff", "#ffffff"))
 
     def draw(axes: Axes) -> None:
         across = top * cube_mm * figure().width / figure().height
-        axes.imshow(figure(), extent=(left, left + across, 0, top * cube_mm), aspect="auto", zorder=0)
+        start = left - behind * cube_mm
+        axes.imshow(figure(), extent=(start, start + across, 0, top * cube_mm), aspect="auto", zorder=0)
         # The fields are drawn again as shapes, whose edges are exact at any printer's resolution.
         edges = np.array([*giraffe.lines, length]) * cube_mm
         for gems, ((low, high), colour) in enumerate(
@@ -118,7 +120,7 @@ def measuring_giraffe(giraffe: Giraffe, cube_mm: float) -> Cutout:
         axes.add_collection(LineCollection(ticks, color=INK, linewidth=0.6, zorder=2))
         for n in cubes:
             axes.text(left - 3.6, n * cube_mm, str(n), size=8, ha="right", va="center")
-        axes.plot((0, left + across), (0, 0), color=INK, linewidth=1)
+        axes.plot((0, start + across), (0, 0), color=INK, linewidth=1)
         axes.text(left + scarf + 1.5, 1.5, "This edge\nstands on\nthe board.", size=6, va="bottom")
 
     return Cutout("giraffe", left + right * cube_mm, top * cube_mm, draw)

@@ -139,6 +139,7 @@ def _draw_part(sheet: Axes, part: _Part, x: float, y: float) -> None:
         text.set_clip_on(True)
     if part.columns * part.rows == 1:
         return
+    sheet.set_zorder(1)  # or a picture's white would hide the line to cut along
     sheet.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor=GREY, linewidth=0.8))
     words = f"{part.name()} of {part.columns * part.rows}"
     if part.row + 1 < part.rows:

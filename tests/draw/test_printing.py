@@ -86,6 +86,13 @@ def test_joined_strips_put_the_giraffes_lines_at_true_height(tmp_path):
     assert lines == pytest.approx([0, 80, 140, 200, 260], abs=0.01)
 
 
+def test_the_giraffe_is_not_cut_off_at_its_sides(tmp_path):
+    save_pdf(tmp_path / "a.pdf", giraffe=Giraffe.standard(), cube_mm=8)
+    (picture,) = PdfReader(tmp_path / "a.pdf").pages[0].images
+    pixels = np.asarray(picture.image.convert("L"))
+    assert pixels[:, [0, -1]].min() > 240 > pixels.min()
+
+
 def test_a_large_board_is_split_without_loss(tmp_path):
     assert save_pdf(tmp_path / "a.pdf", [Board.parse(("x" * 15 + "/") * 15)]) == 4
     shown = 0.0
