@@ -19,6 +19,7 @@ from sim.study.runs.summary import BoardHeights, Group
 
 MOST_PANELS = 8
 FEWEST_RELEASES = 10  # a height with fewer has too wide an interval to show
+FEWEST_DEALS = 5  # and so has a board that was dealt less often
 
 
 def _bars(estimates: Sequence[Estimate]) -> tuple[list[float], list[list[float]]]:
@@ -106,8 +107,9 @@ def boards(found: Sequence[BoardHeights], names: Sequence[str]) -> Figure:
     axes.plot(places, best, "_", color=INK, markersize=min(14, 500 / len(found)), label="best known tower")
     tallest = [board.tallest if board.height.count else math.nan for board in found]
     axes.plot(places, tallest, "^", color=ORANGE, markersize=4, label="tallest in this run")
-    means = _bars([board.height.mean for board in found])
-    axes.errorbar(places, *means, fmt="o", color=BLUE, markersize=3, elinewidth=0.7, label="mean")
+    means, errors = _bars([board.height.mean for board in found])
+    whiskers = np.where([board.height.deals >= FEWEST_DEALS for board in found], errors, math.nan)
+    axes.errorbar(places, means, whiskers, fmt="o", color=BLUE, markersize=3, elinewidth=0.7, label="mean")
     step = math.ceil(len(found) / 50)
     axes.set_xticks(places[::step], [short(name, 16) for name in names[::step]], rotation=90, fontsize=7)
     axes.set(ylabel="height on a correct base (cubes)", xlim=(-1, len(found)))

@@ -50,6 +50,7 @@ def save_summary(summary: Summary) -> Path:
             heights=stats_plots.heights(builders, giraffe),
             risk=stats_plots.risk(builders),
             fewest_releases=stats_plots.FEWEST_RELEASES,
+            fewest_deals=stats_plots.FEWEST_DEALS,
             comparisons=[(name, groups, stats_plots.comparison(groups)) for name, groups in compared.items()],
             boards=list(zip(names, boards, strict=True)),
             boards_plot=stats_plots.boards(boards, names),
