@@ -7,7 +7,9 @@ python benchmarks/stats.py [ROUNDS [ROUNDS_FOR_WORKERS]]
 
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -80,13 +82,22 @@ def engines(plan, rounds):
         )
 
 
+def rate(plan, rounds, workers):
+    with TemporaryDirectory() as folder:
+        return rounds / play_run(plan, rounds, Path(folder), workers=workers).seconds
+
+
+def cold_rate(*run):
+    """In a new process, so that one worker starts with caches as empty as those of two."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(rate, *run).result()
+
+
 def workers(plan, rounds):
-    rates = []
-    for number in (1, 2):
-        with TemporaryDirectory() as folder:
-            rates.append(rounds / play_run(plan, rounds, Path(folder), workers=number).seconds)
     print(f"{rounds} rounds in wall time, with the start of the workers:")
-    print(f"1 worker {rates[0]:.1f} a second, 2 workers {rates[1]:.1f}: {rates[1] / rates[0]:.2f}x")
+    for _ in range(3):
+        one, two = cold_rate(plan, rounds, 1), cold_rate(plan, rounds, 2)
+        print(f"1 worker {one:.1f} a second, 2 workers {two:.1f}: {two / one:.2f}x", flush=True)
 
 
 if __name__ == "__main__":
