@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sim.draw.captions import counted
+from sim.draw.giraffe import SCARF_WIDTH
 from sim.draw.look import INK
 from sim.viewer import scenery, tray
 from sim.viewer.camera import HOME, SIDE, TOP
@@ -132,9 +133,10 @@ def _draw_tags(ui: Ui, sandbox: "Sandbox", free: Rect) -> None:
     """Words that stick to things on the table."""
     place, camera, judged = sandbox.place, sandbox.camera, sandbox.place.judgement
     if judged.height and place.steady and place.scene.edition.open_top:
-        x, y = camera.project(np.add(scenery.foot_at(place), (0, 0, judged.height)))
-        gems = f" · {counted(judged.gems, 'gem')}" * bool(judged.gems)
-        ui.pill(x - 26 - 3.7 * len(gems), y + 26, f"{round(judged.height, 2):g}{gems}", size=13)
+        x, y = camera.project(np.add(scenery.foot_at(place), (SCARF_WIDTH, 0, judged.height)))
+        words = f"{round(judged.height, 2):g}" + f" · {counted(judged.gems, 'gem')}" * bool(judged.gems)
+        # Beyond the scarf, where it hides neither the tower nor the piece in the hand.
+        ui.pill(x + 16 + ui.width_of(words, 13, True) / 2, y, words, size=13)
     if sandbox.overlay and place.hand and place.hand.ghost:
         x, y = min(camera.project(centre - camera.axes[0]) for centre in place.hand.shown.centres)
         words, colour = verdict_of(sandbox.overlay.found)
