@@ -1,7 +1,7 @@
 """The look of the table: one list of models and poses for the picture, the window and the GLB export."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise, product
@@ -51,7 +51,7 @@ def table_items(
         ground.append(items[-1].vertices)
         if height:
             items.append(height_item(foot, summit(scene, height), height))
-    return [_table_around(ground, _TABLE_MARGIN), *items, *wrong_items(empty, outside)]
+    return [_table_around(ground), *items, *wrong_items(empty, outside)]
 
 
 def extent(scenes: Iterable[Scene]) -> Floats:
@@ -113,14 +113,9 @@ def board_item(board: Board) -> Item:
     return Item("board", "board", Model(("board", board), Surface.joined(parts)))
 
 
-def table_under(items: Sequence[Item], margin: float = _TABLE_MARGIN) -> Item:
-    """A table that reaches at least `margin` cubes past the items on every side."""
-    return _table_around([item.vertices for item in items] or [np.zeros((1, 3))], margin)
-
-
-def _table_around(points: list[Floats], margin: float) -> Item:
+def _table_around(points: list[Floats]) -> Item:
     flat = np.concatenate(points)[:, :2]
-    (x0, y0), (x1, y1) = np.floor(flat.min(axis=0) - margin), np.ceil(flat.max(axis=0) + margin)
+    (x0, y0), (x1, y1) = np.floor(flat.min(axis=0) - _TABLE_MARGIN), np.ceil(flat.max(axis=0) + _TABLE_MARGIN)
     return table_item((x0, y0), (x1, y1))
 
 
@@ -142,21 +137,12 @@ def _table_model(width: float, depth: float) -> Model:
     return Model(("table", width, depth), Surface.joined(parts))
 
 
-def giraffe_foot(scene: Scene) -> Point:
-    """A place for the giraffe to the right of the board and of every piece."""
-    return _beside(scene, extent([scene]))
-
-
-def _beside(scene: Scene, room: Floats) -> Point:
-    return float(room[1, 0]) + 2.5, scene.board.depth / 2 if scene.board else float(room[:, 1].mean()), 0.0
-
-
 def _stand(scene: Scene, room: Floats) -> tuple[Point, float]:
     """The giraffe's foot and yaw, where it hides nothing."""
     if is_lengthwise(room):
         return (float(room[:, 0].mean()), float(room[1, 1]) + 2.5, 0.0), 90.0
-    x, y, z = _beside(scene, room)
-    return (x + 0.4 * max(0.0, room[1, 1] - y - 3), y, z), 0.0  # a picture looks a little from the right
+    x, y = float(room[1, 0]) + 2.5, scene.board.depth / 2 if scene.board else float(room[:, 1].mean())
+    return (x + 0.4 * max(0.0, room[1, 1] - y - 3), y, 0.0), 0.0  # a picture looks a little from the right
 
 
 def giraffe_item(giraffe: Giraffe, foot: Point, height: float = 0.0, yaw: float = 0.0) -> Item:
