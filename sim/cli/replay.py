@@ -69,7 +69,7 @@ def _game(path: Path, number: int | None, seat: int, out: Path | None, window: b
 
     options.require_output(out, path)
     game = load_game(path)
-    played = range(1, len(game.rounds) - game.in_round + 1)
+    played = range(1, len(game.finished_rounds) + 1)
     if number is not None and number not in played:
         raise InputError(f"{path}: there is no round {number}. The game has {len(played)}, numbered from 1.")
     if seat - 1 not in game.seats:

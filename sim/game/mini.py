@@ -6,6 +6,7 @@ import numpy as np
 
 from sim.game.decks import deck
 from sim.game.events import Lay, Out, Stop
+from sim.game.setup import Setup
 from sim.game.table import Game, Piles, Place
 from sim.parts.boxes import TOUCH
 from sim.parts.errors import IllegalMove
@@ -22,6 +23,16 @@ def caller_of(places: list[Place]) -> int | None:
     return min(((p.at, seat) for seat, p in enumerate(places) if finished(p)), default=(0, None))[1]
 
 
+def end_of_count(places: list[Place], setup: Setup) -> float:
+    """The second at which the count ends; infinite until someone has called."""
+    caller = caller_of(places)
+    return math.inf if caller is None else places[caller].at + (setup.count or 0)
+
+
+def in_time(place: Place, count_ends: float) -> bool:
+    return finished(place) and place.at < count_ends
+
+
 class MiniGame(Game):
     """`deal`, then `lay` until each seat has filled its card, has given up, or is counted out by `tick`.
 
@@ -34,14 +45,12 @@ class MiniGame(Game):
 
     @property
     def count_ends(self) -> float:
-        """The second at which the count ends; infinite until someone has called."""
-        return math.inf if self.caller is None else self.places[self.caller].at + (self.setup.count or 0)
+        return end_of_count(self.places, self.setup)
 
     @property
     def discarded(self) -> int:
         """Cards of the rounds that everyone gave up."""
-        ended = self.rounds[: len(self.rounds) - self.in_round]
-        return sum(len(places) for places in ended if caller_of(places) is None)
+        return sum(len(places) for places in self.finished_rounds if caller_of(places) is None)
 
     def _shuffled(self) -> Piles:
         cards = deck("mini", self.setup.level)
@@ -77,5 +86,4 @@ class MiniGame(Game):
     def _score(self) -> None:
         if (caller := self.caller) is not None:
             for place in self.places:
-                kept = finished(place) and place.at < self.count_ends
-                (place if kept else self.places[caller]).points += 1
+                (place if in_time(place, self.count_ends) else self.places[caller]).points += 1

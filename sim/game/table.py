@@ -75,6 +75,10 @@ class Game(ABC):
         return not all(place.done for place in self.places)
 
     @property
+    def finished_rounds(self) -> list[list[Place]]:
+        return self.rounds[: len(self.rounds) - self.in_round]
+
+    @property
     def left_to_draw(self) -> int:
         return sum(map(len, self._left.values()))
 

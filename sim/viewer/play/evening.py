@@ -73,7 +73,7 @@ class Evening:
         self.go_on(Sitting(guide.practice_game(self.choices.setup(0)), after_practice=afterwards))
 
     def play(self, game: Game, path: Path | None = None) -> None:
-        sitting = Sitting(game, path or self.first_path, number=len(game.rounds) - game.in_round)
+        sitting = Sitting(game, path or self.first_path, number=len(game.finished_rounds))
         self.first_path = None
         self.go_on(sitting)
         self.save(sitting)

@@ -8,7 +8,7 @@ from sim.draw.captions import counted
 from sim.draw.look import INK
 from sim.game import bots
 from sim.game.building import Attempt
-from sim.game.mini import MiniGame, caller_of, finished
+from sim.game.mini import MiniGame, caller_of, end_of_count, finished, in_time
 from sim.parts.scene import Scene
 from sim.viewer.dialog import Answer
 from sim.viewer.events import Pointer, Rect
@@ -62,8 +62,7 @@ class MiniRound(Round):
 
     @property
     def count_ends(self) -> float:
-        caller = caller_of(self.places)
-        return math.inf if caller is None else self.places[caller].at + (self.setup.count or 0)
+        return end_of_count(self.places, self.setup)
 
     @property
     def ends(self) -> float:
@@ -71,7 +70,7 @@ class MiniRound(Round):
 
     def _full(self, seat: int) -> bool:
         place = self.places[seat]
-        return finished(place) and place.at <= self.clock and place.at < self.count_ends
+        return in_time(place, self.count_ends) and place.at <= self.clock
 
     def table_of(self, seat: int) -> Scene | None:
         place = self.places[seat]

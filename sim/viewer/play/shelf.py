@@ -41,10 +41,8 @@ def headline(game: Game) -> str:
 
 def label_of(path: Path) -> Label:
     game = saved.load_game(path)
-    rounds, names = (
-        len(game.rounds) - game.in_round,
-        ", ".join(in_sentence(seat.name) for seat in game.setup.seats),
-    )
+    rounds = len(game.finished_rounds)
+    names = ", ".join(in_sentence(seat.name) for seat in game.setup.seats)
     state = headline(game) if game.over else f"Round {rounds + 1} of {game.setup.rounds}"
     day = time.strftime("%d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
     return Label(f"{game.setup.kind.capitalize()}: {names}", f"{state}  ·  {day}", rounds, game.over)

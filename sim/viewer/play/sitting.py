@@ -41,12 +41,8 @@ class Sitting:
         return self.game.rounds[self.number - 1]
 
     @property
-    def finished_rounds(self) -> list[list[Place]]:
-        return self.game.rounds[: len(self.game.rounds) - self.game.in_round]
-
-    @property
     def last_round(self) -> bool:
-        return self.number >= len(self.finished_rounds) and (self.watching or self.game.over)
+        return self.number >= len(self.game.finished_rounds) and (self.watching or self.game.over)
 
     def score_before(self, seat: int) -> int:
         return sum(places[seat].points for places in self.game.rounds[: self.number - 1])

@@ -43,7 +43,7 @@ def play(
 
 def watch(game: Game) -> None:
     """Open the window on a replay of the rounds that `game` has finished."""
-    if len(game.rounds) <= game.in_round:
+    if not game.finished_rounds:
         raise InputError("this game has no finished round to watch. Go on with it in `ubongo play`.")
     _open(lambda evening: evening.watch(game))
 

@@ -30,7 +30,7 @@ class Winners(Screen):
         super().__init__(evening.window)
         self.evening, self.sitting, self.game, self.since = evening, sitting, sitting.game, 0.0
         leader = int(np.argmax(self.game.scores))
-        places = [places[leader] for places in sitting.finished_rounds]
+        places = [places[leader] for places in self.game.finished_rounds]
         best = max(places, key=lambda place: (place.points, place.judgement.height if place.judgement else 0))
         tower = best.judgement.tower if best.judgement else ()
         scene = best.scene.with_pieces(best.scene.pieces[n] for n in tower)
@@ -79,7 +79,7 @@ class Winners(Screen):
         return f"with {counted(max(game.scores), self.sitting.prize)}"
 
     def _draw_scores(self, ui: Ui, head: Rect) -> None:
-        game, rounds = self.game, list(enumerate(self.sitting.finished_rounds, 1))[-_MOST_COLUMNS:]
+        game, rounds = self.game, list(enumerate(self.game.finished_rounds, 1))[-_MOST_COLUMNS:]
         cells = Rect(head.x + 260, head.y, head.width - 370, head.height).columns(len(rounds), 0)
         ui.label(head._replace(width=250), "Round", 14, MUTED, "right")
         for cell, (number, _) in zip(cells, rounds, strict=True):
