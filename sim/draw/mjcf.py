@@ -1,6 +1,5 @@
 """A scene as a MuJoCo model, in metres, kilograms and seconds."""
 
-import math
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from sim.draw.look import AREA
 from sim.draw.model import rgb
 from sim.parts.placed import Placed
-from sim.parts.scene import GRAVITY, Scene
+from sim.parts.scene import GRAVITY, Scene, slowness
 
 _STEP = 0.0005  # seconds for a 20 mm cube
 _PLAY = 0.001  # cubes off each upright face, because flush fits jam
@@ -23,7 +22,7 @@ def _numbers(*values: ArrayLike) -> str:
 
 def mjcf_text(scene: Scene) -> str:
     """One free body for each piece, with its exact mass and inertia, on a plane."""
-    metres, step = scene.cube_mm / 1000, _STEP * math.sqrt(scene.cube_mm / 20)
+    metres, step = scene.cube_mm / 1000, _STEP * slowness(scene)
     root = Element("mujoco", model="ubongo")
     # MuJoCo's contacts are soft, and with its defaults a slim tower of such small pieces sways and falls.
     SubElement(root, "option", timestep=_numbers(step), gravity=_numbers(0, 0, -GRAVITY), cone="elliptic")

@@ -13,8 +13,9 @@ from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats, Polycube
 from sim.parts.scene import Scene
-from sim.tower.contacts import TABLE, Contact, contacts_of, faces
+from sim.tower.contacts import TABLE, contacts_of, faces, with_all_above
 from sim.tower.polygons import Polygon, edges, hull
+from sim.tower.statics import alone_bears
 
 _SPOTS = np.array([(u, v) for u in np.linspace(0.1, 0.9, 9) for v in np.linspace(0.1, 0.9, 9)])
 
@@ -33,10 +34,9 @@ def stances(piece: Piece) -> tuple[Stance, ...]:
     found = []
     for shape in piece.shape.orientations:
         x, y, z = shape.centroid.tolist()
-        corners = [(a + i, b + j) for a, b, c in shape.cells if c == 0 for i in (0, 1) for j in (0, 1)]
-        if (inside := min(edges(hull(corners), x, y))[0]) > 1e-6:
+        if (push := alone_bears(shape)) * z > 1e-6:
             top = np.mean([cell[:2] for cell in shape.cells if cell[2] == shape.size[2] - 1], axis=0)
-            found.append(Stance(shape, inside / z, z, (float(top[0]) + 0.5 - x, float(top[1]) + 0.5 - y)))
+            found.append(Stance(shape, push, z, (float(top[0]) + 0.5 - x, float(top[1]) + 0.5 - y)))
     return tuple(found)
 
 
@@ -60,7 +60,7 @@ class Sight:
         contacts, own_edges = contacts_of(scene), len(rows)
         group: set[int] = set()
         while top != TABLE:
-            group = _with_all_above(group | {top}, contacts)
+            group = with_all_above(group | {top}, contacts)
             under = [c for c in contacts if c.upper in group and c.lower not in group]
             if not under:
                 break
@@ -100,12 +100,6 @@ class Sight:
         cos, sin = math.cos(math.radians(self.yaw)), math.sin(math.radians(self.yaw))
         (x, y), (dx, dy) = self.spots[spot].tolist(), stance.crown
         return math.dist((x + cos * dx - sin * dy, y + sin * dx + cos * dy), self.plumb)
-
-
-def _with_all_above(group: set[int], contacts: list[Contact]) -> set[int]:
-    while above := {contact.upper for contact in contacts if contact.lower in group} - group:
-        group |= above
-    return group
 
 
 def _edge_rows(outline: Polygon, level: float, mass: float, centre: Floats) -> list[tuple[float, ...]]:

@@ -1,5 +1,6 @@
 """The one immutable description of a table, which everything else makes or reads."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -104,6 +105,11 @@ class Scene:
                 raise InputError(
                     f"{self.label(a)} and {self.label(b)} overlap by {deep:.3g} cubes. Move one of them."
                 )
+
+
+def slowness(scene: Scene) -> float:
+    """How many times as long as 20 mm cubes this scene's cubes take to fall."""
+    return math.sqrt(scene.cube_mm / 20)
 
 
 def require_between(what: str, value: float, least: float, most: float) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.parts.scene import GRAVITY, Scene
+from sim.parts.scene import GRAVITY, Scene, slowness
 from sim.study.intervals import rate
 from sim.tower import words
 from sim.tower.check import Check
@@ -105,7 +105,7 @@ def shaking(tower: Scene, hertz: float, toward_deg: float, steady_g: float) -> S
     Below `steady_g` rigid pieces do not stir, and a fall in Bullet would only come from its soft contacts.
     Rocking is chaotic, and a harder shake may be survived again. So this climbs, and bisects only at the end.
     """
-    seconds = SHAKE_SECONDS * math.sqrt(tower.cube_mm / 20)
+    seconds = SHAKE_SECONDS * slowness(tower)
     survived, fell = min(steady_g, HARDEST_SHAKE), math.inf
     g = max(1.09 * survived, _GENTLEST_SHAKE)
     while survived < HARDEST_SHAKE and fell > max(1.1 * survived, _GENTLEST_SHAKE):

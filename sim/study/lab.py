@@ -19,7 +19,7 @@ from sim.tower import words
 from sim.tower.check import Check, check
 from sim.tower.placing import Hand
 from sim.tower.settle import Settled, settle
-from sim.tower.statics import Statics, least_friction
+from sim.tower.statics import Statics, least_friction, push_of
 
 VERSION = 1
 SLOW_EXPERIMENTS = ("tilt", "shake", "hand")
@@ -58,7 +58,7 @@ class Lab:
     @property
     def steady_g(self) -> float:
         """The steady push that fells it. Rigid pieces do not stir in any gentler shake."""
-        return math.tan(math.radians(self.check.tilt_deg or 0.0))
+        return push_of(self.check.tilt_deg or 0.0)
 
     @property
     def worst_shake(self) -> ShakeRow | None:

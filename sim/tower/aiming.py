@@ -18,7 +18,7 @@ from sim.parts.scene import Scene
 from sim.tower.contacts import TABLE, contacts_of, joined
 from sim.tower.judge import cells_outside
 from sim.tower.picking import Target, on_level, open_cells, pick
-from sim.tower.placing import can_reach, eased_in, fits, landing, lowered
+from sim.tower.placing import can_reach, eased_in, fits, in_base, landing, lowered
 from sim.tower.statics import Statics
 
 FINE_STEP = 0.05  # cubes, of a nudge off the grid
@@ -76,11 +76,6 @@ def _set_down(scene: Scene, placed: Placed) -> Placed | None:
 def outside(scene: Scene, placed: Placed) -> list[Cell]:
     """The cells in which this piece would make the base wrong."""
     return cells_outside(scene.with_pieces([placed]), 0) if scene.board else []
-
-
-def in_base(scene: Scene, placed: Placed) -> bool:
-    """Whether it reaches down into the judged storeys."""
-    return scene.board is not None and placed.bottom < scene.edition.storeys - 0.5
 
 
 def _on_grid(scene: Scene, held: Placed, cell: Cell) -> Placed:

@@ -17,8 +17,9 @@ from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.search import Search
 from sim.tower.links import Link
-from sim.tower.sifting import push_of, sift, steady_rows
+from sim.tower.sifting import sift, steady_rows
 from sim.tower.standing import exact_order
+from sim.tower.statics import push_of
 
 _BOUND_WORK = 600_000_000  # steps, a few seconds; beyond them the bound stays as it is
 _COVER_WORK = 300  # steps that handing out one cover is worth

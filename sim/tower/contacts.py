@@ -6,7 +6,7 @@ bare edges carry nothing; with friction on them, a solver could squeeze a block 
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -149,6 +149,21 @@ def joined(start: Iterable[int], contacts: Iterable[Contact]) -> set[int]:
         queue += (new := set(beside[piece]) - found)
         found |= new
     return found
+
+
+def groups(pieces: set[int], contacts: list[Contact]) -> Iterator[set[int]]:
+    """The pieces in sets that these contacts link, in the order of their first pieces."""
+    while pieces:
+        group = joined([min(pieces)], contacts)
+        pieces = pieces - group
+        yield group
+
+
+def with_all_above(pieces: set[int], contacts: list[Contact]) -> set[int]:
+    """`pieces` and all that rest on them, directly or not."""
+    while above := {contact.upper for contact in contacts if contact.lower in pieces} - pieces:
+        pieces = pieces | above
+    return pieces
 
 
 def among(pieces: set[int], contacts: Iterable[Contact]) -> list[Contact]:

@@ -12,11 +12,11 @@ from sim.parts.scene import Scene
 from sim.puzzle.problem import Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
-from sim.tower.contacts import TABLE, contacts_of
+from sim.tower.contacts import TABLE, Contact, contacts_of, with_all_above
 from sim.tower.judge import cells_outside, filled_cells, judge
-from sim.tower.sifting import push_of, sift
+from sim.tower.sifting import sift
 from sim.tower.standing import laying_order
-from sim.tower.statics import MARGINAL_DEG
+from sim.tower.statics import MARGINAL_DEG, push_of
 
 _MOST_REMOVALS = 256  # every choice among 8 pieces
 _MOST_ORDERS = 40  # completions of one size that are put to exact statics
@@ -40,13 +40,13 @@ def hint(scene: Scene, rng: np.random.Generator | None = None) -> Hint:
     board = scene.board
     if board is None:
         return Hint("There is no board to fill.")
-    if judge(scene).base_ok:
+    if (judged := judge(scene)).base_ok:
         return Hint("The base is done." if scene.edition.open_top else "The area is filled.")
     if reason := obstacle(board, scene.edition):
         return Hint(reason)
     over = [n for n, placed in enumerate(scene.pieces) if any(c[:2] in board.squares for c in placed.cells)]
-    in_play = sorted({*over, *judge(scene).tower})
-    carries = [(c.lower, c.upper) for c in contacts_of(scene) if c.lower != TABLE and c.upper in in_play]
+    in_play = sorted({*over, *judged.tower})
+    carries = [c for c in contacts_of(scene) if c.lower != TABLE and c.upper in in_play]
     filled = filled_cells(scene)
     wrong = [
         n
@@ -55,7 +55,7 @@ def hint(scene: Scene, rng: np.random.Generator | None = None) -> Hint:
         or any(cell[2] < scene.edition.storeys and filled.get(cell) != n for cell in scene.pieces[n].cells)
     ]
     if wrong:
-        return _take_off(scene, _with_load(set(wrong), carries), "not squarely inside the area")
+        return _take_off(scene, with_all_above(set(wrong), carries), "not squarely inside the area")
     for gone in _removals(in_play, carries):
         kept = scene.with_pieces(_on_the_grid(scene, n) for n in in_play if n not in gone)
         if piece := _next_piece(kept, board, rng):
@@ -74,22 +74,16 @@ def _take_off(scene: Scene, gone: set[int], why: str) -> Hint:
     return Hint(f"Take off {listed}: each is {why}, or rests on a piece that is.", remove=tuple(order))
 
 
-def _with_load(pieces: set[int], carries: list[tuple[int, int]]) -> set[int]:
-    while above := {upper for lower, upper in carries if lower in pieces} - pieces:
-        pieces = pieces | above
-    return pieces
-
-
-def _removals(pieces: list[int], carries: list[tuple[int, int]]) -> Iterator[set[int]]:
+def _removals(pieces: list[int], carries: list[Contact]) -> Iterator[set[int]]:
     """Sets of pieces that can be lifted off: the smallest first, and among those the latest laid."""
     latest = pieces[::-1]
     choices = chain.from_iterable(combinations(latest, size) for size in range(len(latest) + 1))
     for choice in islice(choices, _MOST_REMOVALS):
-        if _with_load(set(choice), carries) == set(choice):
+        if with_all_above(set(choice), carries) == set(choice):
             yield set(choice)
     if 2 ** len(pieces) > _MOST_REMOVALS:
         for size in range(2, len(latest) + 1):
-            yield _with_load(set(latest[:size]), carries)
+            yield with_all_above(set(latest[:size]), carries)
 
 
 def _on_the_grid(scene: Scene, index: int) -> Placed:

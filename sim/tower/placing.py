@@ -32,6 +32,11 @@ def fits(scene: Scene, held: Placed) -> bool:
     return held.bottom >= -GRAZE and (others is None or depth(held.boxes, others) <= GRAZE)
 
 
+def in_base(scene: Scene, placed: Placed) -> bool:
+    """Whether it reaches down into the judged storeys."""
+    return scene.board is not None and placed.bottom < scene.edition.storeys - 0.5
+
+
 def free_run(scene: Scene, held: Placed, direction: Sequence[float] | Floats) -> float:
     """Cubes that `held` can move along a unit vector before it meets a piece or the table; may be inf."""
     along = np.asarray(direction, dtype=float)
@@ -146,7 +151,7 @@ class Hand:
         A piece in the judged storeys does not err: the printed squares and its neighbours guide it.
         """
         dx, dy, twist = rng.standard_normal(3) * (self.slip, self.slip, self.twist)
-        if scene.board is not None and aim.bottom < scene.edition.storeys - 0.5 and fits(scene, aim):
+        if in_base(scene, aim) and fits(scene, aim):
             return aim
         erred = aim.moved(dx, dy).turned(yaw_matrix(twist))
         for attempt in (erred, aim.moved(dx, dy), aim):  # a tight slot straightens the piece

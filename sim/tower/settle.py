@@ -1,15 +1,14 @@
 """What letting go does."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from sim.parts.giraffe import Giraffe
 from sim.parts.progress import Progress
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene, require_between, slowness
 from sim.tower.judge import Judgement, judge
-from sim.tower.statics import Statics
+from sim.tower.statics import Statics, critical_tilt
 from sim.tower.world import FALLEN, World, furthest_move
 
 STOOD_WITHIN = FALLEN
@@ -33,7 +32,7 @@ class Settled(Judgement):
 
 def time_cap(scene: Scene) -> float:
     """Larger cubes fall more slowly."""
-    return TIME_CAP * math.sqrt(scene.cube_mm / 20)
+    return TIME_CAP * slowness(scene)
 
 
 def moved_pieces(before: Scene, after: Scene) -> tuple[int, ...]:
@@ -104,8 +103,7 @@ def release(scene: Scene, engine: Engine = "auto") -> Release:
 
     A tower that stays is given back unchanged, so that both engines go on from the same poses.
     """
-    statics = Statics(scene)
-    margin = statics.limit(math.tan(math.radians(ENOUGH_DEG))).tilt_deg if statics.balances else None
+    margin = critical_tilt(scene, ENOUGH_DEG)
     if engine == "auto" and margin is not None and margin >= CLEAR_DEG:
         return Release(scene, (), margin, simulated=False)
     with World(scene, toppling=margin is None) as world:

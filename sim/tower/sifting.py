@@ -7,29 +7,22 @@ filled down to the table. Its weight then runs straight down them and disturbs n
 at different heights, or a piece that holds it down, may do more than that, and are left to exact statics.
 """
 
-import math
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.parts.polycube import Floats, Polycube
+from sim.parts.polycube import Floats
 from sim.puzzle.compiled import compiled
 from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Problem
 from sim.tower.outline import add_corners, inside, outline
-from sim.tower.polygons import edges, hull
+from sim.tower.statics import alone_bears
 
 
 class Sifted(NamedTuple):
     covers: Ints  # those that may stand; in building order if `sure` is above 0
     sure: Floats  # the level push, in g, that every step is proven to bear if nothing slides
-
-
-def push_of(tilt_deg: float) -> float:
-    """The level push, in g, that stands for a tilt of the table."""
-    return math.tan(math.radians(tilt_deg))
 
 
 def sift(problem: Problem, covers: Ints, push: float) -> Sifted:
@@ -40,19 +33,6 @@ def sift(problem: Problem, covers: Ints, push: float) -> Sifted:
     stances = tables.stance, tables.origin, tables.starts, tables.offsets
     _sift(*stances, problem.size, ordered, push, sure, owner, pieces, np.empty((2, 260, 3)))
     return Sifted(ordered[sure >= 0], sure[sure >= 0])
-
-
-def underside(stance: Polycube, storey: int | None = None) -> list[tuple[float, float, float]]:
-    """The `edges` about the centroid of what can be supported: the cubes of one storey, or all."""
-    squares = {(x, y) for x, y, z in stance.cells if storey in (None, z)}
-    corners = ((x + dx, y + dy) for x, y in squares for dx in (0.0, 1.0) for dy in (0.0, 1.0))
-    return edges(hull(corners), *stance.centroid[:2].tolist())
-
-
-@lru_cache(maxsize=4096)
-def alone_bears(stance: Polycube) -> float:
-    """The level push, in g, that a piece bears on its own on the table; negative if it topples."""
-    return min(underside(stance, 0))[0] / float(stance.centroid[2])
 
 
 def steady_rows(problem: Problem, push: float) -> NDArray[np.bool_]:

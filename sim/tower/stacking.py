@@ -18,7 +18,7 @@ from sim.parts.rotation import yaw_matrix
 from sim.puzzle.kernel import Bits, Ints
 from sim.tower.bases import Base, Foot
 from sim.tower.links import FAILS, Link, Links, best_offsets
-from sim.tower.sifting import alone_bears
+from sim.tower.statics import alone_bears
 
 Index = NDArray[np.intp]
 

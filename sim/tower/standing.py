@@ -19,10 +19,10 @@ from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
-from sim.tower.contacts import among, contacts_of, joined
+from sim.tower.contacts import among, contacts_of, groups
 from sim.tower.placing import can_reach
-from sim.tower.sifting import push_of, sift, steady_rows
-from sim.tower.statics import MARGINAL_DEG, bears
+from sim.tower.sifting import sift, steady_rows
+from sim.tower.statics import MARGINAL_DEG, bears, push_of
 
 _MOST_STEPS = 4096  # sets of laid pieces to try for one cover: all there are, up to 12 pieces
 _SAMPLES = (4, 8, 16, 32, 64, 128)
@@ -44,14 +44,11 @@ def laying_order(table: Scene, pieces: Sequence[Placed], min_tilt_deg: float = M
     contacts = contacts_of(whole)
 
     def stand(laid: Iterable[int]) -> bool:
-        left = set(laid)
-        touching = among(left, contacts)
-        while left:
-            group = joined([min(left)], touching)
-            left -= group
-            if not _group_bears(tuple(whole.pieces[n] for n in sorted(group)), table.friction, min_tilt_deg):
-                return False
-        return True
+        present = set(laid)
+        return all(
+            _group_bears(tuple(whole.pieces[n] for n in sorted(group)), table.friction, min_tilt_deg)
+            for group in groups(present, among(present, contacts))
+        )
 
     if not stand(range(len(whole.pieces))):
         return None

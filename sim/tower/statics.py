@@ -8,13 +8,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from sim.parts import limits
+from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
-from sim.tower.contacts import TABLE, Contact, among, contacts_of, joined
+from sim.tower.contacts import TABLE, Contact, among, contacts_of, groups, joined
 from sim.tower.polygons import Point2, edges, hull
 from sim.tower.program import Load, Program
 
@@ -56,6 +57,19 @@ class Limit(NamedTuple):
     @property
     def tilt_deg(self) -> float:
         return math.degrees(math.atan(self.push))
+
+
+def push_of(tilt_deg: float) -> float:
+    """The level push, in g, that stands for a tilt of the table."""
+    return math.tan(math.radians(tilt_deg))
+
+
+@lru_cache(maxsize=4096)
+def alone_bears(stance: Polycube) -> float:
+    """The level push, in g, that a piece bears on its own on the table; negative if it topples."""
+    x, y, z = stance.centroid.tolist()
+    foot = ((a + i, b + j) for a, b, c in stance.cells if c == 0 for i in (0.0, 1.0) for j in (0.0, 1.0))
+    return min(edges(hull(foot), x, y))[0] / float(z)
 
 
 def loads_of(scene: Scene, pieces: Iterable[int]) -> dict[int, Load]:
@@ -115,10 +129,8 @@ class Statics:
 
     @cached_property
     def _programs(self) -> list[Program]:
-        left, programs = set(self._loads) - self._floating, []
-        while left:
-            group = joined([min(left)], self._rest)
-            left -= group
+        programs = []
+        for group in groups(set(self._loads) - self._floating, self._rest):
             loads = {piece: self._loads[piece] for piece in sorted(group)}
             programs.append(Program(loads, among(group, self._rest), self.friction))
         return programs
@@ -222,7 +234,7 @@ class Statics:
 
     def bears(self, tilt_deg: float) -> bool:
         """Whether it balances with the table tilted this far in every direction."""
-        push = math.tan(math.radians(tilt_deg))
+        push = push_of(tilt_deg)
         if self.plainly_falls or push > self.friction or any(way.push < push for way in self._tipping()):
             return False
         return self.balances and self.limit(push, stop_below=push * (1 - 1e-9)).push >= push
@@ -264,7 +276,7 @@ def bears(scene: Scene, tilt_deg: float) -> bool:
 def critical_tilt(scene: Scene, enough_deg: float = 90.0) -> float | None:
     """Degrees that the table can tilt in the worst direction, up to `enough_deg`; None if it falls."""
     statics = Statics(scene)
-    return statics.limit(math.tan(math.radians(enough_deg))).tilt_deg if statics.balances else None
+    return statics.limit(push_of(enough_deg)).tilt_deg if statics.balances else None
 
 
 def least_friction(scene: Scene) -> float | None:

@@ -20,10 +20,9 @@ from sim.puzzle.reasons import obstacle
 from sim.tower.bases import Base, Bases
 from sim.tower.contacts import contacts_of
 from sim.tower.settle import settle
-from sim.tower.sifting import push_of
 from sim.tower.stacking import Beam, Effort
 from sim.tower.standing import require_tilt
-from sim.tower.statics import MARGINAL_DEG, Statics, critical_tilt
+from sim.tower.statics import MARGINAL_DEG, Statics, critical_tilt, push_of
 
 SECONDS = 30.0
 _MOST_SECONDS = 1e6

@@ -3,9 +3,7 @@
 These never ask whether the tower rests, so that Bullet's answer owes nothing to statics.
 """
 
-import math
-
-from sim.parts.scene import Scene
+from sim.parts.scene import Scene, slowness
 from sim.tower.settle import STOOD_WITHIN
 from sim.tower.world import Shake, World
 
@@ -15,7 +13,7 @@ _DROPPED = 0.9  # cubes; a piece that has come down a storey does not rock back
 
 
 def _hold(scene: Scene) -> float:
-    return _HOLD * math.sqrt(scene.cube_mm / 20)
+    return _HOLD * slowness(scene)
 
 
 def survives_tilt(scene: Scene, degrees: float, toward_deg: float) -> bool:

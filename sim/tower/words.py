@@ -8,6 +8,7 @@ from sim.parts.scene import Scene
 from sim.tower.check import Check
 from sim.tower.contacts import TABLE, Contact
 from sim.tower.judge import Judgement
+from sim.tower.statics import push_of
 
 _COMPASS = ("right", "back right", "back", "back left", "left", "front left", "front", "front right")
 _MOST_NAMED = 8
@@ -60,7 +61,7 @@ def balance(result: Check) -> list[str]:
     if result.tilt_deg is None:
         lines.append(f"It falls. What goes: {names(scene, result.falling)}.")
     else:
-        push = math.tan(math.radians(result.tilt_deg))
+        push = push_of(result.tilt_deg)
         way = "in any direction" if result.toward_deg is None else f"to the {compass(result.toward_deg)}"
         lines.append(
             f"It {'stands' if result.verdict == 'stands' else 'is marginal'}: the table can tilt "

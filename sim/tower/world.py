@@ -9,7 +9,7 @@ import numpy as np
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.rotation import matrix_of
-from sim.parts.scene import Scene
+from sim.parts.scene import Scene, slowness
 from sim.tower import bodies
 from sim.tower.bullet import borrow, give_back, pybullet
 from sim.tower.placing import untangled
@@ -56,7 +56,7 @@ class World:
 
     def __init__(self, scene: Scene, ask_statics: bool = True, *, toppling: bool = False) -> None:
         self.start, self._ask_statics = scene, ask_statics
-        self.step_seconds = STEP * math.sqrt(scene.cube_mm / 20)
+        self.step_seconds = STEP * slowness(scene)
         self.steps = 0  # of `step_seconds` each
         self.at_rest = not scene.pieces
         self._client = client = borrow()

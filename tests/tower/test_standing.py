@@ -16,9 +16,9 @@ from sim.puzzle.search import Search
 from sim.tower.hint import hint
 from sim.tower.judge import judge
 from sim.tower.placing import can_reach
-from sim.tower.sifting import push_of, sift
+from sim.tower.sifting import sift
 from sim.tower.standing import count_standing, exact_order, fewest_standing, solve_standing, standing_base
-from sim.tower.statics import balances, bears
+from sim.tower.statics import balances, bears, push_of
 
 PIECES = Edition.of("junior").pieces
 
