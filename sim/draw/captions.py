@@ -19,12 +19,16 @@ def counted(number: float, noun: str) -> str:
 
 
 @cache
-def _font(pixels: int, bold: bool) -> ImageFont.FreeTypeFont:
-    """The plots' own typeface, found without the cost of importing matplotlib."""
+def usual_typeface(bold: bool) -> str:
+    """The file of the plots' own typeface, found without the cost of importing matplotlib."""
     spec = find_spec("matplotlib")
     assert spec is not None and spec.origin is not None
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return ImageFont.truetype(Path(spec.origin).parent / "mpl-data" / "fonts" / "ttf" / name, max(pixels, 4))
+    return str(Path(spec.origin).parent / "mpl-data/fonts/ttf" / f"DejaVuSans{'-Bold' * bold}.ttf")
+
+
+@cache
+def _font(pixels: int, bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(usual_typeface(bold), max(pixels, 4))
 
 
 def write_heading(image: Image.Image, band: int, title: str, remark: str, gems: int, colour: str) -> None:

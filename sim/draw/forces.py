@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from sim.draw import look
-from sim.draw.camera import Camera, view
+from sim.draw.camera import FROM_THE_RIGHT, FROM_THE_SIDE, Camera
 from sim.draw.plots import BLUE, GREY, RED, figure, short
 from sim.draw.raster import paint
 from sim.parts.polycube import Floats
@@ -41,7 +41,7 @@ def forces_plot(found: Lab) -> Figure:
     ]
     tower = scene.with_pieces(pieces)
     items = look.table_items(replace(tower, board=tower.board if result.tower else None))[1:]
-    axes = view(72 if look.is_lengthwise(look.extent([tower])) else 22, 20)
+    axes = FROM_THE_RIGHT if look.is_lengthwise(look.extent([tower])) else FROM_THE_SIDE
     points = np.concatenate([item.vertices for item in items])
     across, up = np.ptp(points @ axes[:2].T, axis=0)
     height = int(np.clip(560 * up / across, 420, 1150))

@@ -9,7 +9,7 @@ from sim.draw.picture import picture
 from sim.draw.plots import styled
 from sim.draw.stage import Stage
 from sim.parts.errors import InputError
-from sim.parts.files import cannot_write, exists, require_writable, write_text
+from sim.parts.files import exists, refusing, require_writable, write_text
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene_file import scene_text
 from sim.study.experiments import HARDEST_SHAKE
@@ -100,10 +100,8 @@ def save_report(
     if _is_page(out):
         write_text(out, page)
         return out
-    try:
+    with refusing(out):
         out.mkdir(exist_ok=True)
-    except OSError as error:
-        raise cannot_write(out, error) from None
     for file, text in (files | {PAGE: page}).items():
         write_text(out / file, text)
     return out / PAGE

@@ -26,7 +26,7 @@ CARD, AREA = "#2f6f62", "#fffaf0"
 CARD_MARGIN = 1.0  # cubes around the area
 TABLE_TOP = -0.05  # pieces stand at z = 0, on the board or not, so the table lies a hair below
 _TABLE_MARGIN = 2.5
-_PLANKS = ("#e6c79a", "#e0bf90", "#e9cca2", "#e3c395")
+PLANKS = ("#e6c79a", "#e0bf90", "#e9cca2", "#e3c395")
 
 
 def table_items(
@@ -133,7 +133,7 @@ def _table_model(width: float, depth: float) -> Model:
     parts.append(fan(at_height(outline, TABLE_TOP - 0.6)[::-1], "#c79f68"))
     for n, (near, far) in enumerate(pairwise(joints)):
         plank = np.clip(outline, (0, near), (width, far))
-        parts.append(fan(at_height(plank, TABLE_TOP), _PLANKS[n % len(_PLANKS)]))
+        parts.append(fan(at_height(plank, TABLE_TOP), PLANKS[n % len(PLANKS)]))
     return Model(("table", width, depth), Surface.joined(parts))
 
 

@@ -5,14 +5,12 @@ from pathlib import Path
 
 import platformdirs
 
-from sim.parts.files import cannot_write
+from sim.parts.files import refusing
 
 
 def home() -> Path:
     """$UBONGO_HOME, or else the system's folder for this user's data. It is made if need be."""
     folder = Path(os.environ.get("UBONGO_HOME") or platformdirs.user_data_dir("ubongo", appauthor=False))
-    try:
+    with refusing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise cannot_write(folder, error) from None
     return folder

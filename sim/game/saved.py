@@ -17,7 +17,7 @@ from sim.game.specs import is_users_own
 from sim.game.table import Game
 from sim.parts.board import Board
 from sim.parts.errors import IllegalMove, InputError, located
-from sim.parts.files import cannot_write, free_stem, read_text, write_text
+from sim.parts.files import free_stem, read_text, refusing, write_text
 from sim.parts.tables import require_version
 
 VERSION = 1
@@ -94,10 +94,8 @@ def require_resumable(game: Game, allowed: tuple[str | None, ...] = ()) -> None:
 
 def games_folder() -> Path:
     folder = home() / "games"
-    try:
+    with refusing(folder):
         folder.mkdir(exist_ok=True)
-    except OSError as error:
-        raise cannot_write(folder, error) from None
     return folder
 
 

@@ -68,6 +68,15 @@ def read_text(path: str | Path, most_bytes: int = limits.FILE_BYTES) -> str:
     return decode(data)
 
 
+@contextmanager
+def refusing(path: str | Path) -> Iterator[None]:
+    """Turn a failure to write there into our own error."""
+    try:
+        yield
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
 def cannot_write(path: str | Path, error: OSError) -> InputError:
     """The message for a failed write, with the remedy that fits its cause."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):

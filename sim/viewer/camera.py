@@ -1,13 +1,13 @@
 """The window's camera. It circles a point, glides to where it is sent, and keeps the towers in sight."""
 
 import math
-from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sim.draw.camera import view
 from sim.parts.polycube import Floats
 from sim.parts.rotation import yaw_matrix
 from sim.viewer.display import DESIGN
@@ -19,13 +19,6 @@ _GLIDE = 7.0  # per second
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _VIEW_KEYS = {"t": TOP, "f": SIDE, "h": HOME, "home": HOME}
 _STEER_KEYS = {"a": (1, 0), "d": (-1, 0), "w": (0, 1), "s": (0, -1)}
-
-
-@lru_cache(maxsize=4)
-def view(around: float, up: float) -> Floats:
-    """Rows that point right, up and at the eye."""
-    cos, sin = math.cos(math.radians(up)), math.sin(math.radians(up))
-    return np.asarray(np.array([[1, 0, 0], [0, sin, cos], [0, -cos, sin]]) @ yaw_matrix(-around))
 
 
 class Ray(NamedTuple):

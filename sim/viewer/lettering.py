@@ -4,20 +4,14 @@ import math
 import unicodedata
 from contextlib import suppress
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from itertools import groupby
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
+from sim.draw.captions import usual_typeface
+
 LINE = 1.4  # the height of a line, in letter sizes
-
-
-@cache
-def _usual(bold: bool) -> str:
-    spec = find_spec("matplotlib")
-    assert spec is not None and spec.origin is not None
-    return str(Path(spec.origin).parent / "mpl-data/fonts/ttf" / f"DejaVuSans{'-Bold' * bold}.ttf")
 
 
 @lru_cache(maxsize=256)
@@ -51,12 +45,12 @@ _borrowed: list[str] = []  # tried first, so that one name keeps to one typeface
 
 @cache
 def _typeface(letter: str, bold: bool) -> str:
-    if letter.isascii() or unicodedata.category(letter)[0] in "ZC" or _has(_usual(bold), letter):
-        return _usual(bold)
-    found = next((path for path in (_usual(False), *_borrowed) if _has(path, letter)), None)
+    if letter.isascii() or unicodedata.category(letter)[0] in "ZC" or _has(usual_typeface(bold), letter):
+        return usual_typeface(bold)
+    found = next((path for path in (usual_typeface(False), *_borrowed) if _has(path, letter)), None)
     if found is None and (found := next((path for path in _installed() if _has(path, letter)), None)):
         _borrowed.append(found)
-    return found or _usual(bold)
+    return found or usual_typeface(bold)
 
 
 def _runs(text: str, pixels: int, bold: bool) -> list[tuple[str, ImageFont.FreeTypeFont]]:

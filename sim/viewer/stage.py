@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from sim.draw.camera import view
 from sim.draw.look import SKY
 from sim.draw.model import Item, Model, rgb
 from sim.draw.shapes import box
 from sim.parts.polycube import Floats, Polycube
 from sim.parts.rotation import Point
 from sim.viewer import emblems, shaders
-from sim.viewer.camera import Camera, view
+from sim.viewer.camera import Camera
 from sim.viewer.display import Size
 from sim.viewer.opengl import Program, Target, Triangles, floats, generated, gl, read_pixels, texture
 

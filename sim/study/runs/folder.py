@@ -18,7 +18,7 @@ import msgspec
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError, located
-from sim.parts.files import cannot_write, read_text, write_text
+from sim.parts.files import read_text, refusing, write_text
 from sim.parts.scene import Scene
 from sim.parts.scene_file import read_rows
 from sim.parts.tables import require_version
@@ -154,13 +154,13 @@ class Run:
     def append(self, records: Iterable[bytes]) -> Iterator[None]:
         """Write each record as it comes, and yield after each."""
         path, whole = self.folder / JOURNAL, max((end for _, end in self._lines()), default=0)
-        with _writing(path):
+        with refusing(path):
             file = path.open("ab", buffering=0)
             file.truncate(whole)
         with file:
             for record in records:
                 line = _checksum(record) + record + b"}\n"
-                with _writing(path):
+                with refusing(path):
                     while line:
                         line = line[file.write(line) :]
                 yield
@@ -182,18 +182,10 @@ class Run:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise cannot_write(path, error) from None
-
-
-@contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Make the folder if need be, and keep a second run out of it."""
     lock = filelock.FileLock(folder / ".lock")
-    with _writing(folder):
+    with refusing(folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire(timeout=0)

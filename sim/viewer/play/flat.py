@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PIL import Image, ImageColor, ImageDraw
 
-from sim.draw.look import AREA, CARD
+from sim.draw.look import AREA, CARD, PLANKS
 from sim.parts.board import Board
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
@@ -14,7 +14,7 @@ from sim.viewer.display import Size
 from sim.viewer.events import Rect
 from sim.viewer.widgets import WHITE, Ui
 
-_PLANKS, _PLANK = ("#e6c79a", "#e0bf90", "#e9cca2", "#e3c395"), 96
+_PLANK = 96
 _SPAN = (7.0, 6.0)  # squares across a card and up it: the largest shipped area, and a margin
 
 
@@ -49,7 +49,7 @@ class Card(NamedTuple):
 
 def draw_table(ui: Ui) -> None:
     for n in range(int(ui.rect.height // _PLANK) + 1):
-        ui.box(Rect(-2, n * _PLANK - 1, ui.rect.width + 4, _PLANK + 3), _PLANKS[n % len(_PLANKS)])
+        ui.box(Rect(-2, n * _PLANK - 1, ui.rect.width + 4, _PLANK + 3), PLANKS[n % len(PLANKS)])
 
 
 def draw_card(ui: Ui, card: Card, scene: Scene | None, rim: str = "") -> None:
