@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 from sim import Giraffe
-from sim.draw import stats_plots
-from sim.draw.page import interval
-from sim.draw.plots import styled
-from sim.draw.stats_report import comparisons
+from sim.draw.reports import stats_plots
+from sim.draw.reports.page import interval
+from sim.draw.reports.plots import styled
+from sim.draw.reports.stats_report import comparisons
 from sim.study.runs.folder import Run
 from sim.study.runs.summary import summarise
 

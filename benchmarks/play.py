@@ -16,12 +16,12 @@ import time
 import numpy as np
 from viewer import FourTowers, shares, timed
 
-from sim.game.bots import new_game
+from sim.game.kinds import new_game
 from sim.game.setup import Setup, parse_seats
-from sim.viewer.display import DESIGN
-from sim.viewer.events import Pointer
-from sim.viewer.play.evening import Evening
-from sim.viewer.window import Window
+from sim.viewer.gl.display import DESIGN
+from sim.viewer.gl.events import Pointer
+from sim.viewer.play.app import Evening
+from sim.viewer.ui.window import Window
 
 PASSES = 3
 

@@ -10,18 +10,19 @@ from itertools import count, islice, pairwise
 
 import numpy as np
 
-from sim.game.builders import BUILDERS
-from sim.game.building import build
+from sim.bots.builders import BUILDERS
+from sim.bots.building import build
 from sim.game.decks import deck
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
-from sim.tower import contacts, words
-from sim.tower.check import check
-from sim.tower.settle import STOOD_WITHIN, Release, settle
-from sim.tower.statics import balances, critical_tilt
-from sim.tower.world import World
+from sim.tower.collision import contacts
+from sim.tower.dynamics.settle import STOOD_WITHIN, Release, settle
+from sim.tower.dynamics.world import World
+from sim.tower.statics.equilibrium import balances, critical_tilt
+from sim.tower.verdict import describe
+from sim.tower.verdict.check import check
 
 BANDS = (0, 0.25, 0.5, 1, 2, 90)  # degrees to spare
 
@@ -65,7 +66,7 @@ def wall(rows, bricks, thick):
 
 def all_of_check(scene):
     result = check(scene)
-    return words.balance(result), result.forces
+    return describe.balance(result), result.forces
 
 
 def main(number):

@@ -16,15 +16,15 @@ from tempfile import TemporaryDirectory
 import mujoco
 import numpy as np
 
-from sim.draw.mjcf import mjcf_text
+from sim.draw.formats.mjcf import mjcf_text
 from sim.parts.placed import Placed
 from sim.study.runs.plan import Dealer, plan_of
 from sim.study.runs.rounds import play
 from sim.study.runs.stats import play_run
-from sim.tower.contacts import forget
-from sim.tower.placing import untangled
-from sim.tower.settle import Release, moved_pieces, release
-from sim.tower.world import World
+from sim.tower.collision.contacts import forget
+from sim.tower.collision.sweep import untangled
+from sim.tower.dynamics.settle import Release, moved_pieces, release
+from sim.tower.dynamics.world import World
 
 STEPS = 2000  # two simulated seconds at 1000 Hz
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from sim.parts.board import Board
 from sim.puzzle.areas import grown, look_of
-from sim.tower.tallest import tallest
+from sim.search.tallest import tallest
 
 SECONDS, SHARE, MEGABYTES = 5, 0.9, 500
 

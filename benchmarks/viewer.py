@@ -17,14 +17,14 @@ import numpy as np
 
 from sim.game.decks import deck
 from sim.parts.giraffe import Giraffe
-from sim.tower.bullet import pybullet
-from sim.viewer import scenery, tray
-from sim.viewer.camera import Camera
-from sim.viewer.controls import Controls
-from sim.viewer.display import DESIGN, open_native
-from sim.viewer.opengl import gl
-from sim.viewer.place import Place
-from sim.viewer.window import Screen, Window
+from sim.tower.dynamics.bullet import pybullet
+from sim.viewer.building import scenery, tray
+from sim.viewer.building.controls import Controls
+from sim.viewer.building.site import Place
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.display import DESIGN, open_native
+from sim.viewer.gl.opengl import gl
+from sim.viewer.ui.window import Screen, Window
 
 # The calls inside which a software driver does its work. The cost of all others counts as ours.
 DRIVER_CALLS = (

@@ -8,16 +8,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sim.draw.export import export
-    from sim.draw.lab_report import save_report
-    from sim.draw.picture import render
-    from sim.draw.printing import save_pdf
-    from sim.draw.sheet import save_sheet
-    from sim.draw.stats_report import stats_report
-    from sim.game.bots import play_game
-    from sim.game.builders import Builder
+    from sim.bots.builders import Builder
+    from sim.bots.demo import demo
+    from sim.bots.playing import play_game
+    from sim.draw.formats.export import export
+    from sim.draw.paper.printing import save_pdf
+    from sim.draw.paper.sheet import save_sheet
+    from sim.draw.reports.lab_report import save_report
+    from sim.draw.reports.stats_report import stats_report
+    from sim.draw.still.picture import render
     from sim.game.decks import deck, find_puzzle
-    from sim.game.demo import demo
     from sim.game.generate import generate, generate_deck
     from sim.game.saved import load_game, save_game
     from sim.game.setup import Seat, Setup
@@ -30,17 +30,17 @@ if TYPE_CHECKING:
     from sim.parts.scene import Scene
     from sim.puzzle.cover import count_covers, narrowed, solve
     from sim.puzzle.difficulty import difficulty
+    from sim.search.build_order import solve_standing
+    from sim.search.hint import hint
+    from sim.search.tallest import tallest
     from sim.study.frontier import frontier
     from sim.study.lab import lab
     from sim.study.runs.stats import replay_round, stats
-    from sim.tower.check import check
-    from sim.tower.hint import hint
-    from sim.tower.placing import Hand
-    from sim.tower.settle import settle
-    from sim.tower.standing import solve_standing
-    from sim.tower.tallest import tallest
+    from sim.tower.collision.sweep import Hand
+    from sim.tower.dynamics.settle import settle
+    from sim.tower.verdict.check import check
     from sim.viewer.play.start import play, watch
-    from sim.viewer.view import view
+    from sim.viewer.sandbox.start import view
 
 _HOMES = {
     "parts.board": ("Board",),
@@ -52,30 +52,30 @@ _HOMES = {
     "parts.scene": ("Scene",),
     "puzzle.cover": ("count_covers", "narrowed", "solve"),
     "puzzle.difficulty": ("difficulty",),
-    "tower.hint": ("hint",),
-    "tower.check": ("check",),
-    "tower.placing": ("Hand",),
-    "tower.settle": ("settle",),
-    "tower.standing": ("solve_standing",),
-    "tower.tallest": ("tallest",),
-    "game.bots": ("play_game",),
-    "game.builders": ("Builder",),
+    "search.hint": ("hint",),
+    "tower.verdict.check": ("check",),
+    "tower.collision.sweep": ("Hand",),
+    "tower.dynamics.settle": ("settle",),
+    "search.build_order": ("solve_standing",),
+    "search.tallest": ("tallest",),
+    "bots.playing": ("play_game",),
+    "bots.builders": ("Builder",),
     "game.decks": ("deck", "find_puzzle"),
-    "game.demo": ("demo",),
+    "bots.demo": ("demo",),
     "game.generate": ("generate", "generate_deck"),
     "game.saved": ("load_game", "save_game"),
     "game.setup": ("Seat", "Setup"),
     "study.frontier": ("frontier",),
     "study.lab": ("lab",),
     "study.runs.stats": ("replay_round", "stats"),
-    "draw.export": ("export",),
-    "draw.lab_report": ("save_report",),
-    "draw.picture": ("render",),
-    "draw.printing": ("save_pdf",),
-    "draw.sheet": ("save_sheet",),
-    "draw.stats_report": ("stats_report",),
+    "draw.formats.export": ("export",),
+    "draw.reports.lab_report": ("save_report",),
+    "draw.still.picture": ("render",),
+    "draw.paper.printing": ("save_pdf",),
+    "draw.paper.sheet": ("save_sheet",),
+    "draw.reports.stats_report": ("stats_report",),
     "viewer.play.start": ("play", "watch"),
-    "viewer.view": ("view",),
+    "viewer.sandbox.start": ("view",),
 }
 __all__ = [
     "Board",

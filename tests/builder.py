@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from sim.tower import aiming
-from sim.tower.picking import pointed_at
+from sim.match import aiming
+from sim.match.raycast import pointed_at
 
 
 def turn_keys(camera):

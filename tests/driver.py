@@ -52,7 +52,7 @@ class Driver:
     """
 
     def __init__(self, size=(1280, 720)):
-        from sim.viewer.window import Window
+        from sim.viewer.ui.window import Window
 
         self.seconds, self.presses = 0.0, 0
         self.window = Window(size=size, clock=lambda: self.seconds)

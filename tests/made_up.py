@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from sim import Edition, Placed, Scene
 from sim.parts.polycube import NEIGHBOURS, Polycube
-from sim.tower.placing import landing
+from sim.tower.collision.sweep import landing
 
 ODD_BITS = [
     "",

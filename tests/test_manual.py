@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from sim import PieceSet
-from sim.game.builders import BUILDERS
+from sim.bots.builders import BUILDERS
 from sim.parts.scene_file import parse_scene, shipped_scenes
 
 ROOT = Path(__file__).parent.parent

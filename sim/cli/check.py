@@ -8,8 +8,8 @@ from sim.cli import options
 from sim.cli.output import emit, for_each, progress, say
 
 if TYPE_CHECKING:
-    from sim.tower.check import Check
-    from sim.tower.contacts import Contact
+    from sim.tower.collision.contacts import Contact
+    from sim.tower.verdict.check import Check
 
 _FORCES_SHOWN = 16
 
@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Judge base, height and balance exactly, without simulating."""
     from sim.parts.scene import Scene
-    from sim.tower.check import check
+    from sim.tower.verdict.check import check
 
     box, scale = options.pieces_from(pieces), options.giraffe_from(giraffe)
 
@@ -70,13 +70,13 @@ def _show(name: str, result: "Check", every_force: bool) -> None:
     from rich.table import Column, Table
 
     from sim.cli.verdicts import show_judgement
-    from sim.tower import words
+    from sim.tower.verdict import describe
 
     scene = result.scene
     if not scene.edition.open_top:
         show_judgement(name, scene, result)
         return
-    show_judgement(name, scene, result, balance="\n".join(words.balance(result)))
+    show_judgement(name, scene, result, balance="\n".join(describe.balance(result)))
     if len(result.forces) > _FORCES_SHOWN and not every_force:
         say(f"--forces lists the force at each of the {len(result.forces)} contacts.\n")
     elif result.forces:
@@ -85,7 +85,7 @@ def _show(name: str, result: "Check", every_force: bool) -> None:
         for contact, (x, y, z) in sorted(result.forces, key=lambda force: -force.contact.points[0][2]):
             cells = f"{contact.points[0][2]:z.3g}", f"{z:z.3f}", f"{math.hypot(x, y):.3f}"
             table.add_row(
-                words.joint(scene, contact), *cells, style="bold" if contact == result.weakest else ""
+                describe.joint(scene, contact), *cells, style="bold" if contact == result.weakest else ""
             )
         say(table)
         say()

@@ -10,12 +10,12 @@ def command(
     seed: options.SeedOption = 0, giraffe: options.GiraffeOption = None, as_json: options.JsonOption = False
 ) -> None:
     """Deal a board, cover it, stack a tower under gravity, measure it, and save a picture."""
+    from sim.bots.demo import demo
     from sim.cli.verdicts import judgement_record, show_judgement
-    from sim.draw.picture import render
-    from sim.game.demo import demo
+    from sim.draw.still.picture import render
     from sim.parts.files import free_stem
-    from sim.tower import words
-    from sim.tower.check import check
+    from sim.tower.verdict import describe
+    from sim.tower.verdict.check import check
 
     scale, stem = options.giraffe_from(giraffe), free_stem(Path(), "ubongo-demo", ".png", ".toml")
     picture, saved = stem.with_suffix(".png"), stem.with_suffix(".toml")
@@ -23,7 +23,7 @@ def command(
     scene = demo(seed)
     result = check(scene, scale)
     if not as_json:
-        show_judgement("A Junior round", scene, result, balance="\n".join(words.balance(result)))
+        show_judgement("A Junior round", scene, result, balance="\n".join(describe.balance(result)))
     render(scene, picture, scale)
     scene.save(saved)
     if as_json:

@@ -25,7 +25,7 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Write a scene for a 3-D printer, a 3-D program or MuJoCo."""
-    from sim.draw.export import export
+    from sim.draw.formats.export import export
     from sim.parts.scene import Scene
 
     loaded = Scene.load(scene, options.pieces_from(pieces))

@@ -60,11 +60,11 @@ def command(
     if scene is not None and edition is not None:
         raise InputError("a scene names its own edition. Leave out --edition.")
 
-    from sim.draw.lab_report import findings, require_place, save_report
+    from sim.draw.reports.lab_report import findings, require_place, save_report
     from sim.parts.scene import Scene
     from sim.study.lab import lab
-    from sim.tower.placing import Hand
-    from sim.tower.words import balance
+    from sim.tower.collision.sweep import Hand
+    from sim.tower.verdict.describe import balance
 
     scale, kind = options.giraffe_from(giraffe), "frontier" if scene is None else "lab"
     stem = Path(scene or frontier or "").stem

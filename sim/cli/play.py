@@ -11,7 +11,7 @@ from sim.cli.output import say
 from sim.parts.errors import InputError, located, suggest
 
 if TYPE_CHECKING:
-    from sim.game.table import Game
+    from sim.game.rules import Game
 
 _SEATS = (
     "A number, or seats such as Zoë=person+easy+120s,Dad=expert+adult. Simulated players are child, careful, "
@@ -45,7 +45,9 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play in the window, or let simulated players play in the terminal."""
-    from sim.game import bots, saved
+    from sim.bots import playing
+    from sim.game import saved
+    from sim.game.kinds import new_game
     from sim.game.setup import KINDS, Setup, parse_seats
 
     kind = next((kind for kind in KINDS if kind == (game or "junior").strip().lower()), None)
@@ -73,11 +75,11 @@ def command(
     elif given or players or bots_only:
         seats = parse_seats(players or ("4" if bots_only else "2"), kind, bots_only)
         given.setdefault("seed", secrets.randbelow(10**6))
-        table = bots.new_game(Setup(kind, seats, **given))
+        table = new_game(Setup(kind, seats, **given))
     else:
         _window(kind=kind if game else None, path=out)
         return
-    bots.require_known(table.setup)
+    playing.require_known(table.setup)
     if bots_only:
         _in_the_terminal(table, out or resume, as_json)
     elif resume is None:
@@ -87,7 +89,7 @@ def command(
 
 
 def _window(**how: Any) -> None:
-    from sim.viewer.display import why_no_window
+    from sim.viewer.gl.display import why_no_window
 
     if reason := why_no_window():
         raise InputError(f"{reason} `ubongo play --bots-only` plays in the terminal.")
@@ -97,23 +99,24 @@ def _window(**how: Any) -> None:
 
 
 def _in_the_terminal(game: "Game", path: Path | None, as_json: bool) -> None:
+    from sim.bots import playing
     from sim.cli.rounds import show_end, show_round
-    from sim.game import bots, saved
+    from sim.game import saved
 
     setup, path = game.setup, path or saved.new_path(game.setup)
-    bots.require_simulated(setup)
+    playing.require_simulated(setup)
     if not as_json:
         level = "side" if setup.kind == "mini" else "level"
         say(f"{setup.kind.capitalize()}, {level} {setup.level}, seed {setup.seed}, with simulated players\n")
     while not game.over:
-        bots.play_round(game)
+        playing.play_round(game)
         saved.save_game(game, path)
         show_round(game, len(game.rounds), as_json)
     show_end(game, as_json, path)
 
 
 def open_game_or_demo() -> None:
-    from sim.viewer.display import why_no_window
+    from sim.viewer.gl.display import why_no_window
 
     if reason := why_no_window():
         from sim.cli import demo

@@ -35,7 +35,7 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Make a PDF of boards, Mini cards and tiles, and the giraffe, at true size."""
-    from sim.draw.printing import save_pdf
+    from sim.draw.paper.printing import save_pdf
     from sim.game.decks import deck
     from sim.parts.editions import Edition
 

@@ -20,7 +20,7 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Draw a scene beside the giraffe, or film it settling. Needs no display."""
-    from sim.draw.picture import render
+    from sim.draw.still.picture import render
     from sim.parts.scene import Scene
 
     loaded, scale = Scene.load(scene, options.pieces_from(pieces)), options.giraffe_from(giraffe)

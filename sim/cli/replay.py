@@ -45,7 +45,7 @@ def _round_of_run(folder: Path, number: int, out: Path | None, window: bool, as_
     from sim.cli.verdicts import show_judgement
     from sim.parts.giraffe import Giraffe
     from sim.study.runs.folder import HEAD, JOURNAL, Run
-    from sim.tower.judge import judge
+    from sim.tower.verdict.judge import judge
 
     options.require_output(out, folder / HEAD, folder / JOURNAL)
     run = Run.open(folder)
@@ -58,7 +58,7 @@ def _round_of_run(folder: Path, number: int, out: Path | None, window: bool, as_
     else:
         show_judgement(str(folder), scene, judge(scene, giraffe), ended=record.row.ended)
     if window:
-        from sim.viewer.view import view
+        from sim.viewer.sandbox.start import view
 
         view(scene, giraffe)
 

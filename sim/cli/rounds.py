@@ -8,8 +8,8 @@ from rich.table import Column, Table
 from sim.cli.output import emit, plural, say
 from sim.cli.storeys import storeys
 from sim.game.mini import caller_of, finished
-from sim.game.table import Game
-from sim.tower import words
+from sim.game.rules import Game
+from sim.tower.verdict import describe
 
 
 def show_round(game: Game, number: int, as_json: bool, drawings: bool = False) -> None:
@@ -37,7 +37,7 @@ def show_round(game: Game, number: int, as_json: bool, drawings: bool = False) -
             cells = [result if seat["base_ok"] else "not filled", str(place.points)]
         else:
             base = "correct" if seat["base_ok"] else "wrong"
-            cells = [base, words.length(place.scene, seat["height"]), "◆" * place.points or "-"]
+            cells = [base, describe.length(place.scene, seat["height"]), "◆" * place.points or "-"]
         table.add_row(seat["name"], seat["id"] or seat["board"], *cells, str(seat["total"]))
     say(f"Round {number}", style="bold")
     for seat, place in zip(seats, places, strict=True) if drawings else ():

@@ -25,8 +25,8 @@ def command(
 
     from sim.cli.verdicts import judgement_record, show_judgement
     from sim.parts.scene import Scene
-    from sim.tower import words
-    from sim.tower.settle import settle
+    from sim.tower.dynamics.settle import settle
+    from sim.tower.verdict import describe
 
     if out is not None and len(scenes) > 1:
         raise InputError(f"--out holds one scene, and {len(scenes)} were given. Settle them one at a time.")
@@ -45,7 +45,9 @@ def command(
             state = {"stood": result.stood, "at_rest": result.at_rest, "seconds": round(result.seconds, 6)}
             emit({"scene": name} | state | judgement_record(result) | {"pieces": centres})
             return
-        story = "It stood." if result.stood else f"It fell. What moved: {words.names(scene, result.moved)}."
+        story = (
+            "It stood." if result.stood else f"It fell. What moved: {describe.names(scene, result.moved)}."
+        )
         rest = "At rest after" if result.at_rest else "Still moving at the time cap of"
         show_judgement(
             name, left, result, settling=f"{story}\n{rest} {result.seconds:.2f} simulated seconds."

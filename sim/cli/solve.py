@@ -46,7 +46,7 @@ def command(
     with located("--use"):
         rules = narrowed(rules, _names(use), fill)
     if standing:
-        from sim.tower.standing import solve_standing
+        from sim.search.build_order import solve_standing
 
         scenes = solve_standing(area, rules, fewest=fewest)
     else:
@@ -91,7 +91,7 @@ def _count(board: "Board", edition: "Edition", standing: bool, only_fewest: bool
 
     with progress("Counting") as report:
         if standing:
-            from sim.tower.standing import count_standing, fewest_standing
+            from sim.search.build_order import count_standing, fewest_standing
 
             fewest, counter = fewest_standing(board, edition), count_standing
         else:

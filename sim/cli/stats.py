@@ -89,7 +89,7 @@ def command(
         print(f"Stopped. {folder} keeps the finished rounds, and the same command goes on.", file=sys.stderr)
         raise typer.Exit(130) from None
 
-    from sim.draw.stats_report import save_summary
+    from sim.draw.reports.stats_report import save_summary
 
     summary = summarise(sitting.run, rounds)
     page = save_summary(summary)
@@ -135,8 +135,8 @@ def _show(summary: "Summary") -> None:
     from rich import box
     from rich.table import Column, Table
 
-    from sim.draw.page import interval
-    from sim.draw.stats_report import comparisons
+    from sim.draw.reports.page import interval
+    from sim.draw.reports.stats_report import comparisons
 
     heads = "height on a\ncorrect base", "gems", "correct\nbases, %", "rounds with\na fall, %"
     table = Table("", *(Column(head, justify="right") for head in heads), box=box.SIMPLE_HEAD, pad_edge=False)

@@ -23,7 +23,7 @@ from sim.parts.errors import InputError, located
 if TYPE_CHECKING:
     from sim.parts.board import Board
     from sim.parts.editions import Edition
-    from sim.tower.tallest import Tallest
+    from sim.search.tallest import Tallest
 
 
 def command(
@@ -48,16 +48,16 @@ def command(
     scale = giraffe_from(giraffe)
     require_output(out, board, pieces, giraffe)
     if sheet:
-        from sim.draw.endings import require_ending
-        from sim.draw.sheet import ENDINGS, save_sheet
+        from sim.draw.paper.sheet import ENDINGS, save_sheet
+        from sim.draw.still.endings import require_ending
 
         require_ending(sheet, ENDINGS)
         require_output(sheet, board, pieces, giraffe)
         if out and out.resolve() == sheet.resolve():
             raise InputError(f"{out}: --out and --sheet name the same file. Give each its own.")
 
-    from sim.tower.standing import require_tilt
-    from sim.tower.tallest import tallest
+    from sim.search.build_order import require_tilt
+    from sim.search.tallest import tallest
 
     with located("--min-tilt"):
         require_tilt(min_tilt)

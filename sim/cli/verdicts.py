@@ -8,8 +8,8 @@ from rich.text import Text
 from sim.cli.output import say
 from sim.cli.storeys import storeys
 from sim.parts.scene import Scene
-from sim.tower import words
-from sim.tower.judge import Judgement
+from sim.tower.verdict import describe
+from sim.tower.verdict.judge import Judgement
 
 
 def judgement_record(judgement: Judgement) -> dict[str, Any]:
@@ -25,9 +25,9 @@ def show_judgement(title: str, scene: Scene, judgement: Judgement, **more: str) 
     facts = Table.grid(padding=(0, 2))
     facts.add_column(style="bold", no_wrap=True)
     colour = {True: "green", False: "red", None: ""}[judgement.base_ok]
-    facts.add_row("Base" if scene.edition.open_top else "Area", Text(words.base(judgement), colour))
+    facts.add_row("Base" if scene.edition.open_top else "Area", Text(describe.base(judgement), colour))
     if scene.edition.open_top:
-        facts.add_row("Height", words.length(scene, judgement.height))
+        facts.add_row("Height", describe.length(scene, judgement.height))
         facts.add_row("Gems", Text.assemble(str(judgement.gems), (" ◆" * judgement.gems, "cyan")))
     for name, text in more.items():
         facts.add_row(name.capitalize(), Text(text))

@@ -23,7 +23,7 @@ def command(
     """Build by hand in a 3-D window, see why a tower stands, and tilt and shake the table."""
     from sim.game.decks import deck
     from sim.parts.scene import Scene
-    from sim.viewer.view import view
+    from sim.viewer.sandbox.start import view
 
     if scene is None:
         first = board if board is not None else deck(edition or "junior")[0].id

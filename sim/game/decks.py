@@ -15,7 +15,7 @@ from sim.parts.errors import InputError, located, suggest
 from sim.parts.files import exists, read_text, shipped
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow, read_rows, write_rows
-from sim.parts.tables import read_table
+from sim.parts.toml_io import read_table
 
 VERSION = 1
 Level = int | str

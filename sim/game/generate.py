@@ -23,7 +23,7 @@ from sim.puzzle.difficulty import difficulty
 from sim.puzzle.problem import Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
-from sim.tower.tallest import tallest
+from sim.search.tallest import tallest
 
 MOST_BOARDS = 1000
 PER_LEVEL = {"junior": 25, "adult": 24, "mini": 32}

@@ -6,10 +6,10 @@ import numpy as np
 
 from sim.game.decks import deck
 from sim.game.events import Lay, Out, Stop
-from sim.game.table import Game, Piles
+from sim.game.rules import Game, Piles
 from sim.parts.errors import IllegalMove, InputError
 from sim.parts.scene import Scene
-from sim.tower.judge import judge
+from sim.tower.verdict.judge import judge
 
 BAG = 120  # gems
 
@@ -44,7 +44,7 @@ class JuniorGame(Game):
         `rested` is its table once all has come to rest. Without it, the last table is let go here.
         """
         if rested is None:
-            from sim.tower.settle import release
+            from sim.tower.dynamics.settle import release
 
             rested = release(self._place(seat, at).scene).scene
         self.apply(Stop(seat, at, self._rows(seat, at, rested)))

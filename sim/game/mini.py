@@ -6,12 +6,12 @@ import numpy as np
 
 from sim.game.decks import deck
 from sim.game.events import Lay, Out, Stop
+from sim.game.rules import Game, Piles, Place
 from sim.game.setup import Setup
-from sim.game.table import Game, Piles, Place
 from sim.parts.boxes import TOUCH
 from sim.parts.errors import IllegalMove
 from sim.parts.scene import Scene
-from sim.tower.judge import judge
+from sim.tower.verdict.judge import judge
 
 
 def finished(place: Place) -> bool:

@@ -8,17 +8,16 @@ from pathlib import Path
 
 import msgspec
 
-from sim.game.bots import new_game
 from sim.game.decks import Puzzle, deck
 from sim.game.events import Deal, Event
 from sim.game.home import home
-from sim.game.setup import Setup
-from sim.game.specs import is_users_own
-from sim.game.table import Game
+from sim.game.kinds import new_game
+from sim.game.rules import Game
+from sim.game.setup import Setup, is_users_own
 from sim.parts.board import Board
 from sim.parts.errors import IllegalMove, InputError, located
 from sim.parts.files import free_stem, read_text, refusing, write_text
-from sim.parts.tables import require_version
+from sim.parts.toml_io import require_version
 
 VERSION = 1
 _FORMAT = "ubongo-game"

@@ -19,6 +19,7 @@ PERSON = "person"
 MOST_SEATS = 4
 _LONGEST = 3600.0  # seconds
 _COUNTS = {"A": 20, "B": 30}
+OWN_BUILDER = re.compile(r"(?P<file>.+\.py):(?P<name>[^\W\d]\w*)(?P<changes>(?::[^:]*)*)", re.IGNORECASE)
 
 
 class Seat(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -96,6 +97,11 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             return Edition.of("adult" if self.seats[seat].adult else "junior")
         tiles = Edition.of("mini").pieces
         return Edition.of("mini", tiles.without([tiles["I3"]]) if self.seats[seat].handicap else None)
+
+
+def is_users_own(spec: str) -> bool:
+    """Whether making this builder would run a file of Python."""
+    return OWN_BUILDER.fullmatch(spec.strip()) is not None
 
 
 def default_bots(kind: Kind) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sim.parts import limits
-from sim.parts.drawing import Square, read_squares
+from sim.parts.board_reader import Square, read_squares
 from sim.parts.errors import InputError, located
 from sim.parts.files import read_text
 from sim.parts.polycube import Cell

@@ -13,7 +13,7 @@ import msgspec
 from sim.parts import limits
 from sim.parts.errors import InputError, located
 from sim.parts.files import read_text, shipped
-from sim.parts.tables import read_table
+from sim.parts.toml_io import read_table
 
 ON_THE_LINE = 0.1  # cubes; a tower this close below a line ends on it (ruling 6)
 _MOST_FIELDS = 20

@@ -13,7 +13,7 @@ from sim.parts import limits
 from sim.parts.errors import InputError, located, suggest
 from sim.parts.files import read_text
 from sim.parts.polycube import Polycube, connected_parts
-from sim.parts.tables import read_table
+from sim.parts.toml_io import read_table
 
 _SPARE_COLOURS = (
     *("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#8e5bbf", "#f08a24"),

@@ -18,7 +18,7 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of
 from sim.parts.scene import Scene, require_between, require_few_enough
-from sim.parts.tables import read_table
+from sim.parts.toml_io import read_table
 
 VERSION = 1
 

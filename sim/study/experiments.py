@@ -13,13 +13,13 @@ import numpy as np
 
 from sim.parts.scene import GRAVITY, Scene, slowness
 from sim.study.intervals import rate
-from sim.tower import words
-from sim.tower.check import Check
-from sim.tower.placing import Hand
-from sim.tower.settle import STOOD_WITHIN
-from sim.tower.statics import Statics, balances, critical_tilt
-from sim.tower.trials import survives_shake, tilt_in_bullet
-from sim.tower.world import Shake
+from sim.tower.collision.sweep import Hand
+from sim.tower.dynamics.settle import STOOD_WITHIN
+from sim.tower.dynamics.tilt_shake import survives_shake, tilt_in_bullet
+from sim.tower.dynamics.world import Shake
+from sim.tower.statics.equilibrium import Statics, balances, critical_tilt
+from sim.tower.verdict import describe
+from sim.tower.verdict.check import Check
 
 SHAKE_SECONDS = 2.0  # for a 20 mm cube
 HARDEST_SHAKE = 2.0  # g
@@ -163,7 +163,7 @@ def forces(result: Check) -> list[ForceRow]:
             inside = max(min(joint.edges)[0], 0.0)
             tilt, margin = math.degrees(math.atan2(inside, abs(joint.lever))), inside * scene.cube_mm
         x, y, z = np.mean(contact.points, axis=0).tolist()
-        names = scene.label(contact.upper), words.carrier(scene, contact)
+        names = scene.label(contact.upper), describe.carrier(scene, contact)
         weakest = contact == result.weakest
         rows.append(ForceRow(*names, x, y, z, math.hypot(fx, fy, fz), fx, fy, fz, tilt, margin, weakest))
     return rows

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.progress import Progress
+from sim.search.tallest import SECONDS, Tallest, tallest
 from sim.study.sheets import Table, table_of
-from sim.tower.tallest import SECONDS, Tallest, tallest
 
 VERSION = 1
 TILTS = (0.5, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26)  # degrees; at 26.6 everything slides

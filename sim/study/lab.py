@@ -15,11 +15,11 @@ from sim.parts.scene import Scene, require_between
 from sim.study import experiments
 from sim.study.experiments import ForceRow, FrictionRow, HandRow, ShakeRow, StepRow, Tick, TiltRow
 from sim.study.sheets import Table, table_of
-from sim.tower import words
-from sim.tower.check import Check, check
-from sim.tower.placing import Hand
-from sim.tower.settle import Settled, settle
-from sim.tower.statics import Statics, least_friction, push_of
+from sim.tower.collision.sweep import Hand
+from sim.tower.dynamics.settle import Settled, settle
+from sim.tower.statics.equilibrium import Statics, least_friction, push_of
+from sim.tower.verdict import describe
+from sim.tower.verdict.check import Check, check
 
 VERSION = 1
 SLOW_EXPERIMENTS = ("tilt", "shake", "hand")
@@ -87,7 +87,7 @@ class Lab:
                 for key in ("base_ok", "height", "verdict", "tilt_deg", "toward_deg")
             },
             "gives": result.gives,
-            "weakest_joint": result.weakest and words.joint(result.scene, result.weakest),
+            "weakest_joint": result.weakest and describe.joint(result.scene, result.weakest),
             "stood_in_bullet": self.settled.stood,
             "least_friction": self.least_friction,
             "worst_shake": shake and shake._asdict(),

@@ -1,7 +1,8 @@
 import pytest
 
 from sim import Seat, Setup, save_game
-from sim.game.bots import new_game, play_round
+from sim.bots.playing import play_round
+from sim.game.kinds import new_game
 
 
 @pytest.mark.parametrize("kind", ["junior", "family", "mini"])

@@ -4,8 +4,8 @@ from puzzle_sets import DOMINO, set_text
 
 from sim.game.decks import parse_deck
 from sim.parts.scene import Scene
-from sim.tower.judge import judge
-from sim.tower.statics import balances
+from sim.tower.statics.equilibrium import balances
+from sim.tower.verdict.judge import judge
 
 
 def test_solve_lists_covers_and_saves_the_first(ubongo):

@@ -13,10 +13,10 @@ from sim.parts.polycube import connected_parts
 from sim.puzzle.areas import look_of
 from sim.puzzle.cover import covers, fewest_pieces
 from sim.puzzle.difficulty import difficulty
-from sim.tower.contacts import contacts_of
-from sim.tower.judge import judge
-from sim.tower.placing import can_reach
-from sim.tower.statics import Statics
+from sim.tower.collision.contacts import contacts_of
+from sim.tower.collision.sweep import can_reach
+from sim.tower.statics.equilibrium import Statics
+from sim.tower.verdict.judge import judge
 
 
 @pytest.mark.parametrize(("edition", "each"), [("junior", 25), ("adult", 24), ("mini", 32)])

@@ -5,8 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from sim import Board, IllegalMove, InputError, Placed, Seat, Setup, deck
-from sim.game.bots import new_game
 from sim.game.decks import Puzzle
+from sim.game.kinds import new_game
 from sim.game.setup import parse_seats
 from sim.puzzle.cover import covers
 

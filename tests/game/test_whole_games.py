@@ -6,12 +6,13 @@ from hypothesis import given, settings
 from made_up import mangled
 
 from sim import InputError, Seat, Setup, load_game, play_game, save_game
-from sim.game.bots import new_game, play_round
+from sim.bots.playing import play_round
 from sim.game.events import Lay
+from sim.game.kinds import new_game
 from sim.game.mini import finished
 from sim.game.saved import parse_game, require_resumable
 from sim.game.setup import parse_seats
-from sim.tower.judge import judge
+from sim.tower.verdict.judge import judge
 
 GAMES = [("junior", 4, 1), ("junior", 1, 2), ("family", 4, 3), ("mini", 4, 4), ("mini", 2, 5), ("mini", 3, 6)]
 
@@ -54,7 +55,7 @@ def test_a_whole_game_keeps_the_rules_and_resumes_to_the_same_end(how, tmp_path)
 
 def test_a_game_replays_without_physics_or_the_shipped_decks(tmp_path, monkeypatch):
     save_game(game := played(*GAMES[2]), tmp_path / "game.json")
-    monkeypatch.setattr("sim.tower.settle.World", None)
+    monkeypatch.setattr("sim.tower.dynamics.settle.World", None)
     monkeypatch.setattr("sim.game.saved.deck", lambda edition: ())
     assert load_game(tmp_path / "game.json").scores == game.scores
 

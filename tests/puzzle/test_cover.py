@@ -20,7 +20,7 @@ from sim.puzzle.cover import count_covers, covers, fewest_pieces, narrowed, solv
 from sim.puzzle.placements import placements
 from sim.puzzle.problem import Problem
 from sim.puzzle.search import Search
-from sim.tower.judge import judge
+from sim.tower.verdict.judge import judge
 
 JUNIOR = Edition.of("junior")
 

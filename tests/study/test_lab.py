@@ -11,8 +11,8 @@ from sim.parts.scene import Scene
 from sim.study import frontier as frontiers
 from sim.study.experiments import shaking
 from sim.study.lab import SLOW_EXPERIMENTS, lab
-from sim.tower.placing import Hand
-from sim.tower.statics import critical_tilt
+from sim.tower.collision.sweep import Hand
+from sim.tower.statics.equilibrium import critical_tilt
 
 COLUMN = Scene([block((1, 1, 6))])
 LEDGE = Scene([block((1, 5, 1), (0, -2, 0)), block((1, 1, 1), (0.4, 0, 1))])

@@ -21,7 +21,7 @@ from sim.study import intervals
 from sim.study.runs.folder import Run, locked
 from sim.study.runs.summary import summarise
 from sim.study.runs.tally import Tally
-from sim.tower.judge import judge
+from sim.tower.verdict.judge import judge
 
 EAGER = {"builder": "eager", "level": 2, "seed": 3}
 ARGUMENTS = ["stats", "--builder", "eager", "--level", "2", "--seed", "3"]

@@ -15,7 +15,7 @@ def cannot_run(cause):
 
 @pytest.fixture(scope="session")
 def x_server():
-    from sim.viewer.display import why_no_window
+    from sim.viewer.gl.display import why_no_window
 
     if missing := missing_programs():
         cannot_run(f"there is no {' and no '.join(missing)}.")

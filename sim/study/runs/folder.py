@@ -21,7 +21,7 @@ from sim.parts.errors import InputError, located
 from sim.parts.files import read_text, refusing, write_text
 from sim.parts.scene import Scene
 from sim.parts.scene_file import read_rows
-from sim.parts.tables import require_version
+from sim.parts.toml_io import require_version
 from sim.study.runs.plan import Card, Settings
 from sim.study.runs.rounds import Record
 

@@ -15,10 +15,10 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from sim.game.builders import BUILDERS, Builder
-from sim.game.building import HOURGLASS
+from sim.bots.builders import BUILDERS, Builder
+from sim.bots.building import HOURGLASS
+from sim.bots.specs import Recipe, recipe_of
 from sim.game.decks import LEVELS, Puzzle, deck, find_puzzle, level_of, tower_rows
-from sim.game.specs import Recipe, recipe_of
 from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import Edition
@@ -28,7 +28,7 @@ from sim.parts.pieces import PieceSet
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.parts.scene_file import PieceRow
-from sim.tower.settle import Engine
+from sim.tower.dynamics.settle import Engine
 
 MOST_VARIANTS = 1000
 ENGINES: tuple[Engine, ...] = ("auto", "bullet")
@@ -155,7 +155,7 @@ class Dealer:
 def _studied(puzzle: Puzzle, edition: Edition) -> Puzzle:
     from sim.puzzle.cover import why_no_cover
     from sim.puzzle.difficulty import difficulty
-    from sim.tower.tallest import tallest
+    from sim.search.tallest import tallest
 
     if (best := tallest(puzzle.board, edition, keep_on_interrupt=False)) is None:
         reason = why_no_cover(puzzle.board, edition) or "No cover of it stands."

@@ -6,14 +6,14 @@ from functools import partial
 
 import msgspec
 
-from sim.game.building import LetGo, build
+from sim.bots.building import LetGo, build
+from sim.bots.specs import Recipe, failure
 from sim.game.decks import tower_rows
-from sim.game.specs import Recipe, failure
 from sim.parts.errors import InputError, UbongoError
 from sim.parts.scene_file import PieceRow
 from sim.study.runs.plan import Task
-from sim.tower.judge import judge
-from sim.tower.settle import release
+from sim.tower.dynamics.settle import release
+from sim.tower.verdict.judge import judge
 
 _ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have threads, and Bullet's connections are shared
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from sim.game.builders import Builder
+from sim.bots.builders import Builder
 from sim.parts.board import Board
 from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.draw import look
-from sim.draw.captions import counted
-from sim.viewer import scenery
-from sim.viewer.camera import Camera
-from sim.viewer.dialog import Answer
-from sim.viewer.events import Pointer, Rect
-from sim.viewer.place import Place
+from sim.draw.models import look
+from sim.draw.still.captions import counted
+from sim.viewer.building import scenery
+from sim.viewer.building.site import Place
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
-from sim.viewer.widgets import MUTED, Ui
-from sim.viewer.window import Screen
+from sim.viewer.ui.dialog import Answer
+from sim.viewer.ui.widgets import MUTED, Ui
+from sim.viewer.ui.window import Screen
 
 if TYPE_CHECKING:
     from sim.viewer.play.round import Round

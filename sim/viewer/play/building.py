@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.draw import look
-from sim.draw.captions import counted
-from sim.draw.model import Item
+from sim.draw.models import look
+from sim.draw.models.model import Item
+from sim.draw.still.captions import counted
+from sim.match.raycast import pick
 from sim.parts.errors import IllegalMove
 from sim.parts.scene import Scene
-from sim.tower.contacts import TABLE
-from sim.tower.picking import pick
-from sim.tower.placing import eased_in
-from sim.viewer import tray
-from sim.viewer.controls import Controls
-from sim.viewer.dialog import Answer, Dialog
-from sim.viewer.events import Pointer, Rect
+from sim.tower.collision.contacts import TABLE
+from sim.tower.collision.sweep import eased_in
+from sim.viewer.building import tray
+from sim.viewer.building.controls import Controls
+from sim.viewer.gl.events import Pointer, Rect
+from sim.viewer.gl.stage import shifted, tinted
 from sim.viewer.play import guide, hud
-from sim.viewer.stage import shifted, tinted
-from sim.viewer.widgets import BAD, GOOD, WARN, Ui
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import BAD, GOOD, WARN, Ui
 
 if TYPE_CHECKING:
     from sim.viewer.play.junior import JuniorRound

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from PIL import Image, ImageColor, ImageDraw
 
-from sim.draw.look import AREA, CARD, PLANKS
+from sim.draw.models.look import AREA, CARD, PLANKS
 from sim.parts.board import Board
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
-from sim.viewer.display import Size
-from sim.viewer.events import Rect
-from sim.viewer.widgets import WHITE, Ui
+from sim.viewer.gl.display import Size
+from sim.viewer.gl.events import Rect
+from sim.viewer.ui.widgets import WHITE, Ui
 
 _PLANK = 96
 _SPAN = (7.0, 6.0)  # squares across a card and up it: the largest shipped area, and a margin

@@ -2,15 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-from sim.game import bots
 from sim.game.decks import deck
+from sim.game.kinds import new_game
+from sim.game.rules import Game
 from sim.game.setup import Kind, Seat, Setup
-from sim.game.table import Game
-from sim.viewer.events import Rect
-from sim.viewer.lettering import LINE
-from sim.viewer.place import Place
+from sim.viewer.building.site import Place
+from sim.viewer.gl.events import Rect
 from sim.viewer.play.tiles import TileHand
-from sim.viewer.widgets import ACCENT, MUTED, WARN, Action, Ui
+from sim.viewer.ui.lettering import LINE
+from sim.viewer.ui.widgets import ACCENT, MUTED, WARN, Action, Ui
 
 _STEPS = 5
 
@@ -32,8 +32,8 @@ def practice_game(real: Setup) -> Game:
     pupil = Seat(first.name, easy=first.easy)
     if real.kind == "mini":
         setup = Setup("mini", (pupil, Seat("Monkey", "slow")), rounds=1)
-        return bots.new_game(setup, {"mini": deck("mini", "A")[:2]})
-    return bots.new_game(Setup("junior", (pupil,), rounds=1), {"junior": deck("junior", 1)[2:3]})
+        return new_game(setup, {"mini": deck("mini", "A")[:2]})
+    return new_game(Setup("junior", (pupil,), rounds=1), {"junior": deck("junior", 1)[2:3]})
 
 
 def tower_step(place: Place) -> Step:

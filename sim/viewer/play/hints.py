@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from sim.game.decks import deck
 from sim.parts.scene import Scene
-from sim.tower.hint import Hint, hint
-from sim.tower.judge import judge
+from sim.search.hint import Hint, hint
+from sim.tower.verdict.judge import judge
 
 
 def next_step(scene: Scene) -> Hint:

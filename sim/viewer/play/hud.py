@@ -9,11 +9,11 @@ from unicodedata import bidirectional
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sim.draw.look import AREA, CARD, INK
-from sim.viewer.dialog import Answer
-from sim.viewer.display import Size
-from sim.viewer.events import Rect
-from sim.viewer.widgets import BAD, HELP_HEIGHT, MUTED, WHITE, Ui
+from sim.draw.models.look import AREA, CARD, INK
+from sim.viewer.gl.display import Size
+from sim.viewer.gl.events import Rect
+from sim.viewer.ui.dialog import Answer
+from sim.viewer.ui.widgets import BAD, HELP_HEIGHT, MUTED, WHITE, Ui
 
 SEAT_COLOURS = ("#c8480f", "#1c64c4", "#7b3fb5", "#0e7c86")
 GAP, TOP = 10, 76  # units between panels, and from the top edge to below the players' cards

@@ -3,14 +3,13 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sim.draw.captions import counted
-from sim.game import bots
-from sim.game.building import Attempt
+from sim.bots import playing
+from sim.bots.building import Attempt
+from sim.draw.still.captions import counted
 from sim.game.junior import JuniorGame
-from sim.viewer import tray
-from sim.viewer.camera import Camera
-from sim.viewer.dialog import Answer
-from sim.viewer.events import Pointer, Rect
+from sim.viewer.building import tray
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
 from sim.viewer.play.best import BestTower
 from sim.viewer.play.building import Building
@@ -19,10 +18,11 @@ from sim.viewer.play.playback import Playback, Recording, saved_turn, simulated_
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.tabletop import Tabletop
-from sim.viewer.widgets import BAD, GOOD, Ui
+from sim.viewer.ui.dialog import Answer
+from sim.viewer.ui.widgets import BAD, GOOD, Ui
 
 if TYPE_CHECKING:
-    from sim.viewer.play.evening import Evening
+    from sim.viewer.play.app import Evening
 
 _CALL = 1.3  # seconds for which "Stop!" or "Done!" shows
 _BUILDING, _ACROSS, _LEVEL, _DOWN = (6.0, 34.0), (4.0, 24.0), (4.0, 12.0), (8.0, 46.0)  # the camera's angles
@@ -55,7 +55,7 @@ class JuniorRound(Round):
         self.next_turn()
 
     def _worked_out(self, seat: int, turn: tuple[Attempt, Recording]) -> None:
-        bots.hand_in(self.game, seat, turn[0])
+        playing.hand_in(self.game, seat, turn[0])
         self._play_back(seat, turn[1])
         self.handed_in()
 

@@ -2,12 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from sim.draw.captions import counted
-from sim.game.table import Place
-from sim.tower.judge import Judgement
-from sim.viewer.events import Rect
+from sim.draw.still.captions import counted
+from sim.game.rules import Place
+from sim.tower.verdict.judge import Judgement
+from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.widgets import BAD, GOOD, PAPER, Ui
+from sim.viewer.ui.widgets import BAD, GOOD, PAPER, Ui
 
 if TYPE_CHECKING:
     from sim.viewer.play.junior import JuniorRound

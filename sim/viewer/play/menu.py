@@ -4,21 +4,21 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sim.draw.look import INK
+from sim.draw.models.look import INK
 from sim.game.decks import LEVELS, deck
 from sim.game.setup import MOST_SEATS, Kind, Seat, Setup
-from sim.viewer.dialog import Answer, Dialog
-from sim.viewer.events import Rect
+from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.choices import COUNTS, HOURGLASSES, NAME_LETTERS, Player, cast_of
 from sim.viewer.play.hints import warm_up
-from sim.viewer.play.shelf import Shelf
+from sim.viewer.play.saved_games import Shelf
 from sim.viewer.play.showcase import Showcase
-from sim.viewer.widgets import ACCENT, MUTED, WHITE, Field, Spot, Style, Ui
-from sim.viewer.window import Screen
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import ACCENT, MUTED, WHITE, Field, Spot, Style, Ui
+from sim.viewer.ui.window import Screen
 
 if TYPE_CHECKING:
-    from sim.viewer.play.evening import Evening
+    from sim.viewer.play.app import Evening
 
 _GAMES: dict[Kind, tuple[str, str]] = {
     "junior": ("Junior", "Fill the base, then build a tall tower"),

@@ -4,22 +4,22 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sim.draw.captions import counted
-from sim.draw.look import INK
-from sim.game import bots
-from sim.game.building import Attempt
+from sim.bots import playing
+from sim.bots.building import Attempt
+from sim.draw.models.look import INK
+from sim.draw.still.captions import counted
 from sim.game.mini import MiniGame, caller_of, end_of_count, finished, in_time
 from sim.parts.scene import Scene
-from sim.viewer.dialog import Answer
-from sim.viewer.events import Pointer, Rect
+from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, guide, hud
 from sim.viewer.play.puzzling import Puzzling
 from sim.viewer.play.round import Round
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.widgets import BAD, FAINT, GOOD, MUTED, Ui
+from sim.viewer.ui.dialog import Answer
+from sim.viewer.ui.widgets import BAD, FAINT, GOOD, MUTED, Ui
 
 if TYPE_CHECKING:
-    from sim.viewer.play.evening import Evening
+    from sim.viewer.play.app import Evening
 
 _CALL = 1.4  # seconds for which a call shows
 _TILE = 0.7  # seconds between the tiles of a solution
@@ -38,7 +38,7 @@ class MiniRound(Round):
         ]
         self._attempts: dict[int, Attempt] = {}
         for seat in self._racers:
-            turn = partial(bots.turn, self.setup, sitting.number, seat, self.places[seat].puzzle)
+            turn = partial(playing.turn, self.setup, sitting.number, seat, self.places[seat].puzzle)
             self.work_out(seat, turn, partial(self._worked_out, seat))
         self.next_turn()
 
@@ -46,7 +46,7 @@ class MiniRound(Round):
         self._attempts[seat] = attempt
         if self.dealt:
             for racer in sorted(self._racers, key=lambda racer: self._attempts[racer].seconds):
-                bots.hand_in(self.game, racer, self._attempts[racer])
+                playing.hand_in(self.game, racer, self._attempts[racer])
             self.handed_in()
 
     @property

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sim.game import bots
-from sim.game.building import Attempt
+from sim.bots import playing
+from sim.bots.building import Attempt
 from sim.game.decks import Puzzle
 from sim.game.setup import Setup
 from sim.parts.scene import Scene
-from sim.tower.settle import film, release
-from sim.viewer.place import Place
+from sim.tower.dynamics.settle import film, release
+from sim.viewer.building.site import Place
 
 _FPS = 30.0
 _LOWERING = 0.15  # seconds from a move until its piece is down
@@ -34,7 +34,7 @@ class Recording(NamedTuple):
 
 
 def simulated_turn(setup: Setup, number: int, seat: int, puzzle: Puzzle) -> tuple[Attempt, Recording]:
-    attempt = bots.turn(setup, number, seat, puzzle)
+    attempt = playing.turn(setup, number, seat, puzzle)
     shots = (
         Shot(m.at, m.held, (*film(m.held, _FPS, as_released=True), m.rested) if m.fell else ())
         for m in attempt.moves

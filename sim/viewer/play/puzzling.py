@@ -4,14 +4,14 @@ import math
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sim.draw.look import INK
+from sim.draw.models.look import INK
 from sim.parts.pieces import Piece
 from sim.parts.scene import Scene
-from sim.viewer.dialog import Answer, Dialog
-from sim.viewer.events import Pointer, Rect
+from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, guide, hud
 from sim.viewer.play.tiles import TileHand
-from sim.viewer.widgets import BAD, MUTED, WARN, Spot, Ui
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import BAD, MUTED, WARN, Spot, Ui
 
 if TYPE_CHECKING:
     from sim.viewer.play.mini import MiniRound

@@ -6,20 +6,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from sim.draw.look import INK
+from sim.draw.models.look import INK
 from sim.parts.scene import Scene
-from sim.tower.hint import Hint
-from sim.viewer.dialog import Answer, Dialog
-from sim.viewer.events import Rect
+from sim.search.hint import Hint
+from sim.viewer.gl.events import Rect
 from sim.viewer.play import guide, hud
 from sim.viewer.play.hints import next_step
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.widgets import MUTED, Action, Spot, Ui
-from sim.viewer.window import Screen
-from sim.viewer.worker import Job
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import MUTED, Action, Spot, Ui
+from sim.viewer.ui.window import Screen
+from sim.viewer.ui.worker import Job
 
 if TYPE_CHECKING:
-    from sim.viewer.play.evening import Evening
+    from sim.viewer.play.app import Evening
 
 T = TypeVar("T")
 # "ready", "turn" and "stop" come once for each person. In "others" the rest of the table plays to its end.

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from sim.draw import look
+from sim.draw.models import look
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
-from sim.viewer.camera import Camera
-from sim.viewer.events import Rect
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.events import Rect
 from sim.viewer.play import flat
-from sim.viewer.widgets import Ui
-from sim.viewer.window import Window
+from sim.viewer.ui.widgets import Ui
+from sim.viewer.ui.window import Window
 
 
 class Showcase:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sim.game import saved
-from sim.game.table import Game, Place
+from sim.game.rules import Game, Place
 from sim.parts.errors import InputError
 
 

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.game import bots, saved
+from sim.bots import playing
+from sim.game import saved
+from sim.game.kinds import new_game
+from sim.game.rules import Game
 from sim.game.setup import KINDS, Kind, Setup
-from sim.game.table import Game
 from sim.parts.errors import InputError, suggest
 
 if TYPE_CHECKING:
-    from sim.viewer.play.evening import Evening
+    from sim.viewer.play.app import Evening
 
 
 def play(
@@ -29,10 +31,10 @@ def play(
         raise InputError(f"no game is called {kind[:40]!r}. {suggest(kind, KINDS)}")
     if setup is not None and game is not None:
         raise InputError("a game is either new or resumed. Give `setup` or `game`, not both.")
-    game = game if setup is None else bots.new_game(setup)
+    game = game if setup is None else new_game(setup)
     if game is not None:
         saved.require_resumable(game, tuple(seat.bot for seat in game.setup.seats))
-        bots.require_known(game.setup)
+        playing.require_known(game.setup)
 
     def first(evening: "Evening") -> None:
         evening.first_path = None if path is None else Path(path)
@@ -49,8 +51,8 @@ def watch(game: Game) -> None:
 
 
 def _open(first: Callable[["Evening"], object]) -> None:
-    from sim.viewer.play.evening import Evening
-    from sim.viewer.window import Screen, Window
+    from sim.viewer.play.app import Evening
+    from sim.viewer.ui.window import Screen, Window
 
     class Opening(Screen):
         def update(self, seconds: float) -> None:

@@ -7,15 +7,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from sim.draw import look
-from sim.draw.model import Item, Model, Surface
-from sim.draw.shapes import at_height, fan, prism, rounded
+from sim.draw.models import look
+from sim.draw.models.model import Item, Model, Surface
+from sim.draw.models.shapes import at_height, fan, prism, rounded
 from sim.game.setup import Setup
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
-from sim.viewer.place import Place
+from sim.viewer.building.site import Place
 
 _APART = 4.0  # cubes between two areas
 _PACE, _TURNING = 7.0, 420.0  # the giraffe's cubes and degrees a second

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.draw.captions import counted
-from sim.draw.look import INK
-from sim.game.specs import is_users_own
-from sim.viewer.events import Rect
+from sim.draw.models.look import INK
+from sim.draw.still.captions import counted
+from sim.game.setup import is_users_own
+from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.play.shelf import headline
+from sim.viewer.play.saved_games import headline
 from sim.viewer.play.showcase import Showcase
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.widgets import MUTED, Ui
-from sim.viewer.window import Screen
+from sim.viewer.ui.widgets import MUTED, Ui
+from sim.viewer.ui.window import Screen
 
 if TYPE_CHECKING:
-    from sim.viewer.play.evening import Evening
+    from sim.viewer.play.app import Evening
 
 _CONFETTI = np.random.default_rng(0).random((90, 4)).tolist()
 _COLOURS = ("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#e877ae")

@@ -5,16 +5,16 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
-from sim.draw.look import AREA, CARD
+from sim.draw.models.look import AREA, CARD
 from sim.game.decks import LEVELS, Level, deck, find_puzzle
 from sim.parts.board import Board
-from sim.parts.drawing import Square
+from sim.parts.board_reader import Square
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.scene import Scene
-from sim.viewer.dialog import Answer, Dialog
-from sim.viewer.events import Rect
-from sim.viewer.widgets import MUTED, Field, Spot, Ui
+from sim.viewer.gl.events import Rect
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import MUTED, Field, Spot, Ui
 
 if TYPE_CHECKING:
     from sim.viewer.sandbox.screen import Sandbox

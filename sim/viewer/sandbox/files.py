@@ -13,9 +13,9 @@ from sim.parts.files import exists, free_stem, writing
 from sim.parts.pieces import PieceSet
 from sim.parts.scene import Scene
 from sim.parts.scene_file import shipped_scenes
-from sim.viewer.dialog import Answer, Dialog
-from sim.viewer.events import Rect
-from sim.viewer.widgets import MUTED, Action, Field, Ui
+from sim.viewer.gl.events import Rect
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import MUTED, Action, Field, Ui
 
 if TYPE_CHECKING:
     from sim.viewer.sandbox.screen import Sandbox

@@ -6,16 +6,16 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sim.draw.look import INK
-from sim.draw.model import Item, Model, Surface
-from sim.draw.shapes import fan
+from sim.draw.models.look import INK
+from sim.draw.models.model import Item, Model, Surface
+from sim.draw.models.shapes import fan
 from sim.parts.scene import Scene
-from sim.viewer.camera import Camera
-from sim.viewer.display import Size
-from sim.viewer.events import Rect
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.display import Size
+from sim.viewer.gl.events import Rect
+from sim.viewer.gl.stage import Tinted
 from sim.viewer.sandbox.survey import Survey
-from sim.viewer.stage import Tinted
-from sim.viewer.widgets import BAD, GOOD, MUTED, WARN, WHITE, Ui
+from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, WHITE, Ui
 
 _PATCH, _FORCE, _WEAK = "#00a3b8", "#5a2ea6", "#ff6a00"
 _MOST_MARKS = 80  # of each kind; more would only be a blur

@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.draw.captions import counted
-from sim.draw.giraffe import SCARF_WIDTH
-from sim.draw.look import INK
-from sim.viewer import scenery, tray
-from sim.viewer.camera import HOME, SIDE, TOP
-from sim.viewer.controls import GESTURES
-from sim.viewer.dialog import Dialog
-from sim.viewer.events import Rect
+from sim.draw.models.giraffe import SCARF_WIDTH
+from sim.draw.models.look import INK
+from sim.draw.still.captions import counted
+from sim.viewer.building import scenery, tray
+from sim.viewer.building.controls import GESTURES
+from sim.viewer.gl.camera import HOME, SIDE, TOP
+from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox.overlay import draw_legend, verdict_of
-from sim.viewer.widgets import BAD, FAINT, GOOD, HELP_HEIGHT, MUTED, WARN, Style, Ui
-from sim.viewer.window import Window
+from sim.viewer.ui.dialog import Dialog
+from sim.viewer.ui.widgets import BAD, FAINT, GOOD, HELP_HEIGHT, MUTED, WARN, Style, Ui
+from sim.viewer.ui.window import Window
 
 if TYPE_CHECKING:
     from sim.viewer.sandbox.screen import Sandbox

@@ -6,20 +6,20 @@ from pathlib import Path
 
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
-from sim.tower.world import Shake
-from sim.viewer import scenery
-from sim.viewer.camera import Camera
-from sim.viewer.controls import Controls
-from sim.viewer.events import Pointer
-from sim.viewer.place import Place
+from sim.tower.dynamics.world import Shake
+from sim.viewer.building import scenery
+from sim.viewer.building.controls import Controls
+from sim.viewer.building.site import Place
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.events import Pointer
 from sim.viewer.sandbox import panels
 from sim.viewer.sandbox.boards import BoardChooser
 from sim.viewer.sandbox.files import Files
 from sim.viewer.sandbox.history import History
 from sim.viewer.sandbox.overlay import Overlay
 from sim.viewer.sandbox.survey import Survey, Surveyor
-from sim.viewer.widgets import Action, Ui
-from sim.viewer.window import Screen, Window
+from sim.viewer.ui.widgets import Action, Ui
+from sim.viewer.ui.window import Screen, Window
 
 SLOW = 0.1  # of true speed
 STEP = 0.005  # simulated seconds in a single step

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from sim.game.bots import new_game
+from sim.game.kinds import new_game
 from sim.game.setup import Setup
-from sim.viewer.play.evening import Evening
+from sim.viewer.play.app import Evening
 
 
 class Player:

@@ -156,7 +156,7 @@ def test_the_best_known_tower_is_built_step_by_step(player, user):
 
 
 def test_a_builder_that_fails_is_reported_and_can_be_tried_again(player, user, tmp_path):
-    source = "from sim.game.builders import Builder\nclass Own(Builder):\n    def base(self, *_): return {}\n"
+    source = "from sim.bots.builders import Builder\nclass Own(Builder):\n    def base(self, *_): return {}\n"
     (tmp_path / "own.py").write_text(source.format("1 / 0"))
     game = player.begin("junior", Seat("Own", f"{tmp_path / 'own.py'}:Own"), rounds=1)
     user.until(lambda: user.says("Own cannot play"))

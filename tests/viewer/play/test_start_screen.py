@@ -11,9 +11,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from sim.bots.playing import play_game
 from sim.game import saved
-from sim.game.bots import new_game, play_game
 from sim.game.home import home
+from sim.game.kinds import new_game
 from sim.game.setup import Seat, Setup
 from sim.parts.errors import InputError
 from sim.viewer.play import sounds

@@ -1,0 +1,1 @@
+"""Simulated players. They are models of players, never measurements of people."""

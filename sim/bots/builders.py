@@ -1,0 +1,145 @@
+"""Simulated builders. They are models of players: every figure here is an assumption, not a measurement."""
+
+import inspect
+import math
+from dataclasses import dataclass, fields
+from functools import partialmethod
+
+import numpy as np
+
+from sim.bots.eye import Sight, stances, tallest_stance
+from sim.game.decks import Puzzle
+from sim.parts.errors import InputError
+from sim.parts.placed import Placed
+from sim.parts.scene import Scene, require_between
+from sim.tower.collision.sweep import Hand, fits
+from sim.tower.statics.equilibrium import bears, push_of
+
+_BASE_TILT_DEG = 2.0  # nobody keeps a base that wobbles
+_RANGES = {"wrong_base": (0, 1), "place_seconds": (0.1, 3600), "base_tries": (1, 1000), "looks": (1, 10_000)}
+
+
+@dataclass(frozen=True)
+class Builder:
+    """A simulated player. Change the figures, or subclass it and override `choose` or `base`."""
+
+    name: str = "builder"
+    think_seconds: float = 8.0  # the median time to find a base on an easy Junior board
+    place_seconds: float = 4.0  # the median time to choose and place one piece
+    slip: float = 0.06  # cubes; the hand's standard deviation along x and along y
+    twist: float = 3.0  # degrees; the hand's standard deviation in yaw
+    misjudge: float = 0.05  # cubes; the standard deviation in seeing where a piece's weight acts
+    wrong_base: float = 0.03  # the chance of a mistake in the base that goes unnoticed
+    base_tries: int = 1  # bases thought of; the one that wastes the least height is laid
+    spare_base_pieces: int = 0  # pieces that a base may take beyond the fewest
+    looks: int = 12  # stances of pieces considered for one move
+    foresight: float = 1.0  # cubes of height given up to keep the top one cube nearer the plumb line
+    dare_deg: float = 2.0  # the least tilt to spare, as it looks, at which a piece is let go
+    feels: bool = False  # whether it tests the true balance before letting go
+    goal: float = 1000.0  # cubes; it stops at this height
+    rebuilds: int = 1  # falls after which it builds again
+    studied: bool = False  # whether it knows the board's best known tower
+
+    def __init_subclass__(cls) -> None:
+        """Let a plain `goal = 7` in a subclass be its default, and let the class name the builder."""
+        known = {field.name for field in fields(Builder)}
+        cls.name = vars(cls).get("name", cls.__name__)
+        defaults = {name: getattr(cls, name) for name in known}
+        if not known.issuperset(own := inspect.get_annotations(cls)):  # new fields, so @dataclass follows
+            cls.__annotations__ = inspect.get_annotations(Builder) | own
+        elif "__init__" not in vars(cls):
+            cls.__init__ = partialmethod(Builder.__init__, **defaults)  # type: ignore[method-assign,assignment]
+
+    def __post_init__(self) -> None:
+        for field in fields(Builder):
+            value = getattr(self, field.name)
+            if field.type in (int, float):
+                require_between(field.name, value, *_RANGES.get(field.name, (0, 10_000)))
+        if self.dare_deg >= 90:
+            raise InputError(f"dare_deg is less than 90 degrees, not {self.dare_deg:g}. Change it.")
+        Hand(self.slip, self.twist)
+
+    def base(self, puzzle: Puzzle, table: Scene, rng: np.random.Generator) -> tuple[Placed, ...] | None:
+        """The pieces of a base in building order, or None if it finds none. `table` is still empty."""
+        from sim.search.build_order import fewest_standing, standing_base
+
+        if self.studied and (best := puzzle.tower) is not None and best.edition == table.edition:
+            return best.pieces[: puzzle.base_pieces]
+        for tilt in (_BASE_TILT_DEG, 0.5):
+            if (fewest := fewest_standing(puzzle.board, table.edition, tilt)) is not None:
+                most = fewest + self.spare_base_pieces
+                bases = [
+                    standing_base(puzzle.board, table.edition, rng, min_tilt_deg=tilt, most_pieces=most)
+                    for _ in range(self.base_tries)
+                ]
+                return min((base.pieces for base in bases if base), key=_wasted_height, default=None)
+        return None
+
+    def choose(
+        self, puzzle: Puzzle, table: Scene, seconds_left: float, rng: np.random.Generator
+    ) -> Placed | None:
+        """Where to aim the next piece, one of `table.spares`, or None to stop. The hand then errs."""
+        if seconds_left < self.place_seconds / 2 or max(p.top for p in table.pieces) >= self.goal:
+            return None
+        if self.studied and (planned := _next_of_best(puzzle, table)) is not None:
+            return planned
+        sight = Sight(table)
+        options = [(piece, stance) for piece in table.spares for stance in stances(piece)]
+        error = rng.normal(0, self.misjudge, 2)
+        dare = push_of(self.dare_deg)
+        seen = rng.permutation(len(options))[: self.looks].tolist()
+        weights = list({(len(options[n][0].shape), options[n][1].lift) for n in seen})
+        safest = dict(zip(weights, sight.safest(weights) if weights else [], strict=True))
+        moves = []
+        for option in seen:
+            piece, stance = options[option]
+            push, spot = safest[len(piece.shape), stance.lift]
+            if min(push, stance.push) >= dare:
+                # Height counts most; then a new top that lies where the tower could bear more.
+                drift = sight.drift(stance, spot)
+                waste = tallest_stance(piece) - stance.shape.size[2]
+                moves.append((waste + self.foresight * drift - 0.1 * len(piece.shape), option, spot))
+        for _, option, spot in sorted(moves)[:4]:
+            aim = sight.aim(*options[option], *(sight.spots[spot] + error))
+            if not self.feels or bears(table.adding(aim), self.dare_deg):
+                return aim
+        return None
+
+
+def _wasted_height(base: tuple[Placed, ...]) -> float:
+    return round(sum(tallest_stance(placed.piece) for placed in base) - max(placed.top for placed in base))
+
+
+def _next_of_best(puzzle: Puzzle, table: Scene) -> Placed | None:
+    """The next piece of the best known tower, if the table so far is that tower."""
+    best, laid = puzzle.tower, len(table.pieces)
+    if best is None or laid >= len(best.pieces):
+        return None
+    pairs = zip(table.pieces, best.pieces, strict=False)
+    if all(a.piece == b.piece and math.dist(a.position, b.position) < 0.4 for a, b in pairs):
+        aim = best.pieces[laid]
+        return aim if fits(table, aim.moved(dz=0.05)) or bears(table.adding(aim), 0.1) else None
+    return None
+
+
+BUILDERS = {
+    builder.name: builder
+    for builder in (
+        Builder(
+            "child", think_seconds=18, place_seconds=6, slip=0.13, twist=7, misjudge=0.12, wrong_base=0.12,
+            spare_base_pieces=1, looks=4, dare_deg=1.5, foresight=0.0,
+        ),
+        Builder(
+            "careful", think_seconds=11, place_seconds=6, slip=0.04, twist=2, misjudge=0.04, wrong_base=0.01,
+            base_tries=2, dare_deg=5, feels=True, goal=10,
+        ),
+        Builder(
+            "eager", think_seconds=7, place_seconds=3.5, slip=0.07, twist=4, misjudge=0.06, wrong_base=0.05,
+            looks=16, dare_deg=1, foresight=0.5, rebuilds=1,
+        ),
+        Builder(
+            "expert", think_seconds=5, place_seconds=4, slip=0.02, twist=1, misjudge=0.02, wrong_base=0.005,
+            base_tries=12, looks=200, dare_deg=1, feels=True, rebuilds=2, studied=True,
+        ),
+    )
+}  # fmt: skip

@@ -1,0 +1,1 @@
+"""Scenes in other programs' formats."""

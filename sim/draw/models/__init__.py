@@ -1,0 +1,1 @@
+"""The meshes and the look of everything on the table."""

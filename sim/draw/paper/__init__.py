@@ -1,0 +1,1 @@
+"""Cut-outs and building sheets for printing."""

@@ -1,0 +1,147 @@
+"""The plots of the lab's reports. Call them inside `plots.styled()`."""
+
+import math
+
+import numpy as np
+from matplotlib.figure import Figure
+from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator, NullFormatter, PercentFormatter
+
+from sim.draw.models.giraffe import field_colours
+from sim.draw.reports.plots import BLUE, GREEN, GREY, ORANGE, RED, figure, short
+from sim.parts.giraffe import Giraffe
+from sim.study.experiments import HARDEST_SHAKE
+from sim.study.frontier import Frontier
+from sim.study.lab import Lab
+from sim.tower.verdict.describe import compass
+
+_SIZE = 5.2, 3.6
+_NAMED_STEPS = 16
+
+
+def tilt_plot(found: Lab) -> Figure:
+    plot = figure(5.2, 4.8)
+    panel = plot.add_subplot(projection="polar")
+    around = [*found.tilt, found.tilt[0]]
+    angles, limits = np.radians([row.toward_deg for row in around]), [row.statics_deg for row in around]
+    panel.fill(angles, limits, color=BLUE, alpha=0.15)
+    panel.plot(angles, limits, color=BLUE, label="exact statics")
+    tried = np.array([(row.toward_deg, row.bullet_deg) for row in found.tilt if row.bullet_deg is not None])
+    panel.plot(np.radians(tried[:, 0]), tried[:, 1], "o", color=ORANGE, markersize=6, label="Bullet")
+    reach = 1.12 * max(*limits, *tried[:, 1], 0.5)
+    if (worst := found.check.toward_deg) is not None:
+        panel.plot(
+            [math.radians(worst)] * 2, (0, reach), color=RED, linestyle="--", lw=1.2, label="weakest way"
+        )
+    panel.set_xticks(
+        np.radians(range(0, 360, 45)), [compass(way).replace(" ", "\n") for way in range(0, 360, 45)]
+    )
+    panel.set_ylim(0, reach)
+    panel.yaxis.set_major_locator(MaxNLocator(4))
+    panel.yaxis.set_major_formatter(FormatStrFormatter("%g°"))
+    panel.tick_params(axis="x", pad=8)
+    panel.tick_params(axis="y", labelsize=8.5)
+    plot.legend(loc="outside lower center", ncols=3)
+    return plot
+
+
+def shake_plot(found: Lab) -> Figure:
+    plot = figure(*_SIZE)
+    panel = plot.add_subplot(
+        xscale="log", yscale="log", xlabel="shakes a second (Hz)", ylabel="peak acceleration (g)"
+    )
+    hertz = [row.hertz for row in found.shake]
+    border = [row.fell_g or HARDEST_SHAKE for row in found.shake]
+    steady = found.steady_g
+    low, high = 0.5 * min(*border, max(steady, 0.002)), 2 * max(*border, steady)
+    panel.fill_between(hertz, low, border, color=GREEN, alpha=0.14, linewidth=0, label="stands")
+    falls = [row.fell_g or math.nan for row in found.shake]
+    panel.fill_between(hertz, falls, high, color=RED, alpha=0.1, linewidth=0)
+    panel.plot(hertz, falls, "o-", color=RED, label="comes down")
+    if steady > low:
+        panel.axhline(steady, color=GREY, linestyle="--", linewidth=1.2, label="limit of a steady push")
+    panel.set(ylim=(low, high))
+    panel.set_xticks(hertz, [f"{rate:.2g}" if rate < 10 else f"{rate:.0f}" for rate in hertz])
+    panel.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    panel.yaxis.set_major_formatter(FormatStrFormatter("%g"))
+    for axis in (panel.xaxis, panel.yaxis):
+        axis.set_minor_formatter(NullFormatter())
+    plot.legend(loc="outside lower center", ncols=3)
+    return plot
+
+
+def hand_plot(found: Lab) -> Figure:
+    plot = figure(*_SIZE)
+    panel = plot.add_subplot(xlabel="the hand's error", ylabel="towers finished", ylim=(-0.03, 1.03))
+    for n, row in enumerate(found.hand):
+        spread = [[max(row.chance - row.chance_low, 0)], [max(row.chance_high - row.chance, 0)]]
+        panel.bar(n, row.chance, 0.6, color=BLUE if n == found.given else BLUE + "55")
+        panel.errorbar(n, row.chance, spread, color="#2b2a33", capsize=4, linewidth=1.2)
+    names = [f"{row.slip_mm:.3g} mm\n{row.twist_deg:g}°" for row in found.hand]
+    panel.set_xticks(range(len(names)), names)
+    panel.set_xlim(len(names) / 2 - 3, len(names) / 2 + 2)
+    panel.yaxis.set_major_formatter(PercentFormatter(1))
+    panel.grid(axis="x", visible=False)
+    return plot
+
+
+def steps_plot(found: Lab) -> Figure:
+    """The steps run upward, as the tower does."""
+    plot = figure(*_SIZE)
+    panel = plot.add_subplot(xlabel="builds that end at this step")
+    numbers, worst = [row.step for row in found.steps], found.usual_failure
+    shares = [(row.failures or 0) / found.hand[found.given].builds for row in found.steps]
+    panel.barh(numbers, shares, color=[RED if row is worst else GREY for row in found.steps])
+    if len(numbers) <= _NAMED_STEPS:
+        panel.set_yticks(numbers, [f"{row.step}  {short(row.piece, 16)}" for row in found.steps])
+    else:
+        panel.set_ylabel("step")
+    panel.set_xlim(0, max(0.05, 1.05 * max(shares)))
+    panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    panel.grid(axis="y", visible=False)
+    return plot
+
+
+def friction_plot(found: Lab) -> Figure:
+    plot = figure(5.2, 3.2)
+    panel = plot.add_subplot(xlabel="friction", ylabel="tilt to spare")
+    rows = [row for row in found.friction if row.tilt_deg is not None]
+    panel.plot([row.friction for row in rows], [row.tilt_deg or 0.0 for row in rows], ".-", clip_on=False)
+    if found.least_friction:
+        panel.axvspan(0, found.least_friction, color=RED, alpha=0.1, linewidth=0, label="falls")
+    panel.axvline(found.check.scene.friction, color=GREY, linestyle="--", linewidth=1.2, label="this scene")
+    panel.set(xlim=(0, None), ylim=(0, 1.15 * max([0.1, *(row.tilt_deg or 0.0 for row in rows)])))
+    panel.yaxis.set_major_formatter(FormatStrFormatter("%g°"))
+    panel.legend(loc="lower right")
+    return plot
+
+
+def frontier_plot(found: Frontier, giraffe: Giraffe) -> Figure:
+    plot, rows = figure(9.5, 4.6), found.rows
+    panel = plot.add_subplot(xlabel="tilt that every step must bear", ylabel="height in cubes")
+    top, right = 1.12 * rows[0].upper_bound, 1.12 * rows[-1].tilt_deg
+    for n, (low, colour) in enumerate(zip(giraffe.lines, field_colours(giraffe), strict=True)):
+        high = min([*giraffe.lines[n + 1 :], top])
+        if low < top:
+            panel.axhspan(low, high, color=colour, alpha=0.12, linewidth=0)
+            panel.text(0.01 * right, low + 0.01 * top, f"{n + 1} gem{'s' * bool(n)}", size=8.5, va="bottom")
+    tilts, heights = [row.tilt_deg for row in rows], [row.height for row in rows]
+    panel.step([0, *tilts], [heights[0], *heights], where="pre", color=BLUE, label="greatest height found")
+    panel.axhline(rows[0].upper_bound, color=GREY, linestyle="--", linewidth=1.2, label="upper bound")
+    for row in rows:
+        disc = {"boxstyle": "circle,pad=0.25", "facecolor": BLUE, "edgecolor": "white"}
+        panel.text(
+            row.tilt_deg,
+            row.height,
+            str(row.tower),
+            color="white",
+            size=9,
+            ha="center",
+            va="center",
+            bbox=disc,
+        )
+    panel.set(xlim=(0, right), ylim=(0, top))
+    panel.xaxis.set_major_formatter(FormatStrFormatter("%g°"))
+    panel.yaxis.set_major_locator(MaxNLocator(integer=True))
+    plot.legend(loc="outside upper right", ncols=2)
+    return plot

@@ -1,0 +1,142 @@
+"""The lab's reports: a self-contained page, and its numbers as CSV and JSON."""
+
+import json
+from pathlib import Path
+
+from sim.draw.reports import forces, lab_plots
+from sim.draw.reports.page import page_text
+from sim.draw.reports.plots import styled
+from sim.draw.still.framing import Stage
+from sim.draw.still.picture import picture
+from sim.parts.errors import InputError
+from sim.parts.files import exists, refusing, require_writable, write_text
+from sim.parts.giraffe import Giraffe
+from sim.parts.scene_file import scene_text
+from sim.study.experiments import HARDEST_SHAKE
+from sim.study.frontier import Frontier
+from sim.study.lab import MOST_STEPS, Lab
+from sim.study.sheets import csv_text
+from sim.tower.verdict.judge import judge
+
+PAGE = "report.html"
+
+
+def findings(found: Lab) -> list[str]:
+    """A sentence for each experiment, after those of `describe.balance`."""
+    result, lines = found.check, []
+    if shake := found.worst_shake:
+        lines.append(
+            f"In Bullet a shake of {shake.fell_g:.2g} g at {shake.hertz:.2g} Hz "
+            f"(±{shake.fell_mm:.3g} mm) brings it down."
+        )
+    elif found.shake:
+        lines.append(f"No shake of up to {HARDEST_SHAKE:g} g brings it down.")
+    if found.hand:
+        row = found.hand[found.given]
+        lines.append(
+            f"A hand that errs by {row.slip_mm:.3g} mm and {row.twist_deg:g}° finishes it in "
+            f"{row.survived:,} of {row.builds:,} builds: {row.chance:.0%} "
+            f"(95% interval {row.chance_low:.0%} to {row.chance_high:.0%})."
+        )
+    if failure := found.usual_failure:
+        lines.append(f"It most often fails at step {failure.step}, {failure.piece}.")
+    if found.least_friction is None:
+        lines.append("No amount of friction saves it.")
+    elif found.least_friction:
+        lines.append(
+            f"It needs a friction of at least {found.least_friction:.3f}, and has {result.scene.friction:g}."
+        )
+    else:
+        lines.append("On a level table it needs no friction.")
+    if result.verdict == "marginal":
+        lines.append(f"Let go in Bullet, it {'stood' if found.settled.stood else 'fell'}.")
+    elif found.settled.stood == (result.verdict == "falls"):
+        lines.append(
+            f"Bullet disagrees with statics here: let go, it {'stood' if found.settled.stood else 'fell'}."
+        )
+    return lines
+
+
+def require_place(out: Path, kind: str) -> None:
+    """Fail now if a "lab" or "frontier" report cannot go to `out`, or might replace other files there."""
+    if _is_page(out) or not exists(out):
+        require_writable(out)
+    elif not out.is_dir():
+        raise InputError(
+            f"{out}: this is a file. Name a folder, or end the name with .html for the page alone."
+        )
+    else:
+        require_writable(out / PAGE)
+        taken = [path.name for path in out.iterdir() if path.suffix in (".html", ".csv", ".toml")]
+        if taken and not exists(out / f"{kind}.json"):
+            raise InputError(f"{out}: the folder holds other files, such as {min(taken)}. Name a new one.")
+
+
+def _is_page(out: Path) -> bool:
+    return out.suffix.lower() in (".html", ".htm")
+
+
+def save_report(
+    found: Lab | Frontier, out: str | Path, name: str = "", giraffe: Giraffe | None = None
+) -> Path:
+    """Write the page and its numbers to the folder `out`, and return the page's path.
+
+    If `out` ends in .html, only the page is written; it offers the numbers as downloads.
+    """
+    out, giraffe = Path(out), giraffe or Giraffe.standard()
+    kind = "lab" if isinstance(found, Lab) else "frontier"
+    require_place(out, kind)
+    tables = found.tables
+    numbers = found.summary | {"tables": {key: table.rows for key, table in tables.items()}}
+    files = {f"{kind}.json": json.dumps(numbers, indent=1, allow_nan=False) + "\n"}
+    files |= {f"{key}.csv": csv_text(*table) for key, table in tables.items()}
+    with styled():
+        if isinstance(found, Lab):
+            page = _lab_page(found, name or "a tower", giraffe, files)
+        else:
+            files |= {f"tower-{n}.toml": scene_text(one.scene) for n, one in enumerate(found.towers, 1)}
+            page = _frontier_page(found, name or str(found.board), giraffe, files)
+    if _is_page(out):
+        write_text(out, page)
+        return out
+    with refusing(out):
+        out.mkdir(exist_ok=True)
+    for file, text in (files | {PAGE: page}).items():
+        write_text(out / file, text)
+    return out / PAGE
+
+
+def _lab_page(found: Lab, name: str, giraffe: Giraffe, files: dict[str, str]) -> str:
+    result, left = found.check, found.settled
+    joint = forces.weakest_joint(result)
+    return page_text(
+        "lab.html",
+        title=f"Stability of {name}",
+        lab=found,
+        check=result,
+        scene=result.scene,
+        words=describe,
+        findings=findings(found),
+        files=files,
+        plots=lab_plots,
+        forces=forces,
+        joint=joint,
+        inside_mm=joint and min(joint.edges)[0] * result.scene.cube_mm,
+        hardest=HARDEST_SHAKE,
+        has_steps=len(found.steps) <= MOST_STEPS,
+        portrait=picture(result.scene, (720, 720), giraffe),
+        fallen=None if left.stood else Stage([left.scene], (720, 400), None).measured(left.scene, left),
+    )
+
+
+def _frontier_page(found: Frontier, name: str, giraffe: Giraffe, files: dict[str, str]) -> str:
+    scenes = [one.scene for one in found.towers]
+    stage = Stage(scenes, (440, 580), giraffe) if scenes else None
+    return page_text(
+        "frontier.html",
+        title=f"Height against safety on {name}",
+        frontier=found,
+        files=files,
+        plot=lab_plots.frontier_plot(found, giraffe) if scenes else None,
+        pictures=[stage.measured(scene, judge(scene, giraffe)) for scene in scenes if stage],
+    )

@@ -1,0 +1,1 @@
+"""Pictures drawn on the CPU, which need no display."""

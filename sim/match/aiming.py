@@ -1,0 +1,206 @@
+"""Where a player means a held piece to go: snapped to the grid, tucked under an overhang, or free.
+
+`held` gives the piece and how it is turned; its position does not matter. Every pose given back touches
+something below, overlaps nothing, and can be lowered or slid into place.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from sim.match.raycast import Target, on_level, open_cells, pick
+from sim.parts.placed import Placed
+from sim.parts.polycube import TURNS, Cell, Floats, Polycube
+from sim.parts.rotation import quaternion_of, yaw_matrix
+from sim.parts.scene import Scene
+from sim.tower.collision.contacts import TABLE, contacts_of, joined
+from sim.tower.collision.sweep import can_reach, eased_in, fits, in_base, landing, lowered
+from sim.tower.statics.equilibrium import Statics
+from sim.tower.verdict.judge import cells_outside
+
+FINE_STEP = 0.05  # cubes, of a nudge off the grid
+_EASY_DEG = 0.5  # the tilt that a placement of easy mode should have to spare
+_EASY_REACH = 1.6  # cubes from a gap within which easy mode takes the pointer to mean that gap
+_FEW = 16  # pieces; with more, easy mode asks no linear program
+
+
+def squared(held: Placed) -> Placed:
+    """In the nearest of the 24 orientations."""
+    return replace(held, quaternion=quaternion_of(TURNS[held.lie.turn].astype(float)))
+
+
+def quarter_turned(held: Placed, axis: Floats) -> Placed:
+    """Turned anticlockwise about an axis of the grid. It keeps its fine yaw."""
+    turn = np.outer(axis, axis) + np.cross(np.eye(3), axis)
+    return squared(held).turned(yaw_matrix(held.lie.yaw) @ turn)
+
+
+def orientations(held: Placed) -> list[Placed]:
+    """Each distinct orientation once, its own first, by the least turn that gives it."""
+    turns = np.argsort(-np.einsum("nij,ij->n", TURNS, TURNS[held.lie.turn]), kind="stable").tolist()
+    shape = held.piece.shape
+    least = {shape.turned[turn]: turn for turn in reversed(turns)}
+    first = shape.orientations.index(held.lie.stance)
+    stances = shape.orientations[first:] + shape.orientations[:first]
+    return [replace(held, quaternion=quaternion_of(TURNS[least[stance]].astype(float))) for stance in stances]
+
+
+@lru_cache(maxsize=4096)
+def _grips(stance: Polycube) -> Floats:
+    """Each cube's middle from the centroid. The first, low and central, is the one at the pointer."""
+    return np.array(sorted(stance.centres.tolist(), key=lambda at: (round(at[2], 6), math.hypot(*at[:2]))))
+
+
+def _held_at(held: Placed, middle: Floats) -> Iterator[Placed]:
+    """`held` with each of its cubes in turn at `middle`."""
+    for x, y, z in (middle - _grips(held.lie.stance) @ yaw_matrix(held.lie.yaw).T).tolist():
+        yield replace(held, position=(x, y, z))
+
+
+def target_for(placed: Placed) -> Target:
+    """The target at which a level piece is aimed where it is."""
+    middle = yaw_matrix(placed.lie.yaw) @ _grips(placed.lie.stance)[0] + placed.position
+    return Target((float(middle[0]), float(middle[1]), max(float(middle[2]) - 0.5, 0.0)))
+
+
+def _set_down(scene: Scene, placed: Placed) -> Placed | None:
+    if not fits(scene, placed):
+        return None
+    low = lowered(scene, placed)
+    return low if can_reach(scene, low) else None
+
+
+def outside(scene: Scene, placed: Placed) -> list[Cell]:
+    """The cells in which this piece would make the base wrong."""
+    return cells_outside(scene.with_pieces([placed]), 0) if scene.board else []
+
+
+def _on_grid(scene: Scene, held: Placed, cell: Cell) -> Placed:
+    """With a cube in the cell. Over the area, as few cubes as can be are outside it."""
+    tries = list(_held_at(held, np.add(cell, 0.5)))
+    placed = filter(None, (_set_down(scene, attempt) for attempt in tries))
+    if scene.board is not None and cell[:2] in scene.board.squares:
+        return min(placed, key=lambda low: len(outside(scene, low)), default=None) or landing(scene, tries[0])
+    return next(placed, None) or landing(scene, tries[0])
+
+
+def _off_grid(scene: Scene, held: Placed, target: Target) -> Placed:
+    middle = np.add(target.point, np.multiply(target.normal, 0.5))
+    if not target.on_top:
+        middle[2] = target.cell[2] + 0.5
+    first = next(_held_at(held, middle))
+    eased = eased_in(scene, first, most=0.7)
+    return (eased and _set_down(scene, eased)) or landing(scene, first)
+
+
+def aimed(scene: Scene, held: Placed, target: Target, snap: bool = False) -> Placed:
+    """Where it lands. In the judged storeys that is always on the grid, and above them only with `snap`."""
+    if scene.board is None or target.cell[2] >= scene.edition.storeys:
+        placed = _on_grid(scene, held, target.cell) if snap else _off_grid(scene, held, target)
+        if not in_base(scene, placed):
+            return placed
+    return _on_grid(scene, squared(held), target.cell)
+
+
+def past_the_edge(
+    scene: Scene, held: Placed, ghost: Placed, ray: tuple[Floats, Floats], target: Target | None, snap: bool
+) -> Target | None:
+    """A target in the air, for a pointer that has slipped off the top that `ghost` lies on.
+
+    It lets a piece overhang as far as it is carried at all. None when the pointer has moved on.
+    """
+    if ghost.bottom < 0.5 or in_base(scene, ghost):
+        return None
+    if target is not None and ((target.on_top and target.piece != TABLE) or target.cell in open_cells(scene)):
+        return None
+    level = on_level(*ray, ghost.bottom)
+    return level if level and abs(aimed(scene, held, level, snap).bottom - ghost.bottom) < 0.01 else None
+
+
+def nudged(scene: Scene, ghost: Placed, way: Floats, snap: bool = False) -> Placed:
+    """One step along a level direction of the grid: under what it can get under, else over it."""
+    coarse = snap or in_base(scene, ghost)
+    moved = ghost.moved(*(way * (1.0 if coarse else FINE_STEP)))
+    placed = _set_down(scene, moved) or landing(scene, moved)
+    if in_base(scene, placed) and not coarse:
+        corner = np.subtract(placed.position, placed.lie.stance.centroid)
+        return landing(scene, squared(placed).moved(*(np.round(corner + way / 2) - corner)))
+    return placed
+
+
+def top_of(scene: Scene, x: float, y: float) -> Target:
+    """The highest surface over a point of the table."""
+    above = max((placed.top for placed in scene.pieces), default=0.0) + 1
+    return pick(scene.pieces, np.array([x, y, above]), np.array([0.0, 0.0, -1.0])) or Target((x, y, 0.0))
+
+
+def next_target(scene: Scene) -> Target:
+    """Where to start without a pointer: the middle gap of the base, or else the top of the tower."""
+    if gaps := open_cells(scene):
+        middle = np.mean(gaps, axis=0)
+        return Target.under(min(gaps, key=lambda cell: (cell[2], math.dist(cell, middle))))
+    centres = (centre for placed in scene.pieces for centre in placed.centres.tolist())
+    return top_of(scene, *max(centres, key=lambda centre: centre[2], default=(0.5, 0.5, 0.0))[:2])
+
+
+def easy_cell(scene: Scene, target: Target) -> Cell | None:
+    """The cell that a young player means: a gap near the pointer, or the top of what it is on."""
+    gaps = open_cells(scene)
+    if target.cell in gaps or (target.on_top and (target.cell[2] > 0 or scene.board is None)):
+        return target.cell
+    if target.piece != TABLE:
+        return top_of(scene, *np.subtract(target.point, np.multiply(target.normal, 0.3))[:2]).cell
+    away = {cell: math.dist(Target.under(cell).point[:2], target.point[:2]) for cell in gaps}
+    return min((cell for cell in gaps if away[cell] <= _EASY_REACH), key=away.__getitem__, default=None)
+
+
+def _stays(scene: Scene, placed: Placed) -> bool:
+    contacts = contacts_of(after := scene.adding(placed))
+    statics = Statics(after, joined([len(scene.pieces)], contacts), contacts)
+    return statics.bears(_EASY_DEG) if len(statics.pieces) <= _FEW else not statics.plainly_falls
+
+
+def fitting_at(scene: Scene, held: Placed, cell: Cell) -> Iterator[Placed | None]:
+    """Easy mode: the placements on the grid that fill the cell, keep within the area, and stay.
+
+    In the base those that fill most come first; above it there is one for each orientation. If none
+    stays, those that merely fit are given. It yields None after each small piece of work, so that a
+    window can spread the search over its frames.
+    """
+    storeys = scene.edition.storeys if scene.board else 0
+    tries: list[Placed] = []
+    for turned in orientations(held):
+        spots = _held_at(turned, np.add(cell, 0.5))
+        tries += [placed for placed in spots if placed.bottom > -0.01 and not outside(scene, placed)]
+        yield None
+    if cell[2] < storeys:
+        tries.sort(key=lambda placed: -sum(z < storeys for _, _, z in placed.cells))
+    found: set[Polycube] = set()
+    shaky = []
+    for attempt in tries:
+        if cell[2] >= storeys and attempt.lie.stance in found:
+            continue
+        placed = _set_down(scene, attempt)
+        if placed is not None and attempt.bottom - placed.bottom < 0.5:
+            if _stays(scene, placed):
+                found.add(placed.lie.stance)
+                yield placed
+            else:
+                shaky.append(placed)
+        yield None
+    yield from () if found else shaky
+
+
+def can_take(scene: Scene, piece: int) -> bool:
+    """Whether a hand gets the piece out. One that has fallen askew, or is in a tangle, always comes."""
+
+    def free(n: int) -> bool:
+        return can_reach(scene.without(n), scene.pieces[n])
+
+    if not scene.pieces[piece].level or free(piece):
+        return True
+    above = [n for n, placed in enumerate(scene.pieces) if placed.top > scene.pieces[piece].bottom]
+    return not any(free(n) or not scene.pieces[n].level for n in sorted(above, reverse=True))

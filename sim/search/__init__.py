@@ -1,0 +1,1 @@
+"""Searches over towers: bases that stand, hints, and the tallest tower."""

@@ -1,0 +1,195 @@
+"""Covers that can be laid piece by piece: each piece is lowered or slid in, and each step stands."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+
+from sim.parts.board import Board
+from sim.parts.editions import Edition
+from sim.parts.placed import Placed
+from sim.parts.progress import Progress
+from sim.parts.scene import Scene, require_between
+from sim.puzzle import kernel
+from sim.puzzle.counting import count_of, namings
+from sim.puzzle.cover import fewest_pieces
+from sim.puzzle.kernel import Ints
+from sim.puzzle.problem import Cover, Problem
+from sim.puzzle.reasons import obstacle
+from sim.puzzle.search import Search
+from sim.search.prefilter import sift, steady_rows
+from sim.tower.collision.contacts import among, contacts_of, groups
+from sim.tower.collision.sweep import can_reach
+from sim.tower.statics.equilibrium import MARGINAL_DEG, bears, push_of
+
+_MOST_STEPS = 4096  # sets of laid pieces to try for one cover: all there are, up to 12 pieces
+_SAMPLES = (4, 8, 16, 32, 64, 128)
+
+
+def require_tilt(tilt_deg: float) -> None:
+    require_between("the tilt to spare in degrees", tilt_deg, 0, 89)
+
+
+@lru_cache(maxsize=32_768)
+def _group_bears(pieces: Cover, friction: float, tilt_deg: float) -> bool:
+    """The same few pieces rest on one another in thousands of covers."""
+    return bears(Scene(pieces, friction=friction), tilt_deg)
+
+
+def laying_order(table: Scene, pieces: Sequence[Placed], min_tilt_deg: float = MARGINAL_DEG) -> Cover | None:
+    """`pieces` in an order in which a hand can add them to `table` with that tilt to spare at each step."""
+    whole = table.with_pieces((*table.pieces, *pieces))
+    contacts = contacts_of(whole)
+
+    def stand(laid: Iterable[int]) -> bool:
+        present = set(laid)
+        return all(
+            _group_bears(tuple(whole.pieces[n] for n in sorted(group)), table.friction, min_tilt_deg)
+            for group in groups(present, among(present, contacts))
+        )
+
+    if not stand(range(len(whole.pieces))):
+        return None
+    there = range(len(table.pieces))
+    lowest_first = sorted(range(len(there), len(whole.pieces)), key=lambda n: whole.pieces[n].position[2])
+    stands: dict[frozenset[int], bool] = {frozenset(range(len(whole.pieces))): True}
+
+    def finish(laid: tuple[int, ...]) -> tuple[int, ...] | None:
+        if len(laid) == len(whole.pieces):
+            return laid
+        so_far = table.with_pieces(whole.pieces[n] for n in laid)
+        for piece in lowest_first:
+            step = frozenset((*laid, piece))
+            if piece in laid or len(stands) > _MOST_STEPS:
+                continue
+            if step not in stands:
+                stands[step] = stand(step)
+            if stands[step] and can_reach(so_far, whole.pieces[piece]):
+                if order := finish((*laid, piece)):
+                    return order
+                stands[step] = False  # it leads nowhere, however it is reached
+        return None
+
+    order = finish(tuple(there))
+    return None if order is None else tuple(whole.pieces[n] for n in order[len(there) :])
+
+
+def exact_order(problem: Problem, line: Sequence[int], min_tilt_deg: float) -> list[int] | None:
+    """The rows of a cover in a building order that exact statics accepts."""
+    cover = next(problem.named(line))
+    order = laying_order(Scene.on(problem.board, problem.edition), cover, min_tilt_deg)
+    return None if order is None else [line[cover.index(placed)] for placed in order]
+
+
+def _standing(problem: Problem, batch: Ints, min_tilt_deg: float) -> Iterator[list[int]]:
+    """The covers of a batch that stand, as rows in building order. Those that need no statics come first."""
+    push = push_of(min_tilt_deg)
+    covers, sure = sift(problem, batch, push)
+    yield from covers[sure >= push].tolist()
+    for line in covers[sure < push].tolist():
+        if order := exact_order(problem, line, min_tilt_deg):
+            yield order
+
+
+def _tilt(board: Board, edition: Edition, min_tilt_deg: float) -> float | None:
+    """The tilt to ask of each step, or None if plainly no base can bear it."""
+    require_tilt(min_tilt_deg)
+    slides = min_tilt_deg >= math.degrees(math.atan(Scene().friction))
+    return None if slides or obstacle(board, edition) else max(min_tilt_deg, MARGINAL_DEG)
+
+
+def solve_standing(
+    board: Board,
+    edition: str | Edition = "junior",
+    *,
+    fewest: bool = False,
+    most_pieces: int | None = None,
+    min_tilt_deg: float = MARGINAL_DEG,
+    rng: np.random.Generator | None = None,
+) -> Iterator[Scene]:
+    """Every cover that can be laid, once and lazily, as a scene in building order."""
+    edition = Edition.of(edition)
+    if (tilt := _tilt(board, edition, min_tilt_deg)) is None:
+        return
+    if fewest and (most_pieces := fewest_standing(board, edition, tilt)) is None:
+        return
+    problem = Problem.of(board, edition)
+    # Covers of pieces that stand alone come first. Of the others, millions in a row may share one fault.
+    steady = steady_rows(problem, push_of(tilt))
+    easy = Search(problem, allowed=steady, budget=most_pieces, rng=rng).batches(lines=16)
+    rest = (
+        batch[((batch >= 0) & ~steady[batch]).any(axis=1)]
+        for batch in Search(problem, budget=most_pieces, rng=rng).batches(lines=16)
+    )
+    for batch in easy if steady.all() else chain(easy, rest):
+        for order in _standing(problem, batch, tilt):
+            for cover in problem.named(order):
+                yield Scene.on(board, edition, cover)
+
+
+def fewest_standing(
+    board: Board, edition: str | Edition = "junior", min_tilt_deg: float = MARGINAL_DEG
+) -> int | None:
+    """The fewest pieces of a cover that can be laid, or None if there is no such cover."""
+    return _fewest_standing(board, Edition.of(edition), min_tilt_deg)
+
+
+@lru_cache(maxsize=2048)
+def _fewest_standing(board: Board, edition: Edition, min_tilt_deg: float) -> int | None:
+    everything = len(edition.pieces) + 1
+    for most in range(fewest_pieces(board, edition) or everything, everything):
+        if next(solve_standing(board, edition, most_pieces=most, min_tilt_deg=min_tilt_deg), None):
+            return most
+    return None
+
+
+def count_standing(
+    board: Board,
+    edition: str | Edition = "junior",
+    *,
+    most_pieces: int | None = None,
+    progress: Progress | None = None,
+) -> int:
+    """How many covers can be laid piece by piece. `progress(done, total)` follows the work."""
+    edition = Edition.of(edition)
+    if obstacle(board, edition):
+        return 0
+    problem = Problem.of(board, edition)
+    if edition.storeys == 1 and not edition.open_top:  # flat tiles always stand
+        return count_of(problem, most_pieces, progress)
+    search, total = Search(problem, budget=most_pieces), 0
+    for batch in search.batches():
+        total += sum(namings(problem, order) for order in _standing(problem, batch, MARGINAL_DEG))
+        if progress:
+            progress(search.share_done, 1)
+    return total
+
+
+def standing_base(
+    board: Board,
+    edition: str | Edition,
+    rng: np.random.Generator,
+    *,
+    min_tilt_deg: float = 1.0,
+    most_pieces: int | None = None,
+) -> Scene | None:
+    """A random base in building order, or None if none has that tilt to spare.
+
+    `most_pieces` is raised as far as the area needs, so 1 asks for the fewest.
+    """
+    edition = Edition.of(edition)
+    tilt = _tilt(board, edition, min_tilt_deg)
+    if tilt is None or (fewest := fewest_standing(board, edition, tilt)) is None:
+        return None
+    most = None if most_pieces is None else max(most_pieces, fewest)
+    problem, push = Problem.of(board, edition), push_of(tilt)
+    # Pieces that stand alone nearly always make a base that stands, so later draws keep to those.
+    for allowed in (None, steady_rows(problem, push)):
+        search = Search(problem, allowed=allowed, budget=most, rng=rng)
+        for lines in _SAMPLES[:4] if allowed is None else _SAMPLES:
+            covers, sure = sift(problem, search.burst(kernel.SAMPLE, lines, work=20_000 * lines), push)
+            for order in covers[sure >= push][:1].tolist():
+                return Scene.on(board, edition, next(problem.named(order)))
+    return next(solve_standing(board, edition, most_pieces=most, min_tilt_deg=tilt, rng=rng), None)

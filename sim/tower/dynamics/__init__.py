@@ -1,0 +1,1 @@
+"""Towers in motion, simulated in Bullet."""

@@ -1,0 +1,1 @@
+"""Whether a tower balances, and how much it has to spare."""

@@ -1,0 +1,295 @@
+"""Exact balance of rigid pieces with friction, and how far the table may tilt.
+
+A piece that rests on one level patch, with all that it carries, is judged by its centre of mass. Such
+pieces are peeled off from the top and added to what carries them. What is left goes to linear programs.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache, reduce
+from typing import NamedTuple
+
+from sim.parts import limits
+from sim.parts.polycube import Polycube
+from sim.parts.rotation import Point
+from sim.parts.scene import Scene
+from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, groups, joined
+from sim.tower.collision.polygons import Point2, edges, hull
+from sim.tower.statics.linear_program import Load, Program
+
+MARGINAL_DEG = 0.1
+MANY = 12  # pieces, above which a linear program is worth taking trouble over
+_ON_THE_EDGE = 1e-7  # cubes
+_EXACT = 2e-5  # of g, about 0.001°
+_ROUND_RIM = 1.25e-3  # where all slides, the region is a disc: 64 directions prove it to within 0.03°
+_DIRECTIONS_BUDGET = 2000  # directions times pieces; it only ever cuts a large pile short
+
+
+class Joint(NamedTuple):
+    """A level patch that alone carries `pieces`."""
+
+    contact: Contact
+    load: Load
+    pieces: tuple[int, ...]
+    edges: list[tuple[float, float, float]]  # the centre of mass inside each edge, and the outward normal
+
+    @property
+    def lever(self) -> float:
+        """The height of the centre of mass above the patch. It is negative for a piece that hangs."""
+        return self.load.centre[2] - self.contact.points[0][2]
+
+    @property
+    def holds(self) -> bool:
+        return min(self.edges, default=(-1.0,))[0] >= -_ON_THE_EDGE
+
+
+class Limit(NamedTuple):
+    """The least level push, in g, that ends the balance. `toward` is None if any direction does it."""
+
+    push: float
+    toward: Point2 | None = None
+    contact: Contact | None = None
+    slides: bool = True
+    moving: frozenset[int] = frozenset()
+
+    @property
+    def tilt_deg(self) -> float:
+        return math.degrees(math.atan(self.push))
+
+
+def push_of(tilt_deg: float) -> float:
+    """The level push, in g, that stands for a tilt of the table."""
+    return math.tan(math.radians(tilt_deg))
+
+
+@lru_cache(maxsize=4096)
+def alone_bears(stance: Polycube) -> float:
+    """The level push, in g, that a piece bears on its own on the table; negative if it topples."""
+    x, y, z = stance.centroid.tolist()
+    foot = ((a + i, b + j) for a, b, c in stance.cells if c == 0 for i in (0.0, 1.0) for j in (0.0, 1.0))
+    return min(edges(hull(foot), x, y))[0] / float(z)
+
+
+def loads_of(scene: Scene, pieces: Iterable[int]) -> dict[int, Load]:
+    return {n: Load(scene.pieces[n].mass, scene.pieces[n].position) for n in sorted(pieces)}
+
+
+def _together(one: Load, other: Load) -> Load:
+    mass = one.mass + other.mass
+    x, y, z = ((a * one.mass + b * other.mass) / mass for a, b in zip(one.centre, other.centre, strict=True))
+    return Load(mass, (x, y, z))
+
+
+class Statics:
+    """The balance of a scene's pieces, or of `only` some as if the others were not there."""
+
+    def __init__(
+        self, scene: Scene, only: Iterable[int] | None = None, contacts: list[Contact] | None = None
+    ):
+        self.friction = scene.friction
+        self.pieces = set(range(len(scene.pieces)) if only is None else only)
+        self.contacts = among(self.pieces, contacts_of(scene) if contacts is None else contacts)
+        self.joints: list[Joint] = []
+        self._loads = loads_of(scene, self.pieces)
+        self._own_heights = {n: load.centre[2] for n, load in self._loads.items()}
+        self._carried = {n: [n] for n in self._loads}
+        self._touching: dict[int, list[Contact]] = defaultdict(list)
+        for contact in self.contacts:
+            self._touching[contact.lower].append(contact)
+            self._touching[contact.upper].append(contact)
+        self._peel()
+
+    def _peel(self) -> None:
+        stack = list(self._loads)
+        while stack:
+            piece = stack.pop()
+            if piece not in self._loads or len(self._touching[piece]) != 1:
+                continue
+            contact = self._touching[piece][0]
+            if contact.upper != piece or not contact.level:
+                continue
+            load, carried = self._loads.pop(piece), self._carried.pop(piece)
+            outline = edges([point[:2] for point in contact.points], *load.centre[:2])
+            self.joints.append(Joint(contact, load, tuple(carried), outline))
+            self._touching[contact.lower].remove(contact)
+            if contact.lower != TABLE:
+                self._loads[contact.lower] = _together(self._loads[contact.lower], load)
+                self._carried[contact.lower] += carried
+                stack.append(contact.lower)
+
+    @cached_property
+    def _rest(self) -> list[Contact]:
+        return among(set(self._loads), self.contacts)
+
+    @cached_property
+    def _floating(self) -> set[int]:
+        return set(self._loads) - joined((c.upper for c in self._touching[TABLE]), self._rest)
+
+    @cached_property
+    def _programs(self) -> list[Program]:
+        programs = []
+        for group in groups(set(self._loads) - self._floating, self._rest):
+            loads = {piece: self._loads[piece] for piece in sorted(group)}
+            programs.append(Program(loads, among(group, self._rest), self.friction))
+        return programs
+
+    def _with_their_loads(self, pieces: Iterable[int]) -> frozenset[int]:
+        return frozenset(carried for piece in pieces for carried in self._carried[piece])
+
+    @property
+    def plainly_falls(self) -> bool:
+        """Whether it is seen to fall without any linear program."""
+        return not all(joint.holds for joint in self.joints) or bool(self._floating)
+
+    @cached_property
+    def balances(self) -> bool:
+        if self.plainly_falls:
+            return False
+        return self._passes_straight_down() or all(program.balances() for program in self._programs)
+
+    def _passes_straight_down(self) -> bool:
+        """Whether each piece, from the top, can hand all its load to one patch right under it."""
+        loads = dict(self._loads)
+        patches = sorted((c for c in self._rest if c.level), key=lambda contact: contact.points[0][2])
+        for piece in sorted(loads, key=lambda piece: -self._own_heights[piece]):
+            load = loads.pop(piece)
+            for contact in patches:
+                if contact.upper == piece and (contact.lower == TABLE or contact.lower in loads):
+                    outline = edges([point[:2] for point in contact.points], *load.centre[:2])
+                    if min(outline, default=(-1.0,))[0] >= 0:
+                        break
+            else:
+                return False
+            if contact.lower != TABLE:
+                loads[contact.lower] = _together(loads[contact.lower], load)
+        return True
+
+    def falling(self) -> set[int]:
+        """The pieces that start to move at once."""
+        going = {piece for joint in self.joints if not joint.holds for piece in joint.pieces}
+        moving = [piece for program in self._programs if not program.balances() for piece in program.moving()]
+        return going | self._with_their_loads([*self._floating, *moving])
+
+    def _tipping(self) -> Iterator[Limit]:
+        for joint in self.joints:
+            inside, x, y = min(joint.edges)
+            if abs(lever := joint.lever) > 1e-9:
+                toward = (x, y) if lever > 0 else (-x, -y)
+                push = max(inside, 0) / abs(lever)
+                yield Limit(push, toward, joint.contact, False, frozenset(joint.pieces))
+
+    def limit(self, enough: float = math.inf, *, stop_below: float = 0.0) -> Limit:
+        """The weakest way of a tower that `balances`. Pushes beyond `enough` are not looked into.
+
+        The first weakness under `stop_below` ends the search, though it may not be the worst.
+        """
+        on_table = next((contact for contact in self.contacts if contact.lower == TABLE), None)
+        worst = Limit(min(self.friction, enough), None, on_table, True, frozenset(self.pieces))
+        worst = min([worst, *self._tipping()], key=lambda limit: limit.push)
+        for program in self._programs if worst.push > stop_below else ():
+            if worst.push > stop_below:
+                worst = self._nearest_edge(program, worst, stop_below)
+        return worst
+
+    def _as_one_block(self, program: Program) -> Iterator[Limit]:
+        """The pieces can bear no more than they would glued together."""
+        feet = [contact for contact in program.contacts if contact.lower == TABLE]
+        x, y, z = reduce(_together, program.loads.values()).centre
+        if outline := edges(hull(point[:2] for foot in feet for point in foot.points), x, y):
+            inside, dx, dy = min(outline)
+            hinge = max(feet, key=lambda foot: max(px * dx + py * dy for px, py, _ in foot.points))
+            yield Limit(max(inside, 0) / z, (dx, dy), hinge, False, self._with_their_loads(program.pieces))
+
+    def _nearest_edge(self, program: Program, worst: Limit, stop_below: float) -> Limit:
+        """Grow a polygon inside the convex region of bearable pushes, always at its edge nearest to zero."""
+        worst = min([worst, *self._as_one_block(program)], key=lambda limit: limit.push)
+        first = math.atan2(*(worst.toward or (1.0, 0.0))[::-1])
+        # Start with a rectangle that has the worst edge so far as a side, and lies inside the friction disc.
+        aside = math.acos(max(math.sqrt(0.5), min(0.99, worst.push / self.friction)))
+        aside = aside if worst.toward else math.pi / 4
+        waiting = [first + aside, first + math.pi - aside, first - math.pi + aside, first - aside]
+        found: dict[float, Point2] = {}
+        while waiting and (worst.push > max(stop_below, _EXACT) or worst.toward is None):
+            angle = waiting.pop()
+            dx, dy = math.cos(angle), math.sin(angle)
+            corner = min(self.friction, worst.push * math.sqrt(2)) - _EXACT / 2
+            if len(program.pieces) > MANY and program.bears_plumb(corner * dx, corner * dy):
+                found[angle] = corner * dx, corner * dy
+            else:
+                x, y = found[angle] = program.furthest((dx, dy), worst.push)
+                if (reach := x * dx + y * dy) < worst.push - _EXACT / 2:
+                    moving = self._with_their_loads(program.moving())
+                    worst = Limit(max(reach, 0.0), (dx, dy), *program.hinge(), moving)
+            if not waiting and (outline := edges(hull([(0.0, 0.0), *found.values()]), 0.0, 0.0)):
+                inside, x, y = min(outline)
+                round_rim = worst.push > 0.9 * self.friction
+                if len(found) >= max(16, _DIRECTIONS_BUDGET / len(program.pieces)):
+                    break
+                slack = max(_EXACT, _ROUND_RIM * worst.push * round_rim)
+                if inside < worst.push - slack and math.atan2(y, x) not in found:
+                    waiting.append(math.atan2(y, x))
+        return worst
+
+    def bears(self, tilt_deg: float) -> bool:
+        """Whether it balances with the table tilted this far in every direction."""
+        push = push_of(tilt_deg)
+        if self.plainly_falls or push > self.friction or any(way.push < push for way in self._tipping()):
+            return False
+        return self.balances and self.limit(push, stop_below=push * (1 - 1e-9)).push >= push
+
+    def tilt_toward(self, direction_deg: float) -> float | None:
+        """The critical tilt in degrees when downhill is this far anticlockwise from +x; None if it falls."""
+        if not self.balances:
+            return None
+        dx, dy = math.cos(math.radians(direction_deg)), math.sin(math.radians(direction_deg))
+        push = self.friction
+        for joint in self.joints:
+            for inside, x, y in joint.edges:
+                if (pace := joint.lever * (x * dx + y * dy)) > 1e-12:
+                    push = min(push, max(inside, 0) / pace)
+        for program in self._programs:
+            x, y = program.furthest((dx, dy), push, line=True)
+            push = min(push, max(x * dx + y * dy, 0.0))
+        return math.degrees(math.atan(push))
+
+    def forces(self) -> list[tuple[Contact, Point]]:
+        """For a tower that `balances`, each contact's force on its upper piece, in units of mass times g."""
+        found: dict[Contact, Point] = {joint.contact: (0.0, 0.0, joint.load.mass) for joint in self.joints}
+        for program in self._programs:
+            program.balances()
+            found |= zip(program.contacts, map(tuple, program.even_forces().tolist()), strict=True)
+        return [(contact, found[contact]) for contact in self.contacts]
+
+
+def balances(scene: Scene) -> bool:
+    """Whether every piece can stay where it is, if only just."""
+    return Statics(scene).balances
+
+
+def bears(scene: Scene, tilt_deg: float) -> bool:
+    """Whether every piece stays with this tilt in any direction. It is quicker than `critical_tilt`."""
+    return Statics(scene).bears(tilt_deg)
+
+
+def critical_tilt(scene: Scene, enough_deg: float = 90.0) -> float | None:
+    """Degrees that the table can tilt in the worst direction, up to `enough_deg`; None if it falls."""
+    statics = Statics(scene)
+    return statics.limit(push_of(enough_deg)).tilt_deg if statics.balances else None
+
+
+def least_friction(scene: Scene) -> float | None:
+    """The least friction with which it balances on a level table; None if none within the limit helps."""
+    contacts = contacts_of(scene)
+
+    def holds(friction: float) -> bool:
+        return Statics(replace(scene, friction=friction), contacts=contacts).balances
+
+    if holds(0.0):
+        return 0.0
+    low, high = 0.0, next((high for high in (1.0, 10.0, limits.FRICTION) if holds(high)), None)
+    while high is not None and high - low > 2e-4 * max(1.0, low):
+        middle = (low + high) / 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return high

@@ -1,0 +1,1 @@
+"""The judge, and saying why a tower stands or falls."""

@@ -1,0 +1,1 @@
+"""Building with the pointer and the keys, as the game and the sandbox share it."""

@@ -1,0 +1,1 @@
+"""OpenGL: the display, the camera and the 3-D stage."""

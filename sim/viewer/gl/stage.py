@@ -1,0 +1,289 @@
+"""The 3-D picture behind the widgets: lit models with shadows, each uploaded once."""
+
+import ctypes
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from sim.draw.models.look import SKY
+from sim.draw.models.model import Item, Model, rgb
+from sim.draw.models.shapes import box
+from sim.draw.still.camera import view
+from sim.parts.polycube import Floats, Polycube
+from sim.parts.rotation import Point
+from sim.viewer.gl import emblems, shaders
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.display import Size
+from sim.viewer.gl.opengl import Program, Target, Triangles, floats, generated, gl, read_pixels, texture
+
+_SUN = view(-50, 76)  # steep, so that a shadow lies nearly under the piece that hangs above it
+_HORIZON = ((rgb(SKY[0]) + rgb(SKY[1])) / 2).tolist()
+_SKY = floats([rgb(SKY[0]), _HORIZON])
+_SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic render")
+_STILL_FRAMES = 15  # the fine picture takes several frames' time, so a short halt must not ask for it
+_Matrix = ctypes.c_float * 16
+_MOST_MODELS = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class Tinted(Item):
+    """An item with `tint` (`#rrggbbaa`) laid over its colours. Below an `opacity` of 1 it is see-through."""
+
+    tint: str = "#00000000"
+    opacity: float = 1.0
+
+
+def tinted(item: Item, tint: str = "#00000000", opacity: float = 1.0) -> Tinted:
+    return Tinted(**{**vars(item), "tint": tint, "opacity": opacity})
+
+
+def shifted(items: Iterable[Item], offset: Point) -> list[Item]:
+    """The items of one seat, moved to its place on the table."""
+    if not any(offset):
+        return list(items)
+    x, y, z = offset
+    return [
+        replace(it, position=(it.position[0] + x, it.position[1] + y, it.position[2] + z)) for it in items
+    ]
+
+
+class _Ready:
+    """An item in the form in which OpenGL takes it."""
+
+    def __init__(self, item: Item, triangles: Triangles, outline: Triangles, radius: float) -> None:
+        (right, up, third), (x, y, z) = item.rotation.tolist(), item.position
+        self.pose = _Matrix(*right, x, *up, y, *third, z, 0, 0, 0, 1)
+        self.triangles, self.outline = triangles, outline
+        self.ball = (*item.position, radius)
+        tint, self.opacity = (item.tint, item.opacity) if isinstance(item, Tinted) else ("#00000000", 1.0)
+        self.tint = [part / 255 for part in bytes.fromhex(tint[1:])]
+        self.program = {"piece": "PIECE", "mark": "MARK"}.get(item.kind, "PLAIN")
+        self.casts, self.shows_through = item.casts_shadow and self.opacity == 1, item.shows_through
+
+
+class Stage:
+    """A screen calls `show` in each `draw`. Give the same Item objects for what has not moved.
+
+    Software OpenGL cannot afford smooth edges in motion, so there only a still picture gets them.
+    """
+
+    def __init__(self) -> None:
+        self.renderer = ctypes.string_at(gl.glGetString(gl.GL_RENDERER)).decode(errors="replace")
+        self.uploads = 0
+        self.software = any(word in self.renderer.lower() for word in _SOFTWARE)
+        self._models: dict[Model, tuple[Triangles, Triangles, float]] = {}
+        self._ready: dict[Item, _Ready] = {}
+        self._programs: dict[tuple[str, ...], Program] = {}
+        self._sky, self._nothing = Program(shaders.SKY_VERTEX, shaders.SKY_FRAGMENT), Triangles()
+        self._nothing.upload(np.zeros((6, 1)))
+        self._targets: list[Target] = []
+        self._pixels: Size = (0, 0)
+        self._camera: Camera | None = None
+        self._items: Sequence[Item] = ()
+        self._painted: object = None
+        self._still, self._kept = 0, False
+        self._casters: list[_Ready] = []
+        self._sun = floats(np.eye(4))
+        self._make_textures()
+
+    def _make_textures(self) -> None:
+        self._shadow_size = (1024, 1024) if self.software else (2048, 2048)
+        depths = texture(0, self._shadow_size, gl.GL_DEPTH_COMPONENT16, gl.GL_DEPTH_COMPONENT)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_COMPARE_MODE, gl.GL_COMPARE_REF_TO_TEXTURE)
+        self._shadows = generated(gl.glGenFramebuffers)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._shadows)
+        gl.glFramebufferTexture2D(gl.GL_FRAMEBUFFER, gl.GL_DEPTH_ATTACHMENT, gl.GL_TEXTURE_2D, depths, 0)
+        gl.glDrawBuffer(gl.GL_NONE)
+        gl.glReadBuffer(gl.GL_NONE)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+        sheet = emblems.sheet()
+        texture(1, sheet.size, gl.GL_R8, gl.GL_RED, sheet.tobytes())
+        gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAX_LEVEL, 4)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST)
+
+    def begin(self, pixels: Size) -> None:
+        self._still += 1
+        self._pixels, self._camera, self._items = pixels, None, ()
+
+    def show(self, camera: Camera, items: Iterable[Item]) -> None:
+        self._camera, self._items = camera, tuple(items)
+
+    def _wanted(self) -> object:
+        return self._pixels, self._camera and self._camera.matrix.tobytes(), self._items
+
+    @property
+    def stale(self) -> bool:
+        """Whether `paint` would give another picture than last time, or a finer one."""
+        return self._wanted() != self._painted or (
+            self._still >= _STILL_FRAMES and not self._kept and bool(self._camera)
+        )
+
+    def paint(self, into: Target | None = None) -> None:
+        """Fill the window, or else `into`, which always gets the fine picture."""
+        framebuffer = into.name if into else 0
+        wanted = self._wanted()
+        self._still, self._kept = (self._still, self._kept) if wanted == self._painted else (0, False)
+        self._painted = wanted
+        gl.glViewport(0, 0, *self._pixels)
+        if self._camera is None or (
+            self.software and not into and self._still < _STILL_FRAMES and not self._kept
+        ):
+            self._paint_into(framebuffer, soft=False)
+            return
+        if not self._targets or self._targets[0].size != self._pixels:
+            for target in self._targets:
+                target.delete()
+            self._targets = [Target(self._pixels, samples=4), Target(self._pixels)]
+        smooth, kept = self._targets
+        if not self._kept:
+            self._paint_into(smooth.name, soft=True)
+            smooth.copy_to(kept.name)
+            self._kept = True
+        kept.copy_to(framebuffer)
+
+    def portrait(self, item: Item, size: Size) -> Image.Image:
+        """One item alone on nothing, as large as fits."""
+        axes, large = view(24, 32), (3 * size[0], 3 * size[1])
+        seen = item.vertices @ axes.T
+        low, high = seen.min(axis=0), seen.max(axis=0)
+        cubes_across = max(*((high - low)[:2] * size[0] / np.array(size)), 3.3) * 1.03
+        matrix = _box_matrix(axes, (low + high) / 2, np.array([1, size[1] / size[0], 4]) * cubes_across / 2)
+        target = Target(large)
+        gl.glViewport(0, 0, *large)
+        gl.glClearColor(0, 0, 0, 0)
+        self._start()
+        unshaded = floats(np.diag([0, 0, 0, 1]) - 2 * np.eye(4, k=1) * [0, 0, 0, 1])
+        self._draw([self._prepared(item)], floats(matrix), unshaded, axes, soft=False)
+        image = read_pixels(large).reduce(3)
+        target.delete()
+        return image
+
+    def _prepared(self, item: Item) -> _Ready:
+        if (uploaded := self._models.get(item.model)) is None:
+            corners, normals, colours = item.model.surface
+            columns = corners, normals, np.repeat(colours[:, None], 3, axis=1), emblems.places_on(item.model)
+            triangles, outline = Triangles(3, 3, 3, 2), Triangles(3)
+            triangles.upload_welded(np.concatenate(columns, axis=2).reshape(-1, 11))
+            outline.upload_welded(_casting(item.model).reshape(-1, 3))
+            radius = float(
+                np.linalg.norm(corners[..., :2] if item.kind == "giraffe" else corners, axis=2).max()
+            )
+            self._models[item.model] = uploaded = (
+                triangles,
+                outline,
+                radius * (1.3 if item.kind == "giraffe" else 1),
+            )
+            self.uploads += 1
+        return _Ready(item, *uploaded)
+
+    def _start(self) -> None:
+        gl.glDepthMask(True)
+        gl.glDisable(gl.GL_BLEND)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glEnable(gl.GL_CULL_FACE)
+        gl.glDepthFunc(gl.GL_LEQUAL)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+
+    def _paint_into(self, framebuffer: int, soft: bool) -> None:
+        if len(self._models) > _MOST_MODELS:
+            for model in self._models.keys() - {item.model for item in self._items}:
+                for triangles in self._models.pop(model)[:2]:
+                    triangles.delete()
+        self._ready = {item: self._ready.get(item) or self._prepared(item) for item in self._items}
+        ready = list(self._ready.values())
+        if (casters := [one for one in ready if one.casts]) != self._casters:
+            self._cast_shadows(casters)
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
+        gl.glViewport(0, 0, *self._pixels)
+        gl.glClearColor(*_HORIZON, 1)
+        self._start()
+        self._sky.use()
+        gl.glUniform3fv(self._sky["ends"], 2, _SKY)
+        self._nothing.draw()
+        if self._camera is None:
+            return
+        look = floats(self._camera.matrix), self._sun, self._camera.axes, soft
+        self._draw([one for one in ready if one.opacity == 1 and not one.shows_through], *look)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        if through := [one for one in ready if one.shows_through]:
+            gl.glDepthMask(False)
+            gl.glDepthFunc(gl.GL_GREATER)
+            self._draw(through, *look, fade=0.3)
+            gl.glDepthFunc(gl.GL_LEQUAL)
+            gl.glDepthMask(True)
+            self._draw([one for one in through if one.opacity == 1], *look)
+        for glassy in sorted((one for one in ready if one.opacity < 1), key=lambda one: -one.opacity):
+            for paints in (False, True):  # depth first, so that only the nearest faces show
+                gl.glColorMask(*[paints] * 4)
+                self._draw([glassy], *look)
+
+    def _cast_shadows(self, casters: list[_Ready]) -> None:
+        self._casters = casters
+        balls = np.array([one.ball for one in casters] or [(0, 0, 0, 1)])
+        seen, radii = balls[:, :3] @ _SUN.T, balls[:, 3:]
+        # In coarse steps, so that the shadows of what stands still do not shimmer.
+        low, high = (
+            4 * np.floor((seen - radii).min(axis=0) / 4 - 0.1),
+            4 * np.ceil((seen + radii).max(axis=0) / 4 + 0.1),
+        )
+        self._sun = floats(_box_matrix(_SUN, (low + high) / 2, (high - low) / 2 + (0, 0, 60)))
+        gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._shadows)
+        gl.glViewport(0, 0, *self._shadow_size)
+        self._start()
+        gl.glCullFace(gl.GL_FRONT)  # faces that look at the sun then never shade themselves
+        program = self._program("DEPTH")
+        gl.glUniformMatrix4fv(program["camera"], 1, True, self._sun)
+        for one in casters:
+            gl.glUniformMatrix4fv(program["pose"], 1, True, one.pose)
+            one.outline.draw()
+        gl.glCullFace(gl.GL_BACK)
+
+    def _program(self, *defines: str) -> Program:
+        if defines not in self._programs:
+            self._programs[defines] = Program(shaders.SOLID_VERTEX, shaders.SOLID_FRAGMENT, *defines)
+        self._programs[defines].use()
+        return self._programs[defines]
+
+    def _draw(
+        self, ready: list[_Ready], camera: Any, sun: Any, axes: Floats, soft: bool, fade: float = 1.0
+    ) -> None:
+        for kind in ("PIECE", "MARK", "PLAIN"):
+            if not (batch := [one for one in ready if one.program == kind]):
+                continue
+            program = self._program(kind, *["SOFT"] * (soft and kind != "MARK"))
+            gl.glUniformMatrix4fv(program["camera"], 1, True, camera)
+            gl.glUniformMatrix4fv(program["sun"], 1, True, sun)
+            gl.glUniform3f(program["to_sun"], *_SUN[2].tolist())
+            gl.glUniform3f(program["to_lamp"], *((-0.3, 0.0, 0.95) @ axes).tolist())
+            gl.glUniform1i(program["emblems"], 1)
+            pose, style = program["pose"], None
+            for one in batch:
+                if style != (style := (one.tint, one.opacity)):
+                    gl.glUniform4f(program["tint"], *one.tint)
+                    gl.glUniform1f(program["opacity"], one.opacity * fade)
+                gl.glUniformMatrix4fv(pose, 1, True, one.pose)
+                one.triangles.draw()
+
+
+def _casting(model: Model) -> Floats:
+    """Triangles for its shadow. A piece's few boxes do as well as all its bevels."""
+    match model.key:
+        case ("piece", tuple() as cells, _):
+            blocks = zip(*Polycube(cells).boxes, strict=True)
+            return np.concatenate(
+                [box(middle - half, middle + half, SKY[0]).corners for middle, half in blocks]
+            )
+    return model.surface.corners
+
+
+def _box_matrix(axes: Floats, middle: Floats, halves: Floats) -> Floats:
+    """A view without perspective of a box, whose middle and half-extents are along `axes`."""
+    stretch = np.array([1, 1, -1]) / halves
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = axes * stretch[:, None], -middle * stretch
+    return matrix

@@ -1,0 +1,1 @@
+"""The window, and the flat widgets that are drawn over the stage."""

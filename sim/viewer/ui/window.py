@@ -1,0 +1,295 @@
+"""The window: it shows one screen at a time, and hands it the pointer, the keys and the time."""
+
+import math
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from sim.parts.errors import UbongoError
+from sim.viewer.gl.display import Size, open_native
+from sim.viewer.gl.events import Kind, Pointer
+from sim.viewer.gl.opengl import Target, gl, read_pixels
+from sim.viewer.gl.stage import Stage
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import Ui
+from sim.viewer.ui.worker import Worker
+
+_SHAKY = 10  # units that the pointer may slip during a click
+_BUTTONS = {1: "left", 2: "middle", 4: "right"}
+_ALIASES = {"return": "enter", "equal": "plus", "add": "plus", "subtract": "minus"}
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Logging out or closing the terminal raises SystemExit, so that work can be saved on the way out."""
+    allowed = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if allowed and hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda got, _: sys.exit(128 + got))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
+class Screen:
+    """One thing that the window can show. Override what it needs."""
+
+    def __init__(self, window: "Window") -> None:
+        self.window = window
+
+    def update(self, seconds: float) -> None:
+        """So much time has passed since the last frame. It passes under a dialog too."""
+
+    def draw(self, ui: Ui) -> None:
+        """Draw this frame's widgets. For a table behind them, call `window.stage.show`."""
+
+    def pointer(self, event: Pointer) -> None:
+        """What the pointer did, unless a widget took it."""
+
+    def key(self, name: str) -> None:
+        """A key went down: "a", "1", "space", "enter", "escape", "left", "shift+left", "ctrl+z" (or ⌘Z)."""
+
+    def dropped(self, path: Path) -> None:
+        """A file was dropped on the window."""
+
+    def closing(self) -> bool:
+        """Whether the window may close now. To ask first, open a dialog that calls `window.close`."""
+        return True
+
+    def leave(self) -> None:
+        """Another screen takes over, or the window has closed."""
+
+
+class Window:
+    """Raises NoWindow where there can be none. `clock` gives seconds; tests pass their own."""
+
+    def __init__(
+        self, title: str = "Ubongo", size: Size | None = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.native = open_native(title, size)
+        self.native.set_minimum_size(640, 360)
+        self.clock, self.now = clock, clock()
+        self.ui, self.worker = Ui(), Worker()
+        self.stage = Stage()
+        self.screen = Screen(self)
+        self.dialog: Dialog | None = None
+        self.keys_down: set[str] = set()
+        self.closed = False
+        self._notice = ("", -math.inf)
+        self._press: tuple[float, float] | None = None
+        self._dragged = self._running = self._used_up = False
+        self._painted: list[tuple[float, ...]] = []
+        self._owed, self._unshown = 1, False
+        self._listen()
+
+    def show(self, screen: Screen) -> None:
+        self.screen.leave()
+        self.screen, self.dialog, self.ui.spots = screen, None, []
+
+    def ask(self, dialog: Dialog) -> None:
+        self.dialog, self.ui.spots, self.ui.focus = dialog, [], dialog.field
+        self.keys_down.clear()
+
+    def notify(self, text: str, seconds: float = 3.5) -> None:
+        """A line that goes away by itself."""
+        self._notice = text, self.now + seconds
+
+    def run(self, screen: Screen) -> None:
+        """Show the screen, and return when the window has closed."""
+        import pyglet
+
+        def tick(_: float) -> None:
+            self.frame()
+
+        self.show(screen)
+        self._running = True
+        pyglet.clock.schedule_interval(tick, 1 / 60)
+        try:
+            with _exiting_on_signals():
+                pyglet.app.run(None)
+        finally:
+            pyglet.clock.unschedule(tick)
+            self._running = False
+            self.close()
+
+    def request_close(self) -> None:
+        if self.screen.closing():
+            self.close()
+
+    def close(self) -> None:
+        """Close without asking."""
+        if self.closed:
+            return
+        self.closed = True
+        self.screen.leave()
+        self.worker.stop()
+        self.native.close()
+        if self._running:
+            sys.modules["pyglet.app"].exit()
+
+    def frame(self, paint: bool = True) -> None:
+        """Let the screen catch up with the clock and draw itself. An unchanged picture is not painted."""
+        if self.closed:
+            return
+        self.native.switch_to()
+        before, self.now = self.now, self.clock()
+        with self._reporting():
+            self.worker.poll()
+            self.screen.update(self.now - before)
+        if self.closed:
+            return
+        self._lay_out()
+        if self._unshown:
+            self._show_picture()
+        if paint and (self._owed or self.stage.stale or self.ui.quads != self._painted):
+            self.stage.paint()
+            self.ui.paint()
+            # A software driver paints in its own threads, which can overlap the next frame's physics.
+            self._unshown = self.stage.software
+            gl.glFlush() if self._unshown else self._show_picture()
+            self._painted, self._owed = self.ui.quads, max(self._owed - 1, 0)
+
+    def _show_picture(self) -> None:
+        self.native.flip()
+        self._unshown = False
+
+    def screenshot(self, widgets: bool = True) -> Image.Image:
+        """The window as it is now, or only the table and what is drawn on it before the first panel."""
+        self.native.switch_to()
+        self._lay_out()
+        self.stage.paint(target := Target(self.ui.pixels))
+        if not widgets:
+            del self.ui.quads[self.ui.under_panels :]
+        self.ui.paint()
+        image = read_pixels(self.ui.pixels).convert("RGB")
+        target.delete()
+        self._repaint()
+        return image
+
+    def _lay_out(self) -> None:
+        width, height = self.native.get_framebuffer_size()
+        self.ui.begin(pixels := (max(width, 64), max(height, 64)))
+        self.stage.begin(pixels)
+        self.screen.draw(self.ui)
+        if self.dialog:
+            self.dialog.draw(self.ui, self._answer)
+        if self.now < self._notice[1]:
+            self.ui.pill(self.ui.rect.width / 2, 92, self._notice[0])
+        self.ui.show_tip()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Bad input or a full disk must not take the window, and the work in it, down."""
+        try:
+            yield
+        except UbongoError as error:
+            self.ask(Dialog("That did not work", str(error)))
+
+    def _answer(self, answer: Answer) -> None:
+        asked, self.dialog, self.ui.spots, self.ui.focus = self.dialog, None, [], None
+        try:
+            if answer.action:
+                answer.action()
+        except UbongoError as error:
+            assert asked is not None
+            asked.problem = str(error)
+            self.ask(asked)
+
+    def _listen(self) -> None:
+        from pyglet.window import key
+
+        def handled(handler: Callable[..., object]) -> Callable[..., bool]:
+            def call(*arguments: Any) -> bool:
+                if not self.closed:
+                    with self._reporting():
+                        handler(*arguments)
+                return True  # or else pyglet closes the window at Escape
+
+            return call
+
+        def named(symbol: int) -> str:
+            name = key.symbol_string(symbol).lower().removeprefix("num").lstrip("_")
+            return "shift" if name in ("lshift", "rshift") else _ALIASES.get(name, name)
+
+        def pressed(symbol: int, held: int) -> None:
+            prefix = "ctrl+" * bool(held & (key.MOD_CTRL | key.MOD_COMMAND))
+            self._key(prefix + "shift+" * bool(held & key.MOD_SHIFT), named(symbol))
+
+        def point(
+            kind: Kind, x: float, y: float, dx: float, dy: float, button: int = 0, held: int = 0
+        ) -> None:
+            self._point(kind, x, y, dx, dy, _BUTTONS.get(button & -button, ""), bool(held & key.MOD_SHIFT))
+
+        def typed(text: str) -> None:
+            if self.ui.focus and not self._used_up and text >= " " and text != "\x7f":
+                self.ui.focus.type(text)
+
+        def edited(motion: int) -> None:
+            if self.ui.focus and motion == key.MOTION_BACKSPACE:
+                self.ui.focus.erase()
+            elif self.ui.focus:
+                self.ui.focus.selected = False
+
+        handlers: dict[str, Callable[..., object]] = {
+            "on_mouse_motion": lambda *event: point("move", *event),
+            "on_mouse_drag": lambda *event: point("drag", *event),
+            "on_mouse_scroll": lambda *event: point("scroll", *event),
+            "on_mouse_press": lambda x, y, *keys: point("press", x, y, 0, 0, *keys),
+            "on_mouse_release": lambda x, y, *keys: point("release", x, y, 0, 0, *keys),
+            "on_key_press": pressed,
+            "on_key_release": lambda symbol, _: self.keys_down.discard(named(symbol)),
+            "on_text": typed,
+            "on_text_motion": edited,
+            "on_deactivate": self.keys_down.clear,
+            "on_file_drop": lambda x, y, paths: self.screen.dropped(Path(paths[0])),
+            "on_expose": self._repaint,
+            "on_resize": self._repaint,
+            "on_close": self.request_close,
+        }
+        self.native.push_handlers(**{name: handled(handler) for name, handler in handlers.items()})
+
+    def _repaint(self, *_: int) -> None:
+        self._owed = 2  # a driver may resize its buffers only after the next flip
+
+    def _key(self, prefix: str, name: str) -> None:
+        self._used_up = False
+        if self.ui.focus and prefix + name == "ctrl+v":
+            self.ui.focus.type("/".join(self.native.get_clipboard_text().strip("\r\n").splitlines()))
+        elif self.ui.focus and prefix + name == "ctrl+a":
+            self.ui.focus.selected = True
+        elif self.dialog:
+            primary = [answer for answer in self.dialog.answers if answer.style == "primary"]
+            for answer in {"enter": primary, "escape": list(self.dialog.answers)}.get(name, [])[:1]:
+                self._answer(answer)
+        elif self.ui.focus:
+            self.ui.focus = None if name in ("enter", "escape", "tab") else self.ui.focus
+        else:
+            if "ctrl" not in prefix:
+                self.keys_down.add(name)
+            self.screen.key(prefix + name)
+            self._used_up = self.ui.focus is not None  # its letter is not for a field that it has opened
+
+    def _point(self, kind: Kind, x: float, y: float, dx: float, dy: float, button: str, shift: bool) -> None:
+        width, height = self.native.get_size()
+        units = self.ui.rect.width / max(width, 1)
+        self.ui.pointer = x, y = x * units, (height - 1 - y) * units
+        if kind == "press":
+            self._press, self._dragged = (x, y), False
+        elif kind != "scroll":
+            dx, dy = dx * units, -dy * units
+        if kind == "drag":
+            self._dragged |= self._press is None or math.dist(self._press, (x, y)) > _SHAKY
+        dragged = self._dragged and kind in ("drag", "release")
+        event = Pointer(kind, x, y, dx, dy, button, shift, dragged, self.ui.spot_at(x, y) is not None)
+        if not self.ui.takes(event) and not self.dialog and (kind != "drag" or dragged):
+            self.screen.pointer(event)

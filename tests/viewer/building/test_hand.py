@@ -1,0 +1,231 @@
+"""Building in the real window, by pointer and keys alone."""
+
+import numpy as np
+import pytest
+from builder import lay, settle
+
+from sim.parts.board import Board
+from sim.parts.editions import Edition
+from sim.parts.placed import Placed
+from sim.parts.scene import Scene
+from sim.viewer.sandbox.screen import Sandbox
+
+PIECES = Edition.of("junior").pieces
+BOARD = Board.parse("xxx/xxx")
+
+
+def at(name, *cubes):
+    return Placed.at(PIECES[name], cubes)
+
+
+# The second piece has to be tucked under the first.
+TOWER = [
+    at("red-twist", (0, 1, 0), (1, 1, 0), (1, 1, 1), (1, 0, 1)),
+    at("blue-ell", (0, 0, 0), (1, 0, 0), (2, 0, 0), (2, 1, 0)),
+    at("red-domino", (0, 1, 1), (0, 0, 1)),
+    at("green-hook", (0, 0, 2), (0, 1, 2), (1, 1, 2), (0, 0, 3), (0, 0, 4)),
+    at("green-corner", (1, 1, 3), (0, 1, 3), (0, 1, 4)),
+]
+
+
+@pytest.fixture
+def table(user):
+    def start(*pieces, edition="junior"):
+        return user.show(Sandbox(user.window, Scene.on(BOARD, edition, pieces)))
+
+    return start
+
+
+def colour_at(user, sandbox, point, shot=None):
+    return np.array((shot or user.screenshot()).getpixel(sandbox.camera.project(point)))
+
+
+def saved_and_checked(user, ubongo):
+    user.click("Save")
+    (record,) = ubongo("check", "tower.toml", "--json").records
+    assert record["base_ok"] and len(Scene.load("tower.toml").pieces) == 5
+    assert f"{record['height']:g} cubes" in user.ui.texts and user.says("Base correct")
+    return record["height"]
+
+
+def test_five_pieces_in_fewer_than_45_presses(user, table, ubongo):
+    sandbox = table()
+    for placed in TOWER:
+        lay(user, sandbox.controls, placed)
+    for laid, meant in zip(sandbox.place.scene.pieces, TOWER, strict=True):
+        assert np.array(laid.cubes) == pytest.approx(np.array(meant.cubes), abs=0.06)
+    assert saved_and_checked(user, ubongo) == 5
+    assert user.presses < 45, user.presses
+
+
+def test_five_pieces_in_fewer_than_30_presses_in_easy_mode(user, table, ubongo):
+    sandbox = table()
+    place = sandbox.place
+    user.click("Easy mode")
+    for name in ("blue-ell", "green-corner", "yellow-tee", "blue-step", "red-domino"):
+        user.click(name)
+        top = (*place.summit, place.judgement.height)
+        gaps = [(x + 0.5, y + 0.5, 0) for x, y, _ in place.judgement.empty]
+        user.click(sandbox.camera.project(gaps[0] if gaps else top))
+        settle(user, sandbox.controls)
+    assert saved_and_checked(user, ubongo) >= 5 and len(place.judgement.tower) == 5
+    assert user.presses < 30, user.presses
+
+
+def test_easy_mode_cycles_through_fits_and_refuses_elsewhere(user, table):
+    sandbox = table()
+    user.key("e", "1")
+    user.move(sandbox.camera.project((0.5, 0.5, 0)))
+    user.until(lambda: user.says("Fit 1 of 3"))
+    seen = []
+    for _ in range(4):
+        seen.append(sandbox.place.hand.ghost.cells)
+        user.click(button="right")
+    assert len(set(seen)) == 3 and seen[0] == seen[3] and all((0, 0, 0) in cells for cells in seen)
+    user.click(sandbox.camera.project((-2.5, 0.5, 0)))
+    assert user.says("It does not fit there") and sandbox.place.hand and not sandbox.place.scene.pieces
+
+
+def test_the_ghost_shows_where_the_piece_lands_and_the_held_piece_casts_a_shadow(user, table):
+    sandbox = table()
+    bare = user.screenshot()
+    user.click("red-domino")
+    user.move(sandbox.camera.project((-2.5, 0.5, 0)))
+    user.wait(1)
+    ghost, shot = sandbox.place.hand.ghost, user.screenshot()
+    assert ghost.cubes == [[-3, 0, 0], [-3, 1, 0]]
+    shade = [colour_at(user, sandbox, (-1.8, 1.5, 0), picture).sum() for picture in (bare, shot)]
+    assert shade[1] < 0.9 * shade[0]
+    user.move(sandbox.camera.project((2.5, 0.5, 0)))
+    user.wait(1)
+    ghost, spot = sandbox.place.hand.ghost, (2.8, 0, 0.25)
+    see_through = colour_at(user, sandbox, spot)
+    user.click()
+    settle(user, sandbox.controls)
+    assert sandbox.place.scene.pieces == (ghost,)
+    solid = colour_at(user, sandbox, spot)
+    assert solid[0] > 2 * solid[1] and see_through[0] > see_through[1] + 30 > solid[1] + 60
+
+
+@pytest.mark.parametrize(("orbit", "right"), [(0, (1, 0, 0)), (-260, (0, 1, 0))])
+def test_turns_are_animated_and_about_the_axes_that_the_player_sees(user, table, orbit, right):
+    sandbox = table()
+    user.drag((700, 100), (700 + orbit, 101), button="right")
+    user.key("6")
+    user.wait(1)
+    hand = sandbox.place.hand
+    before = hand.held.rotation
+    user.key("x")
+    assert hand.held.rotation @ before.T @ (0, 0, 1) == pytest.approx(right)  # the top goes to the right
+    user.wait(1 / 30)
+    assert hand.shown.lie.lean > 10
+    user.wait(1)
+    assert hand.shown.rotation == pytest.approx(hand.held.rotation)
+    user.click("↶ Roll")
+    assert hand.held.rotation == pytest.approx(before)
+
+
+def test_keys_alone_place_twist_and_nudge(user, table):
+    sandbox = table(*TOWER[:3])
+    user.key("4", "comma", "comma", "shift+period")
+    start = sandbox.place.hand.ghost
+    user.key("shift+Left", "shift+Up", "shift+Up", "Return")
+    laid = sandbox.place.scene.pieces[-1]
+    assert laid.lie.yaw == 9 and np.subtract(laid.position, start.position) == pytest.approx((-0.05, 0.1, 0))
+
+
+def test_a_piece_can_be_dragged_in_moved_and_dragged_back(user, table):
+    sandbox = table()
+    place, spot = sandbox.place, sandbox.camera.project
+    user.drag("red-domino", (500, 450), spot((0.5, 0.5, 0)))
+    settle(user, sandbox.controls)
+    assert place.scene.pieces[0].cubes == [[0, 0, 0], [0, 1, 0]]
+    user.drag(spot((0.5, 0.5, 1)), spot((2.5, 0.5, 0)))
+    settle(user, sandbox.controls)
+    assert [placed.cubes for placed in place.scene.pieces] == [[[2, 0, 0], [2, 1, 0]]]
+    user.drag(spot((2.5, 0.5, 1)), (500, 500), "blue-ell")
+    assert not place.scene.pieces and place.hand is None
+    user.key("ctrl+z", "ctrl+z")
+    assert place.scene.pieces[0].cubes == [[0, 0, 0], [0, 1, 0]]
+
+
+def test_looking_around_with_a_piece_in_the_hand_does_not_drop_it(user, table):
+    sandbox = table()
+    user.click("blue-ell")
+    angles, distance = sandbox.camera.angles, sandbox.camera.distance
+    user.drag((600, 200), (700, 220))
+    user.scroll(3)
+    user.wait(1)
+    assert sandbox.place.hand and sandbox.camera.angles != angles and sandbox.camera.distance < 0.9 * distance
+    user.key("Escape")
+    assert sandbox.place.hand is None and len(sandbox.place.spares()) == 8
+
+
+def test_a_piece_falls_rests_for_good_and_can_be_taken_again(user, table):
+    sandbox = table(at("red-domino", (1, 1, 0), (1, 1, 1)))
+    place = sandbox.place
+    user.click("blue-ell")
+    user.move(sandbox.camera.project((1.5, 1.5, 2)))
+    user.click(sandbox.camera.project((0.4, 1.5, 2)))
+    assert place.scene.pieces[1].bottom == pytest.approx(2)
+    settle(user, sandbox.controls)
+    rested = place.scene
+    assert rested.pieces[1].bottom < 0.1
+    user.wait(5, 0.5)
+    assert place.scene is rested and place.live.shown is rested
+    user.click(sandbox.camera.project(max(rested.pieces[1].centres.tolist(), key=lambda centre: centre[2])))
+    assert place.hand.held.name == "blue-ell" and place.hand.ghost.level and len(place.scene.pieces) == 1
+
+
+def test_marks_show_gaps_in_both_storeys_cubes_outside_and_a_correct_base(user, table):
+    def is_pink(colour):
+        return colour[0] > 150 and colour[2] > colour[1] + 30
+
+    sandbox = table(*TOWER[:3], edition="adult")
+    assert user.says("2 squares to fill") and is_pink(colour_at(user, sandbox, (2.5, 0.5, 1.45)))
+    sandbox = table(TOWER[1].moved(dx=-1))
+    assert user.says("1 cube outside") and is_pink(colour_at(user, sandbox, (-0.5, -0.02, 1.02)))
+    assert is_pink(colour_at(user, sandbox, (2.5, 0.5, 0)))
+    sandbox = table(*TOWER[:2])
+    assert user.says("Base correct") and colour_at(user, sandbox, (1.5, -1.11, 0)).argmax() == 1
+
+
+def test_a_locked_place_drops_the_hand_and_still_comes_to_rest(user, table):
+    sandbox = table(*TOWER[:3])
+    place, rests = sandbox.place, []
+    place.on_rest = rests.append
+    user.key("4", "Return", "3")
+    place.lock()
+    user.key("Return", "2")
+    user.click(sandbox.camera.project((0.5, 0.5, 2)))
+    user.until(lambda: rests)
+    assert place.hand is None and len(rests[0].pieces) == 4
+
+
+def test_pieces_differ_without_their_colours():
+    from sim.draw.models.look import piece_model
+    from sim.viewer.gl.emblems import places_on, sheet
+
+    signs = np.asarray(sheet())
+    for edition in ("junior", "mini"):
+        prints = set()
+        for piece in Edition.of(edition).pieces:
+            u, v = (places_on(piece_model(piece.shape, piece.colour)).reshape(-1, 2).min(axis=0) * 4).astype(
+                int
+            )
+            sign = signs[128 * v : 128 * v + 128, 128 * u : 128 * u + 128]
+            assert sign.any()
+            prints.add(sign.tobytes())
+        assert len(prints) == 8
+
+
+def test_a_fallen_piece_stays_in_sight_and_can_be_fetched_through_the_tray(user, table):
+    sandbox = table(TOWER[0], TOWER[1].moved(-15, -6))
+    place, camera = sandbox.place, sandbox.camera
+    assert camera.free.holds(*camera.project(place.scene.pieces[1].position))
+    far = camera.distance
+    user.click("red-twist")
+    assert place.hand is None
+    user.click("blue-ell")
+    user.wait(1)
+    assert place.hand.held.name == "blue-ell" and len(place.scene.pieces) == 1 and camera.distance < 0.7 * far
