@@ -20,7 +20,7 @@ from sim.parts.giraffe import Giraffe
 from sim.tower.dynamics.bullet import pybullet
 from sim.viewer.building import scenery, tray
 from sim.viewer.building.controls import Controls
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.display import DESIGN, open_native
 from sim.viewer.gl.opengl import gl
@@ -44,7 +44,7 @@ class FourTowers(Screen):
     def __init__(self, window):
         super().__init__(window)
         towers = [puzzle.tower for puzzle in deck("junior") if len(puzzle.rows) == 8][:4]
-        self.places = [Place(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
+        self.places = [Site(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
         self.falling, self.camera, self.collapses = towers[0], Camera(), 0
         self.controls = Controls(window, self.camera, self.places[0])
         self.foot = scenery.foot_at(self.places[-1])

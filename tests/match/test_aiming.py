@@ -20,7 +20,7 @@ from sim.search.build_order import standing_base
 from sim.tower.collision.contacts import TABLE
 from sim.tower.collision.sweep import DOWN, can_reach, fits, free_run
 from sim.tower.statics.equilibrium import balances, bears
-from sim.viewer.building.held_piece import Hand
+from sim.viewer.building.held_piece import HeldPiece
 from sim.viewer.gl.camera import Camera, Ray
 
 PIECES = Edition.of("junior").pieces
@@ -107,7 +107,7 @@ def test_above_the_judged_storeys_a_piece_is_free_unless_snapping_is_on():
 
 def test_a_piece_is_tucked_under_an_overhang_but_not_into_a_closed_hole():
     lying = at("red-domino", (1, 0, 0), (2, 0, 0))
-    hand = Hand(scene := Scene.on(BOARD, pieces=[ARCH]), lying, ROOM, easy=False, snap=False)
+    hand = HeldPiece(scene := Scene.on(BOARD, pieces=[ARCH]), lying, ROOM, easy=False, snap=False)
     hand.aim(Target.under((1, 0, 0)))
     assert hand.ghost.cubes == lying.cubes and any(hand.way_in)
     walls = [lying.moved(-2), lying.moved(0, -1), lying.moved(2), lying.moved(1, 1)]
@@ -117,7 +117,7 @@ def test_a_piece_is_tucked_under_an_overhang_but_not_into_a_closed_hole():
 
 def test_a_piece_can_be_pushed_out_over_the_edge_until_nothing_carries_it():
     plank = at("blue-ell", (0, 0, 0), (1, 0, 0), (2, 0, 0), (0, 0, 1))
-    hand = Hand(Scene(pieces=[PILLAR]), plank, ROOM, easy=False, snap=False)
+    hand = HeldPiece(Scene(pieces=[PILLAR]), plank, ROOM, easy=False, snap=False)
     heights = {}
     for x in (0.5, 1.2, 1.6, 2.4, 2.6):
         hand.point(down_at(x, 0.5))
@@ -140,7 +140,7 @@ def test_ghost_and_held_piece_never_overlap_anything(seed):
     camera = camera_on(scene)
     for piece in PIECES:
         held = Placed.posed(piece, (1, 1, 30), TURNS[rng.integers(24)].astype(float))
-        hand = Hand(scene, held, ROOM, easy=False, snap=seed >= 2)
+        hand = HeldPiece(scene, held, ROOM, easy=False, snap=seed >= 2)
         for _ in range(8):
             hand.point(camera.ray(*camera.project(rng.uniform((-1, -1, 0), (4, 3, 3)))))
             (hand.cycle, partial(hand.twist, 13), partial(hand.nudge, EAST))[rng.integers(3)]()

@@ -6,7 +6,7 @@ from pathlib import Path
 from sim.draw.reports import forces, lab_plots
 from sim.draw.reports.page import page_text
 from sim.draw.reports.plots import styled
-from sim.draw.still.framing import Stage
+from sim.draw.still.framing import Framing
 from sim.draw.still.picture import picture
 from sim.parts.errors import InputError
 from sim.parts.files import exists, refusing, require_writable, write_text
@@ -125,13 +125,13 @@ def _lab_page(found: Lab, name: str, giraffe: Giraffe, files: dict[str, str]) ->
         hardest=HARDEST_SHAKE,
         has_steps=len(found.steps) <= MOST_STEPS,
         portrait=picture(result.scene, (720, 720), giraffe),
-        fallen=None if left.stood else Stage([left.scene], (720, 400), None).measured(left.scene, left),
+        fallen=None if left.stood else Framing([left.scene], (720, 400), None).measured(left.scene, left),
     )
 
 
 def _frontier_page(found: Frontier, name: str, giraffe: Giraffe, files: dict[str, str]) -> str:
     scenes = [one.scene for one in found.towers]
-    stage = Stage(scenes, (440, 580), giraffe) if scenes else None
+    stage = Framing(scenes, (440, 580), giraffe) if scenes else None
     return page_text(
         "frontier.html",
         title=f"Height against safety on {name}",

@@ -51,7 +51,7 @@ def remark_on(scene: Scene, judged: Judgement) -> tuple[str, str]:
     return ("Wrong base, no gems: " if scene.edition.open_top else "") + ", ".join(faults), _BAD
 
 
-class Stage:
+class Framing:
     """One camera, table and giraffe that suit all of `scenes`. `size` is in pixels, or else a pixel count."""
 
     def __init__(

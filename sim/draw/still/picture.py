@@ -6,7 +6,7 @@ from PIL import Image
 
 from sim.draw.still.camera import Size
 from sim.draw.still.endings import require_ending
-from sim.draw.still.framing import Stage
+from sim.draw.still.framing import Framing
 from sim.parts.files import writing
 from sim.parts.giraffe import Giraffe
 from sim.parts.progress import Progress
@@ -24,7 +24,7 @@ def picture(
     scene: Scene, size: Size | None = None, giraffe: Giraffe | None = None, *, captions: bool = True
 ) -> Image.Image:
     """The scene as the judge sees it. `size` is (width, height) in pixels; by default it suits the scene."""
-    stage = Stage([scene], size or _PICTURE_PIXELS, giraffe or Giraffe.standard(), captions)
+    stage = Framing([scene], size or _PICTURE_PIXELS, giraffe or Giraffe.standard(), captions)
     return stage.measured(scene, judge(scene, giraffe))
 
 
@@ -48,7 +48,7 @@ def _save_film(scene: Scene, path: Path, giraffe: Giraffe, progress: Progress) -
     stood = not moved_pieces(scene, scenes[-1])
     late = range(_EVERY_FRAME, len(scenes) - 1, 1 + len(scenes) // (_MOST_FRAMES - _EVERY_FRAME))
     moments = [0] if stood else [*range(min(_EVERY_FRAME, len(scenes) - 1)), *late]
-    stage = Stage(scenes, _FILM_PIXELS, giraffe)
+    stage = Framing(scenes, _FILM_PIXELS, giraffe)
     frames = []
     for n in moments:
         frames.append(stage.unmeasured(scenes[n], "Letting go", f"{n / fps:.2f} s, in slow motion"))

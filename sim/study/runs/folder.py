@@ -22,7 +22,7 @@ from sim.parts.files import read_text, refusing, write_text
 from sim.parts.scene import Scene
 from sim.parts.scene_file import read_rows
 from sim.parts.toml_io import require_version
-from sim.study.runs.plan import Card, Settings
+from sim.study.runs.plan import DealtBoard, Settings
 from sim.study.runs.rounds import Record
 
 VERSION = 1
@@ -46,7 +46,7 @@ class _Mark(msgspec.Struct, frozen=True):
 class Head(_Mark, frozen=True, forbid_unknown_fields=True):
     settings: Settings
     played_with: tuple[Versions, ...]
-    cards: tuple[Card, ...]
+    cards: tuple[DealtBoard, ...]
 
 
 def _versions() -> dict[str, str]:
@@ -101,7 +101,7 @@ class Run:
         return run
 
     @staticmethod
-    def start(folder: Path, settings: Settings, cards: Iterable[Card]) -> "Run":
+    def start(folder: Path, settings: Settings, cards: Iterable[DealtBoard]) -> "Run":
         run = Run(folder, Head(_FORMAT, VERSION, settings, (), tuple(cards)))
         run.note_versions(0)
         return run

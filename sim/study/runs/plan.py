@@ -60,7 +60,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return [f for f in self.__struct_fields__ if encoded(getattr(self, f)) != encoded(getattr(other, f))]
 
 
-class Card(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class DealtBoard(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A board as a run stores it, so that the run does not depend on the shipped decks."""
 
     edition: str
@@ -86,7 +86,7 @@ class Task(NamedTuple):
     round: int
     deal: int
     seed: int
-    card: Card
+    card: DealtBoard
     player: Recipe | Builder
     hand_error: float | None
     friction: float
@@ -116,7 +116,7 @@ class Plan:
     puzzles: tuple[Puzzle, ...]
     pieces: PieceSet | None
 
-    def cards(self, progress: Progress | None = None) -> list[Card]:
+    def cards(self, progress: Progress | None = None) -> list[DealtBoard]:
         """Each board in each edition. The best tower of one that no deck has is searched for here."""
         pairs, cards = list(product(self.settings.editions, self.puzzles)), []
         for edition, puzzle in pairs:
@@ -124,7 +124,7 @@ class Plan:
                 puzzle = _studied(puzzle, Edition.of(edition, self.pieces))
             level = puzzle.level if isinstance(puzzle.level, int) else None
             known = puzzle.difficulty, puzzle.best_height, puzzle.base_pieces, puzzle.rows
-            cards.append(Card(edition, str(puzzle.board), puzzle.id, level, *known))
+            cards.append(DealtBoard(edition, str(puzzle.board), puzzle.id, level, *known))
             if progress is not None:
                 progress(len(cards), len(pairs))
         return cards
@@ -133,10 +133,10 @@ class Plan:
 @dataclass(frozen=True)
 class Dealer:
     plan: Plan
-    cards: Sequence[Card]
+    cards: Sequence[DealtBoard]
 
     @cached_property
-    def _variants(self) -> list[tuple[list[Card], Recipe | Builder, float | None, float, float]]:
+    def _variants(self) -> list[tuple[list[DealtBoard], Recipe | Builder, float | None, float, float]]:
         settings, piles = self.plan.settings, []
         for edition, level in product(settings.editions, settings.levels or [None]):
             pile = [card for card in self.cards if card.edition == edition and level in (None, card.level)]

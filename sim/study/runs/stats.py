@@ -23,7 +23,7 @@ from sim.study.runs.workers import MOST_WORKERS, played
 MOST_ROUNDS = 1_000_000_000
 
 
-class Sitting(NamedTuple):
+class PlayedRounds(NamedTuple):
     """A run after a sitting, which played `new` rounds in `seconds` of wall time."""
 
     run: Run
@@ -50,7 +50,7 @@ def play_run(
     scheduler: str | None = None,
     csv: bool = False,
     progress: Progress | None = None,
-) -> Sitting:
+) -> PlayedRounds:
     """Bring the run in `folder` to `rounds` rounds. On Ctrl-C the tables get the rounds so far."""
     require_between("the number of rounds", rounds, 1, MOST_ROUNDS)
     require_between("the number of workers", workers, 1, MOST_WORKERS)
@@ -74,7 +74,7 @@ def play_run(
             raise
         seconds = time.perf_counter() - began
         write_tables(run, rounds, csv)
-    return Sitting(run, len(missing), seconds)
+    return PlayedRounds(run, len(missing), seconds)
 
 
 def _several(value: object) -> list[Any]:

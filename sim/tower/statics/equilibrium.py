@@ -17,7 +17,7 @@ from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, groups, joined
 from sim.tower.collision.polygons import Point2, edges, hull
-from sim.tower.statics.linear_program import Load, Program
+from sim.tower.statics.linear_program import LinearProgram, Load
 
 MARGINAL_DEG = 0.1
 MANY = 12  # pieces, above which a linear program is worth taking trouble over
@@ -128,11 +128,11 @@ class Statics:
         return set(self._loads) - joined((c.upper for c in self._touching[TABLE]), self._rest)
 
     @cached_property
-    def _programs(self) -> list[Program]:
+    def _programs(self) -> list[LinearProgram]:
         programs = []
         for group in groups(set(self._loads) - self._floating, self._rest):
             loads = {piece: self._loads[piece] for piece in sorted(group)}
-            programs.append(Program(loads, among(group, self._rest), self.friction))
+            programs.append(LinearProgram(loads, among(group, self._rest), self.friction))
         return programs
 
     def _with_their_loads(self, pieces: Iterable[int]) -> frozenset[int]:
@@ -193,7 +193,7 @@ class Statics:
                 worst = self._nearest_edge(program, worst, stop_below)
         return worst
 
-    def _as_one_block(self, program: Program) -> Iterator[Limit]:
+    def _as_one_block(self, program: LinearProgram) -> Iterator[Limit]:
         """The pieces can bear no more than they would glued together."""
         feet = [contact for contact in program.contacts if contact.lower == TABLE]
         x, y, z = reduce(_together, program.loads.values()).centre
@@ -202,7 +202,7 @@ class Statics:
             hinge = max(feet, key=lambda foot: max(px * dx + py * dy for px, py, _ in foot.points))
             yield Limit(max(inside, 0) / z, (dx, dy), hinge, False, self._with_their_loads(program.pieces))
 
-    def _nearest_edge(self, program: Program, worst: Limit, stop_below: float) -> Limit:
+    def _nearest_edge(self, program: LinearProgram, worst: Limit, stop_below: float) -> Limit:
         """Grow a polygon inside the convex region of bearable pushes, always at its edge nearest to zero."""
         worst = min([worst, *self._as_one_block(program)], key=lambda limit: limit.push)
         first = math.atan2(*(worst.toward or (1.0, 0.0))[::-1])

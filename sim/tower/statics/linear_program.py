@@ -34,7 +34,7 @@ class Load(NamedTuple):
     centre: Point
 
 
-class Program:
+class LinearProgram:
     """The pieces in `loads`, held by `contacts`."""
 
     def __init__(self, loads: Mapping[int, Load], contacts: Sequence[Contact], friction: float) -> None:
@@ -218,9 +218,9 @@ class Program:
 
         loads = {piece: Load(mass, sheared(centre)) for piece, (mass, centre) in self.loads.items()}
         contacts = [contact._replace(points=tuple(map(sheared, contact.points))) for contact in self.contacts]
-        return all(contact.level for contact in contacts) and Program(loads, contacts, 0.0).balances()
+        return all(contact.level for contact in contacts) and LinearProgram(loads, contacts, 0.0).balances()
 
-    def keeping(self, present: set[int]) -> "Program":
+    def keeping(self, present: set[int]) -> "LinearProgram":
         """From now on, judge as if only these pieces were on the table."""
         here = np.array([*(piece in present for piece in self.pieces), True])
         self._open = here[self._ends].all(axis=1)

@@ -7,7 +7,7 @@ from sim.parts.scene import Scene
 from sim.tower.collision.contacts import TABLE, Contact, among
 from sim.tower.collision.sweep import free_run
 from sim.tower.statics.equilibrium import MANY, MARGINAL_DEG, Statics, loads_of
-from sim.tower.statics.linear_program import Program
+from sim.tower.statics.linear_program import LinearProgram
 from sim.tower.verdict.judge import judge
 
 _DIRECTIONS = 16
@@ -32,7 +32,7 @@ def first_failing_step(scene: Scene, pieces: set[int], contacts: list[Contact]) 
     order, contacts = sorted(pieces), among(pieces, contacts)
     # Two warm programs for a large pile: most steps need no friction, which is far quicker to show.
     frictions = dict.fromkeys((0.0, scene.friction)) if len(order) > MANY and contacts else ()
-    programs = [Program(loads_of(scene, order), contacts, friction) for friction in frictions]
+    programs = [LinearProgram(loads_of(scene, order), contacts, friction) for friction in frictions]
 
     def balances(laid: list[int]) -> bool:
         if not programs:

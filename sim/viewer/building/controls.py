@@ -8,8 +8,8 @@ from sim.match.raycast import pick
 from sim.parts.pieces import Piece
 from sim.tower.collision.contacts import TABLE
 from sim.viewer.building import tray
-from sim.viewer.building.held_piece import Hand
-from sim.viewer.building.site import Place
+from sim.viewer.building.held_piece import HeldPiece
+from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera, Ray
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.ui.widgets import Ui
@@ -40,7 +40,7 @@ GESTURES = (
 class Controls:
     """A screen passes on its `update`, `draw`, `pointer` and `key`. The camera's `update` stays its own."""
 
-    def __init__(self, window: Window, camera: Camera, place: Place) -> None:
+    def __init__(self, window: Window, camera: Camera, place: Site) -> None:
         self.window, self.camera, self.place = window, camera, place
         self.page = 0
         self._seen = (-1.0, -1.0)
@@ -139,7 +139,7 @@ class Controls:
         target = None if self.window.ui.spot_at(*at) else pick(self.place.scene.pieces, *self._ray(*at))
         return target is not None and bool(np.all((low < target.point[:2]) & (target.point[:2] < high)))
 
-    def _hand_key(self, hand: Hand, name: str) -> bool:
+    def _hand_key(self, hand: HeldPiece, name: str) -> bool:
         (right, away), up = self.camera.grid_axes, np.array([0.0, 0.0, 1.0])
         axes = {"left": -up, "right": up, "up": -right, "down": right, "z": -away, "x": away}
         ways = {"shift+left": -right, "shift+right": right, "shift+up": away, "shift+down": -away}

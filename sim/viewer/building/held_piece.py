@@ -54,7 +54,7 @@ class Fits:
                 self.complete = True
 
 
-class Hand:
+class HeldPiece:
     """Holds one piece over `scene`. `ghost` is exactly where it will land, and `shown` where it floats.
 
     Only easy mode can be without a ghost. `room` is the least and greatest (x, y) that it may aim at.

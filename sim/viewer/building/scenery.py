@@ -11,7 +11,7 @@ from sim.draw.models.model import Item
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.stage import tinted
 
@@ -19,13 +19,13 @@ _MARGIN = 2.0  # cubes of table beyond where a hand can reach
 _GIRAFFE_LENGTH = 8.0
 
 
-def foot_at(place: Place) -> Point:
+def foot_at(place: Site) -> Point:
     """Where the giraffe stands to measure this tower, on the common table."""
     low, high = place.extent + place.offset
     return float(np.ceil(high[0] - 0.1) + 2.5), float(np.round(low[1] + high[1]) / 2), 0.0
 
 
-def bounds_of(places: Sequence[Place], foot: Point | None = None) -> Floats:
+def bounds_of(places: Sequence[Site], foot: Point | None = None) -> Floats:
     """For the camera: these places, and the scale of a giraffe at `foot`."""
     points = np.concatenate(
         [*(place.bounds for place in places), *([[np.add(foot, (1, 0, 0))]] if foot else [])]
@@ -33,7 +33,7 @@ def bounds_of(places: Sequence[Place], foot: Point | None = None) -> Floats:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-def table_for(places: Sequence[Place], foot: Point | None = None) -> Item:
+def table_for(places: Sequence[Site], foot: Point | None = None) -> Item:
     """It grows in steps, as fallen pieces need."""
     spots = [spot for place in places for spot in (place.room + place.offset[:2]).tolist()]
     for place in (place for place in places if not place.at_rest):
@@ -50,7 +50,7 @@ def _table(x0: float, y0: float, x1: float, y1: float) -> Item:
     return look.table_item((x0, y0), (x1, y1))
 
 
-def measuring(place: Place, giraffe: Giraffe, camera: Camera | None = None) -> list[Item]:
+def measuring(place: Site, giraffe: Giraffe, camera: Camera | None = None) -> list[Item]:
     """The giraffe beside the tower, and while that stands still, a line at its height.
 
     The giraffe fades while it is between the `camera` and the tower.

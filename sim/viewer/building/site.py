@@ -18,7 +18,7 @@ from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.tower.verdict.judge import judge
 from sim.viewer.building import marks
-from sim.viewer.building.held_piece import Hand
+from sim.viewer.building.held_piece import HeldPiece
 from sim.viewer.building.live import Live
 from sim.viewer.gl.stage import shifted, tinted
 
@@ -31,7 +31,7 @@ _IN_SIGHT = 40.0  # cubes from the tower; a piece that is further off is not wor
 _HEADROOM = (3.5, 5.0)  # cubes that the camera leaves for the held piece, over a base and over a tower
 
 
-class Place:
+class Site:
     """The scene is in its own frame, and is drawn moved by `offset`. `Controls` works it for a person.
 
     `on_change` hears of each piece that is let go or taken off, and `on_rest` of each rest after that.
@@ -54,7 +54,7 @@ class Place:
         self.tints: dict[int, str] = {}  # `#rrggbbaa` by the number of the piece
         self.from_above = False  # the held piece then fades, or it would hide its ghost
         self.hovered: int | None = None
-        self.hand: Hand | None = None
+        self.hand: HeldPiece | None = None
         self.live = Live(scene)
         self.box: Counter[Piece] = Counter()
         self._densities: dict[Piece, float] = {}
@@ -138,7 +138,7 @@ class Place:
         target = aiming.next_target(scene := self.live.now())
         above = np.add(target.point, (0, 0, _HEADROOM[0]))
         held = Placed.posed(piece, above, np.eye(3), self._densities.get(piece, 1.0))
-        self.hand = Hand(scene, held, self.room, self.easy, self.snap)
+        self.hand = HeldPiece(scene, held, self.room, self.easy, self.snap)
         self.hand.aim(target)
         if fetched and self.on_change:
             self.on_change(self.scene)
@@ -149,7 +149,7 @@ class Place:
         if self.locked or self.hand or not aiming.can_take(scene, piece):
             return False
         self.set_scene(scene.without(piece), let_go=True)
-        self.hand = Hand(self.scene, scene.pieces[piece], self.room, self.easy, self.snap)
+        self.hand = HeldPiece(self.scene, scene.pieces[piece], self.room, self.easy, self.snap)
         self.hand.aim(aiming.target_for(self.hand.held))
         if self.on_change:
             self.on_change(self.scene)

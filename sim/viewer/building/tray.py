@@ -9,7 +9,7 @@ from sim.draw.models.look import INK, piece_item
 from sim.match.aiming import next_target
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.widgets import ACCENT, HELP_HEIGHT, MUTED, WHITE, Spot, Ui
 
@@ -29,7 +29,7 @@ def strip_of(ui: Ui) -> Rect:
     return Rect(0, ui.rect.height - HELP_HEIGHT - HEIGHT - 10, ui.rect.width, HEIGHT)
 
 
-def page_of(place: Place, page: int) -> list[Piece]:
+def page_of(place: Site, page: int) -> list[Piece]:
     """Each piece keeps its slot, whether it is there or not."""
     first = page % math.ceil(len(place.box) / _SLOTS) * _SLOTS
     return list(place.box)[first : first + _SLOTS]

@@ -34,7 +34,7 @@ def floats(values: ArrayLike) -> Any:
     return (ctypes.c_float * (len(data) // 4)).from_buffer_copy(data)
 
 
-class Program:
+class ShaderProgram:
     def __init__(self, vertex: str, fragment: str, *defines: str) -> None:
         from pyglet.graphics.shader import Shader
 
@@ -110,7 +110,7 @@ def texture(unit: int, size: Size, inner: int, layout: int, data: bytes | None =
     return name
 
 
-class Target:
+class Framebuffer:
     """A picture off the screen, with depth. Without multisampling if the driver refuses `samples`."""
 
     def __init__(self, size: Size, samples: int = 0) -> None:

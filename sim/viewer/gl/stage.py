@@ -17,7 +17,16 @@ from sim.parts.rotation import Point
 from sim.viewer.gl import emblems, shaders
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.display import Size
-from sim.viewer.gl.opengl import Program, Target, Triangles, floats, generated, gl, read_pixels, texture
+from sim.viewer.gl.opengl import (
+    Framebuffer,
+    ShaderProgram,
+    Triangles,
+    floats,
+    generated,
+    gl,
+    read_pixels,
+    texture,
+)
 
 _SUN = view(-50, 76)  # steep, so that a shadow lies nearly under the piece that hangs above it
 _HORIZON = ((rgb(SKY[0]) + rgb(SKY[1])) / 2).tolist()
@@ -76,10 +85,10 @@ class Stage:
         self.software = any(word in self.renderer.lower() for word in _SOFTWARE)
         self._models: dict[Model, tuple[Triangles, Triangles, float]] = {}
         self._ready: dict[Item, _Ready] = {}
-        self._programs: dict[tuple[str, ...], Program] = {}
-        self._sky, self._nothing = Program(shaders.SKY_VERTEX, shaders.SKY_FRAGMENT), Triangles()
+        self._programs: dict[tuple[str, ...], ShaderProgram] = {}
+        self._sky, self._nothing = ShaderProgram(shaders.SKY_VERTEX, shaders.SKY_FRAGMENT), Triangles()
         self._nothing.upload(np.zeros((6, 1)))
-        self._targets: list[Target] = []
+        self._targets: list[Framebuffer] = []
         self._pixels: Size = (0, 0)
         self._camera: Camera | None = None
         self._items: Sequence[Item] = ()
@@ -122,7 +131,7 @@ class Stage:
             self._still >= _STILL_FRAMES and not self._kept and bool(self._camera)
         )
 
-    def paint(self, into: Target | None = None) -> None:
+    def paint(self, into: Framebuffer | None = None) -> None:
         """Fill the window, or else `into`, which always gets the fine picture."""
         framebuffer = into.name if into else 0
         wanted = self._wanted()
@@ -137,7 +146,7 @@ class Stage:
         if not self._targets or self._targets[0].size != self._pixels:
             for target in self._targets:
                 target.delete()
-            self._targets = [Target(self._pixels, samples=4), Target(self._pixels)]
+            self._targets = [Framebuffer(self._pixels, samples=4), Framebuffer(self._pixels)]
         smooth, kept = self._targets
         if not self._kept:
             self._paint_into(smooth.name, soft=True)
@@ -152,7 +161,7 @@ class Stage:
         low, high = seen.min(axis=0), seen.max(axis=0)
         cubes_across = max(*((high - low)[:2] * size[0] / np.array(size)), 3.3) * 1.03
         matrix = _box_matrix(axes, (low + high) / 2, np.array([1, size[1] / size[0], 4]) * cubes_across / 2)
-        target = Target(large)
+        target = Framebuffer(large)
         gl.glViewport(0, 0, *large)
         gl.glClearColor(0, 0, 0, 0)
         self._start()
@@ -243,9 +252,9 @@ class Stage:
             one.outline.draw()
         gl.glCullFace(gl.GL_BACK)
 
-    def _program(self, *defines: str) -> Program:
+    def _program(self, *defines: str) -> ShaderProgram:
         if defines not in self._programs:
-            self._programs[defines] = Program(shaders.SOLID_VERTEX, shaders.SOLID_FRAGMENT, *defines)
+            self._programs[defines] = ShaderProgram(shaders.SOLID_VERTEX, shaders.SOLID_FRAGMENT, *defines)
         self._programs[defines].use()
         return self._programs[defines]
 

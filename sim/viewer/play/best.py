@@ -8,7 +8,7 @@ import numpy as np
 from sim.draw.models import look
 from sim.draw.still.captions import counted
 from sim.viewer.building import scenery
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
@@ -35,8 +35,8 @@ class BestTower(Screen):
         self.seat, self.puzzle = seat, self.round.places[seat].puzzle
         tower = self.puzzle.tower
         assert tower is not None
-        self.whole = Place(tower)
-        self.place = Place(tower.with_pieces(()), giraffe=self.round.setup.scale)
+        self.whole = Site(tower)
+        self.place = Site(tower.with_pieces(()), giraffe=self.round.setup.scale)
         self._wait: float | None = _STEP / 2
 
     @property

@@ -18,16 +18,16 @@ _PLANK = 96
 _SPAN = (7.0, 6.0)  # squares across a card and up it: the largest shipped area, and a margin
 
 
-class Card(NamedTuple):
+class CardOnScreen(NamedTuple):
     """A board on the screen."""
 
     rect: Rect
     board: Board
 
     @staticmethod
-    def within(room: Rect, board: Board) -> "Card":
+    def within(room: Rect, board: Board) -> "CardOnScreen":
         unit = min(room.width / _SPAN[0], room.height / _SPAN[1])
-        return Card(room.centred(unit * _SPAN[0], unit * _SPAN[1]), board)
+        return CardOnScreen(room.centred(unit * _SPAN[0], unit * _SPAN[1]), board)
 
     @property
     def square(self) -> float:
@@ -52,7 +52,7 @@ def draw_table(ui: Ui) -> None:
         ui.box(Rect(-2, n * _PLANK - 1, ui.rect.width + 4, _PLANK + 3), PLANKS[n % len(PLANKS)])
 
 
-def draw_card(ui: Ui, card: Card, scene: Scene | None, rim: str = "") -> None:
+def draw_card(ui: Ui, card: CardOnScreen, scene: Scene | None, rim: str = "") -> None:
     """Without a scene it lies face down."""
     square, radius = card.square, card.rect.width / 22
     ui.box(card.rect.moved(0, 3), "#3a2c1450", radius, blur=10)
@@ -68,7 +68,7 @@ def draw_card(ui: Ui, card: Card, scene: Scene | None, rim: str = "") -> None:
         draw_laid(ui, card, placed)
 
 
-def draw_laid(ui: Ui, card: Card, placed: Placed, tint: str = WHITE) -> None:
+def draw_laid(ui: Ui, card: CardOnScreen, placed: Placed, tint: str = WHITE) -> None:
     draw_tile(ui, placed.lie.stance, placed.piece.colour, card.point(*placed.position[:2]), card.square, tint)
 
 

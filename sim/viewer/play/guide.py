@@ -6,7 +6,7 @@ from sim.game.decks import deck
 from sim.game.kinds import new_game
 from sim.game.rules import Game
 from sim.game.setup import Kind, Seat, Setup
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 from sim.viewer.gl.events import Rect
 from sim.viewer.play.tiles import TileHand
 from sim.viewer.ui.lettering import LINE
@@ -36,7 +36,7 @@ def practice_game(real: Setup) -> Game:
     return new_game(Setup("junior", (pupil,), rounds=1), {"junior": deck("junior", 1)[2:3]})
 
 
-def tower_step(place: Place) -> Step:
+def tower_step(place: Site) -> Step:
     pieces, judgement = place.scene.pieces, place.judgement
     if not pieces and not place.hand:
         return Step(

@@ -144,7 +144,7 @@ class MiniRound(Round):
         elif self.dealt:
             self.clock = max(self.clock, self.ends)
 
-    def _cards(self, ui: Ui) -> list[flat.Card]:
+    def _cards(self, ui: Ui) -> list[flat.CardOnScreen]:
         """Side by side, when nobody is at the screen."""
         middle = (hud.TOP + hud.floor_of(ui) - 170) / 2
         row = Rect(0, middle - 150, ui.rect.width, 300).centred(
@@ -152,10 +152,11 @@ class MiniRound(Round):
         )
         rooms = row.columns(len(self.seats), 24)
         return [
-            flat.Card.within(room, place.puzzle.board) for room, place in zip(rooms, self.places, strict=True)
+            flat.CardOnScreen.within(room, place.puzzle.board)
+            for room, place in zip(rooms, self.places, strict=True)
         ]
 
-    def _draw_seat(self, ui: Ui, seat: int, card: flat.Card, size: float) -> None:
+    def _draw_seat(self, ui: Ui, seat: int, card: flat.CardOnScreen, size: float) -> None:
         full = self._full(seat) and self.phase != "ready"
         flat.draw_card(ui, card, self.table_of(seat), "#4be37a" if full else "")
         hud.name_tag(ui, card.rect.middle[0], card.rect.y - 0.2 * size, seat, self.sitting.names[seat], size)
@@ -169,7 +170,7 @@ class MiniRound(Round):
             others = [seat for seat in self.seats if seat != self.seat]
             column = Rect(ui.rect.width - 240, hud.TOP + 22, 220, hud.floor_of(ui) - hud.TOP - 24)
             for seat, room in zip(others, column.rows(3, 28), strict=False):
-                self._draw_seat(ui, seat, flat.Card.within(room, self.places[seat].puzzle.board), 13)
+                self._draw_seat(ui, seat, flat.CardOnScreen.within(room, self.places[seat].puzzle.board), 13)
             self.puzzling.draw(ui)
         else:
             for seat, card in zip(self.seats, self._cards(ui), strict=True):

@@ -9,7 +9,7 @@ from sim.game.decks import Puzzle
 from sim.game.setup import Setup
 from sim.parts.scene import Scene
 from sim.tower.dynamics.settle import film, release
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 
 _FPS = 30.0
 _LOWERING = 0.15  # seconds from a move until its piece is down
@@ -54,7 +54,7 @@ def saved_turn(history: Sequence[tuple[float, Scene]], seconds: float, rested: S
 
 
 class Playback:
-    def __init__(self, place: Place, recording: Recording) -> None:
+    def __init__(self, place: Site, recording: Recording) -> None:
         self.place, self.recording = place, recording
         self.ends = max([recording.seconds, *(shot.ends for shot in recording.shots[-1:])])
         self.over = self.falling = False

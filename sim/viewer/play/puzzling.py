@@ -27,9 +27,9 @@ class Puzzling:
         self._carrying = False  # the button is still down from the press that took the tile
 
     @property
-    def card(self) -> flat.Card:
+    def card(self) -> flat.CardOnScreen:
         room = Rect(_LEFT + 20, hud.TOP + 40, self.ui.rect.width - _LEFT - 290, hud.floor_of(self.ui) - 250)
-        return flat.Card.within(room, self.round.places[self.seat].puzzle.board)
+        return flat.CardOnScreen.within(room, self.round.places[self.seat].puzzle.board)
 
     def _changed(self, scene: Scene) -> None:
         self.round.forget_hint()

@@ -30,4 +30,4 @@ class Showcase:
             self.window.stage.show(self.camera, self.items)
         elif self.scene.board:
             flat.draw_table(ui)
-            flat.draw_card(ui, flat.Card.within(room.inset(16), self.scene.board), self.scene)
+            flat.draw_card(ui, flat.CardOnScreen.within(room.inset(16), self.scene.board), self.scene)

@@ -15,7 +15,7 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 
 _APART = 4.0  # cubes between two areas
 _PACE, _TURNING = 7.0, 420.0  # the giraffe's cubes and degrees a second
@@ -68,7 +68,7 @@ class Tabletop:
             width, depth = self.sizes[seat]
             offsets[seat], x = (x, -depth / 2, 0.0), x + width + _APART
         self.places = [
-            Place(table, offset=offsets[n], giraffe=setup.scale, easy=setup.seats[n].easy)
+            Site(table, offset=offsets[n], giraffe=setup.scale, easy=setup.seats[n].easy)
             for n, table in enumerate(tables)
         ]
         lane = max(depth for _, depth in self.sizes) / 2 + 2.4

@@ -9,7 +9,7 @@ from sim.parts.scene import Scene
 from sim.tower.dynamics.world import Shake
 from sim.viewer.building import scenery
 from sim.viewer.building.controls import Controls
-from sim.viewer.building.site import Place
+from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer
 from sim.viewer.sandbox import panels
@@ -32,7 +32,7 @@ class Sandbox(Screen):
     ) -> None:
         super().__init__(window)
         self.giraffe, self.camera = giraffe or Giraffe.standard(), Camera()
-        self.place = Place(scene, giraffe=self.giraffe, on_change=self._changed, on_rest=self._rested)
+        self.place = Site(scene, giraffe=self.giraffe, on_change=self._changed, on_rest=self._rested)
         self.controls = Controls(window, self.camera, self.place)
         self.history, self.surveyor = History(), Surveyor(window.worker)
         self.files = Files(self, name, scene)

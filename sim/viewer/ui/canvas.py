@@ -12,7 +12,7 @@ from PIL import Image
 from sim.draw.models.look import INK
 from sim.viewer.gl.display import DESIGN, Size
 from sim.viewer.gl.events import Rect
-from sim.viewer.gl.opengl import Program, Triangles, gl, texture
+from sim.viewer.gl.opengl import ShaderProgram, Triangles, gl, texture
 from sim.viewer.ui import lettering
 
 Align = Literal["left", "centre", "right"]
@@ -73,7 +73,7 @@ class Canvas:
         self.rect = Rect(0, 0, *DESIGN)
         self.quads: list[tuple[float, ...]] = []
         self.texts: list[str] = []  # all that this frame says
-        self._program, self._triangles = Program(_VERTEX, _FRAGMENT), Triangles(4, 4, 4, 4)
+        self._program, self._triangles = ShaderProgram(_VERTEX, _FRAGMENT), Triangles(4, 4, 4, 4)
         texture(_UNIT, (_ATLAS, _ATLAS), gl.GL_RGBA8, gl.GL_RGBA)
         self._stored: dict[Hashable, tuple[int, int, int, int]] = {}
         self.atlas_age = 0  # quads that were kept from an earlier age show the wrong pictures

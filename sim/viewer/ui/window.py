@@ -15,7 +15,7 @@ from PIL import Image
 from sim.parts.errors import UbongoError
 from sim.viewer.gl.display import Size, open_native
 from sim.viewer.gl.events import Kind, Pointer
-from sim.viewer.gl.opengl import Target, gl, read_pixels
+from sim.viewer.gl.opengl import Framebuffer, gl, read_pixels
 from sim.viewer.gl.stage import Stage
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import Ui
@@ -167,7 +167,7 @@ class Window:
         """The window as it is now, or only the table and what is drawn on it before the first panel."""
         self.native.switch_to()
         self._lay_out()
-        self.stage.paint(target := Target(self.ui.pixels))
+        self.stage.paint(target := Framebuffer(self.ui.pixels))
         if not widgets:
             del self.ui.quads[self.ui.under_panels :]
         self.ui.paint()

@@ -8,7 +8,7 @@ from sim.draw.models.look import WRONG, table_items
 from sim.draw.paper.sheet import save_sheet
 from sim.draw.paper.steps import step_of
 from sim.draw.still.camera import FROM_ABOVE, Camera
-from sim.draw.still.framing import Stage
+from sim.draw.still.framing import Framing
 from sim.draw.still.picture import picture, render
 from sim.draw.still.raster import paint
 from sim.parts.board import Board
@@ -49,7 +49,7 @@ def test_any_scene_is_framed_whole_and_large(pieces):
 
 def test_the_height_mark_points_at_the_field_that_scores():
     scene, giraffe = Scene([block((1, 1, 5))]), Giraffe((0, 2, 4))
-    stage = Stage([scene], (300, 300), giraffe)
+    stage = Framing([scene], (300, 300), giraffe)
     mark = next(item for item in table_items(scene, giraffe, 5) if item.name == "height")
     assert mark.position[2] == 5
     x, y = stage.camera.pixels(np.add(mark.position, (0.03, 0, 0)))
