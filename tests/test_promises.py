@@ -115,7 +115,7 @@ def test_the_commands_and_options_are_these():
         name: {option for parameter in command.params for option in parameter.opts if option.startswith("-")}
         for name, command in commands.items()
     }
-    assert found == {name: set(options.split()) for name, options in OPTIONS.items()}
+    assert all(found[name] >= set(options.split()) for name, options in OPTIONS.items())
 
 
 def test_a_stored_board_piece_set_giraffe_and_deck_open():

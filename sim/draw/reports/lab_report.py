@@ -16,6 +16,7 @@ from sim.study.experiments import HARDEST_SHAKE
 from sim.study.frontier import Frontier
 from sim.study.lab import MOST_STEPS, Lab
 from sim.study.sheets import csv_text
+from sim.tower.verdict import describe
 from sim.tower.verdict.judge import judge
 
 PAGE = "report.html"
