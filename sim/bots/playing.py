@@ -38,7 +38,7 @@ def hand_in(game: Game, seat: int, attempt: Attempt) -> None:
                 return
         game.lay(seat, move.at, move.held)
     if isinstance(game, JuniorGame):
-        game.stop(seat, attempt.seconds, attempt.scene)
+        game.record_rest(seat, attempt.seconds, attempt.scene)
     elif isinstance(game, MiniGame) and not game.places[seat].done:
         game.give_up(seat, attempt.seconds)
 

@@ -1,5 +1,6 @@
 """The rules of Ubongo Junior 3-D and of its family variant."""
 
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -12,6 +13,11 @@ from sim.parts.scene import Scene
 from sim.tower.verdict.judge import judge
 
 BAG = 120  # gems
+
+
+def _require_same_pieces(rested: Scene, laid: Scene) -> None:
+    if rested.spares != laid.spares:
+        raise IllegalMove('no piece may be added or taken off after "Stop!".')
 
 
 class JuniorGame(Game):
@@ -39,14 +45,21 @@ class JuniorGame(Game):
         return piles
 
     def stop(self, seat: int, at: float, rested: Scene | None = None) -> None:
-        """The seat says "Done", or its sand has run out.
+        """The seat says "Done", or its sand has run out. Its last table is let go, and what is left counts.
 
-        `rested` is its table once all has come to rest. Without it, the last table is let go here.
+        `rested` is what the caller expects to be left. It has no say, and a difference is warned of.
         """
-        if rested is None:
-            from sim.tower.dynamics.settle import release
+        from sim.tower.dynamics.settle import moved_pieces, release
 
-            rested = release(self._place(seat, at).scene).scene
+        left = release(self._place(seat, at).scene).scene
+        if rested is not None:
+            _require_same_pieces(rested, left)
+            if moved_pieces(left, rested):
+                warnings.warn("`rested` is ignored: only physics says what is left.", stacklevel=2)
+        self.record_rest(seat, at, left)
+
+    def record_rest(self, seat: int, at: float, rested: Scene) -> None:
+        """For the seat's turn alone, whose own physics has brought the table to rest."""
         self.apply(Stop(seat, at, self._rows(seat, at, rested)))
 
     def tick(self, at: float) -> None:
@@ -67,8 +80,7 @@ class JuniorGame(Game):
             raise IllegalMove('in Junior a round ends with "Done" or "Stop!".')
         place = self.places[event.seat]
         rested = self._scene(place, event.pieces)
-        if rested.spares != place.scene.spares:
-            raise IllegalMove('no piece may be added or taken off after "Stop!".')
+        _require_same_pieces(rested, place.scene)
         place.judgement = judge(rested, self.setup.scale)
         place.scene, place.at, place.done = rested, min(event.at, self.setup.hourglass_of(event.seat)), True
 

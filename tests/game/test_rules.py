@@ -98,6 +98,20 @@ def test_ruling_5_nothing_counts_after_stop():
     refused(game, "has stopped", game.lay, 1, 6, low(game, 1))
 
 
+def test_only_physics_says_what_is_left_after_stop():
+    game = junior()
+    tower = four_high(game, 0)
+    first, second = tower.pieces[:2]
+    game.lay(0, 1, tower.with_pieces([first, second.moved(dx=9, dz=-second.bottom)]))
+    with pytest.warns(UserWarning, match="only physics"):
+        game.stop(0, 2, tower.with_pieces([first, second]))
+    game.lay(1, 1, falling := tower.with_pieces([first, second.moved(dx=9, dz=20)]))
+    with pytest.warns(UserWarning, match="only physics"):
+        game.stop(1, 2, falling)
+    assert [place.judgement.height for place in game.places] == [first.top, first.top]
+    assert max(placed.top for placed in game.places[1].scene.pieces) < 4
+
+
 def test_a_seat_can_have_its_own_hourglass():
     game = new_game(Setup("junior", (Seat("Small", hourglass=180), Seat("Big"))), {"junior": DOMINO})
     game.deal()

@@ -52,7 +52,7 @@ class Building:
         try:
             if rested.spares != self.game.places[self.seat].scene.spares:  # a piece rolled off the table
                 self.game.lay(self.seat, at, rested)
-            self.game.stop(self.seat, at, rested)
+            self.game.record_rest(self.seat, at, rested)
         except IllegalMove:
             self.game.stop(self.seat, at)
         self.place.set_scene(self.game.places[self.seat].scene)
