@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -17,9 +18,9 @@ from sim.cli.output import complain
 from sim.parts.errors import SolverError, UbongoError
 
 _PANELS = {
-    "Play": ("play", "view", "demo", "replay"),
-    "Explore stability": ("check", "settle", "tallest", "lab", "render"),
-    "Puzzles and statistics": ("solve", "boards", "generate", "stats"),
+    "Play": ("play", "host", "view", "demo", "replay"),
+    "Explore stability": ("check", "settle", "tallest", "lab", "render", "dataset"),
+    "Puzzles and statistics": ("solve", "boards", "generate", "stats", "tournament", "fit"),
     "Take it elsewhere": ("print", "export"),
 }
 
@@ -30,7 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _panel, _names in _PANELS.items():
-    for _name in _names:
+    for _name in filter(lambda name: find_spec(f"sim.cli.{name}"), _names):
         app.command(_name, cls=Command, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
 
 
