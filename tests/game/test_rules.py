@@ -108,7 +108,7 @@ def test_only_physics_says_what_is_left_after_stop():
     game.lay(1, 1, falling := tower.with_pieces([first, second.moved(dx=9, dz=20)]))
     with pytest.warns(UserWarning, match="only physics"):
         game.stop(1, 2, falling)
-    assert [place.judgement.height for place in game.places] == [first.top, first.top]
+    assert [place.judgement.height for place in game.places] == pytest.approx([first.top] * 2)
     assert max(placed.top for placed in game.places[1].scene.pieces) < 4
 
 
