@@ -6,9 +6,9 @@ from sim.game.decks import deck
 from sim.game.kinds import new_game
 from sim.game.rules import Game
 from sim.game.setup import Kind, Seat, Setup
+from sim.match.tiles import TileHand
 from sim.viewer.building.site import Site
 from sim.viewer.gl.events import Rect
-from sim.viewer.play.tiles import TileHand
 from sim.viewer.ui.lettering import LINE
 from sim.viewer.ui.widgets import ACCENT, MUTED, WARN, Action, Ui
 

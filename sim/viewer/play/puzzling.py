@@ -5,11 +5,11 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sim.draw.models.look import INK
+from sim.match.tiles import TileHand
 from sim.parts.pieces import Piece
 from sim.parts.scene import Scene
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, guide, hud
-from sim.viewer.play.tiles import TileHand
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import BAD, MUTED, WARN, Spot, Ui
 
