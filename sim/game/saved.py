@@ -17,16 +17,11 @@ from sim.game.setup import Setup, is_users_own
 from sim.parts.board import Board
 from sim.parts.errors import IllegalMove, InputError, located
 from sim.parts.files import free_stem, read_text, refusing, write_text
-from sim.parts.toml_io import require_version
+from sim.parts.json_io import read_versioned
 
 VERSION = 1
 _FORMAT = "ubongo-game"
 _MOST_BYTES = 50_000_000
-
-
-class _Head(msgspec.Struct):
-    format: str
-    version: int
 
 
 class _Card(msgspec.Struct, forbid_unknown_fields=True):
@@ -34,7 +29,9 @@ class _Card(msgspec.Struct, forbid_unknown_fields=True):
     board: str
 
 
-class _File(_Head, forbid_unknown_fields=True):
+class _File(msgspec.Struct, forbid_unknown_fields=True):
+    format: str
+    version: int
     setup: Setup
     piles: dict[str, list[_Card]]
     events: list[Event]
@@ -56,14 +53,7 @@ def load_game(path: str | Path) -> Game:
 
 def parse_game(text: str) -> Game:
     remedy = "The file is left as it is. Use a copy from before the damage, or start a new game."
-    try:
-        head = msgspec.json.decode(text, type=_Head)
-        if head.format != _FORMAT:
-            raise InputError("this is not a saved game. Name a file that `ubongo play` saved.")
-        require_version(head.version, VERSION)
-        file = msgspec.json.decode(text, type=_File)
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise InputError(f"this is not a saved game, or it is damaged ({error}). {remedy}") from None
+    file = read_versioned(text, _File, format=_FORMAT, newest=VERSION, what="a saved game", remedy=remedy)
     game = new_game(file.setup, {name: [_puzzle(name, c) for c in pile] for name, pile in file.piles.items()})
     for number, event in enumerate(file.events, 1):
         try:

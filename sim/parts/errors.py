@@ -13,6 +13,10 @@ class InputError(UbongoError, ValueError):
     """A file, drawing or argument cannot be used, or a file cannot be written."""
 
 
+class NewerFormat(InputError):
+    """A file was written by a later release. It is not damaged, and must be left as it is."""
+
+
 class IllegalMove(UbongoError):
     """A well-formed move that the rules refuse. It has changed nothing."""
 
@@ -33,7 +37,8 @@ def located(place: object) -> Iterator[None]:
 def suggest(word: str, choices: Iterable[str]) -> str:
     """The remedy for a word that is none of `choices`."""
     known = {choice.casefold(): choice for choice in choices}
-    if close := get_close_matches(word.casefold()[:100], known, n=1):
+    close = get_close_matches(word.casefold()[:100], known, n=1)
+    if close:
         return f"Did you mean {known[close[0]]!r}?"
     names = list(known.values())
     return f"Use one of: {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}."

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 import msgspec.inspect
 
-from sim.parts.errors import InputError, suggest
+from sim.parts.errors import InputError, NewerFormat, suggest
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ def require_version(version: object, newest: int) -> None:
     if type(version) is not int or version < 1:
         raise InputError(f"the version must be a whole number from 1. Write: version = {newest}")
     if version > newest:
-        raise InputError(
+        raise NewerFormat(
             f"format version {version} is newer than this program reads (version {newest}). "
             "Upgrade ubongo-sim."
         )
