@@ -37,6 +37,11 @@ def complain(error: Exception) -> None:
     print(f"ubongo: {error}", file=sys.stderr)
 
 
+def warn(message: object) -> None:
+    """Say that something typed is doubtful or has no effect. The command goes on."""
+    print(f"ubongo: warning: {message}", file=sys.stderr)
+
+
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -8,7 +8,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.output import say
-from sim.parts.errors import InputError, located, suggest
+from sim.parts.errors import InputError, located
 
 if TYPE_CHECKING:
     from sim.game.rules import Game
@@ -48,11 +48,10 @@ def command(
     from sim.bots import playing
     from sim.game import saved
     from sim.game.kinds import new_game
-    from sim.game.setup import KINDS, Setup, parse_seats
+    from sim.game.rulebooks import rulebook_of
+    from sim.game.setup import Setup, parse_seats
 
-    kind = next((kind for kind in KINDS if kind == (game or "junior").strip().lower()), None)
-    if kind is None:
-        raise InputError(f"no game is called {str(game)[:40]!r}. {suggest(str(game), KINDS)}")
+    kind = rulebook_of(game or "junior").kind
     if as_json and not bots_only:
         raise InputError("--json prints a game of simulated players. Add --bots-only.")
     options.require_output(out, giraffe)
@@ -106,7 +105,7 @@ def _in_the_terminal(game: "Game", path: Path | None, as_json: bool) -> None:
     setup, path = game.setup, path or saved.new_path(game.setup)
     playing.require_simulated(setup)
     if not as_json:
-        level = "side" if setup.kind == "mini" else "level"
+        level = setup.rulebook.edition.level_word
         say(f"{setup.kind.capitalize()}, {level} {setup.level}, seed {setup.seed}, with simulated players\n")
     while not game.over:
         playing.play_round(game)

@@ -7,4 +7,6 @@ from sim.game.setup import Setup
 
 
 def new_game(setup: Setup, piles: Piles | None = None) -> Game:
-    return (MiniGame if setup.kind == "mini" else JuniorGame)(setup, piles)
+    if setup.flat:
+        return MiniGame(setup, piles)
+    return JuniorGame(setup, piles)

@@ -1,11 +1,13 @@
 """Who plays what: the choices made before a game. A saved game stores them as they are."""
 
 import re
-from typing import Literal
 
 import msgspec
 
 from sim.game.decks import level_of
+from sim.game.rulebooks import KINDS as KINDS
+from sim.game.rulebooks import Kind as Kind
+from sim.game.rulebooks import Rulebook, rulebook_of
 from sim.parts import limits
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError, located, suggest
@@ -13,8 +15,6 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import checked_name
 from sim.parts.scene import require_between
 
-Kind = Literal["junior", "family", "mini"]
-KINDS: tuple[Kind, ...] = ("junior", "family", "mini")
 PERSON = "person"
 MOST_SEATS = 4
 _LONGEST = 3600.0  # seconds
@@ -48,26 +48,30 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def completed(self) -> "Setup":
         """Checked, and with every default filled in, so that a saved game does not depend on them."""
-        if self.kind not in KINDS:
-            raise InputError(f"no game is called {self.kind[:40]!r}. {suggest(self.kind, KINDS)}")
-        mini = self.kind == "mini"
-        if not 1 + mini <= len(self.seats) <= MOST_SEATS:
+        rulebook = self.rulebook
+        if not rulebook.fewest_seats <= len(self.seats) <= MOST_SEATS:
             raise InputError(
-                f"{self.kind} is for {1 + mini} to {MOST_SEATS} players, not {len(self.seats)}. "
-                "Change the seats."
+                f"{rulebook.kind} is for {rulebook.fewest_seats} to {MOST_SEATS} players, "
+                f"not {len(self.seats)}. Change the seats."
             )
-        level = level_of(
-            "mini" if mini else "junior", ("A" if mini else 1) if self.level is None else self.level
-        )
-        adult_level = level if self.adult_level is None else self.adult_level
+        level = rulebook.edition.levels[0]
+        if self.level is not None:
+            level = level_of(rulebook.edition.name, self.level)
+        adult_level = None
+        if self.has_adults:
+            adult_level = level_of("adult", level if self.adult_level is None else self.adult_level)
+        count = None
+        if self.flat:
+            count = _COUNTS[str(level)] if self.count is None else self.count
         setup = msgspec.structs.replace(
             self,
+            kind=rulebook.kind,
             seats=tuple(self._checked(number, seat) for number, seat in enumerate(self.seats, 1)),
             level=level,
-            adult_level=level_of("adult", adult_level) if self.kind == "family" else None,
-            rounds=(8 if mini else 6) if self.rounds is None else self.rounds,
-            count=(_COUNTS[str(level)] if self.count is None else self.count) if mini else None,
-            giraffe=None if mini else self.scale.lines,
+            adult_level=adult_level,
+            rounds=rulebook.rounds if self.rounds is None else self.rounds,
+            count=count,
+            giraffe=None if self.flat else self.scale.lines,
         )
         require_between("the seed", setup.seed, 0, 2**63)
         require_between("the number of rounds", setup.rounds or 0, 1, 100)
@@ -79,11 +83,24 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         with located(f"seat {number}"):
             if seat.hourglass is not None:
                 require_between("the hourglass in seconds", seat.hourglass, 1, _LONGEST)
-            if seat.adult and self.kind != "family":
+            if seat.adult and not self.has_adults:
                 raise InputError("only the family variant has adults. Play `family`, or remove +adult.")
-            if seat.handicap and self.kind != "mini":
+            if seat.handicap and not self.flat:
                 raise InputError("only Mini has the I3 handicap. Play `mini`, or remove +handicap.")
             return msgspec.structs.replace(seat, name=checked_name(seat.name))
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return rulebook_of(self.kind)
+
+    @property
+    def flat(self) -> bool:
+        """Whether this is Mini's race with flat tiles, and not a game of towers."""
+        return self.rulebook.flat
+
+    @property
+    def has_adults(self) -> bool:
+        return self.rulebook.has_adults
 
     @property
     def scale(self) -> Giraffe:
@@ -93,7 +110,7 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return self.seats[seat].hourglass or self.hourglass
 
     def edition_of(self, seat: int) -> Edition:
-        if self.kind != "mini":
+        if not self.flat:
             return Edition.of("adult" if self.seats[seat].adult else "junior")
         tiles = Edition.of("mini").pieces
         return Edition.of("mini", tiles.without([tiles["I3"]]) if self.seats[seat].handicap else None)
@@ -104,21 +121,19 @@ def is_users_own(spec: str) -> bool:
     return OWN_BUILDER.fullmatch(spec.strip()) is not None
 
 
-def default_bots(kind: Kind) -> tuple[str, ...]:
-    return (
-        ("steady", "quick", "slow", "steady") if kind == "mini" else ("child", "careful", "eager", "expert")
-    )
-
-
 def parse_seats(text: str, kind: Kind, bots_only: bool = False) -> tuple[Seat, ...]:
     """Seats from a number, or from a list such as `Zoë=person+easy+120s,Dad=expert+adult`."""
     if not re.fullmatch(r"\s*[-+]?\d{1,9}\s*", text):
         return _told_apart([_seat(part) for part in text.split(",")])
-    if not 1 <= (count := int(text)) <= MOST_SEATS:
+    count = int(text)
+    if not 1 <= count <= MOST_SEATS:
         raise InputError(f"a game has 1 to {MOST_SEATS} players, not {count}. Change --players.")
-    bots = [*([] if bots_only else [PERSON]), *default_bots(kind)][:count]
-    adults = range(count // 2 or 1, count) if kind == "family" else ()
-    return _told_apart([_seat(bot + "+adult" * (n in adults)) for n, bot in enumerate(bots)])
+    rulebook = rulebook_of(kind)
+    players = rulebook.usual_bots if bots_only else (PERSON, *rulebook.usual_bots)
+    children = max(count // 2, 1) if rulebook.has_adults else count
+    seats = [_seat(player) for player in players[:children]]
+    seats += [_seat(f"{player}+adult") for player in players[children:count]]
+    return _told_apart(seats)
 
 
 def _seat(text: str) -> Seat:
@@ -130,7 +145,8 @@ def _seat(text: str) -> Seat:
     flags: dict[str, bool] = dict.fromkeys(("adult", "easy", "handicap"), False)
     hourglass = None
     for mark in map(str.lower, marks):
-        if seconds := re.fullmatch(r"(\d+(?:\.\d+)?) ?s?", mark):
+        seconds = re.fullmatch(r"(\d+(?:\.\d+)?) ?s?", mark)
+        if seconds:
             hourglass = float(seconds[1])
         elif mark in flags:
             flags[mark] = True

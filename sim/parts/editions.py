@@ -7,36 +7,73 @@ from sim.parts.errors import InputError, suggest
 from sim.parts.files import shipped
 from sim.parts.pieces import PieceSet
 
-# name: piece set, judged storeys, whether pieces may stand above them, cube edge in mm
-_EDITIONS = {
-    "junior": ("junior", 1, True, 20.0),
-    "adult": ("junior", 2, True, 20.0),
-    "mini": ("mini", 1, False, 13.0),
-}
-EDITION_NAMES = tuple(_EDITIONS)
+Level = int | str
+
+EDITION_NAMES = ("junior", "adult", "mini")
+USUAL_FRICTION = 0.5
 
 
 @dataclass(frozen=True)
 class Edition:
+    """What a seat plays with. `cube_mm`, `friction` and `bevel` are what its new scenes get.
+
+    `Edition.of` gives sharp cubes, so that a scene made by hand is exactly what its maker wrote.
+    The editions of a `Box` have that box's bevel.
+    """
+
     name: str
     pieces: PieceSet
     storeys: int
     open_top: bool
     cube_mm: float
+    friction: float = USUAL_FRICTION
+    bevel: float = 0.0  # cubes
 
     @staticmethod
     def of(edition: "str | Edition", pieces: PieceSet | None = None) -> "Edition":
         """The edition of that name, with the user's own `pieces` if they are given."""
-        found = edition if isinstance(edition, Edition) else _shipped_edition(edition.strip().lower())
-        return found if pieces is None else replace(found, pieces=pieces)
+        if isinstance(edition, str):
+            edition = _shipped_edition(edition.strip().lower())
+        if not isinstance(edition, Edition):
+            raise InputError(f"{edition!r:.40} is not an edition. Use one of: {', '.join(EDITION_NAMES)}.")
+        return edition if pieces is None else replace(edition, pieces=pieces)
+
+    @property
+    def flat(self) -> bool:
+        """Whether the pieces are tiles that lie flat on a card, as in Mini."""
+        return not self.open_top
+
+    @property
+    def for_adults(self) -> bool:
+        """Whether the base is more than one storey high, as an adult's is in the family variant."""
+        return self.storeys > 1
+
+    @property
+    def levels(self) -> tuple[Level, ...]:
+        """The easiest first."""
+        return ("A", "B") if self.flat else (1, 2, 3, 4)
+
+    @property
+    def level_word(self) -> str:
+        return "side" if self.flat else "level"
 
 
 @cache
 def _shipped_edition(name: str) -> Edition:
-    if name not in _EDITIONS:
-        remedy = "The family variant's edition is 'adult'." if name == "family" else suggest(name, _EDITIONS)
-        raise InputError(f"no edition is called {name[:40]!r}. {remedy}")
-    pieces, storeys, open_top, cube_mm = _EDITIONS[name]
-    return Edition(
-        name, PieceSet.load(shipped("assets", "pieces", f"{pieces}.toml")), storeys, open_top, cube_mm
-    )
+    match name:
+        case "junior":
+            return Edition(name, _shipped_pieces("junior"), storeys=1, open_top=True, cube_mm=20.0)
+        case "adult":
+            return Edition(name, _shipped_pieces("junior"), storeys=2, open_top=True, cube_mm=20.0)
+        case "mini":
+            return Edition(name, _shipped_pieces("mini"), storeys=1, open_top=False, cube_mm=13.0)
+        case "family":
+            remedy = "The family variant's edition is 'adult'."
+        case _:
+            remedy = suggest(name, EDITION_NAMES)
+    raise InputError(f"no edition is called {name[:40]!r}. {remedy}")
+
+
+@cache
+def _shipped_pieces(name: str) -> PieceSet:
+    return PieceSet.load(shipped("assets", "pieces", f"{name}.toml"))
