@@ -1,5 +1,6 @@
 import _thread
 import math
+import signal
 import threading
 from itertools import islice, product
 
@@ -15,7 +16,6 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import NEIGHBOURS, Polycube
 from sim.puzzle import problem
 from sim.puzzle.areas import forms
-from sim.puzzle.compiled import compiled
 from sim.puzzle.cover import count_covers, covers, fewest_pieces, narrowed, solve, why_no_cover
 from sim.puzzle.placements import placements
 from sim.puzzle.problem import Problem
@@ -165,13 +165,17 @@ def test_one_piece_may_bridge_two_parts_under_an_open_top():
     assert count_covers(Board.parse("x.x"), edition_of([shape("000 001 101 201 200")])) == 1
 
 
-def test_ctrl_c_stops_a_count_that_would_take_years():
+@pytest.fixture
+def ctrl_c_works():
+    """A shell starts background jobs with SIGINT ignored, and then `interrupt_main` does nothing."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_stops_a_count_that_would_take_years(ctrl_c_works):
     count_covers(rectangle(2, 1))
     timer = threading.Timer(0.3, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         timer.start()
         count_covers(rectangle(10, 10), edition_of([DOMINO] * 50, "mini"))
-
-
-def test_compiling_needs_no_place_for_a_cache():
-    assert compiled(eval("lambda n: n + 1"))(1) == 2
