@@ -13,10 +13,9 @@ if TYPE_CHECKING:
     from trimesh import Trimesh
 
 BEVEL = 0.06
-"""Cubes. It takes about 2% of the volume, so masses and contacts come from the Polycube instead."""
+"""Cubes, on the toy. It takes about 2% of the volume, so masses and contacts come from the Polycube instead."""
 
 MOST_PLAY = BEVEL / 2
-"""Cubes. With more, the groove of an inner edge would no longer clear a piece that sits in it."""
 
 _SIDES = [(x, y, z) for x, y, z in product((-1, 0, 1), repeat=3) if x or y or z]
 _AROUND = ((1, 1), (-1, 1), (-1, -1), (1, -1))
@@ -24,29 +23,38 @@ _AROUND = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 _Vertex = tuple[Cell, int, Cell]  # a cell, the axis of one of its faces, and a corner of that face as signs
 
 
-def mesh_of(shape: Polycube, play: float = 0.0) -> "Trimesh":
+def most_play(bevel: float) -> float:
+    """Cubes. With more, the groove of an inner edge would no longer clear a piece that sits in it."""
+    return bevel / 2
+
+
+def mesh_of(shape: Polycube, play: float = 0.0, bevel: float = BEVEL) -> "Trimesh":
     """A watertight mesh in cubes about the centroid, as `Placed` poses it.
 
-    `play` moves every outer face inward by that many cubes, up to MOST_PLAY, so that printed pieces fit.
+    `play` moves every outer face inward by that many cubes, so that printed pieces fit.
+    `bevel` is the cubes by which each edge of each cube is cut back; with 0 the piece is sharp.
     """
     from trimesh import Trimesh
 
-    return Trimesh(*vertices_and_faces(shape, play), process=False)
+    return Trimesh(*vertices_and_faces(shape, play, bevel), process=False)
 
 
-def vertices_and_faces(shape: Polycube, play: float = 0.0) -> tuple[Floats, NDArray[np.int64]]:
+def vertices_and_faces(
+    shape: Polycube, play: float = 0.0, bevel: float = BEVEL
+) -> tuple[Floats, NDArray[np.int64]]:
     """The arrays of `mesh_of`. Pictures use them as they are, since importing trimesh takes a second."""
-    if not 0 <= play <= MOST_PLAY:
-        raise ValueError(f"play is from 0 to {MOST_PLAY} cubes, not {play}")
+    if not 0 <= play <= most_play(bevel):
+        raise ValueError(f"play is from 0 to {most_play(bevel)} cubes, not {play}")
     cells = set(shape.cells)
     numbers: dict[tuple[float, ...], int] = {}
     faces: list[list[int]] = []
     for outward, polygon in _polygons(cells):
-        points = np.array([_point(vertex, cells, play) for vertex in polygon])
+        points = np.array([_point(vertex, cells, play, bevel) for vertex in polygon])
         if np.linalg.det([points[1] - points[0], points[2] - points[0], outward]) < 0:
             points = points[::-1]
         ring = [numbers.setdefault(tuple(point), len(numbers)) for point in points.round(9).tolist()]
-        faces += [[ring[0], ring[n - 1], ring[n]] for n in range(2, len(ring))]
+        if len(set(ring)) == len(ring):  # without a bevel, the facets of edges and corners shrink to nothing
+            faces += [[ring[0], ring[n - 1], ring[n]] for n in range(2, len(ring))]
     return np.array(list(numbers)) - shape.centroid, np.array(faces)
 
 
@@ -94,8 +102,8 @@ def _plugs(cells: set[Cell], cell: Cell, edge: Cell, along: int) -> Iterator[tup
             yield _with((0, 0, 0), along, end), ring
 
 
-def _point(vertex: _Vertex, cells: set[Cell], play: float) -> Floats:
+def _point(vertex: _Vertex, cells: set[Cell], play: float, bevel: float) -> Floats:
     cell, axis, corner = vertex
-    reach = np.full(3, 0.5 - BEVEL)
+    reach = np.full(3, 0.5 - bevel)
     reach[axis] = 0.5 if _with(cell, axis, cell[axis] + corner[axis]) in cells else 0.5 - play
     return np.asarray(np.add(cell, 0.5) + reach * corner)
