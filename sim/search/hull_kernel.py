@@ -2,8 +2,8 @@
 
 import math
 
+from sim.parts.compiled import compiled
 from sim.parts.polycube import Floats
-from sim.puzzle.compiled import compiled
 
 
 @compiled

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.parts.board_reader import Square
+from sim.parts.compiled import compiled
 from sim.parts.polycube import Cell, Floats, Polycube
-from sim.puzzle.compiled import compiled
 from sim.puzzle.kernel import Ints
 from sim.search.hull_kernel import add_corners, inside, outline
 from sim.tower.collision.polygons import edges, hull

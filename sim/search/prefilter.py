@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.parts.compiled import compiled
 from sim.parts.polycube import Floats
-from sim.puzzle.compiled import compiled
 from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Problem
 from sim.search.hull_kernel import add_corners, inside, outline
