@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from trimesh import Trimesh
 
 BEVEL = 0.06
-"""Cubes, on the toy. It takes about 2% of the volume, so masses and contacts come from the Polycube instead."""
+"""Cubes, on the toy. It takes about 2% of the volume, which masses leave out."""
 
 MOST_PLAY = BEVEL / 2
 
