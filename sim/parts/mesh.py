@@ -80,7 +80,10 @@ def _polygons(cells: set[Cell]) -> Iterator[tuple[Cell, list[_Vertex]]]:
             corners = [_with(_with(side, along[0], u), along[1], v) for u, v in _AROUND]
             yield side, [(cell, across[0], corner) for corner in corners]
         elif len(across) == 2:
-            yield side, [(cell, across[u < 0], _with(side, along[0], v)) for u, v in _AROUND]
+            yield (
+                side,
+                [(cell, across[0] if u > 0 else across[1], _with(side, along[0], v)) for u, v in _AROUND],
+            )
         else:
             yield side, [(cell, axis, side) for axis in across]
 

@@ -51,17 +51,20 @@ def grown(size: int, rng: np.random.Generator) -> Board:
 
 
 def tiled(shapes: Sequence[Polycube], rng: np.random.Generator) -> Board | None:
-    """The area of these tiles, each pushed snugly against the others; None if one is not flat."""
+    """The area of these tiles, each laid snugly against the others; None if one is not flat."""
     squares: set[Square] = set()
     for shape in shapes:
         flat = [stance.cells for stance in shape.orientations if stance.size[2] == 1]
         if not flat:
             return None
-        rim, poses = _rim(squares) or [(0, 0)], list[set[Square]]()
+        rim = _rim(squares) or [(0, 0)]
+        poses: list[set[Square]] = []
         while len(poses) < _POSES_TRIED:
-            cells, (x0, y0) = flat[rng.integers(len(flat))], rim[rng.integers(len(rim))]
+            cells = flat[rng.integers(len(flat))]
+            x0, y0 = rim[rng.integers(len(rim))]
             x1, y1, _ = cells[rng.integers(len(cells))]
-            if squares.isdisjoint(pose := {(x + x0 - x1, y + y0 - y1) for x, y, _ in cells}):
+            pose = {(x + x0 - x1, y + y0 - y1) for x, y, _ in cells}
+            if squares.isdisjoint(pose):
                 poses.append(pose)
         squares |= max(poses, key=lambda pose: sum(square in pose for square in rim))
     return _lying_wide(squares)

@@ -32,10 +32,13 @@ def narrowed(edition: str | Edition, use: Iterable[str] | None = None, fill: int
 
 def strays(board: Board, edition: Edition, placed: Placed) -> bool:
     """Whether a piece, taken to its nearest cells, has a cube where no cover may have one."""
-    return any(
-        (x, y) not in board.squares or z < 0 if z < edition.storeys else not edition.open_top
-        for x, y, z in placed.cells
-    )
+    for x, y, z in placed.cells:
+        if z >= edition.storeys:
+            if not edition.open_top:
+                return True
+        elif z < 0 or (x, y) not in board.squares:
+            return True
+    return False
 
 
 def covers(
@@ -83,7 +86,9 @@ def count_covers(
 ) -> int:
     """How many distinct sets of placed pieces cover the area. `progress(done, total)` follows the work."""
     edition = Edition.of(edition)
-    return 0 if obstacle(board, edition) else count_of(Problem.of(board, edition), most_pieces, progress)
+    if obstacle(board, edition):
+        return 0
+    return count_of(Problem.of(board, edition), most_pieces, progress).covers
 
 
 def fewest_pieces(board: Board, edition: str | Edition = "junior") -> int | None:
@@ -94,8 +99,10 @@ def fewest_pieces(board: Board, edition: str | Edition = "junior") -> int | None
 @lru_cache(maxsize=1024)
 def _fewest_pieces(board: Board, edition: Edition) -> int | None:
     fewest = None
-    while cover := next(covers(board, edition, most_pieces=None if fewest is None else fewest - 1), None):
+    cover = next(covers(board, edition), None)
+    while cover:
         fewest = len(cover)
+        cover = next(covers(board, edition, most_pieces=fewest - 1), None)
     return fewest
 
 

@@ -29,7 +29,8 @@ def difficulty(board: Board, edition: str | Edition = "junior", beyond: float = 
     `beyond`, a rough figure is returned.
     """
     edition = Edition.of(edition)
-    if (fewest := fewest_pieces(board, edition)) is None:
+    fewest = fewest_pieces(board, edition)
+    if fewest is None:
         return None
     most = max(fewest, (len(edition.pieces) + 1) // 2) if edition.open_top else None
     search = Search(Problem.of(board, edition), budget=most, rng=np.random.default_rng(0)).without_foresight()

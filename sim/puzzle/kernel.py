@@ -1,9 +1,9 @@
 """The compiled inner loop of the exact-cover search.
 
 It always fills the first empty cell, so only the placements that begin there are tried. Which of those still
-fit is one bit each, and laying a piece is an AND with that placement's line of a table. A problem too large
-for the table tests cubes against the grid instead. The whole state lies in arrays, so the loop returns to
-Python many times a second and goes on where it stopped.
+fit is one bit each, and laying a piece is an AND with that placement's line of a bit matrix. A problem too
+large for the matrix tests cubes against the grid instead. The whole state lies in arrays, so the loop
+returns to Python many times a second and goes on where it stopped.
 """
 
 from typing import Any, NamedTuple
@@ -28,9 +28,10 @@ WANDER = 3  # count, and start afresh after a cover and at every dead end
 DEPTH, COVERS, LAID, WORK = range(4)
 # Columns of `State.frames`. UNTRIED is -1 until the choices at that depth have been listed.
 CELL, EMPTY, SLACK, BUDGET, LISTED, UNTRIED, CHOSEN = range(7)
+FRAME_COLUMNS = 7
 
 
-class Tables(NamedTuple):
+class Arrays(NamedTuple):
     """Placements are numbered in the order of the first cell that they fill."""
 
     cells: Ints  # the grid index of each cell to fill, in the order of filling
@@ -69,36 +70,40 @@ _ONE, _ALL = np.uint64(1), np.uint64(2**64 - 1)
 
 
 @compiled
-def strike_blocked(tables: Tables, grid: NDArray[np.uint8], live: Bits) -> None:
+def strike_blocked(arrays: Arrays, grid: NDArray[np.uint8], live: Bits) -> None:
     """Clear the bit of every placement that meets a cube in the grid."""
-    for row in range(len(tables.kind)):
-        stance = tables.stance[row]
-        for cube in range(tables.starts[stance], tables.starts[stance + 1]):
-            if grid[tables.origin[row] + tables.offsets[cube]]:
+    for row in range(len(arrays.kind)):
+        stance = arrays.stance[row]
+        for cube in range(arrays.starts[stance], arrays.starts[stance + 1]):
+            if grid[arrays.origin[row] + arrays.offsets[cube]]:
                 live[row >> 6] &= ~(_ONE << np.uint64(row & 63))
                 break
 
 
 @compiled
-def advance(tables: Tables, state: State, mode: int, work: int, found: Ints) -> int:
+def advance(arrays: Arrays, state: State, mode: int, work: int, found: Ints) -> int:
     """Search until `work` small steps are spent or `found` is full, and return how many lines it now has.
 
     A line is the placements of one cover, ended by -1.
     """
-    cells, first, kind, fill, stance, origin, most_fill, starts, offsets, agree = tables
+    cells, first, kind, fill, stance, origin, most_fill, starts, offsets, agree = arrays
     grid, stock, price, reach, live, frames, choices, tally, dice = state
-    tabled, words = len(agree) > 0, live.shape[1]
-    depth, covers, laid, spent, lines = tally[DEPTH], 0, 0, 0, 0
-    word, afresh = dice[0], False
+    has_matrix = len(agree) > 0
+    words = live.shape[1]
+    depth = tally[DEPTH]
+    covers = laid = spent = lines = 0
+    word = dice[0]
+    afresh = False  # all pieces are being taken back
     while depth >= 0 and (afresh or (spent < work and lines < len(found))):
         empty, untried = frames[depth, EMPTY], frames[depth, UNTRIED]
         if untried < 0:
             cell, slack, budget = frames[depth, CELL], frames[depth, SLACK], frames[depth, BUDGET]
             while grid[cells[cell]]:
                 cell += 1
-            untried, low, high = 0, first[cell], first[cell + 1]
+            untried = 0
+            low, high = first[cell], first[cell + 1]
             for block in range(low >> 6, (high + 63) >> 6):
-                bits = live[depth if tabled else 0, block]
+                bits = live[depth if has_matrix else 0, block]
                 if block == low >> 6:
                     bits &= _ALL << np.uint64(low & 63)
                 if block == high >> 6:
@@ -112,7 +117,7 @@ def advance(tables: Tables, state: State, mode: int, work: int, found: Ints) -> 
                     fits = stock[shape] > 0 and left >= 0 and most_fill[shape] - fill[row] <= slack
                     if not fits or empty - fill[row] > reach[left]:
                         continue
-                    if not tabled:
+                    if not has_matrix:
                         for cube in range(starts[stance[row]], starts[stance[row] + 1]):
                             spent += 1
                             if grid[origin[row] + offsets[cube]]:
@@ -127,7 +132,8 @@ def advance(tables: Tables, state: State, mode: int, work: int, found: Ints) -> 
             afresh = mode == WANDER and untried == 0 and depth > 0
         spent += 4
         if afresh and depth == 0:
-            frames[0, UNTRIED], afresh = frames[0, LISTED], False
+            frames[0, UNTRIED] = frames[0, LISTED]
+            afresh = False
             continue
         if untried == 0 or afresh:
             depth -= 1
@@ -150,7 +156,7 @@ def advance(tables: Tables, state: State, mode: int, work: int, found: Ints) -> 
         laid += 1
         if fill[row] == empty:
             covers += 1
-            afresh = mode >= SAMPLE
+            afresh = mode in (SAMPLE, WANDER)
             if mode != WANDER:
                 for step in range(found.shape[1]):
                     found[lines, step] = frames[step, CHOSEN] if step <= depth else -1
@@ -160,13 +166,15 @@ def advance(tables: Tables, state: State, mode: int, work: int, found: Ints) -> 
         stock[shape] -= 1
         for cube in range(starts[stance[row]], starts[stance[row] + 1]):
             grid[origin[row] + offsets[cube]] = 1
-        if tabled:
+        if has_matrix:
             # Unsigned indices spare the test for a negative one, which lets the loop use vector instructions.
             for ahead in range(np.uint64(first[cell] >> 6), np.uint64(words)):
                 live[depth + 1, ahead] = live[depth, ahead] & agree[row, ahead]
-        frames[depth + 1, CELL], frames[depth + 1, EMPTY] = cell, empty - fill[row]
+        frames[depth + 1, CELL] = cell
+        frames[depth + 1, EMPTY] = empty - fill[row]
         frames[depth + 1, SLACK] = frames[depth, SLACK] - most_fill[shape] + fill[row]
-        frames[depth + 1, BUDGET], frames[depth + 1, UNTRIED] = frames[depth, BUDGET] - price[shape], -1
+        frames[depth + 1, BUDGET] = frames[depth, BUDGET] - price[shape]
+        frames[depth + 1, UNTRIED] = -1
         depth += 1
     dice[0], tally[DEPTH] = word, depth
     tally[COVERS] += covers

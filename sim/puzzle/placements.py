@@ -23,9 +23,7 @@ def fitting(board: Board, edition: Edition, shape: Polycube) -> Iterator[tuple[P
     area[squares[:, 0] + margin, squares[:, 1] + margin] = True
     for stance in shape.orientations:
         cubes = np.array(stance.cells)
-        whole = range(edition.storeys - stance.size[2] + 1)
-        cut = [range(z, z + 1) for z in range(len(whole), edition.storeys)] if edition.open_top else []
-        for lifts in filter(None, [whole, *cut]):
+        for lifts in _lifts(stance, edition):
             judged = cubes[cubes[:, 2] + lifts[0] < edition.storeys]
             corners = squares - judged[0, :2]
             under = corners[:, None] + judged[:, :2] + margin
@@ -33,6 +31,16 @@ def fitting(board: Board, edition: Edition, shape: Polycube) -> Iterator[tuple[P
             if len(corners):
                 heights = np.repeat(lifts, len(corners))
                 yield stance, judged, np.column_stack([np.tile(corners, (len(lifts), 1)), heights])
+
+
+def _lifts(stance: Polycube, edition: Edition) -> Iterator[range]:
+    """The heights of a stance's lowest cubes, grouped so that the same cubes are in judged storeys."""
+    wholly_inside = range(edition.storeys - stance.size[2] + 1)
+    if wholly_inside:
+        yield wholly_inside
+    if edition.open_top:
+        for z in range(len(wholly_inside), edition.storeys):
+            yield range(z, z + 1)
 
 
 def placements(board: Board, piece: Piece, edition: str | Edition = "junior") -> tuple[Placed, ...]:

@@ -1,5 +1,6 @@
 """An area and a piece set, prepared for the exact-cover search."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import permutations, product
@@ -12,13 +13,14 @@ from sim.parts.editions import Edition
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
-from sim.puzzle.kernel import Bits, Ints, Tables
+from sim.puzzle.kernel import Arrays, Bits, Ints
 from sim.puzzle.placements import Cells, fitting
 
 Cover = tuple[Placed, ...]
 
-_MOST_TABLED = 12_000  # placements; their table takes 18 MB
+_MOST_IN_MATRIX = 12_000  # placements; their bit matrix takes 18 MB
 _KEPT_BYTES = 100_000_000
+_BEGIN, _KIND, _FILL, _STANCE, _ORIGIN = range(5)
 _lying = lru_cache(maxsize=16_384)(Placed.lying)
 
 SYMMETRIES = np.array(
@@ -33,7 +35,7 @@ SYMMETRIES = np.array(
 
 def packed(flags: NDArray[np.bool_]) -> Bits:
     """Flags as bits of 64-bit words, along the last axis."""
-    padded = np.zeros((*flags.shape[:-1], -(-flags.shape[-1] // 64) * 64), dtype=bool)
+    padded = np.zeros((*flags.shape[:-1], 64 * math.ceil(flags.shape[-1] / 64)), dtype=bool)
     padded[..., : flags.shape[-1]] = flags
     return np.packbits(padded, axis=-1, bitorder="little").view("<u8")
 
@@ -79,7 +81,7 @@ class Problem:
         sweep = _sweep(cells, edition.open_top)
         self.cells: Cells = cells[np.argsort(cells @ sweep)]
         self.stances: list[Polycube] = []
-        self.tables = self._tables(sweep)
+        self.arrays = self._arrays(sweep)
 
     @staticmethod
     def of(board: Board, edition: Edition) -> "Problem":
@@ -94,10 +96,10 @@ class Problem:
 
     @cached_property
     def bytes(self) -> int:
-        return sum(array.nbytes for array in self.tables) + 100_000
+        return sum(array.nbytes for array in self.arrays) + 100_000
 
     def __len__(self) -> int:
-        return len(self.tables.kind)
+        return len(self.arrays.kind)
 
     def index(self, cells: Cells) -> Cells:
         """Where cells are in the flat grid. Those beyond it, which no placement reaches, are left out."""
@@ -105,81 +107,89 @@ class Problem:
         return np.asarray(shifted[((shifted >= 0) & (shifted < self.size)).all(axis=1)] @ self._strides)
 
     def corners(self, rows: ArrayLike) -> Cells:
-        origins = self.tables.origin[np.asarray(rows)]
+        origins = self.arrays.origin[np.asarray(rows)]
         return np.asarray(np.stack(np.unravel_index(origins, tuple(self.size)), axis=-1) - self._shift)
 
     def cubes(self, row: int) -> Cells:
-        return np.asarray(self.corners(row) + self.stances[self.tables.stance[row]].cells)
+        return np.asarray(self.corners(row) + self.stances[self.arrays.stance[row]].cells)
 
     def placed(self, row: int, piece: Piece) -> Placed:
-        across, z = divmod(int(self.tables.origin[row]), int(self.size[2]))
+        across, z = divmod(int(self.arrays.origin[row]), int(self.size[2]))
         x, y = divmod(across, int(self.size[1]))
         margin = int(self._shift[0])
-        return _lying(piece, self.stances[self.tables.stance[row]], (x - margin, y - margin, z))
+        return _lying(piece, self.stances[self.arrays.stance[row]], (x - margin, y - margin, z))
 
     def row_of(self, placed: Placed) -> int | None:
         """The placement that has this piece's nearest cells, if there is one."""
-        stance, corner = Polycube.of(placed.cells), self.index(np.min(placed.cells, axis=0, keepdims=True))
+        stance = Polycube.of(placed.cells)
+        corner = self.index(np.min(placed.cells, axis=0, keepdims=True))
         if stance not in self.stances or not len(corner):
             return None
-        same = (self.tables.stance == self.stances.index(stance)) & (self.tables.origin == corner[0])
+        same = (self.arrays.stance == self.stances.index(stance)) & (self.arrays.origin == corner[0])
         return int(same.argmax()) if same.any() else None
 
     def named(self, rows: Iterable[int], gone: Iterable[Piece] = ()) -> Iterator[Cover]:
         """The covers with these rows: one, unless several pieces that are not `gone` share a shape."""
-        wanted, used = [row for row in rows if row >= 0], set(gone)
-        return self._named(wanted, used)
+        return self._named([row for row in rows if row >= 0], set(gone))
 
     def _named(self, rows: Sequence[int], used: set[Piece]) -> Iterator[Cover]:
         if not self.has_twins or not rows:
-            yield tuple(self.placed(row, self.kinds[self.tables.kind[row]][0]) for row in rows)
+            yield tuple(self.placed(row, self.kinds[self.arrays.kind[row]][0]) for row in rows)
             return
-        for piece in self.kinds[self.tables.kind[rows[0]]]:
+        for piece in self.kinds[self.arrays.kind[rows[0]]]:
             if piece not in used:
                 for rest in self._named(rows[1:], used | {piece}):
                     yield self.placed(rows[0], piece), *rest
 
-    def _tables(self, sweep: Cells) -> Tables:
+    def _arrays(self, sweep: Cells) -> Arrays:
         order = self.cells @ sweep
         numbers: dict[Polycube, int] = {}
         most_fill = np.zeros(len(self.kinds), dtype=np.int32)
-        groups = [np.empty((5, 0), dtype=np.int32)]
+        groups = [np.empty((5, 0), dtype=np.int32)]  # for each stance, the five lines that are filled below
         for kind, pieces in enumerate(self.kinds):
             for stance, judged, corners in fitting(self.board, self.edition, pieces[0].shape):
                 group = np.empty((5, len(corners)), dtype=np.int32)
-                group[0] = np.searchsorted(order, corners @ sweep + (judged @ sweep).min())
-                group[1], group[2], group[3] = kind, len(judged), numbers.setdefault(stance, len(numbers))
-                group[4] = (corners + self._shift) @ self._strides
+                group[_BEGIN] = np.searchsorted(order, corners @ sweep + (judged @ sweep).min())
+                group[_KIND] = kind
+                group[_FILL] = len(judged)
+                group[_STANCE] = numbers.setdefault(stance, len(numbers))
+                group[_ORIGIN] = (corners + self._shift) @ self._strides
                 groups.append(group)
                 most_fill[kind] = max(most_fill[kind], len(judged))
         rows = np.concatenate(groups, axis=1)
         groups.clear()
         # The search takes the last row of a cell first, and large pieces make the simplest covers.
-        begins, kinds, fills, stances, origins = map(_ints, rows[:, np.lexsort((rows[2], rows[0]))])
+        begins, kinds, fills, stances, origins = map(_ints, rows[:, np.lexsort((rows[_FILL], rows[_BEGIN]))])
         self.stances = list(numbers)
         cubes = np.array([cell for stance in numbers for cell in stance.cells]).reshape(-1, 3)
-        tables = Tables(
-            _ints(self.index(self.cells)),
-            _ints(np.searchsorted(begins, np.arange(len(order) + 1))),
-            *(kinds, fills, stances, origins, most_fill),
+        arrays = Arrays(
+            cells=_ints(self.index(self.cells)),
+            first=_ints(np.searchsorted(begins, np.arange(len(order) + 1))),
+            kind=kinds,
+            fill=fills,
+            stance=stances,
+            origin=origins,
+            most_fill=most_fill,
             starts=_ints(np.cumsum([0, *map(len, numbers)])),
             offsets=_ints(cubes @ self._strides),
             agree=np.empty((0, 0), dtype=np.uint64),
         )
-        return tables._replace(agree=self._agreement(tables)) if 0 < len(kinds) <= _MOST_TABLED else tables
+        if 0 < len(kinds) <= _MOST_IN_MATRIX:
+            return arrays._replace(agree=self._agreement(arrays))
+        return arrays
 
-    def _agreement(self, tables: Tables) -> Bits:
-        rows = np.arange(len(tables.kind))
-        starts, ends = tables.starts[tables.stance], tables.starts[tables.stance + 1]
+    def _agreement(self, arrays: Arrays) -> Bits:
+        rows = np.arange(len(arrays.kind))
+        starts, ends = arrays.starts[arrays.stance], arrays.starts[arrays.stance + 1]
         # What each row takes: its cubes (a small piece repeats its last) and, if it has no twin, its kind.
         taken = [
-            tables.origin + tables.offsets[np.minimum(starts + cube, ends - 1)]
+            arrays.origin + arrays.offsets[np.minimum(starts + cube, ends - 1)]
             for cube in range((ends - starts).max())
         ]
-        single = np.array([len(pieces) == 1 for pieces in self.kinds])[tables.kind]
-        taken.append(np.where(single, -1 - tables.kind, taken[0]))
+        single = np.array([len(pieces) == 1 for pieces in self.kinds])[arrays.kind]
+        taken.append(np.where(single, -1 - arrays.kind, taken[0]))
         things, numbers = np.unique(np.concatenate(taken), return_inverse=True)
-        takers = np.zeros((len(things), -(-len(rows) // 64)), dtype=np.uint64)
+        takers = np.zeros((len(things), math.ceil(len(rows) / 64)), dtype=np.uint64)
         clash = np.zeros((len(rows), takers.shape[1]), dtype=np.uint64)
         for column in numbers.reshape(len(taken), -1):
             np.bitwise_or.at(takers, (column, rows >> 6), np.uint64(1) << (rows & 63).astype(np.uint64))

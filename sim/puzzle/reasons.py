@@ -18,7 +18,7 @@ def obstacle(board: Board, edition: Edition) -> str | None:
     """A sentence on why no cover can exist, or None if only a search can tell."""
     cells = len(board) * edition.storeys
     unit = "squares" if edition.storeys == 1 else "cells"
-    has = f"The area has {len(board):,} square{'s' * (len(board) > 1)}"
+    has = f"The area has {len(board):,} {'square' if len(board) == 1 else 'squares'}"
     if edition.storeys > 1:
         has += f", which makes {cells:,} cells in {edition.storeys:,} storeys"
     cubes = sum(len(piece.shape) for piece in edition.pieces)
@@ -56,20 +56,20 @@ def obstacle(board: Board, edition: Edition) -> str | None:
 
 def _survey(problem: Problem) -> tuple[list[set[_Take]], NDArray[np.bool_]]:
     """What each piece can take, and which cells any piece reaches."""
-    tables = problem.tables
+    arrays = problem.arrays
     grid = np.zeros(problem.size.prod(), dtype=bool)
     takes: list[set[_Take]] = [set() for _ in problem.kinds]
-    by_stance = np.argsort(tables.stance, kind="stable")
-    for number, rows in enumerate(np.split(by_stance, np.cumsum(np.bincount(tables.stance))[:-1])):
-        offsets = tables.offsets[tables.starts[number] : tables.starts[number + 1]]
-        grid[tables.origin[rows, None] + offsets] = True
+    by_stance = np.argsort(arrays.stance, kind="stable")
+    for number, rows in enumerate(np.split(by_stance, np.cumsum(np.bincount(arrays.stance))[:-1])):
+        offsets = arrays.offsets[arrays.starts[number] : arrays.starts[number + 1]]
+        grid[arrays.origin[rows, None] + offsets] = True
         cubes, corners = np.array(problem.stances[number].cells), problem.corners(rows)
         judged = corners[:, 2:] + cubes[:, 2] < problem.edition.storeys
-        dark = (corners.sum(axis=1)[:, None] + cubes.sum(axis=1)) % 2 * judged
-        takes[tables.kind[rows[0]]].update(
-            zip(tables.fill[rows].tolist(), dark.sum(axis=1).tolist(), strict=True)
+        dark = judged & ((corners.sum(axis=1)[:, None] + cubes.sum(axis=1)) % 2 == 1)
+        takes[arrays.kind[rows[0]]].update(
+            zip(arrays.fill[rows].tolist(), dark.sum(axis=1).tolist(), strict=True)
         )
-    return [takes[problem.kind_of[piece]] for piece in problem.edition.pieces], grid[tables.cells]
+    return [takes[problem.kind_of[piece]] for piece in problem.edition.pieces], grid[arrays.cells]
 
 
 def _totals(takes: list[set[_Take]], cells: int) -> list[int]:
@@ -77,8 +77,7 @@ def _totals(takes: list[set[_Take]], cells: int) -> list[int]:
     totals = [1] + [0] * cells
     for options in takes:
         for total in reversed(range(cells)):
-            if darks := totals[total]:
-                for fill, dark in options:
-                    if total + fill <= cells:
-                        totals[total + fill] |= darks << dark
+            for fill, dark in options:
+                if total + fill <= cells:
+                    totals[total + fill] |= totals[total] << dark
     return totals

@@ -34,32 +34,40 @@ class Search:
         prices: Sequence[int] | None = None,
         rng: np.random.Generator | None = None,
     ) -> None:
-        self.problem, tables = problem, problem.tables
+        self.problem = problem
+        arrays = problem.arrays
         stock = np.array([len(pieces) for pieces in problem.kinds], dtype=np.int32)
         for piece in {one.piece for one in placed} & problem.kind_of.keys():
             stock[problem.kind_of[piece]] -= 1
-        price = np.full(len(stock), 0 if budget is None else 1 if prices is None else prices, dtype=np.int32)
+        price = np.zeros(len(stock), dtype=np.int32)
+        if budget is not None:
+            price[:] = 1 if prices is None else prices
         budget = min(budget or 0, int(price @ stock))
-        most_fill = tables.most_fill
+        most_fill = arrays.most_fill
         if allowed is not None:
-            most_fill = most_fill * (np.bincount(tables.kind[allowed], minlength=len(stock)) > 0)
+            most_fill = np.where(np.bincount(arrays.kind[allowed], minlength=len(stock)) > 0, most_fill, 0)
         reach = np.zeros(max(budget, 0) + 1, dtype=np.int32)
         for kind in np.repeat(np.arange(len(stock)), stock).tolist():
-            if (rest := len(reach) - price[kind]) > 0:
+            rest = len(reach) - price[kind]
+            if rest > 0:
                 reach[-rest:] = np.maximum(reach[-rest:], reach[:rest] + most_fill[kind])
 
         depths = int(stock.sum()) + 1
         first_live = packed(np.ones(len(problem), dtype=bool) if allowed is None else allowed)
-        live = np.tile(first_live, (depths if len(tables.agree) else 1, 1))
+        live = np.tile(first_live, (depths if len(arrays.agree) else 1, 1))
         grid = np.zeros(problem.size.prod(), dtype=np.uint8)
         if placed:
             grid[problem.index(np.array([cell for one in placed for cell in one.cells]))] = 1
-            kernel.strike_blocked(tables, grid, live[0])
-        self.empty = len(tables.cells) - int(grid[tables.cells].sum())
-        frames = np.zeros((depths, 7), dtype=np.int32)
-        frames[0] = 0, self.empty, most_fill @ stock - self.empty, budget, 0, -1, 0
-        choices = np.empty((depths, np.diff(tables.first).max()), dtype=np.int32)
-        tally = np.array([0 if self.empty else -1, 0, 0, 0])
+            kernel.strike_blocked(arrays, grid, live[0])
+        self.empty = len(arrays.cells) - int(grid[arrays.cells].sum())
+        frames = np.zeros((depths, kernel.FRAME_COLUMNS), dtype=np.int32)
+        frames[0, kernel.EMPTY] = self.empty
+        frames[0, kernel.SLACK] = most_fill @ stock - self.empty
+        frames[0, kernel.BUDGET] = budget
+        frames[0, kernel.UNTRIED] = -1
+        choices = np.empty((depths, np.diff(arrays.first).max()), dtype=np.int32)
+        tally = np.zeros(4, dtype=np.int64)
+        tally[kernel.DEPTH] = 0 if self.empty else -1
         dice = np.array([0 if rng is None else rng.integers(1, 2**63)], dtype=np.uint64)
         self._start = kernel.State(grid, stock, price, reach, live, frames, choices, tally, dice)
         self._state = kernel.State._make(array.copy() for array in self._start)
@@ -95,7 +103,7 @@ class Search:
     def burst(self, mode: int, lines: int = 1, work: int = _BURST) -> Ints:
         """Up to `lines` more covers, each a line of rows that is padded with -1."""
         found = np.empty((lines, len(self._state.frames)), dtype=np.int32)
-        return found[: kernel.advance(self.problem.tables, self._state, mode, work, found)]
+        return found[: kernel.advance(self.problem.arrays, self._state, mode, work, found)]
 
     def batches(self, mode: int = kernel.LIST, lines: int = 1) -> Iterator[Ints]:
         """Bursts until the search is over, small at first. Some are empty, so that the caller can give up."""
@@ -121,19 +129,24 @@ class Search:
         nothing fills. This one misses covers, but it finds some soon.
         """
         rng = np.random.default_rng(int(self._start.dice[0]))
-        state, best, stuck, spent = self._afresh(rng), self.empty, 0, 0
+        state = self._afresh(rng)
+        best = self.empty  # the fewest empty cells since the last start
+        stuck = spent = 0
         found = np.empty((1, len(state.frames)), dtype=np.int32)
-        stride = 8 * int(np.diff(self.problem.tables.first).max()) + 1000  # steps to lay a few pieces
+        stride = 8 * int(np.diff(self.problem.arrays.first).max()) + 1000  # steps to lay a few pieces
         while True:
-            lines = kernel.advance(self.problem.tables, state, kernel.LIST, stride, found)
-            depth, spent = int(state.tally[kernel.DEPTH]), spent + stride
+            lines = kernel.advance(self.problem.arrays, state, kernel.LIST, stride, found)
+            depth = int(state.tally[kernel.DEPTH])
+            spent += stride
             if lines or depth < 0 or stuck > _PATIENCE:
                 state, best, stuck = self._afresh(rng), self.empty, 0
             elif state.frames[depth, kernel.EMPTY] < best:
                 best, stuck = state.frames[depth, kernel.EMPTY], 0
-            elif (stuck := stuck + 1) % 4 == 0:
-                back = 1 + int(rng.exponential(1 + stuck / 50))
-                state.frames[max(1, depth - back + 1) : depth + 1, kernel.UNTRIED] = 0
+            else:
+                stuck += 1
+                if stuck % 4 == 0:
+                    back = 1 + int(rng.exponential(1 + stuck / 50))
+                    state.frames[max(1, depth - back + 1) : depth + 1, kernel.UNTRIED] = 0
             if lines or spent > _BURST // 2:
                 self._state.tally[kernel.WORK] += spent
                 yield found[:lines].copy()

@@ -92,10 +92,10 @@ class Bases:
         self._prices = [max(pieces[0].shape.size) for pieces in problem.kinds]
         self._total = sum(max(piece.shape.size) for piece in problem.edition.pieces)
         heights = np.array([stance.size[2] for stance in problem.stances])
-        tops = problem.tables.origin % problem.size[2] + heights[problem.tables.stance]
+        tops = problem.arrays.origin % problem.size[2] + heights[problem.arrays.stance]
         # The last entry of each serves the -1 that pads a cover.
         self._tops = np.append(tops, 0)
-        self._costs = np.append(np.array(self._prices)[problem.tables.kind], 0)
+        self._costs = np.append(np.array(self._prices)[problem.arrays.kind], 0)
         self._kept: dict[int, int] = {}
         self._seen: set[frozenset[int]] = set()
         self.bound = self._total + int((self._tops - self._costs)[:-1].max())
@@ -143,11 +143,11 @@ class Bases:
         self._keep(covers, sure)
 
     def _keep(self, covers: Ints, sure: NDArray[np.float64]) -> None:
-        tables, promises = self.problem.tables, self._promises(covers)
+        arrays, promises = self.problem.arrays, self._promises(covers)
         highest = covers[np.arange(len(covers)), self._tops[covers].argmax(axis=1)]
         marks = np.random.default_rng(0).integers(2**55, size=len(self.problem.kinds))
-        looks = (marks[tables.kind[covers]] * (covers >= 0)).sum(axis=1)
-        looks += tables.stance[highest] * 256 + self._tops[highest]
+        looks = (marks[arrays.kind[covers]] * (covers >= 0)).sum(axis=1)
+        looks += arrays.stance[highest] * 256 + self._tops[highest]
         order = np.lexsort((-sure, looks))
         order = order[np.arange(len(order)) - np.searchsorted(looks[order], looks[order]) < _ALIKE]
         before = len(self.found)

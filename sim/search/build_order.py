@@ -158,7 +158,7 @@ def count_standing(
         return 0
     problem = Problem.of(board, edition)
     if edition.storeys == 1 and not edition.open_top:  # flat tiles always stand
-        return count_of(problem, most_pieces, progress)
+        return count_of(problem, most_pieces, progress).covers
     search, total = Search(problem, budget=most_pieces), 0
     for batch in search.batches():
         total += sum(namings(problem, order) for order in _standing(problem, batch, MARGINAL_DEG))

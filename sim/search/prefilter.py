@@ -27,17 +27,17 @@ class Sifted(NamedTuple):
 
 def sift(problem: Problem, covers: Ints, push: float) -> Sifted:
     """Drop the covers (lines of rows, padded with -1) that cannot be laid with `push` to spare."""
-    tables, ordered, sure = problem.tables, covers.copy(), np.empty(len(covers))
+    arrays, ordered, sure = problem.arrays, covers.copy(), np.empty(len(covers))
     owner = np.zeros(problem.size.prod() + 1, dtype=np.int8)
     pieces = np.empty((covers.shape[1], 5))
-    stances = tables.stance, tables.origin, tables.starts, tables.offsets
+    stances = arrays.stance, arrays.origin, arrays.starts, arrays.offsets
     _sift(*stances, problem.size, ordered, push, sure, owner, pieces, np.empty((2, 260, 3)))
     return Sifted(ordered[sure >= 0], sure[sure >= 0])
 
 
 def steady_rows(problem: Problem, push: float) -> NDArray[np.bool_]:
     """The placements that would stand on their own lowest cubes."""
-    return np.array([alone_bears(stance) >= push for stance in problem.stances])[problem.tables.stance]
+    return np.array([alone_bears(stance) >= push for stance in problem.stances])[problem.arrays.stance]
 
 
 @compiled

@@ -56,12 +56,12 @@ small_sets = st.lists(st.sampled_from(SHAPES), min_size=2, max_size=4)
 
 @settings(max_examples=60)
 @given(small_boards, small_sets, st.integers(1, 2), st.booleans(), st.booleans())
-def test_engine_agrees_with_the_rules_written_out(board, shapes, storeys, open_top, tabled):
+def test_engine_agrees_with_the_rules_written_out(board, shapes, storeys, open_top, with_matrix):
     edition = edition_of(shapes[: 3 if open_top else 4], storeys=storeys, open_top=open_top)
     expected = plain_covers(board, edition)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(problem, "_kept", {})
-        patch.setattr(problem, "_MOST_TABLED", 10_000 * tabled)
+        patch.setattr(problem, "_MOST_IN_MATRIX", 10_000 if with_matrix else 0)
         found = [as_set(cover) for cover in covers(board, edition, rng=np.random.default_rng(1))]
         assert set(found) == expected
         assert len(found) == count_covers(board, edition) == len(expected)
