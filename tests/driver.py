@@ -149,12 +149,16 @@ class Driver:
         self._send("windowsize", "--sync", self.window.native._window, width, height)
         self.wait(0)
 
-    def press_close(self):
-        """What the window manager does when the close box is clicked."""
+    def inject(self, event, *arguments):
+        """An event of pyglet's that X cannot be made to send."""
         from pyglet.event import EventDispatcher
 
-        EventDispatcher.dispatch_event(self.window.native, "on_close")
+        EventDispatcher.dispatch_event(self.window.native, event, *arguments)
         self.wait(0)
+
+    def press_close(self):
+        """What the window manager does when the close box is clicked."""
+        self.inject("on_close")
 
     def screenshot(self, path=None):
         image = self.window.screenshot()

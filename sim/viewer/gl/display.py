@@ -5,13 +5,14 @@ import sys
 from typing import Any
 
 from sim.parts.errors import UbongoError
+from sim.viewer.gl import systems
 
 Size = tuple[int, int]
 DESIGN: Size = (1280, 720)
 """Every screen has at least this many units each way, whatever the window's size in pixels."""
 
 _INSTEAD = "To see a scene without a window, run: ubongo render SCENE --out picture.png"
-_DRIVER = (
+DRIVER = (
     "Update the graphics driver; on Debian or Ubuntu, install libgl1, libglx-mesa0 and libgl1-mesa-dri."
     if sys.platform == "linux"
     else "Update the graphics driver."
@@ -39,6 +40,17 @@ def open_native(title: str, size: Size | None = None, *, visible: bool = True) -
     """A pyglet window of that size, or by default as large as suits the screen."""
     if sys.platform not in ("win32", "darwin") and not os.environ.get("DISPLAY"):
         raise NoWindow("there is no display for a window: DISPLAY is not set. Run this on a desktop.")
+    with systems.keeping_signal_handlers():
+        native = _opened(title, size, visible)
+        systems.quit_by_closing()
+    version = native.context.get_info().get_version()
+    if version < (3, 3):
+        native.close()
+        raise NoWindow(f"the window needs OpenGL 3.3, and this has {version[0]}.{version[1]}. {DRIVER}")
+    return native
+
+
+def _opened(title: str, size: Size | None, visible: bool) -> Any:
     import pyglet
 
     pyglet.options.shadow_window = False
@@ -46,6 +58,7 @@ def open_native(title: str, size: Size | None = None, *, visible: bool = True) -
     pyglet.options.dpi_scaling = "stretch"  # sizes and the pointer in points, the framebuffer in pixels
     # pyglet reports a missing library, server or driver with a different exception on each system.
     try:
+        systems.accept_fractional_dpi()
         screen = pyglet.display.get_display().get_default_screen()
     except Exception as error:
         raise NoWindow(f"the display cannot be opened ({error}). Run this on a desktop.") from None
@@ -66,10 +79,7 @@ def open_native(title: str, size: Size | None = None, *, visible: bool = True) -
         )
     except Exception as error:
         detail = " ".join(str(error).split())[:120] or type(error).__name__
-        raise NoWindow(f"the window needs OpenGL 3.3, which is missing here ({detail}). {_DRIVER}") from None
-    if (version := native.context.get_info().get_version()) < (3, 3):
-        native.close()
-        raise NoWindow(f"the window needs OpenGL 3.3, and this has {version[0]}.{version[1]}. {_DRIVER}")
+        raise NoWindow(f"the window needs OpenGL 3.3, which is missing here ({detail}). {DRIVER}") from None
     return native
 
 

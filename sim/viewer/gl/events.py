@@ -50,7 +50,9 @@ class Pointer(NamedTuple):
     """(dx, dy) is the move since the last event, or for "scroll" the notches to the right and away.
 
     `dragged` says that the pointer has gone further from its press than a shaky click does; no "drag"
-    comes before that. `on_widget` says that it is over a widget or a panel.
+    comes before that. `on_widget` says that it is over a widget or a panel. A trackpad scrolls by
+    many fractions of a notch, so `notches` says how many whole ones this event has completed, away from
+    the user.
     """
 
     kind: Kind
@@ -62,3 +64,4 @@ class Pointer(NamedTuple):
     shift: bool = False
     dragged: bool = False
     on_widget: bool = False
+    notches: int = 0

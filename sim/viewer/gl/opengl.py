@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from sim.viewer.gl.display import Size
+from sim.viewer.gl.display import DRIVER, NoWindow, Size
+
+_LOG_BYTES = 300  # of a driver's complaint; the first fault is enough
 
 
 class _Functions:
     """`pyglet.gl`, loaded at first use, so that a missing OpenGL is `display`'s to report."""
 
     def __getattr__(self, name: str) -> Any:
-        setattr(self, name, found := getattr(import_module("pyglet.gl"), name))
+        found = getattr(import_module("pyglet.gl"), name)
+        setattr(self, name, found)
         return found
 
 
@@ -34,16 +37,30 @@ def floats(values: ArrayLike) -> Any:
     return (ctypes.c_float * (len(data) // 4)).from_buffer_copy(data)
 
 
+def _refused(step: str, log: str) -> NoWindow:
+    detail = " ".join(log.split())[-_LOG_BYTES:]
+    return NoWindow(f"the graphics driver could not {step} the window's shaders ({detail}). {DRIVER}")
+
+
 class ShaderProgram:
     def __init__(self, vertex: str, fragment: str, *defines: str) -> None:
-        from pyglet.graphics.shader import Shader
+        from pyglet.graphics.shader import Shader, ShaderException
 
         head = "#version 330 core\n" + "".join(f"#define {name}\n" for name in defines)
-        self._shaders = Shader(head + vertex, "vertex"), Shader(head + fragment, "fragment")
+        try:
+            self._shaders = Shader(head + vertex, "vertex"), Shader(head + fragment, "fragment")
+        except ShaderException as error:
+            raise _refused("compile", str(error)) from None
         self._name = gl.glCreateProgram()  # pyglet's own ShaderProgram refuses shadow samplers
         for shader in self._shaders:
             gl.glAttachShader(self._name, shader.id)
         gl.glLinkProgram(self._name)
+        linked = ctypes.c_int()
+        gl.glGetProgramiv(self._name, gl.GL_LINK_STATUS, ctypes.byref(linked))
+        if not linked.value:
+            log = ctypes.create_string_buffer(_LOG_BYTES)
+            gl.glGetProgramInfoLog(self._name, _LOG_BYTES, None, log)
+            raise _refused("link", log.value.decode(errors="replace"))
         self._places: dict[str, int] = {}
 
     def use(self) -> None:

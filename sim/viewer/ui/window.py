@@ -1,9 +1,7 @@
 """The window: it shows one screen at a time, and hands it the pointer, the keys and the time."""
 
 import math
-import signal
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,36 +11,28 @@ from typing import Any
 from PIL import Image
 
 from sim.parts.errors import UbongoError
-from sim.viewer.gl.display import Size, open_native
+from sim.parts.language import _
+from sim.viewer.gl.display import DESIGN, NoWindow, Size, open_native
 from sim.viewer.gl.events import Kind, Pointer
 from sim.viewer.gl.opengl import Framebuffer, gl, read_pixels
 from sim.viewer.gl.stage import Stage
+from sim.viewer.gl.systems import leaving_on_signals
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import Ui
 from sim.viewer.ui.worker import Worker
 
 _SHAKY = 10  # units that the pointer may slip during a click
+_WHEEL_PAUSE = 0.4  # seconds without scrolling, after which a part of a notch is forgotten
+_NEARLY = 1e-6  # ten tenths are a whole notch
 _BUTTONS = {1: "left", 2: "middle", 4: "right"}
 _ALIASES = {"return": "enter", "equal": "plus", "add": "plus", "subtract": "minus"}
 
 
-@contextmanager
-def _exiting_on_signals() -> Iterator[None]:
-    """Logging out or closing the terminal raises SystemExit, so that work can be saved on the way out."""
-    allowed = threading.current_thread() is threading.main_thread()
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if allowed and hasattr(signal, name)]
-    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, lambda got, _: sys.exit(128 + got))
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
-
-
 class Screen:
     """One thing that the window can show. Override what it needs."""
+
+    least: Size = DESIGN  # the units that it needs each way; with fewer, everything is drawn larger
+    notice_y: float = 92  # where `Window.notify` shows its line
 
     def __init__(self, window: "Window") -> None:
         self.window = window
@@ -79,14 +69,19 @@ class Window:
         self.native = open_native(title, size)
         self.native.set_minimum_size(640, 360)
         self.clock, self.now = clock, clock()
-        self.ui, self.worker = Ui(), Worker()
-        self.stage = Stage()
+        try:
+            self.ui, self.stage = Ui(), Stage()
+        except NoWindow:
+            self.native.close()
+            raise
+        self.worker = Worker()
         self.screen = Screen(self)
         self.dialog: Dialog | None = None
         self.keys_down: set[str] = set()
         self.closed = False
         self._notice = ("", -math.inf)
         self._press: tuple[float, float] | None = None
+        self._wheel = (0.0, -math.inf)  # the part of a notch that is left over, and since when
         self._dragged = self._running = self._used_up = False
         self._painted: list[tuple[float, ...]] = []
         self._owed, self._unshown = 1, False
@@ -108,14 +103,14 @@ class Window:
         """Show the screen, and return when the window has closed."""
         import pyglet
 
-        def tick(_: float) -> None:
+        def tick(_seconds: float) -> None:
             self.frame()
 
         self.show(screen)
         self._running = True
         pyglet.clock.schedule_interval(tick, 1 / 60)
         try:
-            with _exiting_on_signals():
+            with leaving_on_signals(pyglet.app.exit):
                 pyglet.app.run(None)
         finally:
             pyglet.clock.unschedule(tick)
@@ -156,7 +151,10 @@ class Window:
             self.ui.paint()
             # A software driver paints in its own threads, which can overlap the next frame's physics.
             self._unshown = self.stage.software
-            gl.glFlush() if self._unshown else self._show_picture()
+            if self._unshown:
+                gl.glFlush()
+            else:
+                self._show_picture()
             self._painted, self._owed = self.ui.quads, max(self._owed - 1, 0)
 
     def _show_picture(self) -> None:
@@ -167,7 +165,8 @@ class Window:
         """The window as it is now, or only the table and what is drawn on it before the first panel."""
         self.native.switch_to()
         self._lay_out()
-        self.stage.paint(target := Framebuffer(self.ui.pixels))
+        target = Framebuffer(self.ui.pixels)
+        self.stage.paint(target)
         if not widgets:
             del self.ui.quads[self.ui.under_panels :]
         self.ui.paint()
@@ -178,13 +177,14 @@ class Window:
 
     def _lay_out(self) -> None:
         width, height = self.native.get_framebuffer_size()
-        self.ui.begin(pixels := (max(width, 64), max(height, 64)))
+        pixels = max(width, 64), max(height, 64)
+        self.ui.begin(pixels)
         self.stage.begin(pixels)
         self.screen.draw(self.ui)
         if self.dialog:
             self.dialog.draw(self.ui, self._answer)
         if self.now < self._notice[1]:
-            self.ui.pill(self.ui.rect.width / 2, 92, self._notice[0])
+            self.ui.pill(self.ui.rect.width / 2, self.screen.notice_y, self._notice[0])
         self.ui.show_tip()
 
     @contextmanager
@@ -193,7 +193,7 @@ class Window:
         try:
             yield
         except UbongoError as error:
-            self.ask(Dialog("That did not work", str(error)))
+            self.ask(Dialog(_("That did not work"), str(error)))
 
     def _answer(self, answer: Answer) -> None:
         asked, self.dialog, self.ui.spots, self.ui.focus = self.dialog, None, [], None
@@ -222,8 +222,12 @@ class Window:
             return "shift" if name in ("lshift", "rshift") else _ALIASES.get(name, name)
 
         def pressed(symbol: int, held: int) -> None:
-            prefix = "ctrl+" * bool(held & (key.MOD_CTRL | key.MOD_COMMAND))
-            self._key(prefix + "shift+" * bool(held & key.MOD_SHIFT), named(symbol))
+            if held & key.MOD_CTRL and held & key.MOD_ALT:
+                self._used_up = False
+                return  # Windows sends AltGr like this. It types a letter, such as ą, and is no shortcut.
+            prefix = "ctrl+" if held & (key.MOD_CTRL | key.MOD_COMMAND) else ""
+            prefix += "shift+" if held & key.MOD_SHIFT else ""
+            self._key(prefix, named(symbol))
 
         def point(
             kind: Kind, x: float, y: float, dx: float, dy: float, button: int = 0, held: int = 0
@@ -247,7 +251,7 @@ class Window:
             "on_mouse_press": lambda x, y, *keys: point("press", x, y, 0, 0, *keys),
             "on_mouse_release": lambda x, y, *keys: point("release", x, y, 0, 0, *keys),
             "on_key_press": pressed,
-            "on_key_release": lambda symbol, _: self.keys_down.discard(named(symbol)),
+            "on_key_release": lambda symbol, _held: self.keys_down.discard(named(symbol)),
             "on_text": typed,
             "on_text_motion": edited,
             "on_deactivate": self.keys_down.clear,
@@ -258,7 +262,7 @@ class Window:
         }
         self.native.push_handlers(**{name: handled(handler) for name, handler in handlers.items()})
 
-    def _repaint(self, *_: int) -> None:
+    def _repaint(self, *_size: int) -> None:
         self._owed = 2  # a driver may resize its buffers only after the next flip
 
     def _key(self, prefix: str, name: str) -> None:
@@ -279,17 +283,32 @@ class Window:
             self.screen.key(prefix + name)
             self._used_up = self.ui.focus is not None  # its letter is not for a field that it has opened
 
+    def _whole_notches(self, scrolled: float) -> int:
+        left_over, since = self._wheel
+        if self.now - since > _WHEEL_PAUSE or left_over * scrolled < 0:
+            left_over = 0.0
+        total = left_over + scrolled
+        whole = math.trunc(total + math.copysign(_NEARLY, total))
+        self._wheel = total - whole, self.now
+        return whole
+
     def _point(self, kind: Kind, x: float, y: float, dx: float, dy: float, button: str, shift: bool) -> None:
         width, height = self.native.get_size()
         units = self.ui.rect.width / max(width, 1)
-        self.ui.pointer = x, y = x * units, (height - 1 - y) * units
-        if kind == "press":
+        x, y, notches = x * units, (height - 1 - y) * units, 0
+        if kind == "scroll":
+            notches = self._whole_notches(dy)
+            if self.ui.rect.holds(*self.ui.pointer):
+                x, y = self.ui.pointer  # on Windows with scaling, pyglet gives the wheel's place in pixels
+        elif kind == "press":
             self._press, self._dragged = (x, y), False
-        elif kind != "scroll":
+        else:
             dx, dy = dx * units, -dy * units
+        self.ui.pointer = x, y
         if kind == "drag":
             self._dragged |= self._press is None or math.dist(self._press, (x, y)) > _SHAKY
         dragged = self._dragged and kind in ("drag", "release")
-        event = Pointer(kind, x, y, dx, dy, button, shift, dragged, self.ui.spot_at(x, y) is not None)
+        on_widget = self.ui.spot_at(x, y) is not None
+        event = Pointer(kind, x, y, dx, dy, button, shift, dragged, on_widget, notches)
         if not self.ui.takes(event) and not self.dialog and (kind != "drag" or dragged):
             self.screen.pointer(event)

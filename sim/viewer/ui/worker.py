@@ -51,7 +51,8 @@ class Worker:
         failed: Callable[[Exception], object] | None = None,
     ) -> Job:
         """`call` must pickle, as a `partial` of a module's function does. `poll` calls `done` or `failed`."""
-        self._waiting.append(job := Job(call, done, failed))
+        job = Job(call, done, failed)
+        self._waiting.append(job)
         self._start_next()
         return job
 
@@ -61,9 +62,11 @@ class Worker:
 
     def poll(self) -> None:
         """Hand over a finished job's result. The error of a job without `failed` is raised here."""
-        if (job := self._running) is None or self._results.empty():
+        job = self._running
+        if job is None or self._results.empty():
             return
-        result = succeeded, value = self._results.get()
+        result = self._results.get()
+        succeeded, value = result
         if result is _STOPPED:
             self._end_process()
         self._running = None
@@ -92,7 +95,8 @@ class Worker:
 
     def _start_next(self) -> None:
         while self._running is None and self._waiting:
-            if not (job := self._waiting.popleft()).cancelled:
+            job = self._waiting.popleft()
+            if not job.cancelled:
                 self._calls.put(pickle.dumps(pickle.dumps(job.call)))
                 self._running = job
         if self._running is not None and self._process is None:
@@ -101,7 +105,9 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # Ctrl+C in the terminal is for the window alone
+                # Ctrl+C in the terminal is for the window alone. The second line says so on Windows.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             pipes = self._process.stdin, self._process.stdout, self._calls, self._results
             threading.Thread(target=_converse, args=pipes, daemon=True).start()
@@ -111,7 +117,7 @@ def _converse(
     to: IO[bytes], back: IO[bytes], calls: "SimpleQueue[bytes]", results: "SimpleQueue[tuple[bool, Any]]"
 ) -> None:
     with suppress(OSError, EOFError, pickle.UnpicklingError), to, back:
-        while call := calls.get():
+        for call in iter(calls.get, b""):
             to.write(call)
             to.flush()
             results.put(pickle.load(back))
@@ -119,6 +125,10 @@ def _converse(
 
 
 def _serve() -> None:
+    # On Windows, loading numpy or scipy looks at standard input, and hangs while a thread waits to read
+    # from it (numpy issue 24290). So the calls come through a private copy of the pipe.
+    incoming = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     back = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a job prints must not get among the results
     if sys.platform != "win32":
@@ -128,7 +138,7 @@ def _serve() -> None:
     def listen() -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                calls.put(pickle.load(sys.stdin.buffer))
+                calls.put(pickle.load(incoming))
         os._exit(0)  # the window is gone, so stop even in the middle of a search
 
     threading.Thread(target=listen, daemon=True).start()
