@@ -11,7 +11,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sim.match.raycast import Target, on_level, open_cells, pick
+from sim.match.raycast import Ray, Target, on_level, open_cells, top_of
 from sim.parts.placed import Placed
 from sim.parts.polycube import TURNS, Cell, Floats, Polycube
 from sim.parts.rotation import quaternion_of, yaw_matrix
@@ -21,9 +21,11 @@ from sim.tower.collision.sweep import can_reach, eased_in, fits, in_base, landin
 from sim.tower.statics.equilibrium import Statics
 from sim.tower.verdict.judge import cells_outside
 
-FINE_STEP = 0.05  # cubes, of a nudge off the grid
+FINE_STEP = 0.05  # cubes, of a step off the grid
 _EASY_DEG = 0.5  # the tilt that a placement of easy mode should have to spare
 _EASY_REACH = 1.6  # cubes from a gap within which easy mode takes the pointer to mean that gap
+_SAME_HEIGHT = 0.01  # cubes; the graze that collision allows
+_EASED_BY = 0.7  # cubes that a piece gives way sideways to a wall beside the pointer
 _FEW = 16  # pieces; with more, easy mode asks no linear program
 
 
@@ -32,9 +34,15 @@ def squared(held: Placed) -> Placed:
     return replace(held, quaternion=quaternion_of(TURNS[held.lie.turn].astype(float)))
 
 
+def about(axis: Floats, degrees: float) -> Floats:
+    """The matrix of an anticlockwise turn about a unit vector."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.asarray(cos * np.eye(3) + sin * np.cross(np.eye(3), axis) + (1 - cos) * np.outer(axis, axis))
+
+
 def quarter_turned(held: Placed, axis: Floats) -> Placed:
     """Turned anticlockwise about an axis of the grid. It keeps its fine yaw."""
-    turn = np.outer(axis, axis) + np.cross(np.eye(3), axis)
+    turn = about(axis, 90).round()
     return squared(held).turned(yaw_matrix(held.lie.yaw) @ turn)
 
 
@@ -92,8 +100,15 @@ def _off_grid(scene: Scene, held: Placed, target: Target) -> Placed:
     if not target.on_top:
         middle[2] = target.cell[2] + 0.5
     first = next(_held_at(held, middle))
-    eased = eased_in(scene, first, most=0.7)
-    return (eased and _set_down(scene, eased)) or landing(scene, first)
+    eased = eased_in(scene, first, most=_EASED_BY)
+    placed = _set_down(scene, eased) if eased else None
+    return placed or landing(scene, first)
+
+
+def first_touch(scene: Scene, held: Placed, target: Target) -> Placed:
+    """Where a tilted piece first touches, when it comes down with its centre of mass over the target."""
+    x, y, _ = target.point
+    return landing(scene, replace(held, position=(x, y, 0.0)))
 
 
 def aimed(scene: Scene, held: Placed, target: Target, snap: bool = False) -> Placed:
@@ -106,7 +121,7 @@ def aimed(scene: Scene, held: Placed, target: Target, snap: bool = False) -> Pla
 
 
 def past_the_edge(
-    scene: Scene, held: Placed, ghost: Placed, ray: tuple[Floats, Floats], target: Target | None, snap: bool
+    scene: Scene, held: Placed, ghost: Placed, ray: Ray, target: Target | None, snap: bool
 ) -> Target | None:
     """A target in the air, for a pointer that has slipped off the top that `ghost` lies on.
 
@@ -117,10 +132,12 @@ def past_the_edge(
     if target is not None and ((target.on_top and target.piece != TABLE) or target.cell in open_cells(scene)):
         return None
     level = on_level(*ray, ghost.bottom)
-    return level if level and abs(aimed(scene, held, level, snap).bottom - ghost.bottom) < 0.01 else None
+    if level is None or abs(aimed(scene, held, level, snap).bottom - ghost.bottom) > _SAME_HEIGHT:
+        return None
+    return level
 
 
-def nudged(scene: Scene, ghost: Placed, way: Floats, snap: bool = False) -> Placed:
+def stepped(scene: Scene, ghost: Placed, way: Floats, snap: bool = False) -> Placed:
     """One step along a level direction of the grid: under what it can get under, else over it."""
     coarse = snap or in_base(scene, ghost)
     moved = ghost.moved(*(way * (1.0 if coarse else FINE_STEP)))
@@ -131,15 +148,10 @@ def nudged(scene: Scene, ghost: Placed, way: Floats, snap: bool = False) -> Plac
     return placed
 
 
-def top_of(scene: Scene, x: float, y: float) -> Target:
-    """The highest surface over a point of the table."""
-    above = max((placed.top for placed in scene.pieces), default=0.0) + 1
-    return pick(scene.pieces, np.array([x, y, above]), np.array([0.0, 0.0, -1.0])) or Target((x, y, 0.0))
-
-
 def next_target(scene: Scene) -> Target:
     """Where to start without a pointer: the middle gap of the base, or else the top of the tower."""
-    if gaps := open_cells(scene):
+    gaps = open_cells(scene)
+    if gaps:
         middle = np.mean(gaps, axis=0)
         return Target.under(min(gaps, key=lambda cell: (cell[2], math.dist(cell, middle))))
     centres = (centre for placed in scene.pieces for centre in placed.centres.tolist())
@@ -158,7 +170,8 @@ def easy_cell(scene: Scene, target: Target) -> Cell | None:
 
 
 def _stays(scene: Scene, placed: Placed) -> bool:
-    contacts = contacts_of(after := scene.adding(placed))
+    after = scene.adding(placed)
+    contacts = contacts_of(after)
     statics = Statics(after, joined([len(scene.pieces)], contacts), contacts)
     return statics.bears(_EASY_DEG) if len(statics.pieces) <= _FEW else not statics.plainly_falls
 
@@ -174,7 +187,7 @@ def fitting_at(scene: Scene, held: Placed, cell: Cell) -> Iterator[Placed | None
     tries: list[Placed] = []
     for turned in orientations(held):
         spots = _held_at(turned, np.add(cell, 0.5))
-        tries += [placed for placed in spots if placed.bottom > -0.01 and not outside(scene, placed)]
+        tries += [placed for placed in spots if placed.bottom > -_SAME_HEIGHT and not outside(scene, placed)]
         yield None
     if cell[2] < storeys:
         tries.sort(key=lambda placed: -sum(z < storeys for _, _, z in placed.cells))
@@ -191,7 +204,8 @@ def fitting_at(scene: Scene, held: Placed, cell: Cell) -> Iterator[Placed | None
             else:
                 shaky.append(placed)
         yield None
-    yield from () if found else shaky
+    if not found:
+        yield from shaky
 
 
 def can_take(scene: Scene, piece: int) -> bool:

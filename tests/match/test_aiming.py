@@ -8,7 +8,8 @@ import pytest
 from builder import keys_to, spots_for
 
 from sim.match import aiming
-from sim.match.raycast import Target, pick, pointed_at
+from sim.match.aim import Aim
+from sim.match.raycast import Ray, Target, pick, pointed_at
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
@@ -20,8 +21,7 @@ from sim.search.build_order import standing_base
 from sim.tower.collision.contacts import TABLE
 from sim.tower.collision.sweep import DOWN, can_reach, fits, free_run
 from sim.tower.statics.equilibrium import balances, bears
-from sim.viewer.building.held_piece import HeldPiece
-from sim.viewer.gl.camera import Camera, Ray
+from sim.viewer.gl.camera import Camera
 
 PIECES = Edition.of("junior").pieces
 BOARD = Board.parse("xxx/xxx")
@@ -78,6 +78,23 @@ def test_a_gap_behind_a_piece_can_be_pointed_at_though_its_floor_is_hidden():
     assert pointed_at(scene, start, along).cell == (0, 2, 0)
 
 
+def test_pointing_just_above_the_tower_means_its_top():
+    scene = Scene.on(Board.parse("x"), pieces=[PILLAR])
+    camera = camera_on(scene)
+    for above in (0.7, 1.5, 2.5):
+        ray = camera.ray(*camera.project((0.5, 0.5, 2 + above)))
+        assert pick(scene.pieces, *ray).piece == TABLE
+        assert pointed_at(scene, *ray).point == pytest.approx((0.5, 0.5, 2), abs=0.01)
+    assert pointed_at(scene, *camera.ray(*camera.project((3, 0.5, 2.5)))).piece == TABLE
+
+
+def test_a_dot_that_shows_through_a_piece_means_its_hole():
+    scene = Scene.on(Board.parse("x/x"), pieces=[PILLAR])
+    ray = camera_on(scene, (0, 30)).ray(*camera_on(scene, (0, 30)).project((0.5, 1.5, 0)))
+    assert pick(scene.pieces, *ray).piece == 0
+    assert pointed_at(scene, *ray).cell == (0, 1, 0)
+
+
 @pytest.mark.parametrize("piece", list(PIECES), ids=lambda piece: piece.name)
 def test_every_orientation_is_at_most_three_presses_away(piece):
     held, camera = Placed(piece, (0, 0, 0)), Camera()
@@ -107,8 +124,8 @@ def test_above_the_judged_storeys_a_piece_is_free_unless_snapping_is_on():
 
 def test_a_piece_is_tucked_under_an_overhang_but_not_into_a_closed_hole():
     lying = at("red-domino", (1, 0, 0), (2, 0, 0))
-    hand = HeldPiece(scene := Scene.on(BOARD, pieces=[ARCH]), lying, ROOM, easy=False, snap=False)
-    hand.aim(Target.under((1, 0, 0)))
+    hand = Aim(scene := Scene.on(BOARD, pieces=[ARCH]), lying, ROOM, easy=False, snap=False)
+    hand.at(Target.under((1, 0, 0)))
     assert hand.ghost.cubes == lying.cubes and any(hand.way_in)
     walls = [lying.moved(-2), lying.moved(0, -1), lying.moved(2), lying.moved(1, 1)]
     walled = scene.with_pieces([ARCH, *walls])
@@ -117,7 +134,7 @@ def test_a_piece_is_tucked_under_an_overhang_but_not_into_a_closed_hole():
 
 def test_a_piece_can_be_pushed_out_over_the_edge_until_nothing_carries_it():
     plank = at("blue-ell", (0, 0, 0), (1, 0, 0), (2, 0, 0), (0, 0, 1))
-    hand = HeldPiece(Scene(pieces=[PILLAR]), plank, ROOM, easy=False, snap=False)
+    hand = Aim(Scene(pieces=[PILLAR]), plank, ROOM, easy=False, snap=False)
     heights = {}
     for x in (0.5, 1.2, 1.6, 2.4, 2.6):
         hand.point(down_at(x, 0.5))
@@ -125,12 +142,12 @@ def test_a_piece_can_be_pushed_out_over_the_edge_until_nothing_carries_it():
     assert heights == {0.5: 2, 1.2: 2, 1.6: 2, 2.4: 2, 2.6: 0}
 
 
-def test_nudges_are_whole_squares_in_the_base_and_fine_above_it():
+def test_steps_are_whole_squares_in_the_base_and_fine_above_it():
     scene = Scene.on(BOARD, pieces=[DOMINO])
-    assert aiming.nudged(scene, DOMINO.moved(dx=1), EAST).cubes == DOMINO.moved(dx=2).cubes
-    assert aiming.nudged(scene, DOMINO.moved(dx=1), -EAST).cubes == DOMINO.moved(dz=1).cubes
-    assert aiming.nudged(scene, DOMINO.moved(dz=1), EAST).position == pytest.approx((0.55, 1, 1.5))
-    assert aiming.nudged(scene, DOMINO.moved(0.97, 0.2, 1), EAST).cubes == DOMINO.moved(dx=2).cubes
+    assert aiming.stepped(scene, DOMINO.moved(dx=1), EAST).cubes == DOMINO.moved(dx=2).cubes
+    assert aiming.stepped(scene, DOMINO.moved(dx=1), -EAST).cubes == DOMINO.moved(dz=1).cubes
+    assert aiming.stepped(scene, DOMINO.moved(dz=1), EAST).position == pytest.approx((0.55, 1, 1.5))
+    assert aiming.stepped(scene, DOMINO.moved(0.97, 0.2, 1), EAST).cubes == DOMINO.moved(dx=2).cubes
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -140,13 +157,11 @@ def test_ghost_and_held_piece_never_overlap_anything(seed):
     camera = camera_on(scene)
     for piece in PIECES:
         held = Placed.posed(piece, (1, 1, 30), TURNS[rng.integers(24)].astype(float))
-        hand = HeldPiece(scene, held, ROOM, easy=False, snap=seed >= 2)
+        hand = Aim(scene, held, ROOM, easy=False, snap=seed >= 2)
         for _ in range(8):
             hand.point(camera.ray(*camera.project(rng.uniform((-1, -1, 0), (4, 3, 3)))))
-            (hand.cycle, partial(hand.twist, 13), partial(hand.nudge, EAST))[rng.integers(3)]()
-            for _ in range(2):
-                hand.update(1 / 30, scene)
-                assert fits(scene, hand.shown)
+            (hand.cycle, partial(hand.twist, 13), partial(hand.step, EAST))[rng.integers(3)]()
+            assert fits(scene, hand.hover)
             assert can_reach(scene, hand.ghost) and free_run(scene, hand.ghost, DOWN) < 1e-6
         scene = scene.adding(hand.ghost)
     scene.require_possible()

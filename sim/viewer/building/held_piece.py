@@ -152,7 +152,7 @@ class HeldPiece:
             gaps = [cell for cell in open_cells(self.scene) if cell[:2] == (x - 0.5, y - 0.5)]
             self.aim(Target.under(gaps[0]) if gaps else aiming.top_of(self.scene, x, y))
         elif self.ghost is not None:
-            ghost = aiming.nudged(self.scene, self.ghost, way, self.snap)
+            ghost = aiming.stepped(self.scene, self.ghost, way, self.snap)
             self._ray, self._target = None, aiming.target_for(ghost)
             self._land(ghost)
 

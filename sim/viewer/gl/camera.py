@@ -2,12 +2,12 @@
 
 import math
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from sim.draw.still.camera import view
+from sim.match.raycast import Ray
 from sim.parts.polycube import Floats
 from sim.parts.rotation import yaw_matrix
 from sim.viewer.gl.display import DESIGN
@@ -17,25 +17,24 @@ HOME, TOP, SIDE = (18.0, 38.0), (0.0, 89.9), (0.0, 4.0)  # degrees around and up
 _FOCAL = 2.0  # window heights from the eye to the picture
 _GLIDE = 7.0  # per second
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
-_VIEW_KEYS = {"t": TOP, "f": SIDE, "h": HOME, "home": HOME}
+_ARRIVED = 0.02  # degrees or cubes from its goal, at which a glide ends
 _STEER_KEYS = {"a": (1, 0), "d": (-1, 0), "w": (0, 1), "s": (0, -1)}
-
-
-class Ray(NamedTuple):
-    start: Floats
-    along: Floats  # a unit vector
 
 
 class Camera:
     """`window` is the whole canvas, and `free` the part of it that no panel covers, both in units.
 
     Points are always in the table's frame, also when the table is tilted or shaken before the eye.
+    `home` is the view to which H returns. While `still`, the camera moves only as the player moves it.
     """
 
     def __init__(self) -> None:
         self.window = self.free = Rect(0, 0, *DESIGN)
         self._lean, self._sway = np.eye(3), (0.0, 0.0)
-        self.angles = HOME  # where it is going
+        self.home = self.angles = HOME  # `angles` is where it is going
+        self.still = False
+        self._kept: list[float] | None = None  # the target and distance that it keeps while still
+        self._sent = False  # to a view that it has not reached yet
         self._zoom, self._pan = 1.0, np.zeros(3)
         self._bounds = np.array([(-3.0, -3.0, 0.0), (6.0, 6.0, 6.0)])
         self._fitted: tuple[object, list[float]] = (None, [])
@@ -55,10 +54,12 @@ class Camera:
             turn @ np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]]) @ turn.T if sin else np.eye(3)
         )
 
-    def look(self, angles: tuple[float, float] = HOME) -> None:
-        """Go to a view such as TOP, and forget the player's zoom and pan."""
+    def look(self, angles: tuple[float, float] | None = None) -> None:
+        """Go to a view such as TOP, or else home, and forget the player's zoom and pan."""
+        angles = angles or self.home
         self._now[0] = (self._now[0] - angles[0] + 180) % 360 - 180 + angles[0]
         self.angles, self._zoom, self._pan = angles, 1.0, np.zeros(3)
+        self._sent = True
 
     def orbit(self, around: float, up: float) -> None:
         before = self.angles
@@ -86,22 +87,31 @@ class Camera:
             self.zoom(min(max(event.dy, -2), 2))
 
     def key(self, name: str) -> None:
-        if name in _VIEW_KEYS:
-            self.look(_VIEW_KEYS[name])
-        elif (plain := name.removeprefix("shift+")) in ("plus", "minus"):
-            self.zoom(2 if plain == "plus" else -2)
+        views = {"t": TOP, "f": SIDE, "h": self.home, "home": self.home}
+        zooms = {"plus": 2, "minus": -2, "shift+plus": 2, "shift+minus": -2}
+        if name in views:
+            self.look(views[name])
+        elif name in zooms:
+            self.zoom(zooms[name])
 
     def update(self, seconds: float, keys_down: set[str] | frozenset[str] = frozenset()) -> None:
         """Glide on, steered by W, A, S and D."""
         for key in keys_down & _STEER_KEYS.keys():
             x, y = (part * min(seconds, 0.1) for part in _STEER_KEYS[key])
-            self.pan(400 * x, 400 * y) if "shift" in keys_down else self.orbit(-100 * x, 60 * y)
-        goal = np.array([*self.angles, *self._fit()])
+            if "shift" in keys_down:
+                self.pan(400 * x, 400 * y)
+            else:
+                self.orbit(-100 * x, 60 * y)
+        if not self.still or self._sent or not self._placed:
+            self._kept = None
+        elif self._kept is None:
+            self._kept = [*(self._now[2:5] - self._pan), self._now[5] / self._zoom]
+        goal = np.array([*self.angles, *(self._kept or self._fit())])
         goal[2:5] += self._pan
         goal[5] *= self._zoom
-        near = not self._placed or np.abs(goal - self._now).max() < 0.02
+        near = not self._placed or np.abs(goal - self._now).max() < _ARRIVED
         self._now = goal if near else goal + (self._now - goal) * math.exp(-_GLIDE * seconds)
-        self._placed = True
+        self._placed, self._sent = True, self._sent and not near
         self._aim()
 
     def jump(self) -> None:
