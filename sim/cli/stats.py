@@ -58,10 +58,11 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Simulate many rounds, and report how high the towers get."""
+    from sim.study.jobs.workers import workers_for
+    from sim.study.runs.folder import Run
     from sim.study.runs.plan import plan_of
-    from sim.study.runs.stats import play_run, usual_folder
+    from sim.study.runs.stats import play_run
     from sim.study.runs.summary import summarise
-    from sim.study.runs.workers import usable_cores
 
     plan = plan_of(
         seed=seed,
@@ -76,10 +77,10 @@ def command(
         giraffe=options.giraffe_from(giraffe),
         pieces=options.pieces_from(pieces),
     )
-    variants, folder = plan.settings.variants, out or usual_folder(plan)
+    variants, folder = plan.settings.variants, out or Run.usual_folder("ubongo-stats", plan.settings)
     rounds = math.ceil(_USUAL_ROUNDS / variants) * variants if rounds is None else rounds
     if workers is None:  # starting a process costs as much as some dozens of rounds
-        workers = max(1, min(usable_cores(), rounds // 50, 60))
+        workers = workers_for(rounds, 50)
     try:
         with progress("Playing") as report:
             sitting = play_run(

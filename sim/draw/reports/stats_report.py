@@ -45,7 +45,7 @@ def save_summary(summary: Summary) -> Path:
             title=f"Tower heights in {summary.rounds:,} simulated rounds",
             summary=summary,
             settings=settings,
-            played_with=run.head.played_with,
+            played_with=run.head.stints,
             builders=builders,
             heights=stats_plots.heights(builders, giraffe),
             risk=stats_plots.risk(builders),

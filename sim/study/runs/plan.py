@@ -54,11 +54,6 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         lists = self.editions, self.levels, self.builders, self.hand_errors, self.frictions, self.hourglasses
         return prod(len(values) or 1 for values in lists)
 
-    def differences(self, other: "Settings") -> list[str]:
-        """The fields that differ. The order of builders counts, since it decides who plays which round."""
-        encoded = msgspec.json.encode
-        return [f for f in self.__struct_fields__ if encoded(getattr(self, f)) != encoded(getattr(other, f))]
-
 
 class DealtBoard(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A board as a run stores it, so that the run does not depend on the shipped decks."""
@@ -104,7 +99,7 @@ class Task(NamedTuple):
         return replace(builder, slip=self.hand_error, twist=min(twist, 90))
 
     @property
-    def table(self) -> Scene:
+    def scene(self) -> Scene:
         edition = Edition.of(self.card.edition, self.pieces)
         return replace(Scene.on(Board.parse(self.card.board), edition), friction=self.friction)
 
@@ -157,7 +152,8 @@ def _studied(puzzle: Puzzle, edition: Edition) -> Puzzle:
     from sim.puzzle.difficulty import difficulty
     from sim.search.tallest import tallest
 
-    if (best := tallest(puzzle.board, edition, keep_on_interrupt=False)) is None:
+    best = tallest(puzzle.board, edition, keep_on_interrupt=False)
+    if best is None:
         reason = why_no_cover(puzzle.board, edition) or "No cover of it stands."
         raise InputError(
             f"the board {str(puzzle.id or puzzle.board)[:60]} has no {edition.name} base. {reason} "
@@ -204,7 +200,8 @@ def plan_of(
 ) -> Plan:
     """Check a request. What is left empty is all levels, all shipped builders, or the usual value."""
     require_between("the seed", seed, 0, 2**63)
-    if (chosen := next((name for name in ENGINES if name == engine.strip().lower()), None)) is None:
+    chosen = next((name for name in ENGINES if name == engine.strip().lower()), None)
+    if chosen is None:
         raise InputError(f"no engine is called {engine[:40]!r}. {suggest(engine, ENGINES)}")
     if boards and levels:
         raise InputError("a run takes its boards from --board or from --level. Leave one of them out.")
@@ -212,7 +209,7 @@ def plan_of(
     names = tuple(
         dict.fromkeys(Edition.of(e).name for e in editions or [p.edition for p in puzzles] or ["junior"])
     )
-    if "mini" in names:
+    if any(Edition.of(name).flat for name in names):
         raise InputError("Mini has no towers to measure. Use the edition junior or adult.")
     numbers = (
         () if boards else tuple(dict.fromkeys(int(level_of("junior", n)) for n in levels or LEVELS["junior"]))

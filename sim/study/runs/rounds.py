@@ -1,7 +1,5 @@
 """Playing rounds, and the record that each one leaves."""
 
-import threading
-from collections.abc import Sequence
 from functools import partial
 
 import msgspec
@@ -14,8 +12,6 @@ from sim.parts.scene_file import PieceRow
 from sim.study.runs.plan import Task
 from sim.tower.dynamics.settle import release
 from sim.tower.verdict.judge import judge
-
-_ONE_AT_A_TIME = threading.Lock()  # a Dask worker may have threads, and Bullet's connections are shared
 
 
 class Row(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -67,7 +63,7 @@ def play(task: Task, let_go: LetGo | None = None) -> Record:
     """One round. A benchmark can pass its own way of letting go in place of the task's engine."""
     builder, card, let_go = task.builder, task.card, let_go or partial(release, engine=task.engine)
     try:
-        attempt = build(builder, card.puzzle, task.table, (task.seed, task.deal), task.hourglass, let_go)
+        attempt = build(builder, card.puzzle, task.scene, (task.seed, task.deal), task.hourglass, let_go)
     except Exception as error:
         if isinstance(error, UbongoError) or not (isinstance(task.player, Recipe) and task.player.file):
             raise
@@ -112,9 +108,3 @@ def play(task: Task, let_go: LetGo | None = None) -> Record:
         best_height=card.best_height,
     )
     return Record(row, releases, tower_rows(attempt.scene), () if fallen is None else tower_rows(fallen))
-
-
-def play_all(tasks: Sequence[Task]) -> list[bytes]:
-    """What a worker does: the JSON of each round's record."""
-    with _ONE_AT_A_TIME:
-        return [msgspec.json.encode(play(task)) for task in tasks]

@@ -1,26 +1,22 @@
 """Making a run: start or resume it, play the missing rounds, and write its tables."""
 
-import time
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from sim.bots.builders import Builder
 from sim.parts.board import Board
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import PieceSet
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
-from sim.study.runs.folder import Run, locked
+from sim.study.jobs.job import MOST_TASKS
+from sim.study.jobs.parquet import read_parquet
+from sim.study.jobs.workers import Crew
+from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, Plan, plan_of
-from sim.study.runs.tables import read_rounds, write_tables
-from sim.study.runs.workers import MOST_WORKERS, played
-
-MOST_ROUNDS = 1_000_000_000
+from sim.study.runs.rounds import play
 
 
 class PlayedRounds(NamedTuple):
@@ -29,16 +25,6 @@ class PlayedRounds(NamedTuple):
     run: Run
     new: int
     seconds: float
-
-
-def usual_folder(plan: Plan, stem: str = "ubongo-stats") -> Path:
-    """The first numbered folder that is free or holds this very run."""
-    for number in count(1):
-        folder = Path(stem if number == 1 else f"{stem}-{number}")
-        with suppress(InputError):
-            if not folder.exists() or Run.found(folder, plan.settings) is not None:
-                break
-    return folder
 
 
 def play_run(
@@ -51,30 +37,13 @@ def play_run(
     csv: bool = False,
     progress: Progress | None = None,
 ) -> PlayedRounds:
-    """Bring the run in `folder` to `rounds` rounds. On Ctrl-C the tables get the rounds so far."""
-    require_between("the number of rounds", rounds, 1, MOST_ROUNDS)
-    require_between("the number of workers", workers, 1, MOST_WORKERS)
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder}: this is a file, and a run needs a folder. Give --out another name.")
-    cards = [] if Run.found(folder, plan.settings) is not None else plan.cards(progress)
-    with locked(folder):
-        if (run := Run.found(folder, plan.settings)) is None:
-            run = Run.start(folder, plan.settings, cards)
-        done, dealer, began = len(run), Dealer(plan, run.head.cards), time.perf_counter()
-        missing = range(done, rounds)
-        try:
-            if missing:
-                with played(map(dealer.task, missing), min(workers, len(missing)), scheduler) as records:
-                    run.note_versions(done)
-                    for number, _ in enumerate(run.append(records), 1):
-                        if progress is not None:
-                            progress(number, len(missing))
-        except KeyboardInterrupt:
-            write_tables(run, rounds, csv)
-            raise
-        seconds = time.perf_counter() - began
-        write_tables(run, rounds, csv)
-    return PlayedRounds(run, len(missing), seconds)
+    """Bring the run in `folder` to `rounds` rounds. On Ctrl-C the files get the rounds so far."""
+    require_between("the number of rounds", rounds, 1, MOST_TASKS)
+    crew = Crew(workers, scheduler)
+    with Run.resumed(folder, plan.settings, lambda: {"cards": tuple(plan.cards(progress))}) as run:
+        dealer = Dealer(plan, run.head.cards)
+        pace = run.extend(rounds, play, dealer.task, crew, csv=csv, progress=progress)
+    return PlayedRounds(run, *pace)
 
 
 def _several(value: object) -> list[Any]:
@@ -119,9 +88,9 @@ def stats(
         pieces=pieces,
     )
     with TemporaryDirectory() as scratch:
-        return read_rounds(
-            play_run(plan, rounds, Path(out or scratch), workers=workers, scheduler=scheduler).run
-        )
+        folder = Path(out or scratch)
+        play_run(plan, rounds, folder, workers=workers, scheduler=scheduler)
+        return read_parquet(folder / "rounds.parquet")
 
 
 def replay_round(folder: str | Path, number: int) -> Scene:
