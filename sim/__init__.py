@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from sim.study.frontier import frontier
     from sim.study.lab import lab
     from sim.study.runs.stats import replay_round, stats
-    from sim.tower.collision.sweep import Hand
+    from sim.tower.collision.hand import Hand
     from sim.tower.dynamics.settle import settle
     from sim.tower.verdict.check import check
     from sim.viewer.play.start import play, watch
@@ -54,7 +54,7 @@ _HOMES = {
     "puzzle.difficulty": ("difficulty",),
     "search.hint": ("hint",),
     "tower.verdict.check": ("check",),
-    "tower.collision.sweep": ("Hand",),
+    "tower.collision.hand": ("Hand",),
     "tower.dynamics.settle": ("settle",),
     "search.build_order": ("solve_standing",),
     "search.tallest": ("tallest",),

@@ -63,7 +63,7 @@ def command(
     from sim.draw.reports.lab_report import findings, require_place, save_report
     from sim.parts.scene import Scene
     from sim.study.lab import lab
-    from sim.tower.collision.sweep import Hand
+    from sim.tower.collision.hand import Hand
     from sim.tower.verdict.describe import balance
 
     scale, kind = options.giraffe_from(giraffe), "frontier" if scene is None else "lab"

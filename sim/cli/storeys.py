@@ -30,7 +30,7 @@ def storeys(scene: Scene, empty: Iterable[Cell] = (), outside: Iterable[Cell] = 
         marks |= {cell: (letter + ("!" if cell in wrong else " "), style) for cell in placed.cells}
         key.append(Text.assemble((f"{letter} ", style), " ", scene.label(n)))
     if not marks:
-        return Group(Text("(an empty table)"))
+        return Group(Text("(nothing is built)"))
     xs, ys, zs = (range(min(axis), max(axis) + 1) for axis in zip(*marks, strict=True))
     if len(xs) > _WIDEST or len(xs) * len(ys) * len(zs) > _MOST_CELLS:
         return Group(Text("(too wide to draw here; `ubongo render` makes a picture)"))

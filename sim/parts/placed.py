@@ -14,7 +14,14 @@ from sim.parts.pieces import Piece, shape_of
 from sim.parts.polycube import TURNS, Cell, Floats, Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of, quaternion_of, yaw_matrix
 
-_LEVEL_DEG = 1e-3
+LEVEL_DEG = 1e-3
+"""A piece that leans by less lies level. A quaternion typed with six decimals is well within this."""
+
+# The columns of `Placed.cube_rows`: a cube's middle, its three axes, its mass, and its piece's size.
+X, Y, Z, AXES, MASS, CUBES = 0, 1, 2, 3, 12, 13
+COLUMNS = 14
+
+_ROUNDING = 1e-9  # cubes; a middle this little short of a grid line is on it
 _FLAT_TURNS = TURNS.reshape(24, 9).astype(float)
 
 
@@ -37,9 +44,8 @@ class Placed:
     density: float = 1.0  # g/cm³
 
     def __hash__(self) -> int:
-        return hash(
-            (self.position, self.quaternion)
-        )  # nearly always enough, and far quicker than hashing the shape
+        # Nearly always enough, and far quicker than hashing the shape.
+        return hash((self.position, self.quaternion))
 
     @staticmethod
     def posed(
@@ -77,10 +83,14 @@ class Placed:
 
     def moved(self, dx: float = 0.0, dy: float = 0.0, dz: float = 0.0) -> "Placed":
         x, y, z = self.position
-        placed = Placed(
-            self.piece, (x + float(dx), y + float(dy), z + float(dz)), self.quaternion, self.density
-        )
-        vars(placed).update((key, vars(self)[key]) for key in ("rotation", "lie") if key in vars(self))
+        return self.moved_to((x + float(dx), y + float(dy), z + float(dz)))
+
+    def moved_to(self, position: Point) -> "Placed":
+        """With its centroid at `position`, and turned as before."""
+        placed = Placed(self.piece, position, self.quaternion, self.density)
+        for unchanged in ("rotation", "lie"):
+            if unchanged in vars(self):
+                vars(placed)[unchanged] = vars(self)[unchanged]
         return placed
 
     def turned(self, rotation: Floats) -> "Placed":
@@ -115,9 +125,26 @@ class Placed:
         axes = np.broadcast_to(self.rotation.T, (len(halves), 3, 3))
         return Boxes(middles @ self.rotation.T + self.position, halves, axes)
 
+    def solid(self, bevel: float) -> Boxes:
+        """The boxes that have this bevel. With one, each cube is a box, since a groove runs between them."""
+        if not bevel:
+            return self.boxes
+        count = len(self.centres)
+        return Boxes(self.centres, np.full((count, 3), 0.5), np.broadcast_to(self.rotation.T, (count, 3, 3)))
+
+    @cached_property
+    def cube_rows(self) -> Floats:
+        """A row for each cube, for compiled code."""
+        rows = np.empty((len(self.centres), COLUMNS))
+        rows[:, :AXES] = self.centres
+        rows[:, AXES:MASS] = self.rotation.T.ravel()
+        rows[:, MASS] = self.density
+        rows[:, CUBES] = len(rows)
+        return rows
+
     @cached_property
     def spans(self) -> list[tuple[float, float]]:
-        """For x, y and z, the least and the greatest value at any corner."""
+        """For x, y and z, the least and the greatest value at any corner, were the cubes sharp."""
         spans, offsets = [], (self.rotation @ self.piece.shape.centres.T).tolist()
         for middle, along, (a, b, c) in zip(self.position, offsets, self.rotation.tolist(), strict=True):
             reach = (abs(a) + abs(b) + abs(c)) / 2
@@ -137,6 +164,13 @@ class Placed:
     def top(self) -> float:
         return self.spans[2][1]
 
+    def blunted(self, bevel: float) -> float:
+        """Cubes that this bevel takes off the top, and off the bottom. A level piece loses nothing."""
+        if not bevel:
+            return 0.0
+        least, middle, _ = sorted(map(abs, self.rotation[2].tolist()))
+        return bevel * (least + middle)
+
     @cached_property
     def lie(self) -> Lie:
         turn = int((_FLAT_TURNS @ self.rotation.ravel()).argmax())
@@ -146,7 +180,7 @@ class Placed:
 
     @property
     def level(self) -> bool:
-        return self.lie.lean < _LEVEL_DEG
+        return self.lie.lean < LEVEL_DEG
 
     @property
     def cubes(self) -> list[list[float]]:
@@ -157,4 +191,4 @@ class Placed:
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         """The grid cell that holds the middle of each cube."""
-        return tuple((x, y, z) for x, y, z in np.floor(self.centres + 1e-9).astype(int).tolist())
+        return tuple((x, y, z) for x, y, z in np.floor(self.centres + _ROUNDING).astype(int).tolist())

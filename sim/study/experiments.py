@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.parts.scene import GRAVITY, Scene, slowness
 from sim.study.intervals import rate
-from sim.tower.collision.sweep import Hand
+from sim.tower.collision.hand import Hand
 from sim.tower.dynamics.settle import STOOD_WITHIN
 from sim.tower.dynamics.tilt_shake import survives_shake, tilt_in_bullet
 from sim.tower.dynamics.world import Shake
@@ -100,7 +100,7 @@ def tilts(tower: Scene, exact: Sequence[float], simulated: Sequence[float], tick
 
 
 def shaking(tower: Scene, hertz: float, toward_deg: float, steady_g: float) -> ShakeRow:
-    """Shake ever harder from `steady_g`, the steady push that fells it, and close in to within 10%.
+    """Shake ever harder from `steady_g`, the steady acceleration that fells it, and close in to within 10%.
 
     Below `steady_g` rigid pieces do not stir, and a fall in Bullet would only come from its soft contacts.
     Rocking is chaotic, and a harder shake may be survived again. So this climbs, and bisects only at the end.
@@ -136,7 +136,8 @@ def building(tower: Scene, hand: Hand, builds: int, seed: int, tick: Tick) -> tu
     """The chance of a finished tower, and how often each piece ends a build. All hands get the same luck."""
     failures: Counter[int] = Counter()
     for build in range(builds):
-        if (index := failing_step(tower, hand, np.random.default_rng([seed, build]))) is not None:
+        index = failing_step(tower, hand, np.random.default_rng([seed, build]))
+        if index is not None:
             failures[index] += 1
         tick()
     survived = builds - failures.total()
@@ -159,7 +160,8 @@ def forces(result: Check) -> list[ForceRow]:
     joints = {joint.contact: joint for joint in result.statics.joints}
     for contact, (fx, fy, fz) in result.forces:
         tilt = margin = None
-        if joint := joints.get(contact):
+        if contact in joints:
+            joint = joints[contact]
             inside = max(min(joint.edges)[0], 0.0)
             tilt, margin = math.degrees(math.atan2(inside, abs(joint.lever))), inside * scene.cube_mm
         x, y, z = np.mean(contact.points, axis=0).tolist()

@@ -15,9 +15,9 @@ from sim.parts.scene import Scene, require_between
 from sim.study import experiments
 from sim.study.experiments import ForceRow, FrictionRow, HandRow, ShakeRow, StepRow, Tick, TiltRow
 from sim.study.sheets import Table, table_of
-from sim.tower.collision.sweep import Hand
+from sim.tower.collision.hand import Hand
 from sim.tower.dynamics.settle import Settled, settle
-from sim.tower.statics.equilibrium import Statics, least_friction, push_of
+from sim.tower.statics.equilibrium import Statics, acceleration_of, least_friction
 from sim.tower.verdict import describe
 from sim.tower.verdict.check import Check, check
 
@@ -57,8 +57,8 @@ class Lab:
 
     @property
     def steady_g(self) -> float:
-        """The steady push that fells it. Rigid pieces do not stir in any gentler shake."""
-        return push_of(self.check.tilt_deg or 0.0)
+        """The steady acceleration that fells it. Rigid pieces do not stir in any gentler shake."""
+        return acceleration_of(self.check.tilt_deg or 0.0)
 
     @property
     def worst_shake(self) -> ShakeRow | None:

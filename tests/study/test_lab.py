@@ -11,7 +11,7 @@ from sim.parts.scene import Scene
 from sim.study import frontier as frontiers
 from sim.study.experiments import shaking
 from sim.study.lab import SLOW_EXPERIMENTS, lab
-from sim.tower.collision.sweep import Hand
+from sim.tower.collision.hand import Hand
 from sim.tower.statics.equilibrium import critical_tilt
 
 COLUMN = Scene([block((1, 1, 6))])

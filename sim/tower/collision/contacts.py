@@ -1,7 +1,7 @@
 """Where pieces carry one another.
 
-Between level pieces only overlapping level faces count. Real pieces have play, so upright faces and
-bare edges carry nothing; with friction on them, a solver could squeeze a block into mid-air.
+Between level pieces only the flat parts of level faces count. Bare edges carry nothing, and upright faces
+are a matter for `catches`: with friction on them, a solver could squeeze a block into mid-air.
 """
 
 import math
@@ -20,10 +20,10 @@ from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.tower.collision import manifold
 from sim.tower.collision.polygons import Polygon, area, hull, overlap
+from sim.tower.tolerances import BARE_EDGE_AREA, HEIGHT_DIGITS
 
 TABLE = -1
 UP = (0.0, 0.0, 1.0)
-_BARE_EDGE = 1e-6  # square cubes
 
 
 class Contact(NamedTuple):
@@ -35,6 +35,11 @@ class Contact(NamedTuple):
     normal: Point
     level: bool  # between level faces, and not where a piece leans
 
+    @property
+    def rubs(self) -> bool:
+        """Whether friction acts here."""
+        return True
+
 
 class Face(NamedTuple):
     """A level rectangle of a piece's surface."""
@@ -44,94 +49,104 @@ class Face(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _rectangles(stance: Polycube, side: int) -> list[list[float]]:
-    """The faces that look up (`side` 1) or down (-1) as x0, y0, x1, y1, z from the centroid."""
-    cells, storeys = set(stance.cells), defaultdict(list)
+def _rectangles(stance: Polycube, side: int, bevel: float) -> list[list[float]]:
+    """The flats that look up (`side` 1) or down (-1) as x0, y0, x1, y1, z from the centroid."""
+    cells = set(stance.cells)
+    runs = defaultdict(list)  # sharp cubes of one storey run together, and a groove parts bevelled ones
     for x, y, z in stance.cells:
         if (x, y, z + side) not in cells:
-            storeys[z].append((x, y, z))
+            runs[(x, y, z) if bevel else (0, 0, z)].append((x, y, z))
     found = []
-    for bare in storeys.values():
+    for bare in runs.values():
         middles, halves = Polycube.of(bare).boxes
         middles = middles + np.mean(bare, axis=0) + 0.5 - stance.centroid
-        low, high = (middles - halves)[:, :2], (middles + halves)[:, :2]
+        low, high = (middles - halves + bevel)[:, :2], (middles + halves - bevel)[:, :2]
         found += np.column_stack([low, high, middles[:, 2] + side / 2]).tolist()
     return found
 
 
 @lru_cache(maxsize=2048)
-def faces(placed: Placed, side: int) -> tuple[Face, ...]:
-    """The faces of a level piece that look up (`side` 1) or down (-1)."""
-    (px, py, pz), turn = placed.position, math.radians(placed.lie.yaw)
+def faces(placed: Placed, side: int, bevel: float = 0.0) -> tuple[Face, ...]:
+    """The flat faces of a level piece that look up (`side` 1) or down (-1)."""
+    px, py, pz = placed.position
+    turn = math.radians(placed.lie.yaw)
     cos, sin = math.cos(turn), math.sin(turn)
     found = []
-    for a, b, c, d, z in _rectangles(placed.lie.stance, side):
-        x, y = px + cos * a - sin * b, py + sin * a + cos * b
-        ux, uy, vx, vy = cos * (c - a), sin * (c - a), sin * (b - d), cos * (d - b)
-        found.append(Face(pz + z, [(x, y), (x + ux, y + uy), (x + ux + vx, y + uy + vy), (x + vx, y + vy)]))
+    for x0, y0, x1, y1, z in _rectangles(placed.lie.stance, side, bevel):
+        corners = ((x0, y0), (x1, y0), (x1, y1), (x0, y1))
+        found.append(Face(pz + z, [(px + cos * x - sin * y, py + sin * x + cos * y) for x, y in corners]))
     return tuple(found)
 
 
 def _patches(parts: list[Face]) -> list[tuple[Point, ...]]:
     """One hull for each height: forces at its corners can do all that forces inside it can."""
-    heights: dict[float, list[Polygon]] = {}
+    heights: dict[float, list[Polygon]] = defaultdict(list)
     for z, corners in parts:
-        heights.setdefault(round(z, 6), []).append(corners)
-    return [
-        tuple([(x, y, z) for x, y in (same[0] if len(same) == 1 else hull(chain(*same)))])
-        for z, same in heights.items()
-    ]
+        heights[round(z, HEIGHT_DIGITS)].append(corners)
+    patches = []
+    for z, polygons in heights.items():
+        outline = polygons[0] if len(polygons) == 1 else hull(chain(*polygons))
+        patches.append(tuple([(x, y, z) for x, y in outline]))
+    return patches
 
 
-def _carried(lower: Placed, upper: Placed) -> list[tuple[Point, ...]]:
+def _carried(lower: Placed, upper: Placed, bevel: float) -> list[tuple[Point, ...]]:
     if upper.top - lower.bottom < 2 - 2 * TOUCH:
         return []
-    parts, bottoms = [], faces(upper, -1)
-    for z, top in faces(lower, 1):
+    parts = []
+    bottoms = faces(upper, -1, bevel)
+    for top in faces(lower, 1, bevel):
         for bottom in bottoms:
-            if (
-                abs(z - bottom.z) <= TOUCH
-                and (both := overlap(bottom.corners, top))
-                and area(both) > _BARE_EDGE
-            ):
-                parts.append(Face(z, both))
-    return _patches(parts) if parts else []
+            if abs(top.z - bottom.z) <= TOUCH:
+                shared = overlap(bottom.corners, top.corners)
+                if shared and area(shared) > BARE_EDGE_AREA:
+                    parts.append(Face(top.z, shared))
+    return _patches(parts)
 
 
 @lru_cache(maxsize=8192)
-def _between(first: Placed, second: Placed) -> tuple[Contact, ...]:
+def _between(first: Placed, second: Placed, bevel: float) -> list[Contact]:
     """Contacts with the two pieces numbered 0 and 1. Searches ask for the same pairs again and again."""
-    if first.level and second.level:
-        found = [Contact(0, 1, patch, UP, True) for patch in _carried(first, second)]
-        return (*found, *[Contact(1, 0, patch, UP, True) for patch in _carried(second, first)])
-    return tuple(
-        Contact(0, 1, patch, (x, y, z), False) if z >= 0 else Contact(1, 0, patch, (-x, -y, -z), False)
-        for patch, (x, y, z) in manifold.touches(first.boxes, second.boxes)
-    )
+    if not (first.level and second.level):
+        return [pushing(patch, normal) for patch, normal in manifold.touches(first, second, bevel)]
+    found = [Contact(0, 1, patch, UP, True) for patch in _carried(first, second, bevel)]
+    found += [Contact(1, 0, patch, UP, True) for patch in _carried(second, first, bevel)]
+    return found
+
+
+def pushing(patch: tuple[Point, ...], normal: Point, kind: type[Contact] = Contact) -> Contact:
+    """The contact where piece 0 pushes piece 1 along `normal`. The one that is pushed up is the upper."""
+    x, y, z = normal
+    if z >= 0:
+        return kind(0, 1, patch, normal, False)
+    return kind(1, 0, patch, (-x, -y, -z), False)
 
 
 @lru_cache(maxsize=2048)
-def _on_table(placed: Placed) -> list[tuple[Point, ...]]:
+def _on_table(placed: Placed, bevel: float) -> list[tuple[Point, ...]]:
     if placed.level:
-        return _patches([face for face in faces(placed, -1) if abs(face.z) <= TOUCH])
-    return [manifold.lowest_corners(placed.boxes)]
+        return _patches([face for face in faces(placed, -1, bevel) if abs(face.z) <= TOUCH])
+    return [manifold.lowest_corners(placed, bevel)]
+
+
+def near_pieces(pieces: tuple[Placed, ...]) -> list[tuple[int, int]]:
+    """The pairs (earlier, later) that may touch."""
+    bounds = np.array([placed.spans for placed in pieces]).reshape(-1, 3, 2).transpose(0, 2, 1)
+    return near_bounds(bounds, TOUCH)
 
 
 def contacts_of(scene: Scene) -> list[Contact]:
-    return list(_all_contacts(scene.pieces))
+    return list(_all_contacts(scene.pieces, scene.bevel))
 
 
 @lru_cache(maxsize=16)
-def _all_contacts(pieces: tuple[Placed, ...]) -> list[Contact]:
-    found = [
-        Contact(TABLE, n, patch, UP, placed.level)
-        for n, placed in enumerate(pieces)
-        if placed.bottom <= TOUCH
-        for patch in _on_table(placed)
-    ]
-    bounds = np.array([placed.spans for placed in pieces]).reshape(-1, 3, 2).transpose(0, 2, 1)
-    for pair in near_bounds(bounds, TOUCH):
-        for lower, upper, points, normal, level in _between(pieces[pair[0]], pieces[pair[1]]):
+def _all_contacts(pieces: tuple[Placed, ...], bevel: float) -> list[Contact]:
+    found = []
+    for n, placed in enumerate(pieces):
+        if placed.bottom + placed.blunted(bevel) <= TOUCH:
+            found += [Contact(TABLE, n, patch, UP, placed.level) for patch in _on_table(placed, bevel)]
+    for pair in near_pieces(pieces):
+        for lower, upper, points, normal, level in _between(pieces[pair[0]], pieces[pair[1]], bevel):
             found.append(Contact(pair[lower], pair[upper], points, normal, level))
     return found
 
@@ -146,7 +161,8 @@ def joined(start: Iterable[int], contacts: Iterable[Contact]) -> set[int]:
     found = set(start)
     queue = list(found)
     for piece in queue:
-        queue += (new := set(beside[piece]) - found)
+        new = set(beside[piece]) - found
+        queue += new
         found |= new
     return found
 
@@ -161,9 +177,11 @@ def groups(pieces: set[int], contacts: list[Contact]) -> Iterator[set[int]]:
 
 def with_all_above(pieces: set[int], contacts: list[Contact]) -> set[int]:
     """`pieces` and all that rest on them, directly or not."""
-    while above := {contact.upper for contact in contacts if contact.lower in pieces} - pieces:
+    while True:
+        above = {contact.upper for contact in contacts if contact.lower in pieces}
+        if above <= pieces:
+            return pieces
         pieces = pieces | above
-    return pieces
 
 
 def among(pieces: set[int], contacts: Iterable[Contact]) -> list[Contact]:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 
+from sim.tower.tolerances import DIGITS, NEGLIGIBLE, SHORTEST_EDGE
+
 Point2 = tuple[float, float]
 Polygon = list[Point2]
 
@@ -40,7 +42,7 @@ def overlap(polygon: Polygon, window: Polygon) -> Polygon:
 
 def hull(points: Iterable[Point2]) -> Polygon:
     """The corners of the convex hull. Points that differ only by rounding are one."""
-    ordered = sorted({(round(x, 9), round(y, 9)) for x, y in points})
+    ordered = sorted({(round(x, DIGITS), round(y, DIGITS)) for x, y in points})
     if len(ordered) < 3:
         return ordered
     return _chain(ordered)[:-1] + _chain(ordered[::-1])[:-1]
@@ -51,7 +53,7 @@ def _chain(points: Polygon) -> Polygon:
     for x, y in points:
         while len(chain) > 1:
             (ax, ay), (bx, by) = chain[-2:]
-            if (bx - ax) * (y - ay) - (by - ay) * (x - ax) > 1e-12:
+            if (bx - ax) * (y - ay) - (by - ay) * (x - ax) > NEGLIGIBLE:
                 break
             chain.pop()
         chain.append((x, y))
@@ -62,7 +64,8 @@ def edges(polygon: Polygon, x: float, y: float) -> list[tuple[float, float, floa
     """For each edge: how far inside it (x, y) lies, and its outward unit normal."""
     found = []
     for (ax, ay), (bx, by) in sides(polygon):
-        if (length := math.hypot(bx - ax, by - ay)) > 1e-6:
+        length = math.hypot(bx - ax, by - ay)
+        if length > SHORTEST_EDGE:
             nx, ny = (by - ay) / length, (ax - bx) / length
             found.append((nx * (ax - x) + ny * (ay - y), nx, ny))
     return found

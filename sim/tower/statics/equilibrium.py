@@ -18,12 +18,11 @@ from sim.parts.scene import Scene
 from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, groups, joined
 from sim.tower.collision.polygons import Point2, edges, hull
 from sim.tower.statics.linear_program import LinearProgram, Load
+from sim.tower.tolerances import EXACT, FRICTION_PRECISION, NEGLIGIBLE, ON_THE_EDGE, ROUND_RIM, ROUNDING
+from sim.tower.tolerances import MARGINAL_DEG as MARGINAL_DEG
 
-MARGINAL_DEG = 0.1
+NEARLY_SLIDING = 0.9  # of the friction; from there on, the bearable region's rim may be round
 MANY = 12  # pieces, above which a linear program is worth taking trouble over
-_ON_THE_EDGE = 1e-7  # cubes
-_EXACT = 2e-5  # of g, about 0.001°
-_ROUND_RIM = 1.25e-3  # where all slides, the region is a disc: 64 directions prove it to within 0.03°
 _DIRECTIONS_BUDGET = 2000  # directions times pieces; it only ever cuts a large pile short
 
 
@@ -42,13 +41,13 @@ class Joint(NamedTuple):
 
     @property
     def holds(self) -> bool:
-        return min(self.edges, default=(-1.0,))[0] >= -_ON_THE_EDGE
+        return min(self.edges, default=(-1.0,))[0] >= -ON_THE_EDGE
 
 
 class Limit(NamedTuple):
-    """The least level push, in g, that ends the balance. `toward` is None if any direction does it."""
+    """The least level acceleration, in g, that ends the balance. `toward` is None if any direction does."""
 
-    push: float
+    acceleration: float
     toward: Point2 | None = None
     contact: Contact | None = None
     slides: bool = True
@@ -56,27 +55,40 @@ class Limit(NamedTuple):
 
     @property
     def tilt_deg(self) -> float:
-        return math.degrees(math.atan(self.push))
+        return tilt_of(self.acceleration)
 
 
-def push_of(tilt_deg: float) -> float:
-    """The level push, in g, that stands for a tilt of the table."""
+def _weakest(*limits: Limit) -> Limit:
+    return min(limits, key=lambda limit: limit.acceleration)
+
+
+def acceleration_of(tilt_deg: float) -> float:
+    """The level acceleration, in g, that stands for a tilt of the table."""
     return math.tan(math.radians(tilt_deg))
 
 
+def tilt_of(acceleration: float) -> float:
+    """The tilt of the table, in degrees, that stands for a level acceleration in g."""
+    return math.degrees(math.atan(acceleration))
+
+
 @lru_cache(maxsize=4096)
-def alone_bears(stance: Polycube) -> float:
-    """The level push, in g, that a piece bears on its own on the table; negative if it topples."""
+def tipping_acceleration(stance: Polycube, bevel: float = 0.0) -> float:
+    """The level acceleration, in g, that tips a piece which stands alone; negative if it topples."""
     x, y, z = stance.centroid.tolist()
-    foot = ((a + i, b + j) for a, b, c in stance.cells if c == 0 for i in (0.0, 1.0) for j in (0.0, 1.0))
+    ends = bevel, 1 - bevel
+    foot = ((a + i, b + j) for a, b, c in stance.cells if c == 0 for i in ends for j in ends)
     return min(edges(hull(foot), x, y))[0] / float(z)
+
+
+push_of, alone_bears = acceleration_of, tipping_acceleration  # until every caller has the new names
 
 
 def loads_of(scene: Scene, pieces: Iterable[int]) -> dict[int, Load]:
     return {n: Load(scene.pieces[n].mass, scene.pieces[n].position) for n in sorted(pieces)}
 
 
-def _together(one: Load, other: Load) -> Load:
+def together(one: Load, other: Load) -> Load:
     mass = one.mass + other.mass
     x, y, z = ((a * one.mass + b * other.mass) / mass for a, b in zip(one.centre, other.centre, strict=True))
     return Load(mass, (x, y, z))
@@ -115,7 +127,7 @@ class Statics:
             self.joints.append(Joint(contact, load, tuple(carried), outline))
             self._touching[contact.lower].remove(contact)
             if contact.lower != TABLE:
-                self._loads[contact.lower] = _together(self._loads[contact.lower], load)
+                self._loads[contact.lower] = together(self._loads[contact.lower], load)
                 self._carried[contact.lower] += carried
                 stack.append(contact.lower)
 
@@ -163,7 +175,7 @@ class Statics:
             else:
                 return False
             if contact.lower != TABLE:
-                loads[contact.lower] = _together(loads[contact.lower], load)
+                loads[contact.lower] = together(loads[contact.lower], load)
         return True
 
     def falling(self) -> set[int]:
@@ -175,84 +187,99 @@ class Statics:
     def _tipping(self) -> Iterator[Limit]:
         for joint in self.joints:
             inside, x, y = min(joint.edges)
-            if abs(lever := joint.lever) > 1e-9:
-                toward = (x, y) if lever > 0 else (-x, -y)
-                push = max(inside, 0) / abs(lever)
-                yield Limit(push, toward, joint.contact, False, frozenset(joint.pieces))
+            if abs(joint.lever) > ROUNDING:
+                toward = (x, y) if joint.lever > 0 else (-x, -y)
+                acceleration = max(inside, 0) / abs(joint.lever)
+                yield Limit(acceleration, toward, joint.contact, False, frozenset(joint.pieces))
 
     def limit(self, enough: float = math.inf, *, stop_below: float = 0.0) -> Limit:
-        """The weakest way of a tower that `balances`. Pushes beyond `enough` are not looked into.
+        """The weakest way of a tower that `balances`. Accelerations beyond `enough` are not looked into.
 
         The first weakness under `stop_below` ends the search, though it may not be the worst.
         """
         on_table = next((contact for contact in self.contacts if contact.lower == TABLE), None)
-        worst = Limit(min(self.friction, enough), None, on_table, True, frozenset(self.pieces))
-        worst = min([worst, *self._tipping()], key=lambda limit: limit.push)
-        for program in self._programs if worst.push > stop_below else ():
-            if worst.push > stop_below:
+        sliding = Limit(min(self.friction, enough), None, on_table, True, frozenset(self.pieces))
+        worst = _weakest(sliding, *self._tipping())
+        if worst.acceleration <= stop_below:
+            return worst
+        for program in self._programs:
+            if worst.acceleration > stop_below:
+                worst = _weakest(worst, *self._as_one_block(program))
                 worst = self._nearest_edge(program, worst, stop_below)
         return worst
 
     def _as_one_block(self, program: LinearProgram) -> Iterator[Limit]:
         """The pieces can bear no more than they would glued together."""
         feet = [contact for contact in program.contacts if contact.lower == TABLE]
-        x, y, z = reduce(_together, program.loads.values()).centre
-        if outline := edges(hull(point[:2] for foot in feet for point in foot.points), x, y):
+        x, y, z = reduce(together, program.loads.values()).centre
+        outline = edges(hull(point[:2] for foot in feet for point in foot.points), x, y)
+        if outline:
             inside, dx, dy = min(outline)
             hinge = max(feet, key=lambda foot: max(px * dx + py * dy for px, py, _ in foot.points))
             yield Limit(max(inside, 0) / z, (dx, dy), hinge, False, self._with_their_loads(program.pieces))
 
+    def _first_directions(self, worst: Limit) -> list[float]:
+        """The corners of a rectangle inside the friction disc that has the worst edge so far as a side."""
+        first, aside = 0.0, math.pi / 4
+        if worst.toward is not None:
+            first = math.atan2(worst.toward[1], worst.toward[0])
+            aside = min(aside, math.acos(min(0.99, worst.acceleration / self.friction)))
+        return [first + aside, first + math.pi - aside, first - math.pi + aside, first - aside]
+
     def _nearest_edge(self, program: LinearProgram, worst: Limit, stop_below: float) -> Limit:
-        """Grow a polygon inside the convex region of bearable pushes, always at its edge nearest to zero."""
-        worst = min([worst, *self._as_one_block(program)], key=lambda limit: limit.push)
-        first = math.atan2(*(worst.toward or (1.0, 0.0))[::-1])
-        # Start with a rectangle that has the worst edge so far as a side, and lies inside the friction disc.
-        aside = math.acos(max(math.sqrt(0.5), min(0.99, worst.push / self.friction)))
-        aside = aside if worst.toward else math.pi / 4
-        waiting = [first + aside, first + math.pi - aside, first - math.pi + aside, first - aside]
+        """Grow a polygon inside the convex region of what is bearable, always at its edge nearest to zero."""
+        waiting = self._first_directions(worst)
         found: dict[float, Point2] = {}
-        while waiting and (worst.push > max(stop_below, _EXACT) or worst.toward is None):
+        most_directions = max(16, _DIRECTIONS_BUDGET / len(program.pieces))
+        while waiting and (worst.acceleration > max(stop_below, EXACT) or worst.toward is None):
             angle = waiting.pop()
             dx, dy = math.cos(angle), math.sin(angle)
-            corner = min(self.friction, worst.push * math.sqrt(2)) - _EXACT / 2
+            corner = min(self.friction, worst.acceleration * math.sqrt(2)) - EXACT / 2
             if len(program.pieces) > MANY and program.bears_plumb(corner * dx, corner * dy):
                 found[angle] = corner * dx, corner * dy
             else:
-                x, y = found[angle] = program.furthest((dx, dy), worst.push)
-                if (reach := x * dx + y * dy) < worst.push - _EXACT / 2:
+                x, y = found[angle] = program.furthest((dx, dy), worst.acceleration)
+                reach = x * dx + y * dy
+                if reach < worst.acceleration - EXACT / 2:
                     moving = self._with_their_loads(program.moving())
                     worst = Limit(max(reach, 0.0), (dx, dy), *program.hinge(), moving)
-            if not waiting and (outline := edges(hull([(0.0, 0.0), *found.values()]), 0.0, 0.0)):
-                inside, x, y = min(outline)
-                round_rim = worst.push > 0.9 * self.friction
-                if len(found) >= max(16, _DIRECTIONS_BUDGET / len(program.pieces)):
-                    break
-                slack = max(_EXACT, _ROUND_RIM * worst.push * round_rim)
-                if inside < worst.push - slack and math.atan2(y, x) not in found:
-                    waiting.append(math.atan2(y, x))
+            if waiting:
+                continue
+            outline = edges(hull([(0.0, 0.0), *found.values()]), 0.0, 0.0)
+            if not outline or len(found) >= most_directions:
+                break
+            inside, x, y = min(outline)
+            slack = EXACT
+            if worst.acceleration > NEARLY_SLIDING * self.friction:
+                slack = max(EXACT, ROUND_RIM * worst.acceleration)
+            if inside < worst.acceleration - slack and math.atan2(y, x) not in found:
+                waiting.append(math.atan2(y, x))
         return worst
 
     def bears(self, tilt_deg: float) -> bool:
         """Whether it balances with the table tilted this far in every direction."""
-        push = push_of(tilt_deg)
-        if self.plainly_falls or push > self.friction or any(way.push < push for way in self._tipping()):
+        needed = acceleration_of(tilt_deg)
+        if self.plainly_falls or needed > self.friction:
             return False
-        return self.balances and self.limit(push, stop_below=push * (1 - 1e-9)).push >= push
+        if any(way.acceleration < needed for way in self._tipping()) or not self.balances:
+            return False
+        return self.limit(needed, stop_below=needed * (1 - ROUNDING)).acceleration >= needed
 
     def tilt_toward(self, direction_deg: float) -> float | None:
         """The critical tilt in degrees when downhill is this far anticlockwise from +x; None if it falls."""
         if not self.balances:
             return None
         dx, dy = math.cos(math.radians(direction_deg)), math.sin(math.radians(direction_deg))
-        push = self.friction
+        borne = self.friction
         for joint in self.joints:
             for inside, x, y in joint.edges:
-                if (pace := joint.lever * (x * dx + y * dy)) > 1e-12:
-                    push = min(push, max(inside, 0) / pace)
+                pace = joint.lever * (x * dx + y * dy)
+                if pace > NEGLIGIBLE:
+                    borne = min(borne, max(inside, 0) / pace)
         for program in self._programs:
-            x, y = program.furthest((dx, dy), push, line=True)
-            push = min(push, max(x * dx + y * dy, 0.0))
-        return math.degrees(math.atan(push))
+            x, y = program.furthest((dx, dy), borne, line=True)
+            borne = min(borne, max(x * dx + y * dy, 0.0))
+        return tilt_of(borne)
 
     def forces(self) -> list[tuple[Contact, Point]]:
         """For a tower that `balances`, each contact's force on its upper piece, in units of mass times g."""
@@ -276,7 +303,7 @@ def bears(scene: Scene, tilt_deg: float) -> bool:
 def critical_tilt(scene: Scene, enough_deg: float = 90.0) -> float | None:
     """Degrees that the table can tilt in the worst direction, up to `enough_deg`; None if it falls."""
     statics = Statics(scene)
-    return statics.limit(push_of(enough_deg)).tilt_deg if statics.balances else None
+    return statics.limit(acceleration_of(enough_deg)).tilt_deg if statics.balances else None
 
 
 def least_friction(scene: Scene) -> float | None:
@@ -288,8 +315,14 @@ def least_friction(scene: Scene) -> float | None:
 
     if holds(0.0):
         return 0.0
-    low, high = 0.0, next((high for high in (1.0, 10.0, limits.FRICTION) if holds(high)), None)
-    while high is not None and high - low > 2e-4 * max(1.0, low):
+    low = 0.0
+    high = next(filter(holds, (1.0, 10.0, limits.FRICTION)), None)
+    if high is None:
+        return None
+    while high - low > FRICTION_PRECISION * max(1.0, low):
         middle = (low + high) / 2
-        low, high = (low, middle) if holds(middle) else (middle, high)
+        if holds(middle):
+            high = middle
+        else:
+            low = middle
     return high

@@ -4,7 +4,7 @@ Each piece has six rows: its forces and its moments cancel. Each corner of a con
 rays on the rim of its friction cone. It starts with four, and gains one wherever the duals show that
 the round cone would do better, so no answer depends on a pyramid standing in for the cone.
 
-A *push* is a level acceleration in g. On a table tilted by an angle it is that angle's tangent.
+An *acceleration* is level and in g. On a table tilted by an angle it is that angle's tangent.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,13 +19,13 @@ from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
 from sim.tower.collision.contacts import TABLE, Contact
 from sim.tower.collision.manifold import across
+from sim.tower.tolerances import BALANCED, CONE_ERROR, RAY_GAIN, ROUNDING, SLIDING_SHARE, STILL_SHARE
 
-BALANCED = 1e-7  # of a piece's weight; less help than this is rounding
-_CONE_ERROR = 5e-6  # of g
 _MOST_ROUNDS = 200
 _ROUNDS_BUDGET = 600  # rounds of new rays times pieces, for one direction
 _NEXT, _LAST = [1, 2, 0], [2, 0, 1]
-_PUSH = np.arange(2, dtype=np.int32)
+_ACCELERATION = np.arange(2, dtype=np.int32)  # its columns, for x and y
+_NEAR_SLIDING = 0.7  # of the friction; from there on, rays against the acceleration save rounds
 _NO_OPTIMUM = (highspy.HighsModelStatus.kInfeasible, highspy.HighsModelStatus.kUnboundedOrInfeasible)
 
 
@@ -64,14 +64,14 @@ class LinearProgram:
         self._first_ray = 2 + 12 * count
         self._ray_corners = np.empty(0, dtype=np.intp)
         self._rays = np.empty((0, 3))
-        self._pushing = self._lined = self._near_sliding = False
+        self._tilting = self._lined = self._near_sliding = False
         self._start()
 
     def _start(self) -> None:
         count, none = len(self.pieces), np.empty(0, dtype=np.int32)
-        sides = np.append(self._weights, 0.0)  # the last row can hold the push to a line
+        sides = np.append(self._weights, 0.0)  # the last row can hold the acceleration to a line
         self._highs.addRows(len(sides), sides, sides, 0, none, none, np.empty(0))
-        # The push's two columns, then a helping hand for each row in either sign.
+        # The acceleration's two columns, then a helping hand for each row in either sign.
         rows = np.concatenate([self._rows[0::6], self._rows[1::6], self._rows, self._rows])
         starts = np.concatenate([[0, count], 2 * count + np.arange(12 * count)])
         costs = np.repeat([0.0, 1.0], [2, 12 * count])
@@ -97,7 +97,7 @@ class LinearProgram:
     def _add_rays(self, corners: NDArray[np.intp], rims: Floats) -> None:
         rays = self._normals[corners] + self._friction * rims
         rows, values = self._entries(corners, rays)
-        kept = np.abs(values) > 1e-9
+        kept = np.abs(values) > ROUNDING
         sizes = kept.sum(axis=1)
         uppers = np.full(len(rays), np.inf)
         self._add_columns(np.zeros(len(rays)), uppers, np.cumsum(sizes) - sizes, rows[kept], values[kept])
@@ -121,7 +121,7 @@ class LinearProgram:
             status = self._highs.getModelStatus()
             if status == highspy.HighsModelStatus.kOptimal:
                 return True
-            if self._pushing and status in _NO_OPTIMUM:
+            if self._tilting and status in _NO_OPTIMUM:
                 return False
             self._highs.clearSolver()  # a stale basis is the usual cause
         raise SolverError(
@@ -144,14 +144,14 @@ class LinearProgram:
             inward = (closing * self._normals).sum(axis=1)
             slip = closing - inward[:, None] * self._normals
             speed = np.linalg.norm(slip, axis=1)
-            gain = np.where(self._open & (speed > 1e-9), inward + self._friction * speed, 0.0)
-            better = np.flatnonzero(gain > 2e-7)
+            gain = np.where(self._open & (speed > ROUNDING), inward + self._friction * speed, 0.0)
+            better = np.flatnonzero(gain > RAY_GAIN)
             # About the most that more rays could still take off the cost.
             room = gain[better] @ (self._corner_loads()[better] + 0.25)
-            if not len(better) or room < (_CONE_ERROR if self._pushing else cost / 4):
+            if not len(better) or room < (CONE_ERROR if self._tilting else cost / 4):
                 return cost
-            if self._pushing and rounds > max(2, _ROUNDS_BUDGET / len(self.pieces)):
-                return cost  # a huge pile gets a push that it surely bears, if not quite the greatest
+            if self._tilting and rounds > max(2, _ROUNDS_BUDGET / len(self.pieces)):
+                return cost  # a huge pile gets one that it surely bears, if not quite the greatest
             self._add_rays(better, slip[better] / speed[better, None])
         raise SolverError("the balance solver did not converge, so there is no verdict. Try `ubongo settle`.")
 
@@ -169,46 +169,48 @@ class LinearProgram:
         velocity = twists[..., :3] + spin[..., _NEXT] * arms[..., _LAST] - spin[..., _LAST] * arms[..., _NEXT]
         return np.asarray(velocity[:, 1] - velocity[:, 0])
 
-    def _ask(self, *, pushing: bool, toward: tuple[float, float], most: float, line: bool = False) -> None:
+    def _ask(self, *, tilting: bool, toward: tuple[float, float], most: float, line: bool = False) -> None:
         highs, count = self._highs, len(self._help)
-        if pushing != self._pushing:
+        if tilting != self._tilting:
             highs.changeColsBounds(
-                count, self._help, np.zeros(count), np.full(count, 0 if pushing else np.inf)
+                count, self._help, np.zeros(count), np.full(count, 0 if tilting else np.inf)
             )
-            highs.changeColsCost(count, self._help, np.full(count, float(not pushing)))
-        self._pushing = pushing
-        highs.changeColsCost(2, _PUSH, -np.array(toward))
-        highs.changeColsBounds(2, _PUSH, np.full(2, -most), np.full(2, most))
+            highs.changeColsCost(count, self._help, np.full(count, 0.0 if tilting else 1.0))
+        self._tilting = tilting
+        highs.changeColsCost(2, _ACCELERATION, -np.array(toward))
+        highs.changeColsBounds(2, _ACCELERATION, np.full(2, -most), np.full(2, most))
         if line or self._lined:
-            highs.changeCoeff(len(self._rows), 0, -toward[1] * line)
-            highs.changeCoeff(len(self._rows), 1, toward[0] * line)
+            x, y = toward if line else (0.0, 0.0)
+            highs.changeCoeff(len(self._rows), 0, -y)
+            highs.changeCoeff(len(self._rows), 1, x)
         self._lined = line
 
     def balances(self) -> bool:
         """Whether the pieces need no helping hand on a level table."""
-        self._ask(pushing=False, toward=(0.0, 0.0), most=0.0)
+        self._ask(tilting=False, toward=(0.0, 0.0), most=0.0)
         return (self._solve(BALANCED) or 0.0) <= BALANCED
 
     def furthest(self, toward: tuple[float, float], enough: float, line: bool = False) -> tuple[float, float]:
-        """The bearable push that goes furthest along a unit vector, or any that goes `enough`.
+        """The bearable acceleration that goes furthest along a unit vector, or any that goes `enough`.
 
-        With `line` the push is parallel to that vector. Ask `balances` first.
+        With `line` the acceleration is parallel to that vector. Ask `balances` first.
         """
         self._drop_idle_rays()
         if self._near_sliding:
-            # When all slides at once, every corner needs the ray against the push.
+            # When all slides at once, every corner needs the ray against the acceleration.
             level = np.flatnonzero(self._normals[:, 2] == 1)
             self._add_rays(level, np.tile([-toward[0], -toward[1], 0.0], (len(level), 1)))
         for _ in range(2):
-            self._ask(pushing=True, toward=toward, most=enough * 1.001 + 1e-5, line=line)
-            if (cost := self._solve(_CONE_ERROR - enough)) is not None:
-                self._near_sliding = -cost > 0.7 * self._friction
+            self._ask(tilting=True, toward=toward, most=enough * 1.001 + 2 * CONE_ERROR, line=line)
+            cost = self._solve(CONE_ERROR - enough)
+            if cost is not None:
+                self._near_sliding = -cost > _NEAR_SLIDING * self._friction
                 return float(self._values[0]), float(self._values[1])
             self.balances()  # it may have dropped a ray that it needs
         return 0.0, 0.0  # it balances only within rounding
 
     def bears_plumb(self, x: float, y: float) -> bool:
-        """Whether forces that all point along the tilted gravity bear a push of at most the friction.
+        """Whether forces along the tilted gravity bear an acceleration of at most the friction.
 
         That is enough, though not needed. Sheared upright, it is a far smaller program without friction.
         """
@@ -228,7 +230,7 @@ class LinearProgram:
         columns = self._first_ray + np.arange(count, dtype=np.int32)
         uppers = np.where(self._open[self._ray_corners], np.inf, 0.0)
         self._highs.changeColsBounds(count, columns, np.zeros(count), uppers)
-        weights = np.repeat(here[:-1], 6) * (self._rows % 6 == 2).astype(float)
+        weights = np.where(np.repeat(here[:-1], 6) & (self._rows % 6 == 2), 1.0, 0.0)
         for row in np.flatnonzero(weights != self._weights).tolist():
             self._highs.changeRowBounds(row, weights[row], weights[row])
         self._weights = weights
@@ -237,21 +239,23 @@ class LinearProgram:
     def moving(self) -> set[int]:
         """The pieces that move in the collapse which limited the last answer."""
         twists = np.abs(self._twists()[:-1])
-        if not self._friction and not self._pushing:
+        if not self._friction and not self._tilting:
             twists = twists[:, 2:5]  # without friction a level glide costs nothing, and means nothing
         speeds = twists.max(axis=1)
         return {
-            piece for piece, speed in zip(self.pieces, speeds, strict=True) if speed > 1e-5 * speeds.max()
+            piece
+            for piece, speed in zip(self.pieces, speeds, strict=True)
+            if speed > STILL_SHARE * speeds.max()
         }
 
     def hinge(self) -> tuple[Contact, bool]:
         """The most loaded contact that gives way in that collapse, and whether it slides."""
         speeds = np.linalg.norm(self._closing(), axis=1)
         loads = self._corner_loads()
-        gives = np.bincount(self._contact, speeds) > 1e-5 * speeds.max()
-        number = int((gives * (1e-9 + np.bincount(self._contact, loads))).argmax())
+        gives = np.bincount(self._contact, speeds) > STILL_SHARE * speeds.max()
+        number = int(np.where(gives, np.bincount(self._contact, loads), -1.0).argmax())
         here = self._contact == number
-        slides = (speeds * loads)[here].sum() > 0.2 * speeds[here].max() * loads[here].sum()
+        slides = (speeds * loads)[here].sum() > SLIDING_SHARE * speeds[here].max() * loads[here].sum()
         return self.contacts[number], bool(slides)
 
     def even_forces(self) -> Floats:

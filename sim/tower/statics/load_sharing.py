@@ -7,6 +7,7 @@ from scipy.sparse.linalg import spsolve
 
 from sim.parts.errors import SolverError
 from sim.parts.polycube import Floats
+from sim.tower.tolerances import SHARED_LOAD, SMALLEST_STEP, UNSHARED_LOAD
 
 _GIVE = (1e-2, 1e-4, 1e-6, 1e-8, 1e-10)
 _MOST_STEPS = 200
@@ -31,15 +32,15 @@ def least_squares(rows: NDArray[np.intp], values: Floats, target: Floats) -> Flo
             pressed = matrix[:, np.flatnonzero(matrix.T @ duals >= 0)]
             stiffness = pressed @ pressed.T + give * sparse.identity(len(target))
             slope = stiffness @ duals - target
-            if np.abs(slope).max() < 1e-7:
+            if np.abs(slope).max() < SHARED_LOAD:
                 break
             step, before = spsolve(stiffness.tocsc(), slope), energy(duals, give)
-            while energy(duals - step, give) >= before and np.abs(step).max() > 1e-14:
+            while energy(duals - step, give) >= before and np.abs(step).max() > SMALLEST_STEP:
                 step /= 2
-            if np.abs(step).max() <= 1e-14:
+            if np.abs(step).max() <= SMALLEST_STEP:
                 break
             duals -= step
     amounts: Floats = np.maximum(matrix.T @ duals, 0)
-    if np.abs(matrix @ amounts - target).max() > 0.01:
+    if np.abs(matrix @ amounts - target).max() > UNSHARED_LOAD:
         raise SolverError("the contact forces did not converge. Try less extreme densities.")
     return amounts

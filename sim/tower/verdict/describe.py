@@ -5,8 +5,9 @@ from collections.abc import Iterable
 
 from sim.parts.polycube import Cell
 from sim.parts.scene import Scene
+from sim.parts.words import counted
 from sim.tower.collision.contacts import TABLE, Contact
-from sim.tower.statics.equilibrium import push_of
+from sim.tower.statics.equilibrium import acceleration_of
 from sim.tower.verdict.check import Check
 from sim.tower.verdict.judge import Judgement
 
@@ -22,7 +23,9 @@ def compass(degrees: float) -> str:
 def _listed(words: list[str]) -> str:
     if len(words) > _MOST_NAMED:
         words = [*words[: _MOST_NAMED - 1], f"{len(words) - _MOST_NAMED + 1} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}"
 
 
 def names(scene: Scene, pieces: Iterable[int]) -> str:
@@ -38,19 +41,23 @@ def joint(scene: Scene, contact: Contact) -> str:
 
 
 def length(scene: Scene, cubes: float) -> str:
-    shown = f"{round(cubes, 2):g}"
-    return f"{shown} cube{'' if shown == '1' else 's'} ({round(scene.centimetres(cubes), 2):g} cm)"
+    return f"{counted(cubes, 'cube')} ({round(scene.centimetres(cubes), 2):g} cm)"
 
 
 def base(judgement: Judgement) -> str:
     def squares(cells: tuple[Cell, ...]) -> str:
         return _listed([f"({x}, {y}) in storey {z + 1}" for x, y, z in cells])
 
-    if judgement.base_ok is not False:
-        return "correct" if judgement.base_ok else "none to judge, since the scene has no board"
-    faults = [f"Empty: {squares(judgement.empty)}."] if judgement.empty else []
-    faults += [f"Outside: {squares(judgement.outside)}."] if judgement.outside else []
-    return " ".join(["wrong.", *faults])
+    if judgement.base_ok is None:
+        return "none to judge, since the scene has no board"
+    if judgement.base_ok:
+        return "correct"
+    sentences = ["wrong."]
+    if judgement.empty:
+        sentences.append(f"Empty: {squares(judgement.empty)}.")
+    if judgement.outside:
+        sentences.append(f"Outside: {squares(judgement.outside)}.")
+    return " ".join(sentences)
 
 
 def balance(result: Check) -> list[str]:
@@ -61,17 +68,18 @@ def balance(result: Check) -> list[str]:
     if result.tilt_deg is None:
         lines.append(f"It falls. What goes: {names(scene, result.falling)}.")
     else:
-        push = push_of(result.tilt_deg)
+        acceleration = acceleration_of(result.tilt_deg)
         way = "in any direction" if result.toward_deg is None else f"to the {compass(result.toward_deg)}"
         lines.append(
             f"It {'stands' if result.verdict == 'stands' else 'is marginal'}: the table can tilt "
-            f"{result.tilt_deg:.2f}° {way} (a push of {push:.3f} g) before it {result.gives}s."
+            f"{result.tilt_deg:.2f}° {way} ({acceleration:.3f} g sideways) before it {result.gives}s."
         )
     if result.weakest is not None:
         lines.append(f"The weakest joint is {joint(scene, result.weakest)}.")
-    if (step := result.failing_step) is not None:
+    step, slide = result.failing_step, result.saving_slide
+    if step is not None:
         lines.append(f"Built in this order, it first fails at step {step + 1}, {scene.label(step)}.")
-    if (slide := result.saving_slide) is not None:
+    if slide is not None:
         far = length(scene, math.ceil(slide.cubes * 100) / 100)
         lines.append(
             f"To save it, slide {scene.label(slide.piece)} {far} "

@@ -1,13 +1,15 @@
 """For a tower that fails: at which step, which pieces go, and what would save it."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sim.parts.scene import Scene
 from sim.tower.collision.contacts import TABLE, Contact, among
-from sim.tower.collision.sweep import free_run
-from sim.tower.statics.equilibrium import MANY, MARGINAL_DEG, Statics, loads_of
+from sim.tower.statics.equilibrium import MANY, Statics, loads_of
 from sim.tower.statics.linear_program import LinearProgram
+from sim.tower.tolerances import MARGINAL_DEG, ROUNDING, SLIDE_PRECISION, SLIDE_TIE, SLIDE_TURN
 from sim.tower.verdict.judge import judge
 
 _DIRECTIONS = 16
@@ -31,23 +33,36 @@ def first_failing_step(scene: Scene, pieces: set[int], contacts: list[Contact]) 
     """The index of the first piece after which those laid so far cannot balance."""
     order, contacts = sorted(pieces), among(pieces, contacts)
     # Two warm programs for a large pile: most steps need no friction, which is far quicker to show.
-    frictions = dict.fromkeys((0.0, scene.friction)) if len(order) > MANY and contacts else ()
-    programs = [LinearProgram(loads_of(scene, order), contacts, friction) for friction in frictions]
+    programs = []
+    if len(order) > MANY and contacts:
+        loads = loads_of(scene, order)
+        programs = [LinearProgram(loads, contacts, friction) for friction in sorted({0.0, scene.friction})]
 
     def balances(laid: list[int]) -> bool:
         if not programs:
             return Statics(scene, laid, contacts).balances
         return any(program.keeping(set(laid)).balances() for program in programs)
 
-    return next((piece for count, piece in enumerate(order, 1) if not balances(order[:count])), None)
+    for count, piece in enumerate(order, 1):
+        if not balances(order[:count]):
+            return piece
+    return None
 
 
 def falling_pieces(scene: Scene, statics: Statics) -> set[int]:
     """The pieces that go first, and those that cannot stay without them. Knocks are not counted."""
     everything = statics.pieces
-    while going := statics.falling():
+    while True:
+        going = statics.falling()
+        if not going:
+            return everything - statics.pieces
         statics = Statics(scene, statics.pieces - going, statics.contacts)
-    return everything - statics.pieces
+
+
+class _Trial(NamedTuple):
+    cubes: float
+    angle: float  # radians, anticlockwise from +x
+    piece: int
 
 
 class _Rescue:
@@ -58,34 +73,47 @@ class _Rescue:
         self._base_ok = bool(judge(scene).base_ok)
         self._runs: dict[tuple[int, float], float] = {}
 
-    def saves(self, piece: int, angle: float, cubes: float) -> bool:
+    def saves(self, trial: _Trial) -> bool:
+        from sim.tower.collision.sweep import free_run  # a tower that stands needs no compiled code
+
+        cubes, angle, piece = trial
         placed, x, y = self.scene.pieces[piece], math.cos(angle), math.sin(angle)
         if (piece, angle) not in self._runs:
             self._runs[piece, angle] = free_run(self.scene.without(piece), placed, (x, y, 0.0))
-        if cubes > self._runs[piece, angle] + 1e-9 or self.budget <= 0:
+        if cubes > self._runs[piece, angle] + ROUNDING or self.budget <= 0:
             return False
         pieces = list(self.scene.pieces)
         pieces[piece] = placed.moved(x * cubes, y * cubes)
-        statics = Statics(trial := self.scene.with_pieces(pieces))
+        changed = self.scene.with_pieces(pieces)
+        statics = Statics(changed)
         self.budget -= len(pieces) * (1 if statics.plainly_falls else 10)
-        spare = min(MARGINAL_DEG * 1.05, math.degrees(math.atan(trial.friction)) / 2)
-        return statics.bears(spare) and (not self._base_ok or bool(judge(trial).base_ok))
+        spare = min(MARGINAL_DEG * 1.05, math.degrees(math.atan(changed.friction)) / 2)
+        if not statics.bears(spare):
+            return False
+        return not self._base_ok or bool(judge(changed).base_ok)
 
-    def shortest(self, piece: int, angle: float, cubes: float) -> tuple[float, float, int]:
+    def first_that_saves(self, piece: int, cubes: float, angles: Iterable[float]) -> _Trial | None:
+        return next(filter(self.saves, (_Trial(cubes, angle, piece) for angle in angles)), None)
+
+    def shortest(self, best: _Trial) -> _Trial:
         """Shorten a slide that saves, along its line and then by turning it a little either way."""
         turn = math.tau / _DIRECTIONS
         while True:
-            low = 0.0
-            while cubes - low > 0.001:
-                middle = (low + cubes) / 2
-                low, cubes = (low, middle) if self.saves(piece, angle, middle) else (middle, cubes)
+            too_short = 0.0
+            while best.cubes - too_short > SLIDE_PRECISION:
+                middle = best._replace(cubes=(too_short + best.cubes) / 2)
+                if self.saves(middle):
+                    best = middle
+                else:
+                    too_short = middle.cubes
             better = None
-            while better is None and turn > 0.01:
-                better = next((a for a in (angle - turn, angle + turn) if self.saves(piece, a, low)), None)
-                turn /= 2 if better is None else 1
-            if better is None or not low:
-                return cubes, angle, piece
-            angle, cubes = better, low
+            while better is None and turn > SLIDE_TURN:
+                better = self.first_that_saves(best.piece, too_short, (best.angle - turn, best.angle + turn))
+                if better is None:
+                    turn /= 2
+            if better is None or too_short == 0:
+                return best
+            best = better
 
 
 def saving_slide(scene: Scene, statics: Statics) -> Slide | None:
@@ -101,15 +129,13 @@ def saving_slide(scene: Scene, statics: Statics) -> Slide | None:
     angles = [math.tau * n / _DIRECTIONS for n in range(_DIRECTIONS)]
     cubes = 0.05
     while cubes <= reach and rescue.budget > 0:
-        found = []
-        for piece in suspects:
-            angle = next((angle for angle in angles if rescue.saves(piece, angle, cubes)), None)
-            found += [] if angle is None else [(piece, angle)]
+        tried = [rescue.first_that_saves(piece, cubes, angles) for piece in suspects]
+        found = [trial for trial in tried if trial is not None]
         if found:
             rescue.budget = max(rescue.budget, _BUDGET // 2)
-            slides = [rescue.shortest(piece, angle, cubes) for piece, angle in found]
+            slides = [rescue.shortest(trial) for trial in found]
             # Of slides that are as good, the first is of the latest piece, which is the easiest to move.
-            cubes, angle, piece = next(slide for slide in slides if slide[0] < min(slides)[0] + 0.005)
+            cubes, angle, piece = next(one for one in slides if one.cubes < min(slides).cubes + SLIDE_TIE)
             return Slide(order[piece], round(cubes * math.cos(angle), 6), round(cubes * math.sin(angle), 6))
         cubes += max(0.1, cubes / 5)
     return None
