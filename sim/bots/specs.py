@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 from sim.bots.builders import BUILDERS, Builder
-from sim.game.setup import OWN_BUILDER
+from sim.game.seats import OWN_BUILDER
 from sim.parts.errors import InputError, located, suggest
 from sim.parts.files import read_text
 from sim.parts.pieces import checked_name

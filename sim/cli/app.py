@@ -7,15 +7,16 @@ inside that function, so that `ubongo --help` is instant.
 import io
 import os
 import sys
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
-from sim.cli.help import Command, Group
-from sim.cli.output import complain
-from sim.parts.errors import SolverError, UbongoError
+from sim.cli.output import complain, show_warning
+from sim.cli.parsing import Command, Group
+from sim.parts.errors import InputWarning, SolverError, UbongoError
 
 _PANELS = {
     "Play": ("play", "host", "view", "demo", "replay"),
@@ -60,7 +61,10 @@ def main() -> None:
     # The matrices here are tiny, and idle BLAS threads would spin on the cores that workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(prog_name="ubongo")
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", InputWarning)
+            warnings.showwarning = show_warning
+            app(prog_name="ubongo")
     except UbongoError as error:
         complain(error)
         sys.exit(1 if isinstance(error, SolverError) else 2)

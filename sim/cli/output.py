@@ -42,6 +42,11 @@ def warn(message: object) -> None:
     print(f"ubongo: warning: {message}", file=sys.stderr)
 
 
+def show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    """In place of `warnings.showwarning`: a line of our source means nothing to the user of a command."""
+    warn(message)
+
+
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

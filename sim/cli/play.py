@@ -1,40 +1,31 @@
 """`ubongo play`, and what bare `ubongo` does."""
 
-import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sim.cli import options
-from sim.cli.output import say
+from sim.cli import game_options, options
+from sim.cli.output import say, warn
 from sim.parts.errors import InputError, located
 
 if TYPE_CHECKING:
     from sim.game.rules import Game
 
-_SEATS = (
-    "A number, or seats such as Zoë=person+easy+120s,Dad=expert+adult. Simulated players are child, careful, "
-    "eager and expert, and in Mini slow, steady and quick. +handicap plays Mini without I3."
-)
-
 
 def command(
-    game: Annotated[
-        str | None, typer.Argument(metavar="GAME", help="junior, family or mini.", show_default=False)
-    ] = None,
-    players: Annotated[str | None, typer.Option(metavar="SEATS", help=_SEATS)] = None,
-    level: Annotated[str | None, typer.Option(metavar="N", help="1 to 4; in Mini the side, A or B.")] = None,
-    adult_level: Annotated[int | None, typer.Option(help="The adults' level, if it differs.")] = None,
-    rounds: Annotated[int | None, typer.Option(help="By default 6, and 8 in Mini.")] = None,
-    hourglass: Annotated[float | None, typer.Option(metavar="SECONDS", help="Time to build (90).")] = None,
-    count: Annotated[
-        int | None, typer.Option(metavar="SECONDS", help="Mini: time after the call (20, side B 30).")
-    ] = None,
+    game: game_options.GameArgument = None,
+    players: game_options.PlayersOption = None,
+    level: game_options.LevelOption = None,
+    adult_level: game_options.AdultLevelOption = None,
+    rounds: game_options.RoundsOption = None,
+    hourglass: game_options.HourglassOption = None,
+    count: game_options.CountOption = None,
     giraffe: options.GiraffeOption = None,
-    seed: Annotated[
-        int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed, the same game.")
-    ] = None,
+    box: options.BoxOption = None,
+    bevel: options.BevelOption = None,
+    fill_up: game_options.FillUpOption = False,
+    seed: game_options.GameSeedOption = None,
     bots_only: Annotated[
         bool, typer.Option("--bots-only", help="Simulated players, in the terminal.")
     ] = False,
@@ -46,45 +37,59 @@ def command(
 ) -> None:
     """Play in the window, or let simulated players play in the terminal."""
     from sim.bots import playing
-    from sim.game import saved
-    from sim.game.kinds import new_game
     from sim.game.rulebooks import rulebook_of
-    from sim.game.setup import Setup, parse_seats
 
-    kind = rulebook_of(game or "junior").kind
+    kind = None if game is None else rulebook_of(game).kind
     if as_json and not bots_only:
         raise InputError("--json prints a game of simulated players. Add --bots-only.")
-    options.require_output(out, giraffe)
-    given: dict[str, Any] = {"level": level, "adult_level": adult_level, "rounds": rounds, "count": count}
-    given |= {
+    options.require_output(out, text=True)
+    settings: dict[str, Any] = {
+        "level": level,
+        "adult_level": adult_level,
+        "rounds": rounds,
         "hourglass": hourglass,
+        "count": count,
+        "giraffe": giraffe,
+        "box": box,
+        "bevel": bevel,
+        "fill_up": fill_up or None,
         "seed": seed,
-        "giraffe": giraffe and options.giraffe_from(giraffe).lines,
     }
-    given = {key: value for key, value in given.items() if value is not None}
+    given = {key: value for key, value in settings.items() if value is not None}
     if resume is not None:
         if given:
-            raise InputError(
-                f"a saved game has its own settings. Leave out --{min(given).replace('_', '-')}."
-            )
-        table = saved.load_game(resume)
-        with located(resume):
-            trusted = parse_seats(players, table.setup.kind) if players else ()
-            saved.require_resumable(table, tuple(seat.bot for seat in trusted))
+            option = min(given).replace("_", "-")
+            raise InputError(f"a saved game has its own settings. Leave out --{option}.")
+        started = _resumed(resume, kind, players)
+        playing.require_known(started.setup)
     elif given or players or bots_only:
-        seats = parse_seats(players or ("4" if bots_only else "2"), kind, bots_only)
-        given.setdefault("seed", secrets.randbelow(10**6))
-        table = new_game(Setup(kind, seats, **given))
+        setup = game_options.setup_from(game, players, bots_only=bots_only, **given)
+        playing.require_known(setup)
+        started = game_options.dealt_game(setup)
     else:
-        _window(kind=kind if game else None, path=out)
+        _window(kind=kind, path=out)
         return
-    playing.require_known(table.setup)
     if bots_only:
-        _in_the_terminal(table, out or resume, as_json)
+        _in_the_terminal(started, out or resume, as_json)
     elif resume is None:
-        _window(setup=table.setup, path=out)
+        _window(setup=started.setup, path=out)
     else:
-        _window(game=table, path=out or resume)
+        _window(game=started, path=out or resume)
+
+
+def _resumed(path: Path, kind: str | None, players: str | None) -> "Game":
+    from sim.game import saved
+    from sim.game.seats import is_users_own, parse_seats
+
+    game = saved.load_game(path)
+    trusted = tuple(seat.bot for seat in parse_seats(players, game.setup.kind)) if players else ()
+    with located(path):
+        saved.require_resumable(game, trusted)
+    if kind not in (None, game.setup.kind):
+        warn(f"{kind} is ignored, because the saved game is {game.setup.kind}.")
+    if players and not any(is_users_own(seat.bot or "") for seat in game.setup.seats):
+        warn("--players is ignored, because a saved game has its own seats.")
+    return game
 
 
 def _window(**how: Any) -> None:
@@ -105,8 +110,7 @@ def _in_the_terminal(game: "Game", path: Path | None, as_json: bool) -> None:
     setup, path = game.setup, path or saved.new_path(game.setup)
     playing.require_simulated(setup)
     if not as_json:
-        level = setup.rulebook.edition.level_word
-        say(f"{setup.kind.capitalize()}, {level} {setup.level}, seed {setup.seed}, with simulated players\n")
+        say(f"{setup.kind.capitalize()}, {setup.level_text}, seed {setup.seed}, with simulated players\n")
     while not game.over:
         playing.play_round(game)
         saved.save_game(game, path)

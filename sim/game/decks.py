@@ -1,91 +1,42 @@
-"""The shipped decks, and finding the board that a user names. docs/puzzles.md describes the format."""
+"""The shipped decks, and finding the boards that a user names."""
 
+import os
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-import msgspec
-
+from sim.game.box import Box, is_box_file
+from sim.game.box_writing import deck_text as deck_text
+from sim.game.puzzles import Puzzle as Puzzle
+from sim.game.puzzles import level_of as level_of
+from sim.game.puzzles import tower_rows as tower_rows
 from sim.parts.board import Board
-from sim.parts.editions import Edition
+from sim.parts.editions import EDITION_NAMES, Edition
+from sim.parts.editions import Level as Level
 from sim.parts.errors import InputError, located, suggest
-from sim.parts.files import exists, read_text, shipped
-from sim.parts.scene import Scene
-from sim.parts.scene_file import PieceRow, read_rows, write_rows
-from sim.parts.toml_io import read_table
+from sim.parts.files import exists, shipped
 
-VERSION = 1
-Level = int | str
-LEVELS: dict[str, tuple[Level, ...]] = {"junior": (1, 2, 3, 4), "adult": (1, 2, 3, 4), "mini": ("A", "B")}
+LEVELS: dict[str, tuple[Level, ...]] = {name: Edition.of(name).levels for name in EDITION_NAMES}
 
-_EDITION_OF = {name[0]: name for name in LEVELS}
+BoardName = str | os.PathLike[str] | Board | Puzzle
+
+_EDITION_OF = {name[0]: name for name in EDITION_NAMES}
 _ID = re.compile(r"([jam])[ _-]?(\d|[ab])[ _-]?(\d{1,3})", re.IGNORECASE | re.ASCII)
 _ID_FORMS = "Ids look like J1-07 (junior), A3-12 (adult) and MB-30 (mini); `ubongo boards` lists them."
-
-
-@dataclass(frozen=True)
-class Puzzle:
-    """One side of a board or card. A user's own drawing has only `board`. Heights are in cubes.
-
-    Two puzzles of a deck with the same `card` are the two sides of one board. `tower` is the best known
-    tower in building order (in Mini, a solution), whose first `base_pieces` pieces form the base.
-    """
-
-    board: Board
-    edition: str = "junior"
-    id: str | None = None
-    level: Level | None = None
-    card: int | None = None
-    difficulty: float | None = None
-    best_height: float | None = None
-    upper_bound: float | None = None
-    base_pieces: int = 0
-    rows: tuple[PieceRow, ...] = field(default=(), compare=False, repr=False)
-
-    @property
-    def tower(self) -> Scene | None:
-        if not self.rows:
-            return None
-        edition = Edition.of(self.edition)
-        return Scene.on(self.board, edition, read_rows(list(self.rows), edition.pieces))
-
-
-class _PuzzleRow(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
-    id: str | None = None
-    level: int | str
-    card: int | None = None
-    board: str
-    difficulty: float
-    best_height: float
-    upper_bound: float
-    base_pieces: int
-    tower: tuple[PieceRow, ...]
-
-
-class _DeckFile(msgspec.Struct, forbid_unknown_fields=True):
-    edition: str
-    seed: int
-    puzzle: list[_PuzzleRow]
+_LONGEST_FILE_NAME = 500  # characters; anything longer is a drawing
 
 
 def puzzle_id(edition: str, level: Level, number: int) -> str:
     return f"{edition[0]}{level}-{number:02}".upper()
 
 
-def level_of(edition: str, text: Level) -> Level:
-    """The level of an edition that a user means by `text`, such as "2" or "b"."""
-    levels = LEVELS[Edition.of(edition).name]
-    for level in levels:
-        if str(level) == str(text).strip().upper():
-            return level
-    raise InputError(f"{edition} has no level {str(text)[:20]!r}. Use one of: {', '.join(map(str, levels))}.")
-
-
 def deck(edition: str | Edition = "junior", level: Level | None = None) -> tuple[Puzzle, ...]:
-    """The shipped puzzles of an edition in the order of their ids, or only those of one level."""
+    """The shipped puzzles of an edition in the order of their ids, or only those of one level.
+
+    >>> deck("junior", 2)[0].id
+    'J2-01'
+    """
     name = Edition.of(edition).name
     wanted = None if level is None else level_of(name, level)
     return tuple(puzzle for puzzle in _shipped_deck(name) if wanted in (None, puzzle.level))
@@ -93,70 +44,113 @@ def deck(edition: str | Edition = "junior", level: Level | None = None) -> tuple
 
 @cache
 def _shipped_deck(name: str) -> tuple[Puzzle, ...]:
-    path = shipped("assets", "decks", f"{name}.toml")
-    with located(path):
-        return parse_deck(read_text(path))
+    return Box.load(shipped("assets", "decks", f"{name}.toml")).puzzles
 
 
 def parse_deck(text: str) -> tuple[Puzzle, ...]:
-    file = read_table(text, _DeckFile, VERSION)
-    edition, puzzles = Edition.of(file.edition).name, []
-    for number, row in enumerate(file.puzzle, 1):
-        fields = msgspec.structs.asdict(row)
-        with located(f"puzzle {number}"):
-            board, rows = Board.parse(fields.pop("board")), fields.pop("tower")
-            fields["level"] = level_of(edition, row.level)
-        puzzles.append(Puzzle(board, edition, rows=rows, **fields))
-    return tuple(puzzles)
+    """The puzzles of a deck's text, with only the ids that it gives them."""
+    box = Box.parse(text)
+    return tuple(replace(puzzle, id=row.id) for puzzle, row in zip(box.puzzles, box.puzzle_rows, strict=True))
 
 
-def tower_rows(tower: Scene) -> tuple[PieceRow, ...]:
-    """A tower in the form in which `Puzzle.rows` holds it."""
-    rows = write_rows(tower.pieces, Edition.of(tower.edition.name).pieces)
-    return tuple(PieceRow(**row) for row in rows)
+def find_puzzle(text: BoardName, box: Box | None = None) -> Puzzle:
+    """The one puzzle that a user means: an id of `box` or a shipped id, else a file, else a drawing.
+
+    >>> len(find_puzzle("xxx/.x.").board)
+    4
+    """
+    puzzles = find_puzzles(text, box)
+    if len(puzzles) > 1:
+        raise InputError(
+            f"{text}: this holds {len(puzzles)} boards, and one is needed here. "
+            f"Name it by its number, as in {text}:1."
+        )
+    return puzzles[0]
 
 
-def deck_text(edition: str, seed: int, puzzles: Iterable[Puzzle]) -> str:
-    """TOML for `parse_deck`, with one line to a piece."""
+def find_puzzles(text: BoardName, box: Box | None = None) -> tuple[Puzzle, ...]:
+    """As `find_puzzle`, but a file gives every board in it. `FILE:3` is the third of them."""
+    if isinstance(text, Puzzle):
+        return (text,)
+    if isinstance(text, Board):
+        return (Puzzle(text),)
+    if not isinstance(text, str | os.PathLike):
+        raise InputError(f"{text!r:.40} is not a board. Give an id, a drawing such as xxx/.x. or a file.")
+    typed = os.fspath(text)
+    known = _of_box(typed, box) or _shipped(typed)
+    if known is not None:
+        return (known,)
+    file, number = file_and_number(typed)
+    if file is not None:
+        return _of_file(file, number)
+    return (_drawn(typed, box),)
 
-    def pairs(table: dict[str, Any]) -> list[str]:
-        # JSON's strings, numbers and lists are TOML's too.
-        given = {key: value for key, value in table.items() if value is not None}
-        return [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in given.items()]
 
-    lines = ["# Made by `ubongo generate`."]
-    lines += pairs({"version": VERSION, "edition": edition, "seed": seed})
-    for puzzle in puzzles:
-        table = {key: getattr(puzzle, key) for key in _PuzzleRow.__struct_fields__ if key != "tower"}
-        lines += ["", "[[puzzle]]", *pairs(table | {"board": str(puzzle.board)}), "tower = ["]
-        lines += [f"  {{ {', '.join(pairs(msgspec.to_builtins(row)))} }}," for row in puzzle.rows]
-        lines.append("]")
-    return "\n".join(lines) + "\n"
+def file_and_number(typed: str) -> tuple[Path | None, int | None]:
+    """The file that a BOARD names, if any, and the number of a board in it."""
+    if exists(typed) and not Path(typed).is_dir():
+        return Path(typed), None
+    name, _, number = typed.rpartition(":")
+    if re.fullmatch(r"\d{1,9}", number) and exists(name) and not Path(name).is_dir():
+        return Path(name), int(number)
+    return None, None
 
 
-def find_puzzle(text: str | Path) -> Puzzle:
-    """The puzzle that a user means: a shipped id in any letter case, else a file, else a drawing."""
-    typed = str(text)
-    if like_id := _ID.fullmatch(typed.strip()):
-        name = _EDITION_OF[like_id[1].lower()]
-        by_id = {str(puzzle.id): puzzle for puzzle in deck(name)}
-        if found := by_id.get(puzzle_id(name, like_id[2], int(like_id[3]))):
-            return found
-        if not exists(typed):
-            raise InputError(f"{typed}: no shipped board has this id. {suggest(typed, by_id)} {_ID_FORMS}")
-    is_folder = exists(typed) and Path(typed).is_dir()
-    if exists(typed) and not is_folder:
-        return Puzzle(Board.load(typed))
+def _of_box(typed: str, box: Box | None) -> Puzzle | None:
+    def plain(name: str) -> str:
+        return re.sub(r"[ _-]+0*", "", name.strip().casefold())
+
+    puzzles = box.puzzles if box else ()
+    exact = (puzzle for puzzle in puzzles if puzzle.id == typed)
+    alike = (
+        puzzle
+        for puzzle in puzzles
+        if plain(puzzle.id or "") in (plain(typed), plain(f"{typed[:1]}-{typed[1:]}"))
+    )
+    return next(exact, None) or next(alike, None)
+
+
+def _shipped(typed: str) -> Puzzle | None:
+    like_id = _ID.fullmatch(typed.strip())
+    if like_id is None:
+        return None
+    name = _EDITION_OF[like_id[1].lower()]
+    by_id = {str(puzzle.id): puzzle for puzzle in deck(name)}
+    found = by_id.get(puzzle_id(name, like_id[2], int(like_id[3])))
+    if found is None and not exists(typed):
+        raise InputError(f"{typed}: no shipped board has this id. {suggest(typed, by_id)} {_ID_FORMS}")
+    return found
+
+
+def _of_file(path: Path, number: int | None) -> tuple[Puzzle, ...]:
+    if is_box_file(path):
+        puzzles = Box.load(path).puzzles
+    else:
+        puzzles = tuple(Puzzle(board) for board in Board.load_all(path))
+    if not puzzles:
+        raise InputError(f'{path}: this box has no board. Add [[puzzle]], and below it board = "xxx/.x."')
+    if number is None:
+        return puzzles
+    if not 1 <= number <= len(puzzles):
+        raise InputError(f"{path}: there is no board {number}. The file has {len(puzzles)}, numbered from 1.")
+    return (puzzles[number - 1],)
+
+
+def _drawn(typed: str, box: Box | None) -> Puzzle:
     try:
         with located(f"the board {typed[:40]!r}{'...' if len(typed) > 40 else ''}"):
             return Puzzle(Board.parse(typed))
     except InputError:
         # "." and "x" may be folders as well as drawings, so the drawing has had the first say.
-        if "\n" in typed or len(typed) > 500 or not re.search(r"[^\W\d_xX]{2}|^[^\W\d_xX].?\d", typed):
+        could_be_a_name = "\n" not in typed and len(typed) <= _LONGEST_FILE_NAME
+        if not (could_be_a_name and re.search(r"[^\W\d_xX]{2}|^[^\W\d_xX].?\d", typed)):
             raise
-        if is_folder:
-            raise InputError(f"{typed}: this is a folder. Name a file in it.") from None
-        raise InputError(
-            f"{typed}: no such file or shipped board, and it is no drawing such as xxx/.x. "
-            f"Check the name and the folder. {_ID_FORMS}"
-        ) from None
+    if exists(typed):
+        raise InputError(f"{typed}: this is a folder. Name a file in it.")
+    ids = _ID_FORMS
+    if box and box.puzzles:
+        ids = f"For a board of your box: {suggest(typed, (puzzle.label for puzzle in box.puzzles))}"
+    raise InputError(
+        f"{typed}: no such file or shipped board, and it is no drawing such as xxx/.x. "
+        f"Check the name and the folder. {ids}"
+    )

@@ -42,7 +42,10 @@ def save_game(game: Game, path: str | Path) -> None:
     deals = [n for n, event in enumerate(game.events) if isinstance(event, Deal)]
     events = game.events[: deals[-1]] if game.in_round else game.events
     piles = {name: [_Card(p.id, str(p.board)) for p in pile] for name, pile in game.piles.items()}
-    text = msgspec.json.encode(_File(_FORMAT, VERSION, game.setup, piles, events)).decode()
+    stored = msgspec.to_builtins(_File(_FORMAT, VERSION, game.setup, piles, events))
+    for key in ("box", "fill_up", "hints"):  # version 1 has no room for these
+        del stored["setup"][key]
+    text = msgspec.json.encode(stored).decode()
     write_text(path, text.replace('{"event":', '\n{"event":') + "\n")
 
 

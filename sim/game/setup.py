@@ -1,93 +1,135 @@
 """Who plays what: the choices made before a game. A saved game stores them as they are."""
 
-import re
+from collections.abc import Iterable
 
 import msgspec
 
-from sim.game.decks import level_of
+from sim.game.box import Box
+from sim.game.puzzles import level_of
 from sim.game.rulebooks import KINDS as KINDS
 from sim.game.rulebooks import Kind as Kind
 from sim.game.rulebooks import Rulebook, rulebook_of
-from sim.parts import limits
-from sim.parts.editions import Edition
-from sim.parts.errors import InputError, located, suggest
+from sim.game.seats import MOST_SEATS as MOST_SEATS
+from sim.game.seats import Seat as Seat
+from sim.game.seats import is_users_own as is_users_own
+from sim.game.seats import parse_seats as parse_seats
+from sim.parts.editions import Edition, Level
+from sim.parts.errors import InputError, located
 from sim.parts.giraffe import Giraffe
+from sim.parts.numbers import real_number, whole_number
 from sim.parts.pieces import checked_name
 from sim.parts.scene import require_between
 
-PERSON = "person"
-MOST_SEATS = 4
-_LONGEST = 3600.0  # seconds
-_COUNTS = {"A": 20, "B": 30}
-OWN_BUILDER = re.compile(r"(?P<file>.+\.py):(?P<name>[^\W\d]\w*)(?P<changes>(?::[^:]*)*)", re.IGNORECASE)
+ALL_LEVELS = "all"
+USUAL_HOURGLASS = 90.0  # seconds
+LONGEST_SECONDS = 3600.0  # of an hourglass or a count
 
-
-class Seat(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """`bot` names a simulated player, and is None for a person. `hourglass` overrides the table's."""
-
-    name: str
-    bot: str | None = None
-    adult: bool = False  # in the family variant: fills two storeys
-    hourglass: float | None = None  # seconds
-    easy: bool = False  # the window offers only placements that fit
-    handicap: bool = False  # in Mini: plays without I3
+_MOST_ROUNDS = 100
+_MOST_HINTS = 100
+_COUNTS: dict[Level, int] = {"A": 20, "B": 30, ALL_LEVELS: 30}
+_HANDICAP = "I3"
 
 
 class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`level` is 1 to 4, or in Mini the side, "A" or "B". None means what the rulebook says."""
+    """`level` is 1 to 4, in Mini the side, "A" or "B", or else "all". None means what the rulebook says.
+
+    A `box` with boards of its own deals those, by default of all levels. `giraffe` overrides the box's.
+
+    >>> Setup("mini", "steady,quick").completed().rounds
+    8
+    """
 
     kind: Kind
     seats: tuple[Seat, ...]
     seed: int = 0
     level: int | str | None = None
-    adult_level: int | None = None  # by default the children's
+    adult_level: int | str | None = None  # by default the children's
     rounds: int | None = None
-    hourglass: float = 90.0  # seconds
+    hourglass: float = USUAL_HOURGLASS
     count: int | None = None  # Mini: seconds from "Ubongo!" to the end of the round
     giraffe: tuple[float, ...] | None = None
+    box: Box | None = None  # by default the standard box
+    fill_up: bool = False  # whether our boards make up for those that the box lacks
+    hints: int | None = None  # for each person in each round; None is no limit
 
     def completed(self) -> "Setup":
-        """Checked, and with every default filled in, so that a saved game does not depend on them."""
+        """Checked, and with every default filled in, so that a saved game does not depend on them.
+
+        It also takes what the commands take: seats as text, and the name of a box's or giraffe's file.
+        """
         rulebook = self.rulebook
-        if not rulebook.fewest_seats <= len(self.seats) <= MOST_SEATS:
-            raise InputError(
-                f"{rulebook.kind} is for {rulebook.fewest_seats} to {MOST_SEATS} players, "
-                f"not {len(self.seats)}. Change the seats."
-            )
-        level = rulebook.edition.levels[0]
-        if self.level is not None:
-            level = level_of(rulebook.edition.name, self.level)
+        boxed = msgspec.structs.replace(self, box=Box.of(self.box))
+        level = boxed._level(rulebook.edition, self.level, rulebook.edition.levels[0])
         adult_level = None
         if self.has_adults:
-            adult_level = level_of("adult", level if self.adult_level is None else self.adult_level)
+            childrens = rulebook.edition.levels[0] if level == ALL_LEVELS else level
+            asked = self.level if self.adult_level is None else self.adult_level
+            adult_level = boxed._level(Edition.of(rulebook.edition_names[-1]), asked, childrens)
         count = None
         if self.flat:
-            count = _COUNTS[str(level)] if self.count is None else self.count
-        setup = msgspec.structs.replace(
-            self,
+            count = _whole(
+                "the count", _COUNTS[level] if self.count is None else self.count, 1, LONGEST_SECONDS
+            )
+        rounds = rulebook.rounds if self.rounds is None else self.rounds
+        return msgspec.structs.replace(
+            boxed,
             kind=rulebook.kind,
-            seats=tuple(self._checked(number, seat) for number, seat in enumerate(self.seats, 1)),
+            seats=boxed._checked_seats(),
+            seed=_whole("the seed", self.seed, 0, 2**63),
             level=level,
             adult_level=adult_level,
-            rounds=rulebook.rounds if self.rounds is None else self.rounds,
+            rounds=_whole("the number of rounds", rounds, 1, _MOST_ROUNDS),
+            hourglass=_hourglass(self.hourglass),
             count=count,
-            giraffe=None if self.flat else self.scale.lines,
+            giraffe=None if self.flat else boxed.scale.lines,
+            fill_up=bool(self.fill_up),
+            hints=None if self.hints is None else _whole("the number of hints", self.hints, 0, _MOST_HINTS),
         )
-        require_between("the seed", setup.seed, 0, 2**63)
-        require_between("the number of rounds", setup.rounds or 0, 1, 100)
-        require_between("the hourglass in seconds", setup.hourglass, 1, _LONGEST)
-        require_between("the count", setup.count if setup.count is not None else 1, 1, _LONGEST)
-        return setup
 
-    def _checked(self, number: int, seat: Seat) -> Seat:
-        with located(f"seat {number}"):
-            if seat.hourglass is not None:
-                require_between("the hourglass in seconds", seat.hourglass, 1, _LONGEST)
-            if seat.adult and not self.has_adults:
-                raise InputError("only the family variant has adults. Play `family`, or remove +adult.")
-            if seat.handicap and not self.flat:
-                raise InputError("only Mini has the I3 handicap. Play `mini`, or remove +handicap.")
-            return msgspec.structs.replace(seat, name=checked_name(seat.name))
+    def _level(self, edition: Edition, asked: Level | None, usual: Level) -> Level:
+        if asked is None:
+            return ALL_LEVELS if self.own_box.puzzles_of(edition) else usual
+        if str(asked).strip().lower() == ALL_LEVELS:
+            return ALL_LEVELS
+        return level_of(edition, asked)
+
+    def _checked_seats(self) -> tuple[Seat, ...]:
+        given: object = self.seats
+        if not isinstance(given, Iterable):
+            given = str(whole_number("the number of seats", given))
+        if isinstance(given, str):
+            given = parse_seats(given, self.kind)
+        seats = list(given)
+        if all(isinstance(seat, str) for seat in seats) and seats:
+            seats = list(parse_seats(",".join(seats), self.kind))
+        if not self.rulebook.fewest_seats <= len(seats) <= MOST_SEATS:
+            raise InputError(
+                f"{self.rulebook.kind} is for {self.rulebook.fewest_seats} to {MOST_SEATS} players, "
+                f"not {len(seats)}. Change the seats."
+            )
+        checked = []
+        for number, seat in enumerate(seats, 1):
+            with located(f"seat {number}"):
+                checked.append(self._checked_seat(seat))
+        return tuple(checked)
+
+    def _checked_seat(self, seat: Seat) -> Seat:
+        if not (isinstance(seat, Seat) and isinstance(seat.name, str) and isinstance(seat.bot, str | None)):
+            raise InputError('a seat is a name and a simulated player, as in sim.Seat("Zoë", "eager").')
+        if seat.adult and not self.has_adults:
+            raise InputError("only the family variant has adults. Play `family`, or remove +adult.")
+        if seat.handicap and not self.flat:
+            raise InputError("only Mini has the I3 handicap. Play `mini`, or remove +handicap.")
+        if seat.handicap and all(tile.name != _HANDICAP for tile in self.own_box.edition("mini").pieces):
+            raise InputError("the handicap gives up the tile I3, which this box lacks. Remove +handicap.")
+        return msgspec.structs.replace(
+            seat,
+            name=checked_name(seat.name),
+            adult=bool(seat.adult),
+            hourglass=None if seat.hourglass is None else _hourglass(seat.hourglass),
+            easy=bool(seat.easy),
+            handicap=bool(seat.handicap),
+        )
 
     @property
     def rulebook(self) -> Rulebook:
@@ -103,67 +145,44 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return self.rulebook.has_adults
 
     @property
+    def own_box(self) -> Box:
+        """`box`, and never None."""
+        return Box.of(self.box)
+
+    @property
     def scale(self) -> Giraffe:
-        return Giraffe.standard() if self.giraffe is None else Giraffe(self.giraffe)
+        if self.giraffe is None:
+            return self.own_box.giraffe
+        return Giraffe.of(self.giraffe, self.own_box.cube_mm)
+
+    @property
+    def level_text(self) -> str:
+        """Such as "level 2", "side B" or "all levels"."""
+        word = self.rulebook.edition.level_word
+        return f"all {word}s" if self.level == ALL_LEVELS else f"{word} {self.level}"
 
     def hourglass_of(self, seat: int) -> float:
         return self.seats[seat].hourglass or self.hourglass
 
     def edition_of(self, seat: int) -> Edition:
-        if not self.flat:
-            return Edition.of("adult" if self.seats[seat].adult else "junior")
-        tiles = Edition.of("mini").pieces
-        return Edition.of("mini", tiles.without([tiles["I3"]]) if self.seats[seat].handicap else None)
+        """What that seat plays with, from the box."""
+        names = self.rulebook.edition_names
+        edition = self.own_box.edition(names[-1] if self.seats[seat].adult else names[0])
+        if self.seats[seat].handicap:
+            return Edition.of(edition, edition.pieces.without([edition.pieces[_HANDICAP]]))
+        return edition
+
+    def level_in(self, edition: Edition) -> Level | None:
+        return self.adult_level if edition.for_adults else self.level
 
 
-def is_users_own(spec: str) -> bool:
-    """Whether making this builder would run a file of Python."""
-    return OWN_BUILDER.fullmatch(spec.strip()) is not None
+def _whole(what: str, value: object, least: float, most: float) -> int:
+    number = whole_number(what, value)
+    require_between(what, number, least, most)
+    return number
 
 
-def parse_seats(text: str, kind: Kind, bots_only: bool = False) -> tuple[Seat, ...]:
-    """Seats from a number, or from a list such as `Zoë=person+easy+120s,Dad=expert+adult`."""
-    if not re.fullmatch(r"\s*[-+]?\d{1,9}\s*", text):
-        return _told_apart([_seat(part) for part in text.split(",")])
-    count = int(text)
-    if not 1 <= count <= MOST_SEATS:
-        raise InputError(f"a game has 1 to {MOST_SEATS} players, not {count}. Change --players.")
-    rulebook = rulebook_of(kind)
-    players = rulebook.usual_bots if bots_only else (PERSON, *rulebook.usual_bots)
-    children = max(count // 2, 1) if rulebook.has_adults else count
-    seats = [_seat(player) for player in players[:children]]
-    seats += [_seat(f"{player}+adult") for player in players[children:count]]
-    return _told_apart(seats)
-
-
-def _seat(text: str) -> Seat:
-    named = re.fullmatch(r"(?:([^=:]*)=)?(.*)", text.strip(), re.DOTALL)
-    assert named is not None
-    bot, *marks = (part.strip() for part in named[2].split("+"))
-    if not bot:
-        raise InputError("a seat is empty. Write seats like Zoë=person,careful,eager.")
-    flags: dict[str, bool] = dict.fromkeys(("adult", "easy", "handicap"), False)
-    hourglass = None
-    for mark in map(str.lower, marks):
-        seconds = re.fullmatch(r"(\d+(?:\.\d+)?) ?s?", mark)
-        if seconds:
-            hourglass = float(seconds[1])
-        elif mark in flags:
-            flags[mark] = True
-        elif mark != "child":
-            raise InputError(f"a seat cannot be +{mark[:40]}. {suggest(mark, [*flags, 'child', '120s'])}")
-    person = bot.lower() == PERSON
-    usual = "You" if person else re.sub(r".*\.py:", "", bot).partition(":")[0].capitalize()
-    return Seat(
-        named[1] or usual[: limits.NAME_LETTERS - 2], None if person else bot, hourglass=hourglass, **flags
-    )
-
-
-def _told_apart(seats: list[Seat]) -> tuple[Seat, ...]:
-    names = [seat.name for seat in seats]
-    return tuple(
-        msgspec.structs.replace(seat, name=f"{seat.name} {names[: n + 1].count(seat.name)}")
-        if names.count(seat.name) > 1
-        else seat
-        for n, seat in enumerate(seats)
-    )
+def _hourglass(value: object) -> float:
+    seconds = real_number("the hourglass in seconds", value)
+    require_between("the hourglass in seconds", seconds, 1, LONGEST_SECONDS)
+    return seconds

@@ -42,6 +42,10 @@ class Board:
         with located(path):
             return Board.parse(read_text(path, limits.BOARD_FILE_BYTES))
 
+    @staticmethod
+    def load_all(path: str | Path) -> "tuple[Board, ...]":
+        return (Board.load(path),)
+
     @cached_property
     def width(self) -> int:
         return max(x for x, _ in self.squares) + 1

@@ -11,6 +11,7 @@ Level = int | str
 
 EDITION_NAMES = ("junior", "adult", "mini")
 USUAL_FRICTION = 0.5
+USUAL_BEVEL = 0.06  # cubes
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Edition:
     """What a seat plays with. `cube_mm`, `friction` and `bevel` are what its new scenes get.
 
     `Edition.of` gives sharp cubes, so that a scene made by hand is exactly what its maker wrote.
-    The editions of a `Box` have that box's bevel.
+    `Edition.standard` and the editions of a `Box` have the bevel of real pieces.
     """
 
     name: str
@@ -37,6 +38,18 @@ class Edition:
         if not isinstance(edition, Edition):
             raise InputError(f"{edition!r:.40} is not an edition. Use one of: {', '.join(EDITION_NAMES)}.")
         return edition if pieces is None else replace(edition, pieces=pieces)
+
+    @staticmethod
+    def standard(edition: "str | Edition") -> "Edition":
+        """A name gives that edition of the standard box, with its bevel. An edition stays as it is."""
+        found = Edition.of(edition)
+        if isinstance(edition, Edition) or found.flat:
+            return found
+        return replace(found, bevel=USUAL_BEVEL)
+
+    @property
+    def has_shipped_pieces(self) -> bool:
+        return self.pieces == Edition.of(self.name).pieces
 
     @property
     def flat(self) -> bool:

@@ -17,6 +17,10 @@ class NewerFormat(InputError):
     """A file was written by a later release. It is not damaged, and must be left as it is."""
 
 
+class InputWarning(UserWarning):
+    """Something given is doubtful or has no effect. The work goes on with the reading that is named."""
+
+
 class IllegalMove(UbongoError):
     """A well-formed move that the rules refuse. It has changed nothing."""
 
@@ -31,7 +35,8 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        kind = NewerFormat if isinstance(error, NewerFormat) else InputError
+        raise kind(f"{place}: {error}") from None
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import codecs
 import errno
 import os
 import secrets
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -17,6 +18,12 @@ _MARKS = (
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+_NOT_OUR_TEXT = (
+    *("png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "mp4", "glb", "stl", "3mf"),
+    *("pdf", "xlsx", "xls", "ods", "docx", "zip", "parquet", "py", "ipynb"),
 )
 
 
@@ -94,7 +101,12 @@ def _draft(path: Path) -> Iterator[Path]:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: cannot be written: it is a folder or a device. Name a file.")
-        draft.touch(exist_ok=False)
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(
+                f"{path}: cannot be written: it is read-only. Name another file, or allow writing."
+            )
+        # The draft of a private file is private too. The umask still applies, until the draft is renamed.
+        draft.touch(stat.S_IMODE(path.stat().st_mode) | 0o600 if path.exists() else 0o666, exist_ok=False)
         yield draft
     except OSError as error:
         raise cannot_write(path, error) from None
@@ -117,11 +129,33 @@ def writing(path: str | Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
+        _keep_permissions(target, draft)
         draft.replace(target)
+
+
+def _keep_permissions(old: Path, new: Path) -> None:
+    """Some file systems have no permissions, and only the owner's own groups can be given."""
+    with suppress(OSError):
+        before = old.stat()
+        if hasattr(os, "chown"):
+            with suppress(OSError):
+                os.chown(new, -1, before.st_gid)
+        new.chmod(stat.S_IMODE(before.st_mode))
+
+
+def require_text_ending(path: str | Path) -> None:
+    """Refuse to put text under a name that promises a picture, a document or a program."""
+    ending = Path(path).suffix.lower()
+    if ending[1:] in _NOT_OUR_TEXT:
+        raise InputError(
+            f"{path}: this writes a text file, which is no {ending} file. End the name with .toml "
+            "for a scene or deck, or .json for a game. `ubongo render` makes pictures."
+        )
 
 
 def write_text(path: str | Path, text: str) -> None:
     """Write UTF-8, whole or not at all."""
+    require_text_ending(path)
     with writing(path) as draft:
         draft.write_bytes(text.encode("utf-8", "replace"))
 

@@ -13,7 +13,7 @@ from sim.parts import limits
 from sim.parts.errors import InputError, located, suggest
 from sim.parts.files import read_text
 from sim.parts.polycube import Polycube, connected_parts
-from sim.parts.toml_io import read_table
+from sim.parts.toml_io import read_toml
 
 _SPARE_COLOURS = (
     *("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#8e5bbf", "#f08a24"),
@@ -73,11 +73,21 @@ class PieceSet:
     @staticmethod
     def parse(text: str) -> "PieceSet":
         """Read the TOML of a piece set."""
-        rows = read_table(text, _SetFile).piece
+        return PieceSet.of_rows(read_toml(text, _SetFile).piece)
+
+    def rows(self) -> "tuple[SetRow, ...]":
+        """The form in which a file stores it."""
+        return tuple(
+            SetRow(piece.name or f"piece {number}", tuple(piece.shape.cells), piece.colour)
+            for number, piece in enumerate(self.pieces, 1)
+        )
+
+    @staticmethod
+    def of_rows(rows: "Sequence[SetRow]") -> "PieceSet":
         if not 1 <= len(rows) <= limits.SET_PIECES:
             raise InputError(
                 f"a set has at least 1 and at most {limits.SET_PIECES} pieces, and this has {len(rows)}. "
-                "Give one [[piece]] table for each."
+                "Give one [[piece]] entry for each."
             )
         pieces: dict[str, Piece] = {}
         for number, row in enumerate(rows):
@@ -89,14 +99,16 @@ class PieceSet:
         return PieceSet(tuple(pieces.values()))
 
 
-class _PieceRow(msgspec.Struct, forbid_unknown_fields=True):
+class SetRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """One [[piece]] of a piece set."""
+
     name: str
-    cubes: list[tuple[float, float, float]]
+    cubes: tuple[tuple[float, float, float], ...]
     colour: str | None = None
 
 
 class _SetFile(msgspec.Struct, forbid_unknown_fields=True):
-    piece: list[_PieceRow] = []
+    piece: list[SetRow] = []
 
 
 def _plain(name: str) -> str:

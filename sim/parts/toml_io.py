@@ -25,7 +25,7 @@ _SPELLINGS = {"color": "colour"}
 _DEEPEST = 12
 
 
-def read_table(text: str, form: type[T], newest: int = 1) -> T:
+def read_toml(text: str, form: type[T], newest: int = 1) -> T:
     """Parse `text` into `form`. Keys may be in any letter case; `version` is checked and dropped."""
     table = _cleaned(_parsed(text), "$", 0)
     if not table:
@@ -35,6 +35,17 @@ def read_table(text: str, form: type[T], newest: int = 1) -> T:
         return msgspec.convert(table, form)
     except msgspec.ValidationError as error:
         raise InputError(_in_plain_words(str(error), form)) from None
+
+
+read_table = read_toml
+
+
+def looks_like_toml(text: str) -> bool:
+    """Whether some line sets a key or opens a [[section]]. No drawing of a board has such a line."""
+    keys = "version|edition|board|cube_mm|friction|bevel|giraffe|pieces|lines|cubes"
+    return (
+        re.search(rf"(?im)^[ \t]*+(?:\[\[? *+(?:puzzle|piece)s? *+\]|(?:{keys})[ \t]*+=)", text) is not None
+    )
 
 
 def require_version(version: object, newest: int) -> None:

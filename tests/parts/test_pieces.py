@@ -101,5 +101,5 @@ def test_a_users_own_giraffe(tmp_path):
     assert Giraffe.find(str(path)) == Giraffe.find("2, 10")
     assert [Giraffe.find("2,10").gems(height) for height in (1, 2, 12)] == [0, 1, 2]
     for bad in ("4,2", "0,nan", "-1,2", "0,0"):
-        with pytest.raises(InputError, match="rising heights"):
+        with pytest.raises(InputError, match=r"rising heights|not a length"):
             Giraffe.find(bad)

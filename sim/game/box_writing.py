@@ -1,0 +1,97 @@
+"""Writing boxes: a whole deck, or one more board below what the user has typed."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from sim.game.box import VERSION, Box, is_box_file
+from sim.game.home import home
+from sim.game.puzzles import Puzzle, PuzzleRow, level_of
+from sim.parts.board import Board
+from sim.parts.editions import Edition, Level
+from sim.parts.errors import InputError, located
+from sim.parts.files import exists, read_text, refusing, write_text
+
+_NEW_BOX = f"""\
+# Your own box. Remove the # in front of a line to set that value.
+version = {VERSION}
+# cube_mm = 20
+# friction = 0.5
+# bevel = 0.06
+# giraffe = "0, 8 cm, 14 cm, 20 cm, 26 cm"
+"""
+
+
+def deck_text(edition: str | Edition, seed: int, puzzles: Iterable[Puzzle]) -> str:
+    """A box with these puzzles, and with the pieces, friction and bevel for which their towers were found."""
+    edition = Edition.standard(edition)
+    head = {"version": VERSION, "edition": edition.name, "seed": seed}
+    head |= {"cube_mm": edition.cube_mm, "friction": edition.friction}
+    if not edition.flat:
+        head["bevel"] = edition.bevel
+    lines = ["# Made by `ubongo generate`.", *_pairs(head)]
+    if not edition.has_shipped_pieces:
+        for piece in edition.pieces.rows():
+            lines += ["", "[[piece]]", *_pairs(msgspec.to_builtins(piece))]
+    for puzzle in puzzles:
+        lines += _puzzle_lines(msgspec.structs.replace(PuzzleRow.of(puzzle), edition=None))
+    return "\n".join(lines) + "\n"
+
+
+def _pairs(values: dict[str, Any]) -> list[str]:
+    # JSON's strings, numbers and lists are TOML's too.
+    return [f"{key} = {msgspec.json.encode(value).decode()}" for key, value in values.items()]
+
+
+def _puzzle_lines(row: PuzzleRow) -> list[str]:
+    values = msgspec.to_builtins(row)
+    tower = values.pop("tower", ())
+    lines = ["", "[[puzzle]]", *_pairs(values)]
+    if tower:
+        lines += ["tower = [", *(f"  {{ {', '.join(_pairs(piece))} }}," for piece in tower), "]"]
+    return lines
+
+
+def add_board(
+    path: str | Path, board: Board, edition: str | Edition = "junior", level: Level | None = None
+) -> Puzzle:
+    """Add a board at the end of a box's file, which is made if need be. All the user's text stays."""
+    path, name = Path(path), Edition.of(edition).name
+    row = PuzzleRow(
+        edition=name,
+        level=None if level is None else level_of(name, level),
+        board=str(board).replace("#", "x"),
+    )
+    with located(path):
+        text = read_text(path) if exists(path) else ""
+        if text.strip() and not is_box_file(path):
+            raise InputError("boards can only be added to a box, which is a .toml file. Choose one.")
+        text = text if text.strip() else _NEW_BOX
+        longer = text.rstrip("\n") + "\n" + "\n".join(_puzzle_lines(row)) + "\n"
+        *before, added = Box.parse(longer, path).puzzles
+        for puzzle in before:
+            if (puzzle.board, puzzle.edition) == (board, name):
+                raise InputError(f"this board is in the box already, as {puzzle.id}.")
+    if exists(path) and b"\r\n" in path.read_bytes():
+        longer = longer.replace("\n", "\r\n")
+    write_text(path, longer)
+    return added
+
+
+def boxes_folder() -> Path:
+    folder = home() / "boxes"
+    with refusing(folder):
+        folder.mkdir(exist_ok=True)
+    return folder
+
+
+def own_box_path() -> Path:
+    """Where boards that are drawn in the window go, unless another box was chosen. It may not exist yet."""
+    return boxes_folder() / "my-box.toml"
+
+
+def box_paths() -> list[Path]:
+    """The boxes in the user's data folder, which the start screen offers."""
+    return sorted(path for path in boxes_folder().glob("*.toml") if not path.name.startswith("."))

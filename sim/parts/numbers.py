@@ -1,0 +1,89 @@
+"""Numbers as people type them and as numpy gives them: decimal commas, lists, and lengths with a unit."""
+
+import numbers
+import re
+import warnings
+
+from sim.parts.errors import InputError, InputWarning
+
+_MM_IN = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
+_NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"
+_UNIT = r"mm|cm|m|in|cubes?"
+_LENGTH = re.compile(rf"({_NUMBER}) ?({_UNIT})?", re.ASCII)
+_LONGEST_TEXT = 10_000  # characters
+
+
+def whole_number(what: str, value: object) -> int:
+    """A plain int from Python's or numpy's numbers, or from digits."""
+    number = value if isinstance(value, numbers.Integral) else real_number(what, value)
+    if isinstance(number, bool) or (isinstance(number, float) and not number.is_integer()):
+        raise InputError(f"{what} is a whole number, not {value!r:.40}. Change it.")
+    return int(number)
+
+
+def real_number(what: str, value: object) -> float:
+    """A plain float from Python's or numpy's numbers, or from text with a decimal point or comma."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool) and abs(value) < 2**1000:
+        return float(value)
+    if isinstance(value, str) and re.fullmatch(_NUMBER, _plain(value), re.ASCII):
+        return float(_plain(value).replace(",", "."))
+    raise InputError(f"{what} is a finite number, not {value!r:.40}. Change it.")
+
+
+def read_numbers(what: str, text: str) -> list[float]:
+    """A list such as `0.3,0.5` or `0,3;0,5`. One that could be a single number is warned of."""
+    items = _items(text)
+    values = [real_number(what, item) for item in items]
+    if re.fullmatch(r"0,\d+", _plain(text)):
+        decimal = _plain(text).replace(",", ".")
+        _warn(f"{what} {text} is read as two values, {items[0]} and {items[1]}. For one, write {decimal}.")
+    return values
+
+
+def is_lengths(text: str) -> bool:
+    """Whether `read_lengths` is the right reader for this text, which might else be a file's name."""
+    words = re.sub(rf"(?<=[\d.]) ?(?:{_UNIT})\b|(?<=\d)e(?=[-+]?\d)", "", _plain(text))
+    return re.fullmatch(r"[-+\d.,; ]+", words, re.ASCII) is not None
+
+
+def read_lengths(text: str, cube_mm: float) -> list[float]:
+    """Lengths in cubes from a list such as `0, 9 cm, 170 mm`. A bare number is cubes."""
+    lengths, bare, measured = [], [], []
+    for item in _items(text):
+        length = _LENGTH.fullmatch(item)
+        if length is None:
+            raise InputError(f"{item[:40]!r} is not a length. Write one like 4, 9 cm or 90 mm.")
+        number, unit = real_number("a length", length[1]), length[2]
+        if unit in _MM_IN:
+            measured.append(unit)
+            number = number * _MM_IN[unit] / cube_mm
+        elif unit is None and number != 0:
+            bare.append(item)
+        lengths.append(number)
+    if bare and measured:
+        _warn(f"in {text.strip()!r}, {bare[0]} has no unit, so it means cubes and not {measured[0]}.")
+    return lengths
+
+
+def _plain(text: str) -> str:
+    return " ".join(text[:_LONGEST_TEXT].lower().replace("−", "-").split())
+
+
+def _items(text: str) -> list[str]:
+    """The items of a list. A comma parts them unless something else does, and then it is a decimal comma."""
+    if len(text) > _LONGEST_TEXT:
+        raise InputError(f"a list has at most {_LONGEST_TEXT:,} characters. Shorten it.")
+    plain = re.sub(rf" (?=(?:{_UNIT})\b)", "", _plain(text)).strip("[]() ")
+    words = [word for word in re.split(r",? |;|(?<=[a-z]),|,$", plain) if word]
+    tight = [word for word in words if "," in word]
+    could_be_decimals = "." not in plain and all(word.count(",") == 1 for word in tight)
+    if tight and could_be_decimals and (len(words) > 1 or ";" in plain):
+        has_units = all(word[-1].isalpha() for word in tight)
+        if ";" in plain or ", " not in plain or has_units:
+            return words
+        _warn(f"in {text.strip()!r}, {tight[0]} is read as two numbers. For one, use a decimal point.")
+    return [item for word in words for item in word.split(",") if item]
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=4)
