@@ -14,6 +14,7 @@ from sim.parts.rotation import quaternion_of
 from sim.tower.dynamics.bullet import pybullet, silenced
 
 PLAY = 0.001  # cubes off each upright face, because flush fits jam
+_UPWARD = 0.99  # the upward part from which an axis of a piece counts as upright
 _MOST_BOXES = 16  # createCollisionShapeArray silently drops the rest
 
 
@@ -39,7 +40,7 @@ def add_piece(client: int, placed: Placed, friction: float) -> int:
     moments, axes = principal(placed.piece.shape)
     middles, halves = placed.piece.shape.boxes
     # Storeys keep their full height, so that a tower neither drops nor rocks when it is let go.
-    halves = halves - PLAY * (np.abs(placed.rotation[2]) < 0.99)
+    halves = halves - PLAY * (np.abs(placed.rotation[2]) < _UPWARD)
     pose = placed.position, quaternion_of(placed.rotation @ axes)
     if len(halves) > _MOST_BOXES:
         body = _from_urdf(client, middles @ axes, halves, axes.T)
@@ -58,14 +59,18 @@ def add_piece(client: int, placed: Placed, friction: float) -> int:
     pybullet.changeDynamics(
         body,
         -1,
-        mass=placed.mass,  # without it, the inertia below turns into NaN
-        localInertiaDiagonal=(moments * placed.density).tolist(),
         lateralFriction=math.sqrt(friction),  # Bullet multiplies the frictions of two bodies
         linearDamping=0,
         angularDamping=0,
         physicsClientId=client,
     )
+    set_mass(client, body, placed.mass, (moments * placed.density).tolist())
     return int(body)
+
+
+def set_mass(client: int, body: int, mass: float, moments: list[float]) -> None:
+    # Both at once, because an inertia without a mass turns into NaN.
+    pybullet.changeDynamics(body, -1, mass=mass, localInertiaDiagonal=moments, physicsClientId=client)
 
 
 def _from_urdf(client: int, middles: Floats, halves: Floats, turn: Floats) -> int:

@@ -1,18 +1,20 @@
 """What letting go does."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from sim.parts.giraffe import Giraffe
 from sim.parts.progress import Progress
-from sim.parts.scene import Scene, require_between, slowness
-from sim.tower.dynamics.world import FALLEN, World, furthest_move
+from sim.parts.scene import Scene, require_between
+from sim.tower.dynamics.poses import furthest_move
+from sim.tower.dynamics.world import FALLEN, World
+from sim.tower.dynamics.world import time_cap as time_cap
 from sim.tower.statics.equilibrium import Statics, critical_tilt
 from sim.tower.verdict.judge import Judgement, judge
 
 STOOD_WITHIN = FALLEN
-TIME_CAP = 5.0  # simulated seconds for a 20 mm cube
 CLEAR_DEG = 0.5  # with this much to spare Bullet agrees with statics; docs/stability.md has the figures
 ENOUGH_DEG = 10.0  # a release's margin is not worked out beyond this
 
@@ -28,11 +30,6 @@ class Settled(Judgement):
     at_rest: bool
     seconds: float
     moved: tuple[int, ...]  # the pieces that did not stay
-
-
-def time_cap(scene: Scene) -> float:
-    """Larger cubes fall more slowly."""
-    return TIME_CAP * slowness(scene)
 
 
 def moved_pieces(before: Scene, after: Scene) -> tuple[int, ...]:
@@ -98,16 +95,25 @@ class Release:
         return bool(self.moved)
 
 
-def release(scene: Scene, engine: Engine = "auto") -> Release:
-    """The hand lets go. `auto` asks Bullet only when the tower is close to falling, or falls.
-
-    A tower that stays is given back unchanged, so that both engines go on from the same poses.
-    """
+def let_go(scene: Scene, engine: Engine = "auto") -> tuple[float | None, World | None]:
+    """The tilt to spare, and the world in which the scene now runs; None if it plainly stays as it is."""
     margin = critical_tilt(scene, ENOUGH_DEG)
     if engine == "auto" and margin is not None and margin >= CLEAR_DEG:
-        return Release(scene, (), margin, simulated=False)
-    with World(scene, toppling=margin is None) as world:
-        world.advance(time_cap(scene))
-        left = world.scene()
+        return margin, None
+    return margin, World(scene, toppling=margin is None, patience=time_cap(scene))
+
+
+def outcome(scene: Scene, left: Scene, margin_deg: float | None) -> Release:
+    """A tower that stays is given back unchanged, so that both engines go on from the same poses."""
     moved = moved_pieces(scene, left)
-    return Release(left if moved or margin is None else scene, moved, margin, simulated=True)
+    return Release(left if moved or margin_deg is None else scene, moved, margin_deg, simulated=True)
+
+
+def release(scene: Scene, engine: Engine = "auto") -> Release:
+    """The hand lets go. `auto` asks Bullet only when the tower is close to falling, or falls."""
+    margin, world = let_go(scene, engine)
+    if world is None:
+        return Release(scene, (), margin, simulated=False)
+    with world:
+        world.advance(math.inf)
+        return outcome(scene, world.scene(), margin)

@@ -7,7 +7,7 @@ from sim.parts.scene import Scene, slowness
 from sim.tower.dynamics.settle import STOOD_WITHIN
 from sim.tower.dynamics.world import Shake, World
 
-_LOOK_STEPS = 50  # between looks for a fall; nothing after it matters
+_CHECK_STEPS = 50  # between two checks for a fall; nothing after it matters
 _HOLD = 1.0  # seconds for a 20 mm cube; a tower 0.1° past its limit is down by then
 _DROPPED = 0.9  # cubes; a piece that has come down a storey does not rock back
 
@@ -21,7 +21,7 @@ def survives_tilt(scene: Scene, degrees: float, toward_deg: float) -> bool:
     with World(scene) as world:
         world.tilt(degrees, toward_deg)
         while world.seconds < _hold(scene):
-            world.step(_LOOK_STEPS)
+            world.step(_CHECK_STEPS)
             if world.moved() > STOOD_WITHIN:
                 return False
     return True
@@ -48,7 +48,7 @@ def survives_shake(scene: Scene, shake: Shake) -> bool:
     with World(scene) as world:
         world.shake(shake)
         while world.seconds < calm + _hold(scene):  # a slim tower rocks on, so wait for it to swing by
-            world.step(_LOOK_STEPS)
+            world.step(_CHECK_STEPS)
             pairs = zip(scene.pieces, world.pieces(), strict=True)
             if any(was.position[2] - now.position[2] > _DROPPED for was, now in pairs):
                 return False

@@ -8,33 +8,40 @@ import numpy as np
 
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
-from sim.parts.rotation import matrix_of
 from sim.parts.scene import Scene, slowness
+from sim.tower.collision.contacts import contacts_of, with_all_above
 from sim.tower.collision.sweep import untangled
-from sim.tower.dynamics import bodies
+from sim.tower.dynamics import bodies, poses
 from sim.tower.dynamics.bullet import borrow, give_back, pybullet
+from sim.tower.dynamics.grip import Grip
 from sim.tower.statics.equilibrium import Statics
 
 STEP = 0.001  # seconds for a 20 mm cube; at 240 Hz one verdict in ten is wrong
 SOLVER_ITERATIONS = 50
+TIME_CAP = 5.0  # simulated seconds for a 20 mm cube, after which whatever still trembles counts as resting
 
 # Once a piece has fallen, and while anything still moves fast, steps are longer and the solver stops
 # sooner. That changes where pieces land, which is chance anyway; benchmarks/stats.py checks the rest.
 FALLEN = 0.25  # cubes
-_FAST = 0.03  # cubes in a look
+_FAST = 0.03  # cubes between two rest checks
 _TUMBLING_STRIDE = 3
 _TOPPLING_STEPS = 300  # if it has not gone by then, something holds it that statics leaves out
 _RESIDUALS = {1: 1e-7, _TUMBLING_STRIDE: 1e-3}  # squared cubes/s
 
-# Rest: for some looks in a row, no point of any piece strays STILL cubes from where it was.
+# Rest: for some checks in a row, no point of any piece strays STILL cubes from where it was.
 # Speed is no guide, because the solver keeps a tall tower trembling for ever.
-LOOK_STEPS = 24
+CHECK_STEPS = 24  # between two rest checks; every stride divides it
 STILL = 0.02
-STILL_LOOKS = 5
-JAMMED_LOOKS = 40  # a slow topple looks like rest at first, so wait this long while statics objects
+STILL_CHECKS = 5
+JAMMED_CHECKS = 40  # a slow topple looks like rest at first, so wait this long while statics objects
 
-_UNMOVED = 0.02  # cubes; a piece that crept less is given back exactly as it was
-_NEARLY_LEVEL = 0.01  # cubes at the piece's far end
+_NUDGE_STEPS = 800  # a nudge that has not arrived by then is blocked, and the hand gives up
+_ROUNDING = 1e-6  # steps or cubes
+
+
+def time_cap(scene: Scene) -> float:
+    """Larger cubes fall more slowly."""
+    return TIME_CAP * slowness(scene)
 
 
 @dataclass(frozen=True)
@@ -48,37 +55,41 @@ class Shake:
 
 
 class World:
-    """Lets the scene go. Close it, or use it in a `with` block. To change the pieces, make a new one.
+    """Lets the scene go. Pieces can be added, taken and gripped while the others keep their speed.
 
-    Without `ask_statics`, rest takes longer to be seen, but no look waits for a large linear program.
+    Close it, or use it in a `with` block. The result does not depend on how time is cut into calls.
+    Without `ask_statics`, rest takes longer to be seen, but no check waits for a large linear program.
     `toppling` says that it is known not to balance, so the start of its fall needs no short steps.
+    `patience` is the seconds after the last change at which `advance` stops waiting for rest.
     """
 
-    def __init__(self, scene: Scene, ask_statics: bool = True, *, toppling: bool = False) -> None:
-        self.start, self._ask_statics = scene, ask_statics
+    def __init__(
+        self, scene: Scene, ask_statics: bool = True, *, toppling: bool = False, patience: float = math.inf
+    ) -> None:
+        self.start = scene  # each piece as it came into the world
+        self._as_let_go = scene
         self.step_seconds = STEP * slowness(scene)
         self.steps = 0  # of `step_seconds` each
-        self.at_rest = not scene.pieces
-        self._client = client = borrow()
+        self._ask_statics, self._toppling, self._patience = ask_statics, toppling, patience
+        self._client = borrow()
         pybullet.setPhysicsEngineParameter(
             numSolverIterations=SOLVER_ITERATIONS,
             warmStartingFactor=1.0,
             deterministicOverlappingPairs=1,
             useSplitImpulse=1,  # pieces that start a little inside each other part without a kick
             splitImpulsePenetrationThreshold=0.0,
-            physicsClientId=client,
+            physicsClientId=self._client,
         )
-        bodies.add_table(client, scene.friction)
-        self._bodies = [bodies.add_piece(client, placed, scene.friction) for placed in scene.pieces]
-        self._radii = np.array(
-            [np.linalg.norm(p.piece.shape.centres, axis=1).max() + 0.87 for p in scene.pieces]
-        )
-        self._first = self._seen = self._last = self._poses()
-        self._still_looks, self._owed = 0, 0.0
-        self._tilt, self._shake_from = (0.0, 0.0), 0.0
+        bodies.add_table(self._client, scene.friction)
+        self._bodies = [bodies.add_piece(self._client, placed, scene.friction) for placed in scene.pieces]
+        self._first = self._poses()
+        self._tilt = (0.0, 0.0)
         self._shake: Shake | None = None
-        self._stride, self._toppling = 0, toppling
-        self._wake()
+        self._shake_from = 0.0
+        self._grip: Grip | None = None
+        self._owed_steps = 0.0
+        self._stride = 0
+        self._pieces_changed()
 
     def close(self) -> None:
         if self._client >= 0:
@@ -95,6 +106,57 @@ class World:
     def seconds(self) -> float:
         return self.steps * self.step_seconds
 
+    @property
+    def ended(self) -> bool:
+        """Whether there is nothing more to wait for."""
+        return self.at_rest or self.steps >= self._last_step
+
+    def add(self, placed: Placed) -> None:
+        """Let go of one more piece, which becomes the last."""
+        self.start = self.start.adding(placed)
+        self._bodies.append(bodies.add_piece(self._client, placed, self.start.friction))
+        self._first = np.vstack([self._first, self._poses()[-1:]])
+        self._pieces_changed()
+
+    def remove(self, *indices: int) -> None:
+        self.open_hand()
+        for index in sorted(indices, reverse=True):
+            pybullet.removeBody(self._bodies.pop(index), physicsClientId=self._client)
+        self.start = self.start.without(*indices)
+        self._first = np.delete(self._first, indices, axis=0)
+        self._pieces_changed()
+
+    def grip(self, placed: Placed) -> None:
+        """Add a piece that stays in the hand."""
+        self.open_hand()
+        self.add(placed)
+        self._grip = Grip(self._client, self._bodies[-1], placed, self.step_seconds)
+
+    def steer(self, target: Placed) -> None:
+        """Move the gripped piece toward a pose, as far as the hand's force takes it."""
+        assert self._grip is not None
+        self._grip.steer(target)
+        self._wake()
+
+    def nudge(self, index: int, dx: float, dy: float) -> None:
+        """Slide a piece with what it carries, and let go of it again. Nudges in a row add up."""
+        if self._grip is not None and self._grip.body == self._bodies[index]:
+            self.steer(self._grip.target.moved(dx, dy))
+            return
+        self.open_hand()
+        scene = self.scene()
+        load = [scene.pieces[n] for n in sorted(with_all_above({index}, contacts_of(scene)) - {index})]
+        placed = self.pieces()[index]
+        self._grip = Grip(self._client, self._bodies[index], placed, self.step_seconds, load)
+        self._toppling = False
+        self.steer(placed.moved(dx, dy))
+
+    def open_hand(self) -> None:
+        if self._grip is not None:
+            self._grip.open()
+            self._grip = None
+            self._wake()
+
     def tilt(self, degrees: float, toward_deg: float = 0.0) -> None:
         """Tilt the table so that downhill is `toward_deg` anticlockwise from +x. Poses stay the table's."""
         self._tilt = degrees, toward_deg
@@ -104,10 +166,34 @@ class World:
         self._shake, self._shake_from = shake, self.seconds
         self._wake()
 
+    @property
+    def sway(self) -> tuple[float, float]:
+        """How far, in cubes along x and y, the shaking has moved the table."""
+        if self._shake is None:
+            return 0.0, 0.0
+        pace, along = math.tau * self._shake.hertz, math.radians(self._shake.toward_deg)
+        cubes = self._shake_g() * self.start.gravity / pace**2
+        return cubes * math.cos(along), cubes * math.sin(along)
+
+    def _shake_g(self) -> float:
+        assert self._shake is not None
+        return self._shake.g * math.sin(math.tau * self._shake.hertz * (self.seconds - self._shake_from))
+
+    def _pieces_changed(self) -> None:
+        self._radii = np.array([poses.radius_of(placed.piece.shape) for placed in self.start.pieces])
+        self._toppling = self._toppling and not self.steps
+        self._still_since = self._last_checked = self._poses()
+        self._wake()
+
     def _wake(self) -> None:
-        self.at_rest, self._still_looks = not self._bodies, 0
+        self.at_rest = not self._bodies
+        self._still_checks = 0
+        self._woken_at = self.steps
+        self._next_check = self.steps + CHECK_STEPS
+        shaking = 0.0 if self._shake is None else self._shake.seconds
+        self._last_step = self.steps + (shaking + self._patience) / self.step_seconds
         self._set_stride(_TUMBLING_STRIDE if self._toppling else 1)
-        self._pull()
+        self._set_gravity()
 
     def _set_stride(self, stride: int) -> None:
         if stride != self._stride:
@@ -118,108 +204,107 @@ class World:
                 physicsClientId=self._client,
             )
 
-    def _pull(self) -> None:
+    def _set_gravity(self) -> None:
         """The table is the frame of reference, so tilting and shaking only change gravity."""
         tilt, toward = map(math.radians, self._tilt)
         x, y = math.sin(tilt) * math.cos(toward), math.sin(tilt) * math.sin(toward)
         if self._shake is not None and self.seconds - self._shake_from >= self._shake.seconds:
             self._shake = None
         if self._shake is not None:
-            push = self._shake.g * math.sin(math.tau * self._shake.hertz * (self.seconds - self._shake_from))
             along = math.radians(self._shake.toward_deg)
-            x, y = x + push * math.cos(along), y + push * math.sin(along)
-        g = self.start.gravity
-        pybullet.setGravity(g * x, g * y, -g * math.cos(tilt), physicsClientId=self._client)
+            x += self._shake_g() * math.cos(along)
+            y += self._shake_g() * math.sin(along)
+        self._gravity = self.start.gravity * np.array([x, y, -math.cos(tilt)])
+        pybullet.setGravity(*self._gravity.tolist(), physicsClientId=self._client)
 
     def step(self, steps: int = 1) -> None:
         """Take so many steps, at rest or not."""
         for _ in range(steps):
             if self._shake is not None:
-                self._pull()
+                self._set_gravity()
+            if self._grip is not None:
+                self._grip.pull(self._gravity)
             pybullet.stepSimulation(self._client)
             self.steps += self._stride
 
     def advance(self, seconds: float) -> None:
         """Let time pass. A tower at rest is not stepped, so it costs nothing and does not creep."""
-        self._owed += seconds / self.step_seconds
-        while self._owed >= self._stride - 1e-6 and not self.at_rest:
-            steps = min(int(self._owed + 1e-6), LOOK_STEPS - self.steps % LOOK_STEPS) // self._stride
-            self.step(steps)
-            self._owed -= steps * self._stride
-            if self.steps % LOOK_STEPS == 0:
-                self._look()
-        if self.at_rest:
-            self._owed = 0.0
+        self._owed_steps += seconds / self.step_seconds
+        while not self.ended and self._owed_steps + _ROUNDING >= self._stride:
+            due = min(self._owed_steps + _ROUNDING, self._next_check - self.steps)
+            strides = max(1, int(due) // self._stride)
+            self._owed_steps -= strides * self._stride
+            self.step(strides)
+            if self.steps >= self._next_check:
+                self._next_check = self.steps + CHECK_STEPS
+                self._check_rest()
+        if self.ended:
+            self._owed_steps = 0.0
 
     def _poses(self) -> Floats:
         """A row for each body: its position, then its quaternion."""
-        poses = (pybullet.getBasePositionAndOrientation(body, self._client) for body in self._bodies)
-        return np.array([position + quaternion for position, quaternion in poses]).reshape(-1, 7)
+        found = (pybullet.getBasePositionAndOrientation(body, self._client) for body in self._bodies)
+        return np.array([position + quaternion for position, quaternion in found]).reshape(-1, 7)
 
-    def _travel(self, before: Floats, after: Floats) -> Floats:
-        """For each piece, at least as far as any point of it has moved."""
-        shift, alike = before[..., :3] - after[:, :3], (before[..., 3:] * after[:, 3:]).sum(axis=-1)
-        chord = 2 * np.sqrt(np.abs(1 - alike * alike))  # of the turn, at a radius of 1
-        return np.asarray(np.sqrt((shift * shift).sum(axis=-1)) + chord * self._radii)
-
-    def _look(self) -> None:
+    def _check_rest(self) -> None:
+        if self._grip is not None and self._grip.nudging:
+            if self._grip.arrived or self.steps - self._woken_at >= _NUDGE_STEPS:
+                self.open_hand()
+            return
         now = self._poses()
-        lately, in_all, strayed = self._travel(np.array([self._last, self._first, self._seen]), now).max(
-            axis=1
-        )
+        earlier = np.array([self._last_checked, self._first, self._still_since])
+        lately, in_all, strayed = poses.travel(earlier, now, self._radii).max(axis=1)
+        self._last_checked = now
         fast, fallen = lately > _FAST, in_all > FALLEN
-        self._toppling &= not fallen and self.steps < _TOPPLING_STEPS
-        tumbling = self._shake is None and (self._toppling or (fast and fallen))
+        left_alone = self._shake is None and self._grip is None
+        if fallen or self.steps >= _TOPPLING_STEPS:
+            self._toppling = False
+        tumbling = left_alone and (self._toppling or (fast and fallen))
         self._set_stride(_TUMBLING_STRIDE if tumbling else 1)
-        self._last = now
-        self._still_looks += 1
+
+        self._still_checks += 1
         if fast or self._shake is not None or strayed >= STILL:
-            self._seen, self._still_looks = now, 0
-        # After a fall there is no verdict to wait for: what is slow, lies flat and balances will stay.
-        early = fallen and lately < STILL and self._still_looks < STILL_LOOKS
-        if (early or self._still_looks == STILL_LOOKS) and self._ask_statics and self._shake is None:
-            scene, (degrees, toward) = self._tidied(), self._tilt
-            if not early or all(p.level and abs(p.bottom - round(p.bottom)) < 1e-6 for p in scene.pieces):
-                statics = Statics(scene)
-                self.at_rest = (statics.tilt_toward(toward) or 0) > degrees if degrees else statics.balances
-        self.at_rest |= self._still_looks >= JAMMED_LOOKS
+            self._still_since, self._still_checks = now, 0
+        if self._still_checks >= JAMMED_CHECKS:
+            self.at_rest = True
+        elif left_alone and self._ask_statics:
+            if self._still_checks == STILL_CHECKS:
+                self.at_rest = self._balances(self._tidied())
+            elif fallen and lately < STILL and self._still_checks < STILL_CHECKS:
+                # After a fall there is no verdict to wait for: what is slow, lies flat and balances stays.
+                scene = self._tidied()
+                self.at_rest = all(map(_lies_flat, scene.pieces)) and self._balances(scene)
+
+    def _balances(self, scene: Scene) -> bool:
+        degrees, toward_deg = self._tilt
+        statics = Statics(scene)
+        if not degrees:
+            return statics.balances
+        return (statics.tilt_toward(toward_deg) or 0) > degrees
 
     def pieces(self) -> tuple[Placed, ...]:
         """The poses exactly as Bullet has them, for drawing."""
-        return tuple(map(_at_pose, self.start.pieces, self._poses().tolist()))
+        return tuple(map(poses.at_pose, self.start.pieces, self._poses().tolist()))
 
     def moved(self) -> float:
         """The furthest that the middle of any cube is from its start."""
-        return furthest_move(self.start.pieces, self.pieces())
+        return poses.furthest_move(self.start.pieces, self.pieces())
 
     def _tidied(self) -> Scene:
-        poses, pieces = self._poses(), list(self.start.pieces)
-        moved = np.flatnonzero(self._travel(self._first, poses) >= _UNMOVED)
+        now, pieces = self._poses(), list(self.start.pieces)
+        moved = np.flatnonzero(poses.travel(self._first, now, self._radii) >= poses.UNMOVED)
         for n in moved:
-            pieces[n] = _nominal(_at_pose(pieces[n], poses[n].tolist()), self._radii[n])
+            pieces[n] = poses.nominal(poses.at_pose(pieces[n], now[n].tolist()))
         return self.start.with_pieces(pieces) if len(moved) else self.start
 
     def scene(self) -> Scene:
-        """The table now, without Bullet's hairs of creep and sag, fit to be judged and saved."""
+        """The pieces now, without Bullet's hairs of creep and sag, fit to be judged and saved."""
         scene = self._tidied()
-        return scene if scene is self.start else untangled(scene)
+        return scene if scene is self._as_let_go else untangled(scene)
 
 
-def _at_pose(placed: Placed, pose: list[float]) -> Placed:
-    x, y, z, w = pose[3:]
-    turn = matrix_of((x, y, z, w)) @ bodies.principal(placed.piece.shape)[1].T
-    return Placed.posed(placed.piece, pose[:3], turn, placed.density)
+def _lies_flat(placed: Placed) -> bool:
+    return placed.level and abs(placed.bottom - round(placed.bottom)) < _ROUNDING
 
 
-def _nominal(placed: Placed, radius: float) -> Placed:
-    if math.radians(placed.lie.lean) * radius > _NEARLY_LEVEL:
-        return placed
-    level = placed.levelled()
-    sag = round(level.bottom) - level.bottom
-    return level.moved(dz=sag) if abs(sag) < _UNMOVED else level
-
-
-def furthest_move(before: tuple[Placed, ...], after: tuple[Placed, ...]) -> float:
-    """Cubes between the two places of the cube that moved most."""
-    pairs = zip(before, after, strict=True)
-    return max((float(np.linalg.norm(a.centres - b.centres, axis=1).max()) for a, b in pairs), default=0.0)
+furthest_move = poses.furthest_move

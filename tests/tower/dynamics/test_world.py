@@ -1,4 +1,7 @@
 import math
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +14,7 @@ from sim.parts.pieces import Piece
 from sim.parts.polycube import Polycube
 from sim.parts.scene_file import parse_scene, scene_text
 from sim.tower.collision.sweep import fits, free_run, landing, untangled, way_in
+from sim.tower.dynamics.bullet import silenced
 from sim.tower.dynamics.settle import film, release
 from sim.tower.dynamics.tilt_shake import survives_shake, tilt_in_bullet
 from sim.tower.dynamics.world import Shake, World
@@ -163,3 +167,26 @@ def test_a_hand_errs_as_stated_but_never_into_a_neighbour_or_in_the_base():
     assert all(fits(slot, one := hand.place(slot, aim, rng)) and one.bottom < 1.01 for _ in range(30))
     assert hand.place(scene.with_pieces(()), scene.pieces[0], rng) == scene.pieces[0]
     assert hand.place(scene, aim.moved(9, 0, -5), rng).bottom == pytest.approx(0)
+
+
+@pytest.mark.parametrize("first", [0.001, 0.004, 0.013, 0.02])
+def test_time_always_passes_after_a_topple_a_shake_and_a_tilt(first):
+    with World(Scene.load("overhang-falls"), toppling=True) as world:
+        world.advance(first)
+        world.shake(Shake(0.1, 2, seconds=1))
+        world.advance(0.05)
+        world.tilt(3)
+        world.advance(0.2)
+        assert world.seconds == pytest.approx(first + 0.25, abs=0.004)
+
+
+def test_threads_that_settle_leave_standard_output_alone(capfd):
+    def quietly(_):
+        with silenced():
+            time.sleep(0.002)
+        return settle(Scene.load("column")).stood
+
+    with ThreadPoolExecutor(4) as pool:
+        assert all(pool.map(quietly, range(12)))
+    os.write(1, b"still here")
+    assert capfd.readouterr().out == "still here"

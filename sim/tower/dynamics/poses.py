@@ -1,0 +1,53 @@
+"""From the poses of Bullet's bodies back to placed pieces. Lengths are in cubes."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from sim.parts.placed import Placed
+from sim.parts.polycube import Floats, Polycube
+from sim.parts.rotation import matrix_of
+from sim.tower.dynamics import bodies
+
+UNMOVED = 0.02  # a piece that crept less is given back exactly as it was
+_NEARLY_LEVEL = 0.01  # at the piece's far end; a piece that leans less is given back level
+_CUBE_RADIUS = math.sqrt(3) / 2
+
+Pose = Sequence[float]  # a body's position, then its quaternion
+
+
+@lru_cache(maxsize=1024)
+def radius_of(shape: Polycube) -> float:
+    """No point of the piece is further from its centroid."""
+    return float(np.linalg.norm(shape.centres, axis=1).max()) + _CUBE_RADIUS
+
+
+def travel(before: Floats, after: Floats, radii: Floats) -> Floats:
+    """For each row of poses, at least as far as any point of that piece has moved."""
+    shift = before[..., :3] - after[:, :3]
+    alike = (before[..., 3:] * after[:, 3:]).sum(axis=-1)
+    chord = 2 * np.sqrt(np.abs(1 - alike * alike))  # of the turn, at a radius of 1
+    return np.asarray(np.sqrt((shift * shift).sum(axis=-1)) + chord * radii)
+
+
+def at_pose(placed: Placed, pose: Pose) -> Placed:
+    x, y, z, w = pose[3:]
+    turn = matrix_of((x, y, z, w)) @ bodies.principal(placed.piece.shape)[1].T
+    return Placed.posed(placed.piece, pose[:3], turn, placed.density)
+
+
+def nominal(placed: Placed) -> Placed:
+    """Without the hair of lean and sag that Bullet leaves in a piece that lies flat."""
+    if math.radians(placed.lie.lean) * radius_of(placed.piece.shape) > _NEARLY_LEVEL:
+        return placed
+    level = placed.levelled()
+    sag = round(level.bottom) - level.bottom
+    return level.moved(dz=sag) if abs(sag) < UNMOVED else level
+
+
+def furthest_move(before: Sequence[Placed], after: Sequence[Placed]) -> float:
+    """Cubes between the two places of the cube that moved most."""
+    pairs = zip(before, after, strict=True)
+    return max((float(np.linalg.norm(a.centres - b.centres, axis=1).max()) for a, b in pairs), default=0.0)
