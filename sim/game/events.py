@@ -17,7 +17,7 @@ class Deal(_Event, frozen=True):
 
 
 class Lay(_Event, frozen=True):
-    """A seat's table after it let a piece go or took one off. A piece in the hand is not in it."""
+    """A seat's pieces after it let a piece go or took one off. A piece in the hand is not among them."""
 
     seat: int
     at: float
@@ -39,4 +39,18 @@ class Out(_Event, frozen=True):
     at: float
 
 
-Event = Deal | Lay | Stop | Out
+class Hinted(_Event, frozen=True):
+    """A seat has been given a hint."""
+
+    seat: int
+    at: float
+
+
+class HandOver(_Event, frozen=True):
+    """From now on `bot` plays a person's seat. With None the person is back."""
+
+    seat: int
+    bot: str | None
+
+
+Event = Deal | Lay | Stop | Out | Hinted | HandOver

@@ -2,13 +2,15 @@
 
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from sim.game.decks import deck
-from sim.game.events import Lay, Out, Stop
+from sim.game.events import Out, Stop
 from sim.game.rules import Game, Piles
 from sim.parts.errors import IllegalMove, InputError
+from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.verdict.judge import judge
 
@@ -45,7 +47,7 @@ class JuniorGame(Game):
         return piles
 
     def stop(self, seat: int, at: float, rested: Scene | None = None) -> None:
-        """The seat says "Done", or its sand has run out. Its last table is let go, and what is left counts.
+        """The seat says "Done", or its sand has run out. Its last scene is let go, and what is left counts.
 
         `rested` is what the caller expects to be left. It has no say, and a difference is warned of.
         """
@@ -56,11 +58,17 @@ class JuniorGame(Game):
             _require_same_pieces(rested, left)
             if moved_pieces(left, rested):
                 warnings.warn("`rested` is ignored: only physics says what is left.", stacklevel=2)
-        self.record_rest(seat, at, left)
+        self.record_end(seat, at, left)
 
-    def record_rest(self, seat: int, at: float, rested: Scene) -> None:
-        """For the seat's turn alone, whose own physics has brought the table to rest."""
-        self.apply(Stop(seat, at, self._rows(seat, at, rested)))
+    def record_end(self, seat: int, at: float, rested: Scene) -> None:
+        rows, stored = self._stored(seat, at, rested)
+        self._finish(seat, at, stored)
+        self._append(Stop(seat, at, rows))
+
+    record_rest = record_end
+
+    def deadline(self, seat: int) -> float:
+        return self.setup.hourglass_of(seat)
 
     def tick(self, at: float) -> None:
         """The shared clock shows `at` seconds: "Stop!" for every seat whose sand has run out."""
@@ -68,9 +76,8 @@ class JuniorGame(Game):
             if not place.done and at >= self.setup.hourglass_of(seat):
                 self.stop(seat, self.setup.hourglass_of(seat))
 
-    def _laying(self, event: Lay, scene: Scene) -> None:
-        if event.at > self.setup.hourglass_of(event.seat):
-            raise IllegalMove(f"{self.setup.seats[event.seat].name}'s sand has run out.")
+    def objection(self, seat: int, at: float, pieces: Sequence[Placed]) -> str | None:
+        return f"{self.setup.seats[seat].name}'s sand has run out." if at > self.deadline(seat) else None
 
     def _laid(self, seat: int) -> None:
         pass
@@ -78,15 +85,18 @@ class JuniorGame(Game):
     def _ending(self, event: Stop | Out) -> None:
         if not isinstance(event, Stop):
             raise IllegalMove('in Junior a round ends with "Done" or "Stop!".')
-        place = self.places[event.seat]
-        rested = self._scene(place, event.pieces)
+        self._finish(event.seat, event.at, self._scene(self.places[event.seat], event.pieces))
+
+    def _finish(self, seat: int, at: float, rested: Scene) -> None:
+        place = self.places[seat]
         _require_same_pieces(rested, place.scene)
         place.judgement = judge(rested, self.setup.scale)
-        place.scene, place.at, place.done = rested, min(event.at, self.setup.hourglass_of(event.seat)), True
+        place.scene, place.at, place.done = rested, min(at, self.deadline(seat)), True
 
     def _score(self) -> None:
         """Gems go round the table one at a time, which matters only if the bag runs out."""
         earned = [place.judgement.gems if place.judgement else 0 for place in self.places]
         for gem in range(max(earned)):
             for place, gems in zip(self.places, earned, strict=True):
-                place.points += gem < gems and self.bag > 0
+                if gem < gems and self.bag > 0:
+                    place.points += 1

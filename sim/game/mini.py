@@ -1,15 +1,17 @@
 """The rules of Ubongo Mini."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from sim.game.decks import deck
-from sim.game.events import Lay, Out, Stop
+from sim.game.events import Out, Stop
 from sim.game.rules import Game, Piles, Place
 from sim.game.setup import Setup
 from sim.parts.boxes import TOUCH
 from sim.parts.errors import IllegalMove
+from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.verdict.judge import judge
 
@@ -20,7 +22,8 @@ def finished(place: Place) -> bool:
 
 def caller_of(places: list[Place]) -> int | None:
     """The seat that finished first; at the same instant, the earlier seat."""
-    return min(((p.at, seat) for seat, p in enumerate(places) if finished(p)), default=(0, None))[1]
+    finishers = [seat for seat, place in enumerate(places) if finished(place)]
+    return min(finishers, key=lambda seat: places[seat].at, default=None)
 
 
 def end_of_count(places: list[Place], setup: Setup) -> float:
@@ -65,16 +68,24 @@ class MiniGame(Game):
             if seat in (None, number) and not place.done and at >= self.count_ends:
                 self.apply(Out(number, max(self.count_ends, place.at)))
 
-    def _laying(self, event: Lay, scene: Scene) -> None:
-        if event.at >= self.count_ends:
-            raise IllegalMove("the count has ended.")
-        for placed in scene.pieces:
+    def record_end(self, seat: int, at: float, rested: Scene) -> None:
+        self.give_up(seat, at)
+
+    def deadline(self, seat: int) -> float:
+        return self.count_ends
+
+    def objection(self, seat: int, at: float, pieces: Sequence[Placed]) -> str | None:
+        if at >= self.count_ends:
+            return "the count has ended."
+        for placed in pieces:
             if placed.top > 1 + TOUCH:
-                raise IllegalMove(f"{placed.name} must lie flat on the table.")
+                return f"{placed.name} must lie flat on the table."
+        return None
 
     def _laid(self, seat: int) -> None:
         place = self.places[seat]
-        if (judgement := judge(place.scene)).base_ok:
+        judgement = judge(place.scene)
+        if judgement.base_ok:
             place.judgement, place.done = judgement, True
 
     def _ending(self, event: Stop | Out) -> None:
@@ -84,6 +95,10 @@ class MiniGame(Game):
         place.judgement, place.at, place.done = judge(place.scene), event.at, True
 
     def _score(self) -> None:
-        if (caller := self.caller) is not None:
-            for place in self.places:
-                (place if in_time(place, self.count_ends) else self.places[caller]).points += 1
+        """Whoever finished in time keeps their card, and the caller takes all the others."""
+        caller = self.caller
+        if caller is None:
+            return
+        for place in self.places:
+            taker = place if in_time(place, self.count_ends) else self.places[caller]
+            taker.points += 1

@@ -4,13 +4,16 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import msgspec
 
 from sim.game.decks import Puzzle
-from sim.game.events import Deal, Event, Lay, Out, Stop
-from sim.game.setup import Setup
+from sim.game.events import Deal, Event, HandOver, Hinted, Lay, Out, Stop
+from sim.game.setup import Setup, is_users_own
 from sim.parts.errors import IllegalMove, InputError
+from sim.parts.pieces import PieceSet
+from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow, read_rows, write_rows
 from sim.tower.verdict.judge import Judgement
@@ -20,7 +23,7 @@ Piles = Mapping[str, Sequence[Puzzle]]  # by edition, the top one first
 
 @dataclass
 class Place:
-    """One seat's part in one round. `history` is every table that it had, with the second of each."""
+    """One seat's part in one round. `history` is every scene that it had, with the second of each."""
 
     puzzle: Puzzle
     scene: Scene
@@ -29,6 +32,7 @@ class Place:
     done: bool = False
     judgement: Judgement | None = None  # once it is done
     points: int = 0  # gems or cards, once the round is over
+    hints: int = 0
 
 
 class Game(ABC):
@@ -42,13 +46,22 @@ class Game(ABC):
         self.events: list[Event] = []
         self.rounds: list[list[Place]] = []
         self._left = {name: list(pile) for name, pile in self.piles.items()}
+        self._bots = [seat.bot for seat in self.setup.seats]
 
     @abstractmethod
     def _shuffled(self) -> Piles: ...
 
     @abstractmethod
-    def _laying(self, event: Lay, scene: Scene) -> None:
-        """Refuse a table that this game's own rules forbid."""
+    def deadline(self, seat: int) -> float:
+        """The second on the seat's clock at which its round ends, as far as that is known by now."""
+
+    @abstractmethod
+    def objection(self, seat: int, at: float, pieces: Sequence[Placed]) -> str | None:
+        """What this game's own rules have against laying these pieces at that second."""
+
+    @abstractmethod
+    def record_end(self, seat: int, at: float, rested: Scene) -> None:
+        """For the seat's turn alone: it has stopped, and its own physics has brought the pieces to rest."""
 
     @abstractmethod
     def _ending(self, event: Stop | Out) -> None:
@@ -56,7 +69,7 @@ class Game(ABC):
 
     @abstractmethod
     def _laid(self, seat: int) -> None:
-        """React to a seat's new table."""
+        """React to a seat's new scene."""
 
     @abstractmethod
     def _score(self) -> None: ...
@@ -76,7 +89,7 @@ class Game(ABC):
 
     @property
     def finished_rounds(self) -> list[list[Place]]:
-        return self.rounds[: len(self.rounds) - self.in_round]
+        return self.rounds[:-1] if self.in_round else self.rounds[:]
 
     @property
     def left_to_draw(self) -> int:
@@ -101,25 +114,61 @@ class Game(ABC):
         self.apply(Deal())
 
     def lay(self, seat: int, at: float, scene: Scene) -> None:
-        """At second `at` this seat's table is `scene`."""
+        """At second `at` this seat's pieces are those of `scene`."""
         self.apply(Lay(seat, at, self._rows(seat, at, scene)))
 
+    def record_lay(self, seat: int, at: float, scene: Scene) -> None:
+        """For the seat's turn alone, which has checked its move and so needs no second check of the poses."""
+        rows, stored = self._stored(seat, at, scene)
+        self._lay(Lay(seat, at, rows), stored)
+        self._append(Lay(seat, at, rows))
+
+    def record_hint(self, seat: int) -> None:
+        """Count a hint that the seat was given in this round."""
+        self.apply(Hinted(seat, self._place(seat, None).at))
+
+    def bot_of(self, seat: int) -> str | None:
+        """The simulated player who has the seat now, or None for a person."""
+        return self._bots[seat]
+
+    def hand_over(self, seat: int, bot: str | None) -> None:
+        self.apply(HandOver(seat, bot))
+
     def apply(self, event: Event) -> None:
-        if isinstance(event, Deal):
-            self._deal()
-        else:
-            place = self._place(event.seat, event.at)
-            if isinstance(event, Lay):
-                scene = self._scene(place, event.pieces)
-                self._laying(event, scene)
-                place.scene, place.at = scene, event.at
-                place.history.append((event.at, scene))
-                self._laid(event.seat)
-            else:
+        match event:
+            case Deal():
+                self._deal()
+            case HandOver():
+                self._hand_over(event)
+            case Hinted():
+                self._place(event.seat, event.at).hints += 1
+            case Lay():
+                self._lay(event, self._scene(self._place(event.seat, event.at), event.pieces))
+            case Stop() | Out():
+                self._place(event.seat, event.at)
                 self._ending(event)
-            if not self.in_round:
-                self._score()
+        self._append(event)
+
+    def _append(self, event: Event) -> None:
+        if isinstance(event, Lay | Stop | Out) and not self.in_round:
+            self._score()
         self.events.append(event)
+
+    def _lay(self, event: Lay, scene: Scene) -> None:
+        reason = self.objection(event.seat, event.at, scene.pieces)
+        if reason:
+            raise IllegalMove(reason)
+        place = self.places[event.seat]
+        place.scene, place.at = scene, event.at
+        place.history.append((event.at, scene))
+        self._laid(event.seat)
+
+    def _hand_over(self, event: HandOver) -> None:
+        if event.seat not in self.seats or self.setup.seats[event.seat].bot is not None:
+            raise IllegalMove(f"seat {event.seat + 1} is not a person's, so it cannot be handed over.")
+        if event.bot is not None and is_users_own(event.bot):
+            raise IllegalMove("a seat can only be handed to one of the shipped simulated players.")
+        self._bots[event.seat] = event.bot
 
     def _deal(self) -> None:
         if self.in_round or self.over:
@@ -130,7 +179,8 @@ class Game(ABC):
             [Place(p, Scene.on(p.board, e), []) for p, e in zip(puzzles, editions, strict=True)]
         )
 
-    def _place(self, seat: int, at: float) -> Place:
+    def _place(self, seat: int, at: float | None) -> Place:
+        """The place of a seat that is still playing, if its clock can go on to second `at`."""
         if seat not in self.seats:
             raise IllegalMove(f"there is no seat {seat + 1}.")
         name = self.setup.seats[seat].name
@@ -138,7 +188,7 @@ class Game(ABC):
             raise IllegalMove(
                 f"{name} has stopped for this round." if self.rounds else "no board is dealt yet."
             )
-        if not (math.isfinite(at) and at >= self.places[seat].at):
+        if at is not None and not (math.isfinite(at) and at >= self.places[seat].at):
             raise IllegalMove(f"{name}'s clock cannot go from {self.places[seat].at:g} s to {at:g} s.")
         return self.places[seat]
 
@@ -146,6 +196,12 @@ class Game(ABC):
         """Poses pass through their stored form, so that a resumed game is exactly the unbroken one."""
         rows = write_rows(scene.pieces, self._place(seat, at).scene.edition.pieces)
         return msgspec.convert(rows, tuple[PieceRow, ...])
+
+    def _stored(self, seat: int, at: float, scene: Scene) -> tuple[tuple[PieceRow, ...], Scene]:
+        """The rows of a turn's scene, and the scene that they read back as."""
+        place = self._place(seat, at)
+        both = [_stored_form(placed) for placed in scene.pieces]
+        return tuple(row for row, _ in both), place.scene.with_pieces(placed for _, placed in both)
 
     @staticmethod
     def _scene(place: Place, rows: Sequence[PieceRow]) -> Scene:
@@ -160,3 +216,11 @@ class Game(ABC):
         except InputError as error:
             raise IllegalMove(str(error)) from None
         return scene
+
+
+@lru_cache(maxsize=256)
+def _stored_form(placed: Placed) -> tuple[PieceRow, Placed]:
+    """Most pieces of a scene are those of the scene before, so each is converted once."""
+    alone = PieceSet((placed.piece,))
+    row = msgspec.convert(write_rows((placed,), alone)[0], PieceRow)
+    return row, read_rows([row], alone)[0]
