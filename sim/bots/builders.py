@@ -13,7 +13,7 @@ from sim.parts.errors import InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene, require_between
 from sim.tower.collision.sweep import Hand, fits
-from sim.tower.statics.equilibrium import bears, push_of
+from sim.tower.statics.equilibrium import acceleration_of, bears
 
 _BASE_TILT_DEG = 2.0  # nobody keeps a base that wobbles
 _RANGES = {"wrong_base": (0, 1), "place_seconds": (0.1, 3600), "base_tries": (1, 1000), "looks": (1, 10_000)}
@@ -86,7 +86,7 @@ class Builder:
         sight = Sight(table)
         options = [(piece, stance) for piece in table.spares for stance in stances(piece)]
         error = rng.normal(0, self.misjudge, 2)
-        dare = push_of(self.dare_deg)
+        dare = acceleration_of(self.dare_deg)
         seen = rng.permutation(len(options))[: self.looks].tolist()
         weights = list({(len(options[n][0].shape), options[n][1].lift) for n in seen})
         safest = dict(zip(weights, sight.safest(weights) if weights else [], strict=True))

@@ -1,6 +1,6 @@
-"""One builder's round: against the hourglass, with a hand that errs and physics that decides."""
+"""A builder as a player of a turn: it takes its time, its hand errs, and it sends moves like anyone else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -9,29 +9,36 @@ import numpy as np
 from sim.bots.builders import Builder
 from sim.bots.effort import effort, varied
 from sim.game.decks import Puzzle
-from sim.parts.errors import InputError
+from sim.match.moves import Move, Script, TimedMove
+from sim.match.physics import ReleasedAtOnce, Releasing
+from sim.match.record import Record
+from sim.match.turn import Turn
+from sim.parts.errors import IllegalMove, InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
-from sim.tower.collision.sweep import Hand
-from sim.tower.dynamics.settle import Release, release
+from sim.tower.collision.hand import Hand
+from sim.tower.collision.squares import fills_squares
+from sim.tower.collision.sweep import can_reach, landing
 from sim.tower.statics.equilibrium import balances
 
 HOURGLASS = 90.0  # seconds
 _BASE_PACE = 0.5  # a base piece has its place already, so it takes this share of a placing time
-_CLEARING_SECONDS = 1.5  # for each fallen piece
+_CLEARING_SECONDS = 1.5  # for each piece that is taken off
+_FORGETS = 0.7  # the share of wrong bases that lack their last piece; the others lie one square off
 
 Ending = Literal["out of pieces", "chose to stop", "out of time", "fell", "no base"]
-LetGo = Callable[[Scene], Release]
+StepKind = Literal["base", "stack", "clear"]
+LetGo = Releasing
 
 
-class Move(NamedTuple):
-    """At second `at` the table is `held`, and once the hand has let go and all rests it is `rested`.
+class Step(NamedTuple):
+    """What came of one move at second `at`: the scene as the hand left it, and once everything rested.
 
-    A `base` or `stack` move adds the last piece. A `clear` move takes fallen pieces away.
+    A `base` or `stack` step adds the last piece. A `clear` step takes pieces away.
     """
 
     at: float
-    kind: Literal["base", "stack", "clear"]
+    kind: StepKind
     held: Scene
     rested: Scene
     fell: bool = False
@@ -41,12 +48,13 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Attempt:
-    """A whole round of one builder, who stopped at `seconds` with `scene` on the table."""
+    """A whole round of one simulated player, who stopped at `seconds` with `scene` on the table."""
 
-    moves: tuple[Move, ...]
+    moves: tuple[Step, ...]
     scene: Scene
     seconds: float
     ended: Ending
+    script: Script  # the same round as moves for a match
 
 
 def build(
@@ -55,124 +63,143 @@ def build(
     table: Scene,
     seed: Sequence[int],
     hourglass: float = HOURGLASS,
-    let_go: LetGo = release,
+    let_go: Releasing | None = None,
 ) -> Attempt:
-    """Play one round on the empty `table`. The same `seed` gives any builder the same luck."""
-    return _Round(builder, puzzle, table, seed, hourglass, let_go).play()
+    """Play one round on the empty `table`, outside any game. `let_go` replaces the turn's own physics."""
+    physics = None if let_go is None else ReleasedAtOnce(table, let_go)
+    return play_turn(builder, puzzle, Turn(table, Record(hourglass), at_once=True, physics=physics), seed)
+
+
+def play_turn(builder: Builder, puzzle: Puzzle, turn: Turn, seed: Sequence[int]) -> Attempt:
+    """Play a turn of the pace "at once" to its end. The same `seed` gives any builder the same luck."""
+    return _Player(builder, puzzle, turn, seed).play()
 
 
 class _OutOfTime(Exception):
     pass
 
 
-class _Round:
-    def __init__(
-        self,
-        builder: Builder,
-        puzzle: Puzzle,
-        table: Scene,
-        seed: Sequence[int],
-        hourglass: float,
-        let_go: LetGo,
-    ) -> None:
-        self.builder, self.puzzle, self.table = builder, puzzle, table
-        self.hourglass, self.let_go = hourglass, let_go
+class _Aim(NamedTuple):
+    placed: Placed
+    guided: bool  # by the printed squares, so that the hand does not err
+
+
+class _Player:
+    def __init__(self, builder: Builder, puzzle: Puzzle, turn: Turn, seed: Sequence[int]) -> None:
+        self.builder, self.puzzle, self.turn = builder, puzzle, turn
         self.hand = Hand(builder.slip, builder.twist)
         # Separate streams, so that one more draw of one kind does not change the luck of another.
         streams = map(np.random.default_rng, np.random.SeedSequence(list(seed)).spawn(5))
         self.finding, self.slipping_up, self.timing, self.choosing, self.erring = streams
-        self.now = 0.0
-        self.moves: list[Move] = []
+        self.steps: list[Step] = []
+        self.script: list[TimedMove] = []
 
     def play(self) -> Attempt:
         try:
             ended = self._build()
+            self.turn.play(Move.done())
         except _OutOfTime:
-            ended, self.now = "out of time", self.hourglass
-        return Attempt(tuple(self.moves), self.table, self.now, ended)
+            ended = "out of time"
+        self.script.append(TimedMove(self.turn.clock, Move.done()))
+        return Attempt(tuple(self.steps), self.turn.scene, self.turn.clock, ended, tuple(self.script))
 
     def _spend(self, median_seconds: float) -> None:
-        self.now = round(self.now + varied(median_seconds, self.timing), 3)
-        if self.now > self.hourglass:
+        self.turn.advance_to(round(self.turn.clock + varied(median_seconds, self.timing), 3))
+        if self.turn.state != "building":
             raise _OutOfTime
 
-    def _record(self, move: Move) -> None:
-        self.moves.append(move)
-        self.table = move.rested
-
     def _build(self) -> Ending:
-        self._spend(self.builder.think_seconds * effort(self.puzzle, self.table.edition))
-        if not (base := self.builder.base(self.puzzle, self.table, self.finding)):
+        self._spend(self.builder.think_seconds * effort(self.puzzle, self.turn.scene.edition))
+        planned = self.builder.base(self.puzzle, self.turn.scene, self.finding)
+        if not planned:
             return "no base"
-        base = self._perhaps_wrong(self._checked_base(base))
+        base = self._perhaps_wrong(self._checked_base(planned))
         for falls in range(self.builder.rebuilds + 1):
             if falls:
                 self._clear(len(base))
-            if not self.table.pieces and not self._lay(base):
+            if not self.turn.scene.pieces and not self._lay(base):
                 continue
-            if (ended := self._stack()) != "fell":
+            ended = self._stack()
+            if ended != "fell":
                 return ended
         return "fell"
 
-    def _checked_base(self, base: Sequence[Placed]) -> tuple[Placed, ...]:
-        table = self.table
-        for placed in base:
-            table = table.adding(self._checked(placed, table))
-        table.require_possible()
-        return table.pieces
+    def _checked_base(self, planned: Sequence[Placed]) -> list[_Aim]:
+        scene = self.turn.scene
+        for placed in planned:
+            scene = scene.adding(self._checked(placed, scene))
+        return [_Aim(placed, fills_squares(scene, placed)) for placed in scene.pieces]
 
-    def _checked(self, aim: object, table: Scene) -> Placed:
-        """A user's own builder plays by the rules too."""
-        if not (
-            isinstance(aim, Placed) and aim.piece in table.spares.pieces and np.isfinite(aim.position).all()
-        ):
+    def _checked(self, aim: object, scene: Scene) -> Placed:
+        if not (isinstance(aim, Placed) and aim.piece in scene.spares.pieces):
             raise InputError(
                 f"the builder {self.builder.name!r} chose something that it does not have. "
                 "Return a Placed of one of table.spares."
             )
         return aim
 
-    def _perhaps_wrong(self, base: tuple[Placed, ...]) -> tuple[Placed, ...]:
-        """The two usual mistakes: the last piece is forgotten, or the whole base lies one square off."""
+    def _perhaps_wrong(self, base: list[_Aim]) -> list[_Aim]:
         chance, kind = self.slipping_up.random(2)
         if chance >= self.builder.wrong_base:
             return base
-        return base[:-1] if kind < 0.7 and len(base) > 1 else tuple(placed.moved(dx=1) for placed in base)
+        if kind < _FORGETS and len(base) > 1:
+            return base[:-1]
+        return [aim._replace(placed=aim.placed.moved(dx=1)) for aim in base]
 
-    def _lay(self, base: tuple[Placed, ...]) -> bool:
-        for placed in base:
-            self._spend(self.builder.place_seconds * _BASE_PACE)
-            if not self._release("base", placed):
+    def _lay(self, base: list[_Aim]) -> bool:
+        """Whether it all stayed."""
+        for placed, guided in base:
+            if guided:
+                self._spend(self.builder.place_seconds * _BASE_PACE)
+                step = self._put("base", placed)
+            else:
+                step = self._put_by_eye(placed)
+            if step.fell:
                 return False
         return True
 
     def _stack(self) -> Ending:
-        while self.table.spares:
-            aim = self.builder.choose(self.puzzle, self.table, self.hourglass - self.now, self.choosing)
+        while self.turn.spares:
+            aim = self.builder.choose(self.puzzle, self.turn.scene, self.turn.sand_left, self.choosing)
             if aim is None:
                 return "chose to stop"
-            self._spend(self.builder.place_seconds)
-            if not self._release(
-                "stack", self.hand.place(self.table, self._checked(aim, self.table), self.erring)
-            ):
+            if self._put_by_eye(self._checked(aim, self.turn.scene)).fell:
                 return "fell"
         return "out of pieces"
 
-    def _release(self, kind: Literal["base", "stack"], placed: Placed) -> bool:
-        held = self.table.adding(placed)
-        result = self.let_go(held)
-        self._record(
-            Move(self.now, kind, held, result.scene, result.fell, result.margin_deg, result.simulated)
+    def _put_by_eye(self, aim: Placed) -> Step:
+        self._spend(self.builder.place_seconds)
+        return self._put("stack", self.hand.place(self.turn.scene, aim, self.erring))
+
+    def _put(self, kind: StepKind, placed: Placed) -> Step:
+        scene = self.turn.scene
+        if not can_reach(scene, placed):
+            placed = landing(scene, placed)  # the hand comes down as far as it gets
+        return self._make(kind, Move.put(placed), scene.adding(placed))
+
+    def _make(self, kind: StepKind, move: Move, held: Scene) -> Step:
+        try:
+            self.turn.play(move)
+        except IllegalMove as error:
+            raise InputError(f"the builder {self.builder.name!r} made an illegal move: {error}") from None
+        result = self.turn.last_release
+        assert result is not None
+        step = Step(
+            self.turn.clock, kind, held, result.scene, result.fell, result.margin_deg, result.simulated
         )
-        return not result.fell
+        self.steps.append(step)
+        self.script.append(TimedMove(self.turn.clock, move))
+        return step
 
     def _clear(self, base_pieces: int) -> None:
         """Keep the bottom of the tower as far as it is untouched. A disturbed base comes off whole."""
-        before, after = self.moves[-1].held, self.moves[-1].rested
+        before, after = self.steps[-1].held, self.steps[-1].rested
         pairs = enumerate(zip(before.pieces, after.pieces, strict=True))
-        untouched = next((n for n, (was, now) in pairs if was != now), len(after.pieces))
-        while untouched >= base_pieces and not balances(before.with_pieces(before.pieces[:untouched])):
-            untouched -= 1
-        kept = before.with_pieces(before.pieces[:untouched] if untouched >= base_pieces else ())
-        self._spend(_CLEARING_SECONDS * (len(after.pieces) - len(kept.pieces)))
-        self._record(Move(self.now, "clear", kept, kept))
+        kept = next((n for n, (was, now) in pairs if was != now), len(after.pieces))
+        while kept >= base_pieces and not balances(before.with_pieces(before.pieces[:kept])):
+            kept -= 1
+        clearing = Move.take(*range(kept, len(after.pieces)))
+        if kept < base_pieces or self.turn.refusal(clearing):
+            kept, clearing = 0, Move.take(*range(len(after.pieces)))
+        self._spend(_CLEARING_SECONDS * (len(after.pieces) - kept))
+        self._make("clear", clearing, after.with_pieces(after.pieces[:kept]))

@@ -15,7 +15,7 @@ from sim.parts.polycube import Floats, Polycube
 from sim.parts.scene import Scene
 from sim.tower.collision.contacts import TABLE, contacts_of, faces, with_all_above
 from sim.tower.collision.polygons import Polygon, edges, hull
-from sim.tower.statics.equilibrium import alone_bears
+from sim.tower.statics.equilibrium import tipping_acceleration
 
 _SPOTS = np.array([(u, v) for u in np.linspace(0.1, 0.9, 9) for v in np.linspace(0.1, 0.9, 9)])
 
@@ -34,7 +34,7 @@ def stances(piece: Piece) -> tuple[Stance, ...]:
     found = []
     for shape in piece.shape.orientations:
         x, y, z = shape.centroid.tolist()
-        if (push := alone_bears(shape)) * z > 1e-6:
+        if (push := tipping_acceleration(shape)) * z > 1e-6:
             top = np.mean([cell[:2] for cell in shape.cells if cell[2] == shape.size[2] - 1], axis=0)
             found.append(Stance(shape, push, z, (float(top[0]) + 0.5 - x, float(top[1]) + 0.5 - y)))
     return tuple(found)

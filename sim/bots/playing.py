@@ -1,6 +1,6 @@
-"""Simulated players at the table: working out their turns, and handing those to the rules."""
+"""Simulated players in a match: working out their turns, and whole games between them."""
 
-from sim.bots.building import Attempt, build
+from sim.bots.building import Attempt, build, play_turn
 from sim.bots.racers import find_racer, race
 from sim.bots.specs import find_builder
 from sim.game.decks import Puzzle
@@ -9,28 +9,93 @@ from sim.game.kinds import new_game
 from sim.game.mini import MiniGame
 from sim.game.rules import Game
 from sim.game.setup import Setup
+from sim.match.match import Match, Pace
+from sim.match.moves import Script
 from sim.parts.errors import InputError
 from sim.parts.scene import Scene
 
 
 def require_known(setup: Setup) -> None:
     """Fail before the first round if a simulated player does not exist."""
+    find = find_racer if setup.flat else find_builder
     for seat in setup.seats:
         if seat.bot is not None:
-            (find_racer if setup.kind == "mini" else find_builder)(seat.bot)
+            find(seat.bot)
 
 
-def turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle) -> Attempt:
-    """What a simulated seat does in a round (from 1). It needs no game, so it can run in another process."""
-    bot, table = setup.seats[seat].bot or "", Scene.on(puzzle.board, setup.edition_of(seat))
+def require_simulated(setup: Setup) -> None:
+    people = [seat.name for seat in setup.seats if seat.bot is None]
+    if people:
+        raise InputError(
+            f"the seat {people[0]!r} is a person's, and needs the window. Leave out --bots-only."
+        )
+
+
+def turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: str | None = None) -> Attempt:
+    bot = bot or setup.seats[seat].bot or ""
+    scene = Scene.on(puzzle.board, setup.edition_of(seat))
     seed = setup.seed, round_number, seat
-    if setup.kind == "mini":
-        return race(find_racer(bot), puzzle, table, seed)
-    return build(find_builder(bot), puzzle, table, seed, setup.hourglass_of(seat))
+    if setup.flat:
+        return race(find_racer(bot), puzzle, scene, seed)
+    return build(find_builder(bot), puzzle, scene, seed, setup.hourglass_of(seat))
+
+
+def plan_turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: str | None = None) -> Script:
+    """The moves of a simulated seat in a round (from 1). It needs no game, so a worker can run it.
+
+    `bot` names the player of a seat that a person has handed over.
+    """
+    return turn(setup, round_number, seat, puzzle, bot).script
+
+
+def seat_the_bots(match: Match) -> None:
+    """Work out the turn of every simulated seat that waits for one, here and now."""
+    game = match.game
+    for seat in match.unplanned:
+        bot, puzzle, its_turn = game.bot_of(seat), game.places[seat].puzzle, match.turns[seat]
+        if its_turn.at_once and not (game.setup.flat or its_turn.scene.pieces):
+            # Nobody watches, so the builder plays the real turn, and no fall is simulated twice.
+            its_turn.state = "building"
+            play_turn(find_builder(bot or ""), puzzle, its_turn, (game.setup.seed, len(game.rounds), seat))
+        else:
+            match.schedule(seat, plan_turn(game.setup, len(game.rounds), seat, puzzle, bot))
+
+
+def new_match(setup: Setup | Game, pace: Pace = "at once") -> Match:
+    """A match in which a script plays the people's seats, and simulated players play their own.
+
+    >>> import sim
+    >>> match = sim.new_match(sim.Setup("junior", (sim.Seat("Zoë"),), rounds=1))
+    >>> match.deal()
+    >>> match.play(0, sim.Move.put(next(match.turns[0].placements("red-domino"))))
+    >>> match.play(0, sim.Move.done())
+    >>> match.over, match.game.scores
+    (True, [0])
+    """
+    if not isinstance(setup, Setup | Game):
+        raise InputError(f"a match begins from a Setup or from a loaded game, not from {setup!r:.40}.")
+    game = new_game(setup) if isinstance(setup, Setup) else setup
+    require_known(game.setup)
+    return Match(game, pace, on_deal=seat_the_bots)
+
+
+def play_round(game: Game) -> None:
+    """Deal if need be, and play the round to its end. Every seat must be simulated."""
+    require_simulated(game.setup)
+    if not game.in_round:
+        game.deal()
+    seat_the_bots(Match(game, "at once"))
+
+
+def play_game(setup: Setup) -> Game:
+    """A whole game of simulated players."""
+    game = new_game(setup)
+    while not game.over:
+        play_round(game)
+    return game
 
 
 def hand_in(game: Game, seat: int, attempt: Attempt) -> None:
-    """Make a simulated seat's whole turn, up to where the rules end it."""
     for move in attempt.moves:
         if isinstance(game, MiniGame):
             game.tick(move.at, seat)
@@ -41,29 +106,3 @@ def hand_in(game: Game, seat: int, attempt: Attempt) -> None:
         game.record_rest(seat, attempt.seconds, attempt.scene)
     elif isinstance(game, MiniGame) and not game.places[seat].done:
         game.give_up(seat, attempt.seconds)
-
-
-def require_simulated(setup: Setup) -> None:
-    if people := [seat.name for seat in setup.seats if seat.bot is None]:
-        raise InputError(
-            f"the seat {people[0]!r} is a person's, and needs the window. Leave out --bots-only."
-        )
-
-
-def play_round(game: Game) -> None:
-    """Deal if need be, and play the round to its end. Every seat must be simulated."""
-    require_simulated(game.setup)
-    if not game.in_round:
-        game.deal()
-    waiting = [seat for seat in game.seats if not game.places[seat].done]
-    attempts = {seat: turn(game.setup, len(game.rounds), seat, game.places[seat].puzzle) for seat in waiting}
-    for seat in sorted(attempts, key=lambda seat: attempts[seat].seconds):
-        hand_in(game, seat, attempts[seat])
-
-
-def play_game(setup: Setup) -> Game:
-    """A whole game of simulated players."""
-    game = new_game(setup)
-    while not game.over:
-        play_round(game)
-    return game

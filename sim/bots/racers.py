@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.bots.building import Attempt, Move
+from sim.bots.building import Attempt, Step
 from sim.bots.effort import effort, varied
 from sim.game.decks import Puzzle
+from sim.match.moves import Move, TimedMove
 from sim.parts.errors import InputError, suggest
-from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.puzzle.placements import placements
 
@@ -40,26 +40,40 @@ def race(racer: Racer, puzzle: Puzzle, table: Scene, seed: Sequence[int]) -> Att
     # Two draws, because luck counts for more in a puzzle than in a routine move.
     seconds = varied(varied(racer.think_seconds * effort(puzzle, table.edition), rng), rng)
     solution = next(covers(puzzle.board, table.edition, rng=rng), None)
-    gives_up = solution is None or seconds >= PATIENCE
-    seconds = PATIENCE if gives_up else seconds
-    last = [] if solution is None or gives_up else [solution[:n] for n in range(1, len(solution) + 1)]
-    tries: list[tuple[Placed, ...]] = [()]
-    while len(tries) + len(last) < seconds / _TILE_SECONDS:
-        tries.append(_tried(puzzle, table.with_pieces(tries[-1]), rng))
-    tables = [table.with_pieces(pieces) for pieces in (*tries[1:], *last)]
-    moves = [Move(round(seconds * n / len(tables), 3), "base", now, now) for n, now in enumerate(tables, 1)]
-    return Attempt(tuple(moves), tables[-1], seconds, "no base" if gives_up else "chose to stop")
+    if solution is None or seconds >= PATIENCE:
+        seconds, solution = PATIENCE, ()
+    moves: list[Move] = []
+    scenes = [table]
+    while len(scenes) + len(solution) < seconds / _TILE_SECONDS:
+        move, scene = _false_start(puzzle, scenes[-1], rng)
+        moves.append(move)
+        scenes.append(scene)
+    false_starts = len(moves)
+    moves += map(Move.put, solution)
+    scenes += [table.with_pieces(solution[: n + 1]) for n in range(len(solution))]
+
+    times = [round(seconds * (n + 1) / len(moves), 3) for n in range(len(moves))]
+    steps = tuple(Step(at, "base", scene, scene) for at, scene in zip(times, scenes[1:], strict=True))
+    script = list(map(TimedMove, times, moves))
+    left_over = len(scenes[false_starts].pieces)
+    if solution and left_over:
+        script.insert(false_starts, TimedMove(times[false_starts], Move.take(*range(left_over))))
+    if not solution:
+        script.append(TimedMove(seconds, Move.give_up()))
+    return Attempt(steps, scenes[-1], seconds, "chose to stop" if solution else "no base", tuple(script))
 
 
-def _tried(puzzle: Puzzle, table: Scene, rng: np.random.Generator) -> tuple[Placed, ...]:
+def _false_start(puzzle: Puzzle, scene: Scene, rng: np.random.Generator) -> tuple[Move, Scene]:
     """One more tile that fits but does not finish the card; or, at a dead end, one tile fewer."""
-    taken = {cell for placed in table.pieces for cell in placed.cells}
+    taken = {cell for placed in scene.pieces for cell in placed.cells}
     options = [
         placed
-        for piece in table.spares
-        for placed in placements(puzzle.board, piece, table.edition)
+        for piece in scene.spares
+        for placed in placements(puzzle.board, piece, scene.edition)
         if taken.isdisjoint(placed.cells) and len(taken) + len(placed.cells) < len(puzzle.board)
     ]
     if options:
-        return (*table.pieces, options[rng.integers(len(options))])
-    return table.without(int(rng.integers(max(1, len(table.pieces))))).pieces
+        placed = options[rng.integers(len(options))]
+        return Move.put(placed), scene.adding(placed)
+    index = int(rng.integers(max(1, len(scene.pieces))))
+    return Move.take(index), scene.with_pieces(scene.pieces[:index] + scene.pieces[index + 1 :])

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from blocks import block
 
-from sim import Board, Builder, InputError, Scene, deck
+from sim import Board, Builder, InputError, Placed, Scene, deck
 from sim.bots.builders import BUILDERS
 from sim.bots.building import build
 from sim.bots.eye import Sight
@@ -153,3 +153,30 @@ def test_mini_players_finish_their_cards_at_their_own_speeds():
     assert slow > steady > quick
     for one in races[1]:
         assert [judge(move.held).base_ok for move in one.moves] == [False] * (len(one.moves) - 1) + [True]
+
+
+def test_only_pieces_that_fill_the_base_are_spared_the_hands_error():
+    class WholeTower(Builder):
+        slip, wrong_base, rebuilds = 0.5, 0, 0
+
+        def base(self, puzzle, table, rng):
+            return puzzle.tower.pieces
+
+    puzzle = next(one for one in deck("junior") if one.id == "J1-05")
+    rounds = [attempt(WholeTower(), number, puzzle) for number in range(10)]
+    assert all(one.moves[0].held.pieces == puzzle.tower.pieces[:1] for one in rounds)
+    assert sum(judge(one.scene).height >= puzzle.best_height for one in rounds) <= 1
+
+
+def test_a_builder_cannot_put_a_piece_where_no_hand_gets():
+    class Burrower(Builder):
+        slip, twist, wrong_base = 0, 0, 0
+
+        def choose(self, puzzle, table, seconds_left, rng):
+            piece = next(iter(table.spares))
+            return Placed(piece, table.pieces[0].position)
+
+    for step in attempt(Burrower()).moves:
+        assert step.kind == "clear" or can_reach(
+            step.held.with_pieces(step.held.pieces[:-1]), step.held.pieces[-1]
+        )
