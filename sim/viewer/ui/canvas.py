@@ -18,6 +18,7 @@ from sim.viewer.ui import lettering
 Align = Literal["left", "centre", "right"]
 _SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _ATLAS, _UNIT = 4096, 2
+_MOST_SHRUNK = 0.75  # of its size; a text that is still too wide is cut off rather than made unreadable
 _NO_PICTURE = (-1.0, -1.0, -1.0, -1.0)
 
 _VERTEX = """
@@ -65,7 +66,7 @@ def _rgba(colour: str) -> tuple[float, ...]:
 
 
 class Canvas:
-    """Lengths are in units, of which there are at least 1280 × 720. Colours are `#rrggbb` or `#rrggbbaa`."""
+    """Lengths are in units, which scale with the window. Colours are `#rrggbb` or `#rrggbbaa`."""
 
     def __init__(self) -> None:
         self.pixels: Size = DESIGN
@@ -79,9 +80,9 @@ class Canvas:
         self.atlas_age = 0  # quads that were kept from an earlier age show the wrong pictures
         self._shelf = (0, 0, 0)  # the next free x and y in the atlas, and the height of that row
 
-    def begin(self, pixels: Size) -> None:
-        """Start a frame."""
-        self.pixels, self.scale = pixels, min(pixels[0] / DESIGN[0], pixels[1] / DESIGN[1])
+    def begin(self, pixels: Size, least: Size = DESIGN) -> None:
+        """Start a frame with at least so many units. Fewer units make everything larger in a small window."""
+        self.pixels, self.scale = pixels, min(pixels[0] / least[0], pixels[1] / least[1])
         self.rect = Rect(0, 0, pixels[0] / self.scale, pixels[1] / self.scale)
         self.quads, self.texts = [], []
         if self._shelf[1] > 0.75 * _ATLAS:
@@ -125,9 +126,17 @@ class Canvas:
         self.texts.append(text)
         s, pixels = self.scale, round(size * self.scale)
         shown = lettering.shortened(text, pixels, bold, math.ceil(rect.width * s) + 1)
-        crop = self._stored.get(key := (shown, pixels, bold)) or self._store(key, lettering.lettered(*key))
+        key = shown, pixels, bold
+        crop = self._stored.get(key) or self._store(key, lettering.lettered(*key))
         x = rect.x * s + (rect.width * s - crop[2] + crop[0]) * _SHARE[align]
         self._stamp(x, (rect.y + rect.height / 2) * s - (crop[3] - crop[1]) / 2, crop, colour)
+
+    def fitting(self, text: str, width: float, size: float, bold: bool = False) -> float:
+        """The size at which `text` fits that width. It is at most `size`, and not much smaller."""
+        smallest = _MOST_SHRUNK * size
+        while size > smallest and self.width_of(text, size, bold) > width:
+            size -= 1
+        return size
 
     def lines_of(self, text: str, width: float, size: float = 16) -> tuple[str, ...]:
         return lettering.wrapped(text, round(size * self.scale), False, int(width * self.scale))
@@ -142,15 +151,26 @@ class Canvas:
         return len(lines) * pitch
 
     def picture(
-        self, rect: Rect, key: Hashable, paint: Callable[[Size], Image.Image], tint: str = "#ffffff"
+        self,
+        rect: Rect,
+        key: Hashable,
+        paint: Callable[[Size], Image.Image],
+        tint: str = "#ffffff",
+        zoom: float = 1.0,
     ) -> None:
-        """An image that `paint` makes at the given size in pixels, once for each `key` and size."""
+        """An image that `paint` makes at the given size in pixels, once for each `key` and size.
+
+        A `zoom` about its middle is coarse but paints nothing anew, which suits a brief animation.
+        """
         size = max(1, round(rect.width * self.scale)), max(1, round(rect.height * self.scale))
         crop = self._stored.get((key, size)) or self._store((key, size), paint(size).convert("RGBA"))
-        self._stamp(rect.x * self.scale, rect.y * self.scale, crop, tint)
+        shown = rect.centred(zoom * rect.width, zoom * rect.height) if zoom != 1 else rect
+        self._stamp(shown.x * self.scale, shown.y * self.scale, crop, tint, zoom)
 
-    def _stamp(self, left: float, top: float, crop: tuple[int, int, int, int], colour: str) -> None:
-        place = round(left), round(top), crop[2] - crop[0], crop[3] - crop[1]
+    def _stamp(
+        self, left: float, top: float, crop: tuple[int, int, int, int], colour: str, zoom: float = 1.0
+    ) -> None:
+        place = round(left), round(top), zoom * (crop[2] - crop[0]), zoom * (crop[3] - crop[1])
         self.quads.append((*place, *crop, *_rgba(colour), 0.0, 0.0, 1.0, 0.0))
 
     def _store(self, key: Hashable, image: Image.Image) -> tuple[int, int, int, int]:

@@ -2,34 +2,41 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from PIL import Image, ImageDraw
-
-from sim.draw.models.giraffe import BLUE
-from sim.draw.models.look import CARD, INK
-from sim.viewer.gl.display import Size
+from sim.draw.models import faces, icons
+from sim.draw.models.look import INK
+from sim.viewer.gl.display import DESIGN, Size
 from sim.viewer.gl.events import Pointer, Rect
-from sim.viewer.ui import lettering
 from sim.viewer.ui.canvas import Canvas
+from sim.viewer.ui.field import Field as Field
 
 T = TypeVar("T")
 Action = Callable[[], object]
 Style = Literal["plain", "primary", "danger"]
 
-PAPER, WHITE, MUTED, FAINT = "#fffdf8", "#ffffff", "#6b6875", "#e9e4d8"
-ACCENT, GOOD, BAD, WARN = CARD, "#1d6b3c", "#b80d6a", "#a85b00"
+PAPER, WHITE, MUTED, FAINT = "#fff8e7", "#ffffff", "#66604f", "#eadfc3"
+ACCENT, GOOD, BAD, WARN = "#23863f", "#1d6b3c", "#b80d6a", "#a85b00"
 HELP_HEIGHT = 34
+_LIP = 4  # units of a button's darker lower edge
+_TALL = 64  # units; a button of this height has its picture above its caption
 
-# At rest, under the pointer, and the letters.
+
+class _Paints(NamedTuple):
+    rest: str
+    hovered: str
+    lip: str
+    letters: str
+
+
 _STYLES = {
-    "plain": ("#efeadd", "#e0d8c3", INK),
-    "primary": (ACCENT, "#3b8a7a", WHITE),
-    "danger": ("#fbe3ee", "#f6c9de", BAD),
+    "plain": _Paints("#f7e7bd", "#fdf0cd", "#d3b877", INK),
+    "primary": _Paints(ACCENT, "#2d9b4c", "#155b29", WHITE),
+    "danger": _Paints("#fbdbe8", "#fee8f1", "#dfa3bd", BAD),
 }
+_DISABLED = _Paints("#f1ebdb", "#f1ebdb", "#e2dac5", "#a9a394")
 
 
 class Spot(NamedTuple):
@@ -44,22 +51,6 @@ class Spot(NamedTuple):
     through: bool = False  # after its `press`, the drag and the release go to the screen
 
 
-@dataclass
-class Field:
-    """The state of a text field. Typing replaces text that is `selected`."""
-
-    text: str = ""
-    limit: int = 100
-    selected: bool = False
-
-    def type(self, letters: str) -> None:
-        kept = "" if self.selected else self.text
-        self.text, self.selected = (kept + letters)[: self.limit], False
-
-    def erase(self) -> None:
-        self.text, self.selected = "" if self.selected else self.text[:-1], False
-
-
 class Ui(Canvas):
     """A canvas with widgets. Later ones lie over earlier ones. `name` tells apart equal captions."""
 
@@ -71,11 +62,12 @@ class Ui(Canvas):
         self.under_panels: int | None = None  # how many quads came before the first panel
         self._pressed: Spot | None = None
         self._hovered: Rect | None = None
+        self._had_focus: Field | None = None  # before the latest press
         self._fields: list[Field] = []
         self._reused: dict[str, tuple[object, list[Any]]] = {}
 
-    def begin(self, pixels: Size) -> None:
-        super().begin(pixels)
+    def begin(self, pixels: Size, least: Size = DESIGN) -> None:
+        super().begin(pixels, least)
         under = self.spot_at(*self.pointer)
         self._hovered = under.rect if under else None
         if not any(field is self.focus for field in self._fields):
@@ -89,7 +81,8 @@ class Ui(Canvas):
         """Act on the event, and say whether it was meant for a widget."""
         under = self.spot_at(event.x, event.y)
         if event.kind == "press":
-            self.focus, self._pressed = None, under if under and not under.through else None
+            self._had_focus, self.focus = self.focus, None
+            self._pressed = under if under and not under.through else None
             if under and under.press and event.button == "left":
                 under.press()
         spot = self._pressed if event.kind in ("drag", "release") else under
@@ -111,7 +104,7 @@ class Ui(Canvas):
 
         `state` must hold all that the drawing and its actions depend on. Text fields cannot be reused.
         """
-        state = state, self.pixels, self.atlas_age, self._hovered
+        state = state, self.pixels, self.scale, self.atlas_age, self._hovered
         lists: list[list[Any]] = [self.quads, self.spots, self.texts]
         if name in self._reused and self._reused[name][0] == state:
             for whole, part in zip(lists, self._reused[name][1], strict=True):
@@ -129,6 +122,17 @@ class Ui(Canvas):
         self.box(rect, colour, radius)
         self.spots.append(Spot("", rect))
 
+    def icon(self, rect: Rect, name: str, tint: str = WHITE) -> None:
+        """One of `icons`, as large as fits in the middle of `rect`."""
+        edge = min(rect.width, rect.height)
+        self.picture(rect.centred(edge, edge), ("icon", name), lambda size: icons.icon(name, size[0]), tint)
+
+    def face(self, rect: Rect, name: str, mood: faces.Mood = "watch", tint: str = WHITE) -> None:
+        """One of `faces`, as large as fits in the middle of `rect`."""
+        edge = min(rect.width, rect.height)
+        key = "face", name, mood
+        self.picture(rect.centred(edge, edge), key, lambda size: faces.face(name, size, mood), tint)
+
     def button(
         self,
         rect: Rect,
@@ -136,15 +140,44 @@ class Ui(Canvas):
         action: Action,
         style: Style = "plain",
         *,
+        icon: str = "",
         enabled: bool = True,
         size: float = 15,
         tip: str = "",
         name: str = "",
-    ) -> None:
-        over = self.spot(Spot(name or text, rect, action if enabled else None, tip=tip))
-        rest, lit, letters = _STYLES[style] if enabled else ("#f4f1e9", "#f4f1e9", "#b3afb8")
-        self.box(rect, lit if over else rest, 9)
-        self.label(rect.inset(4, 0), text, size, letters, "centre", style == "primary")
+    ) -> Rect:
+        """The picture stands alone, before the caption, or in a tall button above it.
+
+        Returns the button's face, for a caller that draws a picture of its own there.
+        """
+        over = self.spot(Spot(name or text or tip, rect, action if enabled else None, tip=tip))
+        paints = _STYLES[style] if enabled else _DISABLED
+        radius = min(16, rect.height / 4)
+        face = rect._replace(height=rect.height - _LIP)
+        if over and enabled and self._pressed is not None:
+            face = face.moved(0, _LIP - 1)
+        edge = min(rect.height, 2 * radius + _LIP)
+        self.box(Rect(rect.x, rect.bottom - edge, rect.width, edge), paints.lip, radius)
+        self.box(face, paints.hovered if over else paints.rest, radius)
+        words = face.inset(5, 0)
+        if icon:
+            picture, words = self._shared(face, text, size)
+            self.icon(picture, icon, WHITE if enabled else "#ffffff50")
+        self.label(words, text, self.fitting(text, words.width, size, True), paints.letters, "centre", True)
+        return face
+
+    def _shared(self, face: Rect, text: str, size: float) -> tuple[Rect, Rect]:
+        """The places of a button's picture and of its caption."""
+        inner = face.inset(min(6, face.height / 9))
+        if not text:
+            return inner, inner
+        if face.height + _LIP >= _TALL and face.width < 2.4 * face.height:
+            words = Rect(face.x + 3, inner.bottom - 1.25 * size, face.width - 6, 1.25 * size)
+            return inner._replace(height=words.y - inner.y), words
+        edge = inner.height
+        width = min(self.width_of(text, size, True) + 4, inner.width - edge - 4)
+        left = inner.middle[0] - (edge + 4 + width) / 2
+        return Rect(left, inner.y, edge, edge), Rect(left + edge + 4, face.y, width, face.height)
 
     def choice(
         self,
@@ -153,15 +186,16 @@ class Ui(Canvas):
         chosen: T,
         choose: Callable[[T], object],
         *,
+        pictures: Mapping[T, str] | None = None,
         size: float = 15,
         name: str = "",
     ) -> None:
         """One of a few values, side by side. Each is a spot called `name: caption`, or just its caption."""
-        self.box(rect, _STYLES["plain"][0], 9)
-        for cell, (value, text) in zip(rect.columns(len(options), 0), options.items(), strict=True):
+        for cell, (value, text) in zip(rect.columns(len(options), 3), options.items(), strict=True):
             style: Style = "primary" if value == chosen else "plain"
             called = f"{name}: {text}" if name else text
-            self.button(cell, text, partial(choose, value), style, size=size, name=called)
+            icon = pictures[value] if pictures else ""
+            self.button(cell, text, partial(choose, value), style, icon=icon, size=size, name=called)
 
     def toggle(
         self,
@@ -175,7 +209,10 @@ class Ui(Canvas):
     ) -> None:
         over = self.spot(Spot(name or text, rect, lambda: switch(not on), tip=tip))
         track = Rect(rect.x, rect.middle[1] - 11, 40, 22)
-        self.box(track, _STYLES["primary"][over] if on else ("#cfc9ba", "#bdb6a4")[over], 11)
+        if on:
+            self.box(track, self._lit(over), 11)
+        else:
+            self.box(track, "#bdb6a4" if over else "#cfc9ba", 11)
         self.disc(track.x + (29 if on else 11), track.middle[1], 8, WHITE)
         self.label(Rect(rect.x + 48, rect.y, rect.width - 48, rect.height), text, 15)
 
@@ -196,7 +233,8 @@ class Ui(Canvas):
 
         def slide(x: float) -> None:
             share = min(max((x - track.x) / track.width, 0.0), 1.0)
-            if (new := round(least + round(share * (most - least) / step) * step, 9)) != value:
+            new = round(least + round(share * (most - least) / step) * step, 9)
+            if new != value:
                 change(new)
 
         over = self.spot(Spot(name or text, track.inset(-9, -11), slide=slide))
@@ -206,34 +244,57 @@ class Ui(Canvas):
         filled = track.width * min(max((value - least) / (most - least), 0.0), 1.0)
         self.box(track, FAINT, 3)
         self.box(track._replace(width=filled), ACCENT, 3)
-        self.disc(track.x + filled, track.middle[1], 9, _STYLES["primary"][over])
+        self.disc(track.x + filled, track.middle[1], 9, self._lit(over))
+
+    @staticmethod
+    def _lit(over: bool) -> str:
+        return _STYLES["primary"].hovered if over else _STYLES["primary"].rest
 
     def field(self, rect: Rect, field: Field, name: str, placeholder: str = "", size: float = 16) -> None:
-        """A line to type in. While it has the focus, letters do not reach the screen's `key`."""
+        """A line to type in. While it has the focus, letters do not reach the screen's `key`.
+
+        The first click selects the whole text, and a further one puts the caret there.
+        """
+        active, inner = self.focus is field, rect.inset(10, 0)
+        first = 0  # of the letters on show, so that the caret is among them
+        while active and self.width_of(field.text[first : field.caret], size) > inner.width - size:
+            first += 1
+
+        def x_of(letter: int) -> float:
+            return inner.x + self.width_of(field.text[first:letter], size)
 
         def focus() -> None:
-            self.focus, field.selected = field, True
+            self.focus, field.selected = field, self._had_focus is not field
+            if not field.selected:
+                gaps = range(first, len(field.text) + 1)
+                field.caret = min(gaps, key=lambda gap: abs(x_of(gap) - self.pointer[0]))
 
         self._fields.append(field)
         self.spot(Spot(name, rect, press=focus))
-        active, inner = self.focus is field, rect.inset(10, 0)
         self.box(rect, WHITE, 8)
         self.box(rect, ACCENT if active else "#cfc9ba", 8, 2 if active else 1)
-        text = lettering.shortened(
-            field.text, round(size * self.scale), False, inner.width * self.scale, True
-        )
-        written = Rect(inner.x, rect.middle[1] - 0.7 * size, self.width_of(text, size) + 2, 1.4 * size)
-        if active:
-            marked = field.selected and text
-            self.box(written if marked else written._replace(x=written.right, width=2), ACCENT + "60")
-        self.label(inner, text or placeholder, size, INK if text else "#a5a1ab")
+        line = Rect(inner.x, rect.middle[1] - 0.7 * size, 2, 1.4 * size)
+        if active and field.selected and field.text:
+            self.box(
+                line._replace(width=min(x_of(len(field.text)), inner.right) - inner.x + 2), ACCENT + "60"
+            )
+        elif active:
+            self.box(line._replace(x=x_of(field.caret)), INK)
+        self.label(inner, field.text[first:] or placeholder, size, INK if field.text else "#a5a1ab")
 
-    def pill(self, x: float, y: float, text: str, colour: str = INK, size: float = 15) -> None:
-        """White words on a rounded patch about (x, y), kept inside the window."""
-        width = min(self.width_of(text, size, True) + 1.6 * size, self.rect.width - 16)
+    def pill(
+        self, x: float, y: float, text: str, colour: str = INK, size: float = 15, icon: str = ""
+    ) -> Rect:
+        """White words on a rounded patch about (x, y), kept inside the window. A picture may lead them."""
+        lead = 2 * size if icon else 0
+        size = self.fitting(text, self.rect.width - 16 - lead - 1.6 * size, size, True)
+        width = min(self.width_of(text, size, True) + 1.6 * size + lead, self.rect.width - 16)
         rect = Rect(min(max(x - width / 2, 8), self.rect.width - width - 8), y - size, width, 2 * size)
         self.box(rect, colour, size)
-        self.label(rect, text, size, WHITE, "centre", True)
+        if icon:
+            self.icon(Rect(rect.x + 0.3 * size, rect.y - 2, lead + 4, rect.height + 4), icon)
+        self.label(Rect(rect.x + lead, rect.y, width - lead, rect.height), text, size, WHITE, "centre", True)
+        return rect
 
     def arrow(self, points: Sequence[tuple[float, float]], colour: str = INK, width: float = 3) -> None:
         """Through the points to the last one, with a white edge so that it shows on anything."""
@@ -250,7 +311,7 @@ class Ui(Canvas):
         """A row of gems from the top left corner (x, y), with pale ones up to `of`."""
         for n in range(max(count, of)):
             rect = Rect(x + 1.1 * size * n, y, size, size)
-            self.picture(rect, "gem", _gem, WHITE if n < count else "#80604028")
+            self.icon(rect, "gem", WHITE if n < count else "#80604038")
 
     def help_bar(self, hints: Sequence[tuple[str, str]]) -> None:
         """Pairs of a key or gesture and what it does, along the bottom edge. Put the most needed first."""
@@ -273,20 +334,7 @@ class Ui(Canvas):
 
     def show_tip(self) -> None:
         """The tip of the widget under the pointer."""
-        if (spot := self.spot_at(*self.pointer)) and spot.tip:
+        spot = self.spot_at(*self.pointer)
+        if spot and spot.tip:
             y = spot.rect.y - 20 if spot.rect.y > 80 else spot.rect.bottom + 20
-            self.pill(spot.rect.middle[0], y, spot.tip, size=13)
-
-
-def _gem(size: Size) -> Image.Image:
-    width, height = 4 * size[0], 4 * size[1]
-    image = Image.new("RGBA", (width, height))
-    crown = [(0, 0.36), (0.23, 0.08), (0.77, 0.08), (1, 0.36)]
-    facets = {
-        BLUE: [*crown, (0.5, 0.96)],
-        "#8fc1fa": crown,
-        "#5ba0f2": [(0.3, 0.36), (0.7, 0.36), (0.5, 0.96)],
-    }
-    for colour, facet in facets.items():
-        ImageDraw.Draw(image).polygon([(u * width, v * height) for u, v in facet], colour)
-    return image.reduce(4)
+            self.pill(spot.rect.middle[0], y, spot.tip, size=14)

@@ -18,6 +18,7 @@ from sim.viewer.gl.opengl import Framebuffer, gl, read_pixels
 from sim.viewer.gl.stage import Stage
 from sim.viewer.gl.systems import leaving_on_signals
 from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.field import Edit
 from sim.viewer.ui.widgets import Ui
 from sim.viewer.ui.worker import Worker
 
@@ -178,7 +179,7 @@ class Window:
     def _lay_out(self) -> None:
         width, height = self.native.get_framebuffer_size()
         pixels = max(width, 64), max(height, 64)
-        self.ui.begin(pixels)
+        self.ui.begin(pixels, self.screen.least)
         self.stage.begin(pixels)
         self.screen.draw(self.ui)
         if self.dialog:
@@ -239,10 +240,16 @@ class Window:
                 self.ui.focus.type(text)
 
         def edited(motion: int) -> None:
-            if self.ui.focus and motion == key.MOTION_BACKSPACE:
-                self.ui.focus.erase()
-            elif self.ui.focus:
-                self.ui.focus.selected = False
+            edits: dict[int, Edit] = {
+                key.MOTION_LEFT: "left",
+                key.MOTION_RIGHT: "right",
+                key.MOTION_BEGINNING_OF_LINE: "home",
+                key.MOTION_END_OF_LINE: "end",
+                key.MOTION_BACKSPACE: "backspace",
+                key.MOTION_DELETE: "delete",
+            }
+            if self.ui.focus and motion in edits:
+                self.ui.focus.edit(edits[motion])
 
         handlers: dict[str, Callable[..., object]] = {
             "on_mouse_motion": lambda *event: point("move", *event),
@@ -272,8 +279,8 @@ class Window:
         elif self.ui.focus and prefix + name == "ctrl+a":
             self.ui.focus.selected = True
         elif self.dialog:
-            primary = [answer for answer in self.dialog.answers if answer.style == "primary"]
-            for answer in {"enter": primary, "escape": list(self.dialog.answers)}.get(name, [])[:1]:
+            answer = self.dialog.answer_to(name)
+            if answer is not None:
                 self._answer(answer)
         elif self.ui.focus:
             self.ui.focus = None if name in ("enter", "escape", "tab") else self.ui.focus

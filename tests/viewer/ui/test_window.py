@@ -49,7 +49,7 @@ def test_widgets_take_their_clicks_at_any_size(user, size):
     assert form.heard == ["start", ("clicked", 800, 400)]
     shot, (x, y, *_) = user.screenshot(), user.spot("Start")
     assert shot.size == size
-    assert shot.getpixel(((x + 20) * user.ui.scale, (y + 20) * user.ui.scale)) == (0x2F, 0x6F, 0x62)
+    assert shot.getpixel(((x + 20) * user.ui.scale, (y + 20) * user.ui.scale)) == (0x23, 0x86, 0x3F)
 
 
 def test_on_a_high_density_screen_the_picture_is_finer_and_clicks_still_hit(display, monkeypatch):
@@ -71,7 +71,7 @@ def test_on_a_high_density_screen_the_picture_is_finer_and_clicks_still_hit(disp
 def test_what_is_painted_reaches_the_screen(user, display):
     form = user.show(Form(user.window))
     x, y, *_ = user.spot("Two")
-    for level, colour in ((1, (0xEF, 0xEA, 0xDD)), (2, (0x2F, 0x6F, 0x62))):
+    for level, colour in ((1, (0xEF, 0xEA, 0xDD)), (2, (0x23, 0x86, 0x3F))):
         form.values["level"] = level
         for _ in range(3):
             user.window.frame()
