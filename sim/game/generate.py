@@ -4,12 +4,12 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache
 from itertools import islice, takewhile
 
 import numpy as np
 
-from sim.game.decks import LEVELS, Level, Puzzle, deck, level_of, puzzle_id, tower_rows
+from sim.game.decks import Level, Puzzle, deck, level_of, puzzle_id, tower_rows
 from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import Edition
@@ -58,7 +58,8 @@ def generate(
     """
     edition = Edition.of(edition)
     require_between("the number of boards", count, 1, MOST_BOARDS)
-    maker, levels = _Maker(edition, squares, seed), LEVELS[edition.name]
+    maker = _Maker(edition, squares, seed)
+    levels = edition.levels
     if level is not None:
         wanted = {level_of(edition.name, level): count}
     elif squares is None:
@@ -83,7 +84,7 @@ def generate_deck(
 ) -> tuple[Puzzle, ...]:
     """A whole deck; seed 0 makes the shipped one. Levels 1 and 2 share boards, as do 3 and 4, A and B."""
     edition = Edition.of(edition)
-    levels, each = LEVELS[edition.name], PER_LEVEL[edition.name]
+    levels, each = edition.levels, PER_LEVEL[edition.name]
     made = _Maker(edition, None, seed).make(dict.fromkeys(levels, each), each * len(levels), progress)
     if len(made) < each * len(levels):
         raise _too_few(len(made), each * len(levels), " for a whole deck")
@@ -96,6 +97,13 @@ def generate_deck(
         name = puzzle_id(edition.name, levels[rank], number + 1) if is_shipped else None
         puzzles.append(replace(puzzle, id=name, card=card))
     return tuple(puzzles)
+
+
+@lru_cache(maxsize=16)
+def level_starts(edition: Edition) -> tuple[float, ...]:
+    """The difficulty from which each level after the first begins. Other pieces get a sample's quartiles."""
+    maker = _Maker(edition, None, 0)
+    return LEVEL_STARTS[edition.name] if maker.shipped_pieces else maker.sampled_level_starts()
 
 
 def _in_order(puzzles: list[Puzzle]) -> tuple[Puzzle, ...]:
@@ -116,7 +124,7 @@ class _Maker:
         self.edition, self.squares, self.seen = edition, squares, set[str]()
         self.shipped_pieces = edition == Edition.of(edition.name)
         self._rng = np.random.default_rng(seed)
-        self._levels = LEVELS[edition.name]
+        self._levels = edition.levels
         self._cubes = sum(len(piece.shape) for piece in edition.pieces)
         if squares is not None:
             require_between("the number of squares", squares, 1, limits.BOARD_SQUARES)
@@ -128,10 +136,13 @@ class _Maker:
 
     def make(self, wanted: Mapping[Level, int], count: int, progress: Progress | None) -> list[Puzzle]:
         """Up to `count` puzzles, with no more of a level than `wanted`."""
-        room, made, misses = dict(wanted), list[Puzzle](), 0
+        room = dict(wanted)
+        made: list[Puzzle] = []
+        misses = 0
         for board in self._areas(self._rng, self.squares, self.seen):
             graded = self._graded(board, [level for level, left in room.items() if left])
-            if graded and (puzzle := self._built(graded)):
+            puzzle = self._built(graded) if graded else None
+            if puzzle:
                 made.append(puzzle)
                 room[puzzle.level or 0] -= 1
                 misses = 0
@@ -145,8 +156,10 @@ class _Maker:
 
     def _areas(self, rng: np.random.Generator, squares: int | None, seen: set[str]) -> Iterator[Board]:
         """Areas without a hole, none of them like one in `seen`, for as long as new ones turn up."""
-        draws, drawn = 0, set[Board]()
-        while (draws := draws + 1) < _PATIENCE_DRAWS:
+        drawn: set[Board] = set()
+        draws = 1
+        while draws < _PATIENCE_DRAWS:
+            draws += 1
             board = self._draw(rng, squares)
             if board is None or board in drawn or squares not in (None, len(board)):
                 continue
@@ -154,13 +167,14 @@ class _Maker:
             width, depth = _FRAME[self.edition.name]
             if self.shipped_pieces and squares is None and (board.width > width or board.depth > depth):
                 continue
-            if (look := look_of(board)) not in seen and not has_hole(board):
+            look = look_of(board)
+            if look not in seen and not has_hole(board):
                 seen.add(look)
-                draws = 0
+                draws = 1
                 yield board
 
     def _draw(self, rng: np.random.Generator, squares: int | None) -> Board | None:
-        if not self.edition.open_top:
+        if self.edition.flat:
             shapes = [piece.shape for piece in self.edition.pieces]
             some = [shapes[n] for n in rng.permutation(len(shapes))[: rng.choice(list(_TILES.values()))]]
             return tiled(some, rng) if squares in (None, sum(map(len, some))) else None
@@ -177,10 +191,7 @@ class _Maker:
         search = Search(Problem.of(board, self.edition))
         return any(map(len, takewhile(lambda _: search.work < _COVER_WORK, search.batches())))
 
-    @cached_property
-    def _level_starts(self) -> tuple[float, ...]:
-        if self.shipped_pieces:
-            return LEVEL_STARTS[self.edition.name]
+    def sampled_level_starts(self) -> tuple[float, ...]:
         areas = islice(self._areas(np.random.default_rng(0), None, set()), _PATIENCE_BOARDS)
         sample = [
             difficulty(board, self.edition) or 0 for board in islice(filter(self._has_cover, areas), _PILOT)
@@ -191,14 +202,14 @@ class _Maker:
         """The area with its level and difficulty, if it makes a puzzle of one of `levels`."""
         if not self._has_cover(board):
             return None
-        side = None if self.edition.open_top else self._side(board)
-        if not self.edition.open_top and side not in levels:
+        side = self._side(board) if self.edition.flat else None
+        if self.edition.flat and side not in levels:
             return None
         if side and not self.shipped_pieces:
             return Puzzle(board, self.edition.name, level=side, difficulty=difficulty(board, self.edition))
-        too_hard = (*self._level_starts, math.inf)[self._levels.index(levels[-1])]
+        too_hard = (*level_starts(self.edition), math.inf)[self._levels.index(levels[-1])]
         effort = difficulty(board, self.edition, too_hard) or 0.0
-        level = self._levels[bisect_right(self._level_starts, effort)]
+        level = self._levels[bisect_right(level_starts(self.edition), effort)]
         if level not in levels or side not in (None, level):
             return None
         return Puzzle(board, self.edition.name, level=level, difficulty=effort)
@@ -216,7 +227,7 @@ class _Maker:
 
     def _built(self, puzzle: Puzzle) -> Puzzle | None:
         """The puzzle with its best tower, if that is good enough."""
-        if not self.edition.open_top:
+        if self.edition.flat:
             solutions = covers(puzzle.board, self.edition)
             cover = min(
                 islice(solutions, 5000), key=lambda one: (len(one), _HANDICAP in [p.name for p in one])

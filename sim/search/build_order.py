@@ -1,6 +1,5 @@
 """Covers that can be laid piece by piece: each piece is lowered or slid in, and each step stands."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -22,7 +21,8 @@ from sim.puzzle.search import Search
 from sim.search.prefilter import sift, steady_rows
 from sim.tower.collision.contacts import among, contacts_of, groups
 from sim.tower.collision.sweep import can_reach
-from sim.tower.statics.equilibrium import MARGINAL_DEG, bears, push_of
+from sim.tower.statics.equilibrium import Statics, acceleration_of
+from sim.tower.tolerances import MARGINAL_DEG
 
 _MOST_STEPS = 4096  # sets of laid pieces to try for one cover: all there are, up to 12 pieces
 _SAMPLES = (4, 8, 16, 32, 64, 128)
@@ -33,33 +33,42 @@ def require_tilt(tilt_deg: float) -> None:
 
 
 @lru_cache(maxsize=32_768)
-def _group_bears(pieces: Cover, friction: float, tilt_deg: float) -> bool:
+def _group_bears(pieces: Cover, friction: float, bevel: float, tilt_deg: float) -> bool:
     """The same few pieces rest on one another in thousands of covers."""
-    return bears(Scene(pieces, friction=friction), tilt_deg)
+    return Statics(Scene(pieces, friction=friction, bevel=bevel)).bears(tilt_deg)
 
 
-def laying_order(table: Scene, pieces: Sequence[Placed], min_tilt_deg: float = MARGINAL_DEG) -> Cover | None:
-    """`pieces` in an order in which a hand can add them to `table` with that tilt to spare at each step."""
-    whole = table.with_pieces((*table.pieces, *pieces))
+def every_step_bears(scene: Scene, tilt_deg: float, first: int = 0) -> bool:
+    """Whether the tower bears this tilt after each of its pieces from the index `first` on."""
+    contacts = contacts_of(scene)
+    counts = range(len(scene.pieces), first, -1)  # the last step is the likeliest to fail
+    return all(Statics(scene, range(count), contacts).bears(tilt_deg) for count in counts)
+
+
+def laying_order(scene: Scene, pieces: Sequence[Placed], min_tilt_deg: float = MARGINAL_DEG) -> Cover | None:
+    """`pieces` in an order in which a hand can add them to `scene` with that tilt to spare at each step."""
+    whole = scene.with_pieces((*scene.pieces, *pieces))
     contacts = contacts_of(whole)
 
     def stand(laid: Iterable[int]) -> bool:
         present = set(laid)
         return all(
-            _group_bears(tuple(whole.pieces[n] for n in sorted(group)), table.friction, min_tilt_deg)
+            _group_bears(
+                tuple(whole.pieces[n] for n in sorted(group)), scene.friction, scene.bevel, min_tilt_deg
+            )
             for group in groups(present, among(present, contacts))
         )
 
     if not stand(range(len(whole.pieces))):
         return None
-    there = range(len(table.pieces))
+    there = range(len(scene.pieces))
     lowest_first = sorted(range(len(there), len(whole.pieces)), key=lambda n: whole.pieces[n].position[2])
     stands: dict[frozenset[int], bool] = {frozenset(range(len(whole.pieces))): True}
 
     def finish(laid: tuple[int, ...]) -> tuple[int, ...] | None:
         if len(laid) == len(whole.pieces):
             return laid
-        so_far = table.with_pieces(whole.pieces[n] for n in laid)
+        so_far = scene.with_pieces(whole.pieces[n] for n in laid)
         for piece in lowest_first:
             step = frozenset((*laid, piece))
             if piece in laid or len(stands) > _MOST_STEPS:
@@ -67,7 +76,8 @@ def laying_order(table: Scene, pieces: Sequence[Placed], min_tilt_deg: float = M
             if step not in stands:
                 stands[step] = stand(step)
             if stands[step] and can_reach(so_far, whole.pieces[piece]):
-                if order := finish((*laid, piece)):
+                order = finish((*laid, piece))
+                if order:
                     return order
                 stands[step] = False  # it leads nowhere, however it is reached
         return None
@@ -85,19 +95,22 @@ def exact_order(problem: Problem, line: Sequence[int], min_tilt_deg: float) -> l
 
 def _standing(problem: Problem, batch: Ints, min_tilt_deg: float) -> Iterator[list[int]]:
     """The covers of a batch that stand, as rows in building order. Those that need no statics come first."""
-    push = push_of(min_tilt_deg)
-    covers, sure = sift(problem, batch, push)
-    yield from covers[sure >= push].tolist()
-    for line in covers[sure < push].tolist():
-        if order := exact_order(problem, line, min_tilt_deg):
+    acceleration = acceleration_of(min_tilt_deg)
+    covers, sure = sift(problem, batch, acceleration)
+    yield from covers[sure >= acceleration].tolist()
+    for line in covers[sure < acceleration].tolist():
+        order = exact_order(problem, line, min_tilt_deg)
+        if order:
             yield order
 
 
-def _tilt(board: Board, edition: Edition, min_tilt_deg: float) -> float | None:
+def asked_tilt(board: Board, edition: Edition, min_tilt_deg: float) -> float | None:
     """The tilt to ask of each step, or None if plainly no base can bear it."""
     require_tilt(min_tilt_deg)
-    slides = min_tilt_deg >= math.degrees(math.atan(Scene().friction))
-    return None if slides or obstacle(board, edition) else max(min_tilt_deg, MARGINAL_DEG)
+    tilt = max(min_tilt_deg, MARGINAL_DEG)
+    if acceleration_of(tilt) >= edition.friction or obstacle(board, edition):
+        return None
+    return tilt
 
 
 def solve_standing(
@@ -111,13 +124,16 @@ def solve_standing(
 ) -> Iterator[Scene]:
     """Every cover that can be laid, once and lazily, as a scene in building order."""
     edition = Edition.of(edition)
-    if (tilt := _tilt(board, edition, min_tilt_deg)) is None:
+    tilt = asked_tilt(board, edition, min_tilt_deg)
+    if tilt is None:
         return
-    if fewest and (most_pieces := fewest_standing(board, edition, tilt)) is None:
-        return
+    if fewest:
+        most_pieces = fewest_standing(board, edition, tilt)
+        if most_pieces is None:
+            return
     problem = Problem.of(board, edition)
     # Covers of pieces that stand alone come first. Of the others, millions in a row may share one fault.
-    steady = steady_rows(problem, push_of(tilt))
+    steady = steady_rows(problem, acceleration_of(tilt))
     easy = Search(problem, allowed=steady, budget=most_pieces, rng=rng).batches(lines=16)
     rest = (
         batch[((batch >= 0) & ~steady[batch]).any(axis=1)]
@@ -180,16 +196,21 @@ def standing_base(
     `most_pieces` is raised as far as the area needs, so 1 asks for the fewest.
     """
     edition = Edition.of(edition)
-    tilt = _tilt(board, edition, min_tilt_deg)
-    if tilt is None or (fewest := fewest_standing(board, edition, tilt)) is None:
+    tilt = asked_tilt(board, edition, min_tilt_deg)
+    if tilt is None:
+        return None
+    fewest = fewest_standing(board, edition, tilt)
+    if fewest is None:
         return None
     most = None if most_pieces is None else max(most_pieces, fewest)
-    problem, push = Problem.of(board, edition), push_of(tilt)
+    problem, acceleration = Problem.of(board, edition), acceleration_of(tilt)
     # Pieces that stand alone nearly always make a base that stands, so later draws keep to those.
-    for allowed in (None, steady_rows(problem, push)):
+    for allowed in (None, steady_rows(problem, acceleration)):
         search = Search(problem, allowed=allowed, budget=most, rng=rng)
         for lines in _SAMPLES[:4] if allowed is None else _SAMPLES:
-            covers, sure = sift(problem, search.burst(kernel.SAMPLE, lines, work=20_000 * lines), push)
-            for order in covers[sure >= push][:1].tolist():
+            covers, sure = sift(
+                problem, search.burst(kernel.SAMPLE, lines, work=20_000 * lines), acceleration
+            )
+            for order in covers[sure >= acceleration][:1].tolist():
                 return Scene.on(board, edition, next(problem.named(order)))
     return next(solve_standing(board, edition, most_pieces=most, min_tilt_deg=tilt, rng=rng), None)

@@ -15,7 +15,8 @@ from sim.puzzle.search import Search
 from sim.search.build_order import laying_order
 from sim.search.prefilter import sift
 from sim.tower.collision.contacts import TABLE, Contact, contacts_of, with_all_above
-from sim.tower.statics.equilibrium import MARGINAL_DEG, push_of
+from sim.tower.statics.equilibrium import acceleration_of
+from sim.tower.tolerances import MARGINAL_DEG
 from sim.tower.verdict.judge import cells_outside, filled_cells, judge
 
 _MOST_REMOVALS = 256  # every choice among 8 pieces
@@ -40,9 +41,11 @@ def hint(scene: Scene, rng: np.random.Generator | None = None) -> Hint:
     board = scene.board
     if board is None:
         return Hint("There is no board to fill.")
-    if (judged := judge(scene)).base_ok:
+    judged = judge(scene)
+    if judged.base_ok:
         return Hint("The base is done." if scene.edition.open_top else "The area is filled.")
-    if reason := obstacle(board, scene.edition):
+    reason = obstacle(board, scene.edition)
+    if reason:
         return Hint(reason)
     over = [n for n, placed in enumerate(scene.pieces) if any(c[:2] in board.squares for c in placed.cells)]
     in_play = sorted({*over, *judged.tower})
@@ -58,10 +61,12 @@ def hint(scene: Scene, rng: np.random.Generator | None = None) -> Hint:
         return _take_off(scene, with_all_above(set(wrong), carries), "not squarely inside the area")
     for gone in _removals(in_play, carries):
         kept = scene.with_pieces(_on_the_grid(scene, n) for n in in_play if n not in gone)
-        if piece := _next_piece(kept, board, rng):
-            if gone:
-                return _take_off(scene, gone, "in the way of finishing the area")
-            return Hint(f"Lay {piece.name} next.", add=piece)
+        piece = _next_piece(kept, board, rng)
+        if piece is None:
+            continue
+        if gone:
+            return _take_off(scene, gone, "in the way of finishing the area")
+        return Hint(f"Lay {piece.name} next.", add=piece)
     return Hint("No base for this area can be laid piece by piece.")
 
 
@@ -98,17 +103,19 @@ def _next_piece(kept: Scene, board: Board, rng: np.random.Generator | None) -> P
     rows = [problem.row_of(placed) for placed in kept.pieces]
     gone = [placed.piece for placed in kept.pieces]
     for most in range(1, len(kept.spares) + 1):
-        search, tried = Search(problem, placed=kept.pieces, budget=most, rng=rng), 0
+        search = Search(problem, placed=kept.pieces, budget=most, rng=rng)
+        tried = 0
         for batch in search.batches(lines=256):
             batch = batch[(batch >= 0).sum(axis=1) == most]
             if None not in rows:
                 whole = np.column_stack([np.tile(np.array(rows, dtype=np.int32), (len(batch), 1)), batch])
-                covers, sure = sift(problem, whole, push_of(MARGINAL_DEG))
+                covers, sure = sift(problem, whole, acceleration_of(MARGINAL_DEG))
                 batch = covers[np.argsort(-sure, kind="stable")]
             for line in batch[: _MOST_ORDERS - tried].tolist():
                 tried += 1
                 rest = next(problem.named([row for row in line if row not in rows], gone))
-                if order := laying_order(kept, rest):
+                order = laying_order(kept, rest)
+                if order:
                     return order[0]
             if tried >= _MOST_ORDERS or search.work > _MOST_WORK:
                 break

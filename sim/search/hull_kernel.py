@@ -5,46 +5,66 @@ import math
 from sim.parts.compiled import compiled
 from sim.parts.polycube import Floats
 
+X, Y = 0, 1  # columns of a point
+NORMAL_X, NORMAL_Y, REACH = range(3)  # columns of an edge, whose inside has normal · point <= reach
+
+HUGE = 1e9  # stands for infinity where a least value is sought
+_TIE_BREAK = 1e-4  # weight of y in choosing the leftmost point; far below any distance between corners
+_STRAIGHT = 1e-9  # square cubes; a smaller cross product is rounding
+_SAME_POINT = 1e-7  # cubes; a smaller distance is rounding
+
 
 @compiled
 def add_corners(points: Floats, count: int, x0: float, y0: float, x1: float, y1: float) -> int:
     """Put a rectangle's corners after the first `count` points, and return the new count."""
     for corner in range(4):
-        points[count + corner, 0] = x1 if corner & 1 else x0
-        points[count + corner, 1] = y1 if corner & 2 else y0
+        points[count + corner, X] = x1 if corner & 1 else x0
+        points[count + corner, Y] = y1 if corner & 2 else y0
     return count + 4
 
 
 @compiled
 def outline(points: Floats, count: int, edges: Floats) -> int:
-    """Write the hull of the first `count` points as edges a·x + b·y <= c, with (a, b) of length 1.
+    """Write the edges of the hull of the first `count` points, and return their number.
 
-    Returns the number of edges. The points must span an area.
+    The points must span an area.
     """
     start = 0
     for n in range(count):
-        if points[n, 0] + 1e-4 * points[n, 1] < points[start, 0] + 1e-4 * points[start, 1]:
+        if points[n, X] + _TIE_BREAK * points[n, Y] < points[start, X] + _TIE_BREAK * points[start, Y]:
             start = n
-    x, y = points[start, 0], points[start, 1]
+    x, y = points[start, X], points[start, Y]
     for side in range(count):
         dx = dy = 0.0
         for n in range(count):
-            ex, ey = points[n, 0] - x, points[n, 1] - y
-            turn = dx * ey - dy * ex
-            if turn < -1e-9 or (turn < 1e-9 and ex * ex + ey * ey > dx * dx + dy * dy):
-                dx, dy = ex, ey
+            to_x, to_y = points[n, X] - x, points[n, Y] - y
+            turn = dx * to_y - dy * to_x
+            further = to_x * to_x + to_y * to_y > dx * dx + dy * dy
+            if turn < -_STRAIGHT or (turn < _STRAIGHT and further):
+                dx, dy = to_x, to_y
         length = math.sqrt(dx * dx + dy * dy)
-        edges[side, 0], edges[side, 1], edges[side, 2] = dy / length, -dx / length, (dy * x - dx * y) / length
+        edges[side, NORMAL_X] = dy / length
+        edges[side, NORMAL_Y] = -dx / length
+        edges[side, REACH] = (dy * x - dx * y) / length
         x, y = x + dx, y + dy
-        if abs(x - points[start, 0]) + abs(y - points[start, 1]) < 1e-7:
+        if abs(x - points[start, X]) + abs(y - points[start, Y]) < _SAME_POINT:
             return side + 1
     return count
 
 
 @compiled
+def inside_edge(edges: Floats, side: int, x: float, y: float) -> float:
+    """How far a point is inside one edge, in cubes."""
+    margin: float = edges[side, REACH] - edges[side, NORMAL_X] * x - edges[side, NORMAL_Y] * y
+    return margin
+
+
+@compiled
 def inside(edges: Floats, count: int, x: float, y: float) -> float:
     """How far a point is inside an outline, in cubes; negative outside it, or if there is none."""
-    least = 1e9 if count else -1.0
+    if count == 0:
+        return -1.0
+    least = HUGE
     for side in range(count):
-        least = min(least, edges[side, 2] - edges[side, 0] * x - edges[side, 1] * y)
+        least = min(least, inside_edge(edges, side, x, y))
     return least

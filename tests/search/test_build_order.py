@@ -17,7 +17,7 @@ from sim.search.build_order import count_standing, exact_order, fewest_standing,
 from sim.search.hint import hint
 from sim.search.prefilter import sift
 from sim.tower.collision.sweep import can_reach
-from sim.tower.statics.equilibrium import balances, bears, push_of
+from sim.tower.statics.equilibrium import acceleration_of, balances, bears
 from sim.tower.verdict.judge import judge
 
 PIECES = Edition.of("junior").pieces
@@ -44,8 +44,8 @@ def test_standing_covers_are_those_with_some_good_order():
 def test_the_sieve_never_contradicts_exact_statics(edition, tilt):
     problem = Problem.of(Board.parse("xxx/xx."), Edition.of(edition))
     batch = Search(problem, rng=np.random.default_rng(3)).burst(kernel.SAMPLE, 40)
-    kept, sure = sift(problem, batch, push_of(tilt))
-    proven = kept[sure >= push_of(tilt)].tolist()
+    kept, sure = sift(problem, batch, acceleration_of(tilt))
+    proven = kept[sure >= acceleration_of(tilt)].tolist()
     dropped = [line for line in batch.tolist() if set(line) not in map(set, kept.tolist())]
     assert proven and dropped
     assert all(can_be_laid(next(problem.named(line)), tilt) for line in proven)
