@@ -64,11 +64,18 @@ class World:
     """
 
     def __init__(
-        self, scene: Scene, ask_statics: bool = True, *, toppling: bool = False, patience: float = math.inf
+        self,
+        scene: Scene,
+        ask_statics: bool = True,
+        *,
+        toppling: bool = False,
+        patience: float = math.inf,
+        refinement: int = 1,
     ) -> None:
         self.start = scene  # each piece as it came into the world
         self._as_let_go = scene
-        self.step_seconds = STEP * slowness(scene)
+        self._refinement = refinement
+        self.step_seconds = STEP * slowness(scene) / refinement
         self.steps = 0  # of `step_seconds` each
         self._ask_statics, self._toppling, self._patience = ask_statics, toppling, patience
         self._client = borrow()
@@ -81,7 +88,7 @@ class World:
             physicsClientId=self._client,
         )
         bodies.add_table(self._client, scene.friction)
-        self._bodies = [bodies.add_piece(self._client, placed, scene.friction) for placed in scene.pieces]
+        self._bodies = [bodies.add_piece(self._client, placed, scene) for placed in scene.pieces]
         self._first = self._poses()
         self._tilt = (0.0, 0.0)
         self._shake: Shake | None = None
@@ -114,7 +121,7 @@ class World:
     def add(self, placed: Placed) -> None:
         """Let go of one more piece, which becomes the last."""
         self.start = self.start.adding(placed)
-        self._bodies.append(bodies.add_piece(self._client, placed, self.start.friction))
+        self._bodies.append(bodies.add_piece(self._client, placed, self.start))
         self._first = np.vstack([self._first, self._poses()[-1:]])
         self._pieces_changed()
 
@@ -130,7 +137,7 @@ class World:
         """Add a piece that stays in the hand."""
         self.open_hand()
         self.add(placed)
-        self._grip = Grip(self._client, self._bodies[-1], placed, self.step_seconds)
+        self._grip = Grip(self._client, self._bodies[-1], placed, STEP * slowness(self.start))
 
     def steer(self, target: Placed) -> None:
         """Move the gripped piece toward a pose, as far as the hand's force takes it."""
@@ -147,7 +154,7 @@ class World:
         scene = self.scene()
         load = [scene.pieces[n] for n in sorted(with_all_above({index}, contacts_of(scene)) - {index})]
         placed = self.pieces()[index]
-        self._grip = Grip(self._client, self._bodies[index], placed, self.step_seconds, load)
+        self._grip = Grip(self._client, self._bodies[index], placed, STEP * slowness(self.start), load)
         self._toppling = False
         self.steer(placed.moved(dx, dy))
 
@@ -189,7 +196,7 @@ class World:
         self.at_rest = not self._bodies
         self._still_checks = 0
         self._woken_at = self.steps
-        self._next_check = self.steps + CHECK_STEPS
+        self._next_check = self.steps + CHECK_STEPS * self._refinement
         shaking = 0.0 if self._shake is None else self._shake.seconds
         self._last_step = self.steps + (shaking + self._patience) / self.step_seconds
         self._set_stride(_TUMBLING_STRIDE if self._toppling else 1)
@@ -200,7 +207,7 @@ class World:
             self._stride = stride
             pybullet.setPhysicsEngineParameter(
                 fixedTimeStep=stride * self.step_seconds,
-                solverResidualThreshold=_RESIDUALS[stride] * 20 / self.start.cube_mm,
+                solverResidualThreshold=_RESIDUALS[stride] / (slowness(self.start) * self._refinement) ** 2,
                 physicsClientId=self._client,
             )
 
@@ -236,7 +243,7 @@ class World:
             self._owed_steps -= strides * self._stride
             self.step(strides)
             if self.steps >= self._next_check:
-                self._next_check = self.steps + CHECK_STEPS
+                self._next_check = self.steps + CHECK_STEPS * self._refinement
                 self._check_rest()
         if self.ended:
             self._owed_steps = 0.0
@@ -248,7 +255,7 @@ class World:
 
     def _check_rest(self) -> None:
         if self._grip is not None and self._grip.nudging:
-            if self._grip.arrived or self.steps - self._woken_at >= _NUDGE_STEPS:
+            if self._grip.arrived or self.steps - self._woken_at >= _NUDGE_STEPS * self._refinement:
                 self.open_hand()
             return
         now = self._poses()
@@ -257,7 +264,7 @@ class World:
         self._last_checked = now
         fast, fallen = lately > _FAST, in_all > FALLEN
         left_alone = self._shake is None and self._grip is None
-        if fallen or self.steps >= _TOPPLING_STEPS:
+        if fallen or self.steps >= _TOPPLING_STEPS * self._refinement:
             self._toppling = False
         tumbling = left_alone and (self._toppling or (fast and fallen))
         self._set_stride(_TUMBLING_STRIDE if tumbling else 1)
