@@ -20,7 +20,8 @@ from sim.parts.rotation import Point, Quaternion, matrix_of
 from sim.parts.scene import Scene, require_between, require_few_enough
 from sim.parts.toml_io import read_table
 
-VERSION = 1
+VERSION = 2
+_SHARP_VERSION = 1  # a scene without a bevel is written so that earlier releases read it too
 
 
 class PieceRow(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -42,6 +43,7 @@ class _SceneFile(msgspec.Struct, forbid_unknown_fields=True):
     board: str | None = None
     friction: float = 0.5
     cube_mm: float | None = None
+    bevel: float = 0.0
     piece: list[PieceRow] = []
 
 
@@ -67,7 +69,8 @@ def parse_scene(text: str, pieces: PieceSet | None = None) -> Scene:
     with located("board"):
         board = None if file.board is None else Board.parse(file.board)
     cube_mm = edition.cube_mm if file.cube_mm is None else file.cube_mm
-    scene = Scene(read_rows(file.piece, edition.pieces), board, edition, file.friction, cube_mm, file.note)
+    placed = read_rows(file.piece, edition.pieces)
+    scene = Scene(placed, board, edition, file.friction, cube_mm, file.note, file.bevel)
     scene.require_possible()
     return scene
 
@@ -117,7 +120,8 @@ def _placed(row: PieceRow, piece: Piece) -> Placed:
     if not 1e-6 < length < 1e6:
         raise InputError("the quaternion is no turn. Write [x, y, z, w] of length 1, like [0, 0, 0, 1].")
     x, y, z, w = row.quaternion if abs(length - 1) < 1e-12 else (part / length for part in row.quaternion)
-    if row.cubes is None or (shape := shape_of(row.cubes)) == piece.shape:
+    shape = piece.shape if row.cubes is None else shape_of(row.cubes)
+    if shape == piece.shape:
         return Placed(piece, row.position, (x, y, z, w), row.density)
     turned = Placed.lying(piece, shape, (0, 0, 0), density=row.density).turned(matrix_of((x, y, z, w)))
     return replace(turned, position=row.position)
@@ -128,19 +132,25 @@ def write_rows(pieces: tuple[Placed, ...], box: PieceSet) -> list[dict[str, Any]
     rows, unused = [], set(box)
     for placed in pieces:
         piece = placed.piece
-        row: dict[str, Any] = {"name": piece.name}
-        if piece not in unused:
-            row = ({"label": piece.name} if piece.name else {}) | {"colour": piece.colour}
-        unused.discard(piece)
-        if placed.level:
-            row |= {"cubes": placed.cubes} | ({"yaw": placed.lie.yaw} if placed.lie.yaw else {})
+        row: dict[str, Any] = {}
+        if piece in unused:
+            row["name"] = piece.name
+            unused.remove(piece)
         else:
-            row |= {
-                "cubes": _lists(piece.shape),
-                "position": placed.position,
-                "quaternion": placed.quaternion,
-            }
-        rows.append(row | ({"density": placed.density} if placed.density != 1 else {}))
+            if piece.name:
+                row["label"] = piece.name
+            row["colour"] = piece.colour
+        if placed.level:
+            row["cubes"] = placed.cubes
+            if placed.lie.yaw:
+                row["yaw"] = placed.lie.yaw
+        else:
+            row["cubes"] = _lists(piece.shape)
+            row["position"] = placed.position
+            row["quaternion"] = placed.quaternion
+        if placed.density != 1:
+            row["density"] = placed.density
+        rows.append(row)
     return rows
 
 
@@ -158,9 +168,16 @@ def _lines(table: dict[str, Any]) -> str:
 
 def scene_text(scene: Scene) -> str:
     """TOML that reads back without the user's piece set."""
-    head: dict[str, Any] = {"version": VERSION} | ({"note": scene.note} if scene.note else {})
-    head |= {"edition": scene.edition.name} | ({"board": str(scene.board)} if scene.board else {})
-    head |= {"friction": float(scene.friction), "cube_mm": float(scene.cube_mm)}
+    head: dict[str, Any] = {"version": VERSION if scene.bevel else _SHARP_VERSION}
+    if scene.note:
+        head["note"] = scene.note
+    head["edition"] = scene.edition.name
+    if scene.board:
+        head["board"] = str(scene.board)
+    head["friction"] = float(scene.friction)
+    head["cube_mm"] = float(scene.cube_mm)
+    if scene.bevel:
+        head["bevel"] = scene.bevel
     rows = write_rows(scene.pieces, Edition.of(scene.edition.name).pieces)
     return "\n[[piece]]\n".join(map(_lines, [head, *rows]))
 
