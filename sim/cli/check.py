@@ -50,6 +50,9 @@ def _record(result: "Check") -> dict[str, Any]:
     return judgement_record(result) | {
         "verdict": result.verdict,
         "tilt_deg": result.tilt_deg,
+        "caught": result.caught,
+        "needs_friction": result.needs_friction,
+        "bevel": result.scene.bevel,
         "toward_deg": result.toward_deg,
         "gives": result.gives,
         "weakest": result.weakest and ends(result.weakest),
@@ -73,7 +76,7 @@ def _show(name: str, result: "Check", every_force: bool) -> None:
     from sim.tower.verdict import describe
 
     scene = result.scene
-    if not scene.edition.open_top:
+    if scene.edition.flat:
         show_judgement(name, scene, result)
         return
     show_judgement(name, scene, result, balance="\n".join(describe.balance(result)))

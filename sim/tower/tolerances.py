@@ -4,6 +4,8 @@ Lengths are in cubes. An acceleration is level and in units of g; on a tilted ta
 tangent of the tilt. `TOUCH`, which files are checked against too, is in `sim.parts.boxes`.
 """
 
+import math
+
 # Rounding
 
 ROUNDING = 1e-9
@@ -48,6 +50,16 @@ UNTANGLED_SHARE = 0.9
 MARGINAL_DEG = 0.1
 """A tower with less tilt to spare is marginal: no real table is as level as that."""
 
+MARGINAL = math.tan(math.radians(MARGINAL_DEG))
+"""The same as an acceleration."""
+
+SLIPPERY = 0.02
+"""A friction too small for pieces to grip one another, with which an ordinary tower still stands."""
+
+SLIPPERY_SHARE = 0.5
+"""An ordinary tower that is so slippery bears its own tilt, or slides first. One that grips bears next
+to nothing. The line between them is drawn at this share of the former."""
+
 ON_THE_EDGE = 1e-7
 """A centre of mass this little outside its patch is on the edge, where classical stacks have theirs."""
 
@@ -66,6 +78,9 @@ RAY_GAIN = 2e-7
 ROUND_RIM = 1.25e-3
 """A share. Where everything slides, the bearable region is a disc, which 64 directions prove to this."""
 
+NEARLY_SLIDING = 0.9
+"""Of the friction. From there on, the rim of the bearable region may be round."""
+
 STILL_SHARE = 1e-5
 """In a collapse, a piece or contact that is slower than this share of the fastest stays where it is."""
 
@@ -83,6 +98,20 @@ UNSHARED_LOAD = 0.01
 
 SMALLEST_STEP = 1e-14
 """A step of Newton's method that is shorter changes no digit."""
+
+# The compiled simplex method
+
+PERTURBATION = 1e-8
+"""Of a piece's weight. Each row is shifted by about this, so that no pivots tie and none can cycle."""
+
+SMALLEST_PIVOT = 1e-9
+"""A smaller entry is rounding, and dividing by it would ruin the inverse."""
+
+DRIFT = 1e-6
+"""Of a piece's weight. Forces that are further out of balance are not believed, and HiGHS is asked."""
+
+CLEARLY_UNBALANCED = 1e-4
+"""Of a piece's weight. A tower that needs less help than this is a close case, and HiGHS is asked."""
 
 # The judge and its advice
 

@@ -61,7 +61,7 @@ def across(normal: Floats) -> tuple[Floats, Floats]:
     return first, np.column_stack([x * y * scale, sign + y * y * scale, -y])
 
 
-def outline(points: Floats, normal: Floats) -> tuple[Point, ...]:
+def _outline(points: Floats, normal: Floats) -> tuple[Point, ...]:
     """The convex hull of points that lie about one plane with this normal."""
     plane = np.concatenate(across(normal[None]))
     corners = np.array(hull((points @ plane.T).tolist())) @ plane + (points @ normal).mean() * normal
@@ -109,9 +109,11 @@ def touches(first: Placed, second: Placed, bevel: float, within: float = TOUCH) 
         if len(points):
             axis = gaps[n].argmax()
             found.append((points, apart.axes[n, axis] * np.sign(apart.offsets[n, axis])))
-    if bevel:
-        found = merged(found)
-    return [(outline(points, normal), tuple(normal.tolist())) for points, normal in found]
+    return outlined(merged(found) if bevel else found)
+
+
+def outlined(patches: list[tuple[Floats, Floats]]) -> list[Touch]:
+    return [(_outline(points, normal), tuple(normal.tolist())) for points, normal in patches]
 
 
 def merged(patches: list[tuple[Floats, Floats]]) -> list[tuple[Floats, Floats]]:

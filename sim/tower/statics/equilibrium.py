@@ -15,14 +15,28 @@ from sim.parts import limits
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
+from sim.tower.collision.catches import catches_of
 from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, groups, joined
 from sim.tower.collision.polygons import Point2, edges, hull
 from sim.tower.statics.linear_program import LinearProgram, Load
-from sim.tower.tolerances import EXACT, FRICTION_PRECISION, NEGLIGIBLE, ON_THE_EDGE, ROUND_RIM, ROUNDING
+from sim.tower.tolerances import (
+    CARRIES,
+    EXACT,
+    FRICTION_PRECISION,
+    LEVEL_NORMAL,
+    MARGINAL,
+    NEARLY_SLIDING,
+    NEGLIGIBLE,
+    ON_THE_EDGE,
+    ROUND_RIM,
+    ROUNDING,
+    SLIPPERY,
+    SLIPPERY_SHARE,
+)
 from sim.tower.tolerances import MARGINAL_DEG as MARGINAL_DEG
 
-NEARLY_SLIDING = 0.9  # of the friction; from there on, the bearable region's rim may be round
 MANY = 12  # pieces, above which a linear program is worth taking trouble over
+_QUICK_PIECES = 32  # the compiled code compares every two pieces
 _DIRECTIONS_BUDGET = 2000  # directions times pieces; it only ever cuts a large pile short
 
 
@@ -100,7 +114,9 @@ class Statics:
     def __init__(
         self, scene: Scene, only: Iterable[int] | None = None, contacts: list[Contact] | None = None
     ):
+        self._scene = scene
         self.friction = scene.friction
+        self._rough: dict[Contact, float] = {}
         self.pieces = set(range(len(scene.pieces)) if only is None else only)
         self.contacts = among(self.pieces, contacts_of(scene) if contacts is None else contacts)
         self.joints: list[Joint] = []
@@ -144,7 +160,7 @@ class Statics:
         programs = []
         for group in groups(set(self._loads) - self._floating, self._rest):
             loads = {piece: self._loads[piece] for piece in sorted(group)}
-            programs.append(LinearProgram(loads, among(group, self._rest), self.friction))
+            programs.append(LinearProgram(loads, among(group, self._rest), self.friction, self._rough))
         return programs
 
     def _with_their_loads(self, pieces: Iterable[int]) -> frozenset[int]:
@@ -265,6 +281,48 @@ class Statics:
             return False
         return self.limit(needed, stop_below=needed * (1 - ROUNDING)).acceleration >= needed
 
+    @property
+    def caught(self) -> bool:
+        """Whether upright faces take part in this balance."""
+        return not all(contact.rubs for contact in self.contacts)
+
+    def with_catches(self) -> "Statics":
+        """The same pieces, with upright faces that push too."""
+        catches = among(self.pieces, catches_of(self._scene))
+        if self.caught or not catches:
+            return self
+        return Statics(self._scene, self.pieces, self.contacts + catches)
+
+    def needs_friction(self, acceleration: float) -> bool:
+        """Whether a tower that bears this acceleration does so only because its pieces grip one another.
+
+        Such forces exist, but real pieces may not find them. The test makes the surfaces slippery. A piece
+        that leans or hangs plainly needs a foothold, so its own and those of its supports stay as they are.
+        """
+        if self.friction <= SLIPPERY or not self._loads:
+            return False
+        slippery = Statics(replace(self._scene, friction=SLIPPERY), self.pieces, self.contacts)
+        slippery._rough = dict.fromkeys(self._footholds(), self.friction)
+        return not slippery.bears(tilt_of(SLIPPERY_SHARE * min(acceleration, SLIPPERY)))
+
+    def _footholds(self) -> list[Contact]:
+        """The contacts that carry a piece which is pushed from the side, down to the table."""
+        carrying = [contact for contact in self._rest if contact.normal[2] > CARRIES]
+        pushed = set()
+        for contact in self._rest:
+            if math.hypot(*contact.normal[:2]) > LEVEL_NORMAL:
+                pushed |= {contact.lower, contact.upper}
+        while True:
+            footholds = [contact for contact in carrying if contact.upper in pushed]
+            supports = {contact.lower for contact in footholds}
+            if supports <= pushed:
+                return footholds
+            pushed |= supports
+
+    def surely_bears(self, tilt_deg: float) -> bool:
+        """Whether it `bears` the tilt, and does not need friction for that."""
+        return self.bears(tilt_deg) and not self.needs_friction(acceleration_of(tilt_deg))
+
     def tilt_toward(self, direction_deg: float) -> float | None:
         """The critical tilt in degrees when downhill is this far anticlockwise from +x; None if it falls."""
         if not self.balances:
@@ -290,25 +348,66 @@ class Statics:
         return [(contact, found[contact]) for contact in self.contacts]
 
 
+def statics_of(
+    scene: Scene, only: Iterable[int] | None = None, contacts: list[Contact] | None = None
+) -> Statics:
+    """The statics that decide the verdict. Upright faces count only if they turn it into "stands"."""
+    level = Statics(scene, only, contacts)
+    if level.bears(MARGINAL_DEG):
+        return level
+    caught = level.with_catches()
+    return caught if caught is not level and caught.bears(MARGINAL_DEG) else level
+
+
+def quickly(
+    scene: Scene, enough: float, stop_below: float = 0.0, slippery: bool = False
+) -> tuple[float, bool] | None:
+    """From compiled code, the acceleration that it bears (negative if it falls) and `needs_friction`.
+
+    None means that this is not one of the common, clear cases.
+    """
+    from sim.tower.statics.margin_kernel import quick_margin  # `check` alone does not load numba
+    from sim.tower.statics.simplex_kernel import UNSURE
+
+    if len(scene.pieces) > _QUICK_PIECES:
+        return None
+    sought = max(enough, MARGINAL)  # with less, upright faces would have a say
+    acceleration, needs_friction = quick_margin(
+        scene.cube_rows, len(scene.pieces), scene.bevel, float(scene.friction), sought, stop_below, slippery
+    )
+    return None if acceleration == UNSURE else (min(acceleration, enough), needs_friction)
+
+
 def balances(scene: Scene) -> bool:
     """Whether every piece can stay where it is, if only just."""
-    return Statics(scene).balances
+    quick = quickly(scene, 0.0)
+    if quick is not None:
+        return quick[0] >= 0
+    return Statics(scene).balances or statics_of(scene).balances
 
 
 def bears(scene: Scene, tilt_deg: float) -> bool:
     """Whether every piece stays with this tilt in any direction. It is quicker than `critical_tilt`."""
-    return Statics(scene).bears(tilt_deg)
+    needed = acceleration_of(tilt_deg)
+    quick = quickly(scene, needed, stop_below=needed)
+    if quick is not None:
+        return quick[0] >= needed
+    return statics_of(scene).bears(tilt_deg)
 
 
 def critical_tilt(scene: Scene, enough_deg: float = 90.0) -> float | None:
     """Degrees that the table can tilt in the worst direction, up to `enough_deg`; None if it falls."""
-    statics = Statics(scene)
-    return statics.limit(acceleration_of(enough_deg)).tilt_deg if statics.balances else None
+    enough = acceleration_of(enough_deg)
+    quick = quickly(scene, enough)
+    if quick is not None:
+        return tilt_of(quick[0]) if quick[0] >= 0 else None
+    statics = statics_of(scene)
+    return statics.limit(enough).tilt_deg if statics.balances else None
 
 
 def least_friction(scene: Scene) -> float | None:
     """The least friction with which it balances on a level table; None if none within the limit helps."""
-    contacts = contacts_of(scene)
+    contacts = statics_of(scene).contacts
 
     def holds(friction: float) -> bool:
         return Statics(replace(scene, friction=friction), contacts=contacts).balances

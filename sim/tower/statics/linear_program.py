@@ -34,11 +34,33 @@ class Load(NamedTuple):
     centre: Point
 
 
-class LinearProgram:
-    """The pieces in `loads`, held by `contacts`."""
+def _run_as_a_guest(highs: Any) -> None:
+    """Solve without disturbing other users of HiGHS in this process.
 
-    def __init__(self, loads: Mapping[int, Load], contacts: Sequence[Contact], friction: float) -> None:
+    HiGHS keeps one scheduler, started by the first solve, and refuses any solve that asks for another
+    number of threads. So use the scheduler that is there, or else start one without threads and stop it.
+    """
+    highs.setOptionValue("threads", 1)
+    if highs.run() == highspy.HighsStatus.kError:
+        highs.setOptionValue("threads", 0)
+        highs.run()
+    else:
+        highspy.Highs.resetGlobalScheduler(False)
+
+
+class LinearProgram:
+    """The pieces in `loads`, held by `contacts`. Those in `rough` have a friction of their own."""
+
+    def __init__(
+        self,
+        loads: Mapping[int, Load],
+        contacts: Sequence[Contact],
+        friction: float,
+        rough: Mapping[Contact, float] | None = None,
+    ) -> None:
         self.loads, self.pieces, self.contacts, self._friction = loads, list(loads), contacts, friction
+        own = rough or {}
+        frictions = [own.get(contact, friction) if contact.rubs else 0.0 for contact in contacts]
         count = len(loads)
         slot = {piece: n for n, piece in enumerate(loads)} | {TABLE: count}
         masses = np.array([load.mass for load in loads.values()])
@@ -51,12 +73,12 @@ class LinearProgram:
         self._ends = np.array([(slot[c.upper], slot[c.lower]) for c in contacts])[self._contact]
         self._normals = np.array([contact.normal for contact in contacts])[self._contact]
         self._arms = np.array([p for c in contacts for p in c.points])[:, None] - self._centres[self._ends]
+        self._frictions = np.array(frictions)[self._contact]
         self._open = np.ones(len(self._contact), dtype=bool)
 
         self._highs: Any = highspy.Highs()
         self._highs.setOptionValue("output_flag", False)
         self._highs.setOptionValue("presolve", "off")
-        self._highs.setOptionValue("threads", 1)
         self._highs.setOptionValue("simplex_strategy", 0)  # primal or dual, whichever the warm basis suits
         self._rows = np.arange(6 * count, dtype=np.int32)
         self._weights = (self._rows % 6 == 2).astype(float)
@@ -78,8 +100,9 @@ class LinearProgram:
         values = np.repeat([1.0, -1.0], [8 * count, 6 * count])
         self._add_columns(costs, np.where(costs > 0, np.inf, 0.0), starts, rows, values)
         first, second = across(self._normals)
-        rims = [first, second, -first, -second] if self._friction else [first]
-        self._add_rays(np.tile(np.arange(len(first)), len(rims)), np.concatenate(rims))
+        rubbing = np.flatnonzero(self._frictions)
+        corners = np.concatenate([np.arange(len(first)), rubbing, rubbing, rubbing])
+        self._add_rays(corners, np.concatenate([first, second[rubbing], -first[rubbing], -second[rubbing]]))
         self._first_added = len(self._rays)
 
     def _add_columns(self, costs: Floats, uppers: Floats, starts: Any, rows: Any, values: Floats) -> None:
@@ -95,7 +118,7 @@ class LinearProgram:
         return rows.reshape(-1, 12), np.concatenate([force, moment], axis=2).reshape(-1, 12)
 
     def _add_rays(self, corners: NDArray[np.intp], rims: Floats) -> None:
-        rays = self._normals[corners] + self._friction * rims
+        rays = self._normals[corners] + self._frictions[corners, None] * rims
         rows, values = self._entries(corners, rays)
         kept = np.abs(values) > ROUNDING
         sizes = kept.sum(axis=1)
@@ -117,7 +140,7 @@ class LinearProgram:
 
     def _run(self) -> bool:
         for _ in range(2):
-            self._highs.run()
+            _run_as_a_guest(self._highs)
             status = self._highs.getModelStatus()
             if status == highspy.HighsModelStatus.kOptimal:
                 return True
@@ -144,7 +167,7 @@ class LinearProgram:
             inward = (closing * self._normals).sum(axis=1)
             slip = closing - inward[:, None] * self._normals
             speed = np.linalg.norm(slip, axis=1)
-            gain = np.where(self._open & (speed > ROUNDING), inward + self._friction * speed, 0.0)
+            gain = np.where(self._open & (speed > ROUNDING), inward + self._frictions * speed, 0.0)
             better = np.flatnonzero(gain > RAY_GAIN)
             # About the most that more rays could still take off the cost.
             room = gain[better] @ (self._corner_loads()[better] + 0.25)

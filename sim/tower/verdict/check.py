@@ -8,8 +8,10 @@ from typing import Any, Literal, NamedTuple
 from sim.parts.giraffe import Giraffe
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
+from sim.tower.collision.catches import catches_of
 from sim.tower.collision.contacts import TABLE, Contact, contacts_of, joined
-from sim.tower.statics.equilibrium import MARGINAL_DEG, Statics
+from sim.tower.statics.equilibrium import Statics, acceleration_of, statics_of
+from sim.tower.tolerances import MARGINAL_DEG
 from sim.tower.verdict import diagnosis
 from sim.tower.verdict.judge import Judgement, judge
 
@@ -37,6 +39,16 @@ class Check(Judgement):
     scene: Scene = field(repr=False)
     statics: Statics = field(repr=False, compare=False)
 
+    @property
+    def caught(self) -> bool:
+        """Whether it stands only because upright faces hold it, as a hook does. `tilt_deg` counts them."""
+        return self.statics.caught
+
+    @cached_property
+    def needs_friction(self) -> bool:
+        """Whether its balance rests on pieces that grip one another. Real ones may not find those forces."""
+        return self.tilt_deg is not None and self.statics.needs_friction(acceleration_of(self.tilt_deg))
+
     @cached_property
     def forces(self) -> tuple[Force, ...]:
         if self.verdict == "falls":
@@ -47,28 +59,37 @@ class Check(Judgement):
     @cached_property
     def failing_step(self) -> int | None:
         """The index of the first piece that cannot be let go when they are laid in order."""
-        return diagnosis.first_failing_step(self.scene, self.statics.pieces, self.statics.contacts)
+        return diagnosis.first_failing_step(self.scene, self.statics.pieces, contacts_of(self.scene))
 
     @cached_property
     def falling(self) -> tuple[int, ...]:
-        return (
-            tuple(sorted(diagnosis.falling_pieces(self.scene, self.statics)))
-            if self.verdict == "falls"
-            else ()
-        )
+        if self.verdict != "falls":
+            return ()
+        return tuple(sorted(diagnosis.falling_pieces(self.scene, self.statics)))
 
     @cached_property
     def saving_slide(self) -> diagnosis.Slide | None:
         return diagnosis.saving_slide(self.scene, self.statics) if self.verdict == "falls" else None
 
 
+def _statics(scene: Scene, judgement: Judgement, contacts: list[Contact]) -> Statics:
+    """Of the tower, of what touches it, and of what is in the air."""
+    everything = set(range(len(scene.pieces)))
+    in_the_air = everything - joined((c.upper for c in contacts if c.lower == TABLE), contacts)
+    pieces = joined(judgement.tower or everything, contacts) | in_the_air
+    statics = statics_of(scene, pieces, contacts)
+    if pieces != everything and not statics.balances:  # a spare piece at its side may be what holds it
+        flanked = statics_of(scene, joined(pieces, contacts + catches_of(scene)), contacts)
+        if flanked.caught:
+            return flanked
+    return statics
+
+
 def check(scene: Scene, giraffe: Giraffe | None = None) -> Check:
     """Judge base, height and balance. A spare piece elsewhere on the table has no say in any of them."""
     contacts = contacts_of(scene)
     judgement = judge(scene, giraffe, contacts)
-    everything = set(range(len(scene.pieces)))
-    in_the_air = everything - joined((c.upper for c in contacts if c.lower == TABLE), contacts)
-    statics = Statics(scene, joined(judgement.tower or everything, contacts) | in_the_air, contacts)
+    statics = _statics(scene, judgement, contacts)
     shared: dict[str, Any] = vars(judgement) | {"scene": scene, "statics": statics}
     if not statics.balances:
         return Check(
@@ -81,11 +102,15 @@ def check(scene: Scene, giraffe: Giraffe | None = None) -> Check:
             first_to_go=(),
         )
     limit = statics.limit()
+    toward_deg = None
+    if limit.toward is not None:
+        x, y = limit.toward
+        toward_deg = round(math.degrees(math.atan2(y, x)), 3) % 360
     return Check(
         **shared,
         verdict="marginal" if limit.tilt_deg < MARGINAL_DEG and scene.pieces else "stands",
         tilt_deg=round(limit.tilt_deg, 6),
-        toward_deg=limit.toward and round(math.degrees(math.atan2(*limit.toward[::-1])), 3) % 360,
+        toward_deg=toward_deg,
         gives="slide" if limit.slides else "tip",
         weakest=limit.contact,
         first_to_go=tuple(sorted(limit.moving)),

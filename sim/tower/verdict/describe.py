@@ -8,6 +8,7 @@ from sim.parts.scene import Scene
 from sim.parts.words import counted
 from sim.tower.collision.contacts import TABLE, Contact
 from sim.tower.statics.equilibrium import acceleration_of
+from sim.tower.tolerances import CARRIES
 from sim.tower.verdict.check import Check
 from sim.tower.verdict.judge import Judgement
 
@@ -37,7 +38,8 @@ def carrier(scene: Scene, contact: Contact) -> str:
 
 
 def joint(scene: Scene, contact: Contact) -> str:
-    return f"{scene.label(contact.upper)} on {carrier(scene, contact)}"
+    word = "on" if contact.normal[2] > CARRIES else "against"
+    return f"{scene.label(contact.upper)} {word} {carrier(scene, contact)}"
 
 
 def length(scene: Scene, cubes: float) -> str:
@@ -73,6 +75,15 @@ def balance(result: Check) -> list[str]:
         lines.append(
             f"It {'stands' if result.verdict == 'stands' else 'is marginal'}: the table can tilt "
             f"{result.tilt_deg:.2f}° {way} ({acceleration:.3f} g sideways) before it {result.gives}s."
+        )
+    if result.caught:
+        lines.append(
+            "It is caught: it stands only because upright faces hold it, as they hold a hook or a peg."
+        )
+    if result.needs_friction:
+        lines.append(
+            "It needs friction: its pieces have to grip one another, and real ones may not find those "
+            "forces. Try `ubongo settle`."
         )
     if result.weakest is not None:
         lines.append(f"The weakest joint is {joint(scene, result.weakest)}.")

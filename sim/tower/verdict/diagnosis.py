@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sim.parts.scene import Scene
 from sim.tower.collision.contacts import TABLE, Contact, among
-from sim.tower.statics.equilibrium import MANY, Statics, loads_of
+from sim.tower.statics.equilibrium import MANY, Statics, loads_of, statics_of
 from sim.tower.statics.linear_program import LinearProgram
 from sim.tower.tolerances import MARGINAL_DEG, ROUNDING, SLIDE_PRECISION, SLIDE_TIE, SLIDE_TURN
 from sim.tower.verdict.judge import judge
@@ -39,9 +39,9 @@ def first_failing_step(scene: Scene, pieces: set[int], contacts: list[Contact]) 
         programs = [LinearProgram(loads, contacts, friction) for friction in sorted({0.0, scene.friction})]
 
     def balances(laid: list[int]) -> bool:
-        if not programs:
-            return Statics(scene, laid, contacts).balances
-        return any(program.keeping(set(laid)).balances() for program in programs)
+        if any(program.keeping(set(laid)).balances() for program in programs):
+            return True
+        return statics_of(scene, laid, contacts).balances
 
     for count, piece in enumerate(order, 1):
         if not balances(order[:count]):
@@ -49,14 +49,21 @@ def first_failing_step(scene: Scene, pieces: set[int], contacts: list[Contact]) 
     return None
 
 
+def _going(statics: Statics) -> set[int]:
+    """The pieces that start to move at once. A hook that is caught is not among them."""
+    if statics.balances:
+        return set()
+    return statics.with_catches().falling() or statics.falling()
+
+
 def falling_pieces(scene: Scene, statics: Statics) -> set[int]:
     """The pieces that go first, and those that cannot stay without them. Knocks are not counted."""
     everything = statics.pieces
     while True:
-        going = statics.falling()
+        going = _going(statics)
         if not going:
             return everything - statics.pieces
-        statics = Statics(scene, statics.pieces - going, statics.contacts)
+        statics = statics_of(scene, statics.pieces - going, statics.contacts)
 
 
 class _Trial(NamedTuple):
@@ -68,8 +75,9 @@ class _Trial(NamedTuple):
 class _Rescue:
     """Tries slides of single pieces on the judged part of a scene."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, hooked: bool) -> None:
         self.scene, self.budget = scene, _BUDGET
+        self._statics = statics_of if hooked else Statics  # upright faces are slow, and seldom matter
         self._base_ok = bool(judge(scene).base_ok)
         self._runs: dict[tuple[int, float], float] = {}
 
@@ -85,7 +93,7 @@ class _Rescue:
         pieces = list(self.scene.pieces)
         pieces[piece] = placed.moved(x * cubes, y * cubes)
         changed = self.scene.with_pieces(pieces)
-        statics = Statics(changed)
+        statics = self._statics(changed)
         self.budget -= len(pieces) * (1 if statics.plainly_falls else 10)
         spare = min(MARGINAL_DEG * 1.05, math.degrees(math.atan(changed.friction)) / 2)
         if not statics.bears(spare):
@@ -121,10 +129,12 @@ def saving_slide(scene: Scene, statics: Statics) -> Slide | None:
 
     It searches rings of growing radius, so it can miss a very narrow window, and gives up on a huge scene.
     """
-    order, going = sorted(statics.pieces), statics.falling()
+    order, going = sorted(statics.pieces), _going(statics)
     touching = {n for c in statics.contacts if going & {c.lower, c.upper} for n in (c.lower, c.upper)}
     suspects = [order.index(piece) for piece in sorted((going | touching) - {TABLE}, reverse=True)]
-    rescue = _Rescue(scene.with_pieces(scene.pieces[piece] for piece in order))
+    rescue = _Rescue(
+        scene.with_pieces(scene.pieces[piece] for piece in order), hooked=going != statics.falling()
+    )
     reach = max(max(placed.piece.shape.size) for placed in rescue.scene.pieces)
     angles = [math.tau * n / _DIRECTIONS for n in range(_DIRECTIONS)]
     cubes = 0.05
