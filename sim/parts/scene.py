@@ -18,7 +18,6 @@ from sim.parts.placed import COLUMNS, Placed
 from sim.parts.polycube import Floats
 
 GRAVITY = 9.81  # m/s²
-MOST_BEVEL = 0.25  # cubes; half of every face is then left flat each way
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Scene:
         object.__setattr__(self, "pieces", tuple(self.pieces))
         require_between("friction", self.friction, 0, limits.FRICTION)
         require_between("cube_mm", self.cube_mm, *limits.CUBE_MM)
-        require_between("bevel", self.bevel, 0, MOST_BEVEL)
+        require_between("bevel", self.bevel, 0, limits.BEVEL)
         require_few_enough(len(self.pieces))
         object.__setattr__(self, "bevel", float(self.bevel))
         if self.edition.bevel != self.bevel:  # so that what is built from `scene.edition` is cut alike

@@ -18,7 +18,7 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of
 from sim.parts.scene import Scene, require_between, require_few_enough
-from sim.parts.toml_io import read_table
+from sim.parts.toml_io import read_toml
 
 VERSION = 2
 _SHARP_VERSION = 1  # a scene without a bevel is written so that earlier releases read it too
@@ -64,7 +64,7 @@ def load_scene(name: str | Path, pieces: PieceSet | None = None) -> Scene:
 
 
 def parse_scene(text: str, pieces: PieceSet | None = None) -> Scene:
-    file = read_table(text, _SceneFile, VERSION)
+    file = read_toml(text, _SceneFile, VERSION)
     edition = Edition.of(file.edition, pieces)
     with located("board"):
         board = None if file.board is None else Board.parse(file.board)
