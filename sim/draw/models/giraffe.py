@@ -6,23 +6,30 @@ the foot of the scarf's measuring edge. The tower stands towards -x, and the bod
 
 import math
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
 
+from sim.draw.models.faces import Mood
+from sim.draw.models.giraffe_head import FUR, MANE, MUZZLE, head
 from sim.draw.models.model import Model, Surface
 from sim.draw.models.shapes import ball, box, fan, frame_along, lathe, rod
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
-from sim.parts.rotation import yaw_matrix
+from sim.parts.rotation import Point, yaw_matrix
 
 BLUE = "#2f7de1"
 _LOWER_FIELDS = ("#e5564a", "#f28c38", "#9b6bd0", "#4fb264", "#e877ae", "#1f9e94")
-_FUR, _SPOT, _MANE, _MUZZLE, _DARK, _WHITE = "#fbc94f", "#b5651f", "#7c4420", "#fde9c0", "#33241c", "#ffffff"
+_SPOT = "#b5651f"
 _DESIGN_LENGTH = 16.0
 SCARF_WIDTH, _SCARF_HALF = 1.3, 0.07
 _BODY, _BODY_RADII = np.array([4.45, 0.0, 5.5]), np.array([2.25, 1.2, 1.45])
+_HEAD_SIZE = 1.4
+_FACING_THE_PLAYER = (
+    62.0  # degrees from the tower; the head turns only halfway from here, so its face stays in sight
+)
+GEM_OUTLINE = np.array([(0, -0.5), (0.5, 0.14), (0.27, 0.42), (-0.27, 0.42), (-0.5, 0.14)])  # one unit wide
 
 
 def field_colours(giraffe: Giraffe) -> list[str]:
@@ -43,25 +50,61 @@ def figure_scale(length: float) -> float:
 
 
 @lru_cache(maxsize=32)
-def giraffe_model(giraffe: Giraffe, length: float) -> Model:
-    """The figure with a scarf of `length` cubes, which `scarf_length` gives."""
+def giraffe_model(giraffe: Giraffe, length: float, mood: Mood = "watch") -> Model:
+    """The whole figure with a scarf of `length` cubes, which `scarf_length` gives."""
+    posed_head = head_model(mood, length).surface.posed(head_place(length), head_turn(mood))
+    surface = Surface.joined([body_model(giraffe, length).surface, posed_head])
+    return Model(("giraffe", giraffe.lines, length, mood), surface)
+
+
+@lru_cache(maxsize=32)
+def body_model(giraffe: Giraffe, length: float) -> Model:
+    """The figure without its head, which can then move by itself."""
     scale = figure_scale(length)
     top = length / scale
-    head = _head().posed((1.6, -0.05, top + 1.6), yaw_matrix(62), 1.25)
-    parts = [*_scarf(giraffe, scale, top), *_neck(top), *_body(), head]
-    return Model(("giraffe", giraffe.lines, length), Surface.joined(parts).posed((0, 0, 0), scale=scale))
+    surface = Surface.joined([*_scarf(giraffe, scale, top), *_neck(top), _trunk()])
+    return Model(("giraffe's body", giraffe.lines, length), surface.posed((0, 0, 0), scale=scale))
 
 
-def gem(colour: str = _WHITE) -> Surface:
+@lru_cache(maxsize=32)
+def head_model(mood: Mood, length: float) -> Model:
+    size = _HEAD_SIZE * figure_scale(length)
+    return Model(("giraffe's head", mood, size), head(mood).posed((0, 0, 0), scale=size))
+
+
+def head_place(length: float) -> Point:
+    """The middle of the head, in the figure's frame."""
+    scale = figure_scale(length)
+    return 1.6 * scale, -0.05 * scale, length + 1.7 * scale
+
+
+def head_turn(mood: Mood, towards: Floats | None = None, seconds: float = 0.0) -> Floats:
+    """How the head is held, `seconds` after its mood began. It watches in the direction `towards`."""
+    turn, nod, lean = _FACING_THE_PLAYER, 0.0, 0.0  # degrees to the player, upwards, and sideways
+    if mood == "cheer":
+        nod, lean = 12.0, 16 * math.sin(9 * seconds)
+    elif mood == "wince":
+        turn += 22 + 14 * math.sin(22 * seconds) * math.exp(-2.5 * seconds)
+        nod, lean = -10.0, -9.0
+    elif towards is not None:
+        x, y, z = towards
+        turn = (turn + float(np.clip(math.degrees(math.atan2(-y, -x)), 0, 150))) / 2
+        nod = 0.3 * math.degrees(math.atan2(z, math.hypot(x, y)))
+    about_y = np.roll(yaw_matrix(nod), (2, 2), axis=(0, 1))
+    about_x = np.roll(yaw_matrix(lean), (1, 1), axis=(0, 1))
+    return yaw_matrix(turn) @ about_y @ about_x
+
+
+def gem(colour: str = "#ffffff") -> Surface:
     """A cut stone one unit wide, in relief towards -y."""
-    outline = np.array([(0, 0, -0.5), (0.5, 0, 0.14), (0.27, 0, 0.42), (-0.27, 0, 0.42), (-0.5, 0, 0.14)])
+    outline = np.insert(GEM_OUTLINE, 1, 0, axis=1)
     return Surface.joined(fan([(0, -0.16, 0.14), a, b], colour) for a, b in pairwise([*outline, outline[0]]))
 
 
 def _scarf(giraffe: Giraffe, scale: float, top: float) -> Iterator[Surface]:
     edges = [line / scale for line in giraffe.lines] + [top]
     if edges[0] > 0:
-        yield box((0, -_SCARF_HALF, 0), (SCARF_WIDTH, _SCARF_HALF, edges[0]), _MUZZLE)
+        yield box((0, -_SCARF_HALF, 0), (SCARF_WIDTH, _SCARF_HALF, edges[0]), MUZZLE)
     stone = gem()
     for gems, ((low, high), colour) in enumerate(
         zip(pairwise(edges), field_colours(giraffe), strict=True), 1
@@ -109,13 +152,19 @@ def _neck(top: float) -> Iterator[Surface]:
             np.stack([radius * np.cos(around), radius * np.sin(around), along], 1) @ turn.T + foot
         )
 
-    yield lathe([(radii[0], 0), (radii[1], length)], _FUR, 14).posed(foot, turn)
-    yield ball((0, 0, 0), radii[0], _FUR, 14).posed(foot, turn)
+    yield lathe([(radii[0], 0), (radii[1], length)], FUR, 14).posed(foot, turn)
+    yield ball((0, 0, 0), radii[0], FUR, 14).posed(foot, turn)
     for row, along in enumerate(np.arange(1.5, length - 1.6, 0.92)):
         for around in (np.arange(4) + row / 2 + 0.1 * math.sin(5 * row)) * np.pi / 2:
             yield _spot(skin, around, along, 0.48, 0.38)
+    tuft = ball((0, 0, 0), (0.36, 0.17, 0.48), MANE, 6)
     for along in np.arange(1.6, length - 1.2, 0.62):
-        yield ball(skin(np.zeros(1), np.array([along]))[0], (0.36, 0.17, 0.48), _MANE, 6)
+        yield tuft.posed(skin(np.zeros(1), np.array([along]))[0])
+
+
+@cache
+def _trunk() -> Surface:
+    return Surface.joined(_body())
 
 
 def _body() -> Iterator[Surface]:
@@ -123,7 +172,7 @@ def _body() -> Iterator[Surface]:
         unit = np.stack([np.cos(around) * np.cos(up), np.sin(around) * np.cos(up), np.sin(up)], axis=1)
         return np.asarray(1.02 * unit * _BODY_RADII + _BODY)
 
-    yield ball(_BODY, _BODY_RADII, _FUR, 16)
+    yield ball(_BODY, _BODY_RADII, FUR, 16)
     for up, count, shift in ((-0.38, 10, 0.3), (0.22, 10, 0.0), (0.8, 7, 0.4)):
         for around in np.arange(count) * 2 * np.pi / count + shift:
             if math.cos(around) > -0.75:  # the chest is the foot of the neck
@@ -132,39 +181,9 @@ def _body() -> Iterator[Surface]:
         for y in (-0.58, 0.58):
             step = x + stride + 0.45 * y
             hip, joint, ankle = (x + 0.1, 0.7 * y, 5.4), ((x + step) / 2 + knee, y, 2.5), (step, y, 0.45)
-            yield rod(joint, hip, (0.25, 0.54), _FUR)
-            yield ball(joint, 0.3, _FUR, 8)
-            yield rod(ankle, joint, (0.23, 0.24), _FUR)
-            yield rod((step, y, 0), ankle, (0.36, 0.27), _MANE)
-    yield rod((6.5, 0, 5.9), (7.15, 0, 4.3), (0.13, 0.07), _FUR, 6)
-    yield ball((7.22, 0, 4.0), (0.22, 0.22, 0.48), _MANE, 8)
-
-
-def _head() -> Surface:
-    """About its own middle, looking towards -x."""
-    parts = [
-        ball((0, 0, 0.05), (0.95, 0.78, 0.8), _FUR, 14),
-        ball((-0.98, 0, -0.3), (0.78, 0.68, 0.56), _MUZZLE, 14),
-    ]
-    smile = [
-        (-0.98 - 0.73 * math.cos(a), 0.64 * math.sin(a), -0.53 + 0.11 * a * a) for a in np.linspace(-1, 1, 7)
-    ]
-    parts += [rod(a, b, (0.03, 0.03), _MANE, 3) for a, b in pairwise(smile)]
-    for side in (-1, 1):
-        ear = Surface.joined(
-            [
-                ball((0, 0, 0.5), (0.12, 0.28, 0.58), _FUR, 8),
-                ball((-0.07, 0, 0.52), (0.08, 0.17, 0.4), "#f2a08a", 6),
-            ]
-        )
-        cos, sin = math.cos(1.15), side * math.sin(1.15)
-        parts += [
-            ear.posed((0.2, 0.6 * side, 0.38), np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]])),
-            rod((0.1, 0.26 * side, 0.7), (0.2, 0.36 * side, 1.4), (0.12, 0.09), _FUR, 6),
-            ball((0.21, 0.37 * side, 1.47), 0.19, _MANE, 8),
-            ball((-0.62, 0.34 * side, 0.36), (0.2, 0.22, 0.26), _WHITE, 10),
-            ball((-0.75, 0.34 * side, 0.38), (0.12, 0.14, 0.17), _DARK, 8),
-            ball((-0.84, 0.34 * side + 0.03, 0.47), 0.045, _WHITE, 4),
-            ball((-1.53, 0.24 * side, 0.0), (0.08, 0.08, 0.06), _MANE, 6),
-        ]
-    return Surface.joined(parts)
+            yield rod(joint, hip, (0.25, 0.54), FUR)
+            yield ball(joint, 0.3, FUR, 8)
+            yield rod(ankle, joint, (0.23, 0.24), FUR)
+            yield rod((step, y, 0), ankle, (0.36, 0.27), MANE)
+    yield rod((6.5, 0, 5.9), (7.15, 0, 4.3), (0.13, 0.07), FUR, 6)
+    yield ball((7.22, 0, 4.0), (0.22, 0.22, 0.48), MANE, 8)

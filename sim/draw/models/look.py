@@ -8,12 +8,22 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from sim.draw.models.giraffe import figure_scale, giraffe_model, scarf_length
+from sim.draw.models import foliage
+from sim.draw.models.faces import Mood
+from sim.draw.models.giraffe import (
+    body_model,
+    figure_scale,
+    giraffe_model,
+    head_model,
+    head_place,
+    head_turn,
+    scarf_length,
+)
 from sim.draw.models.model import Item, Model, Surface
 from sim.draw.models.shapes import at_height, box, fan, prism, rim, rod, rounded
 from sim.parts.board import Board
 from sim.parts.giraffe import Giraffe
-from sim.parts.mesh import vertices_and_faces
+from sim.parts.mesh import BEVEL, vertices_and_faces
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell, Floats, Polycube
 from sim.parts.rotation import Point, yaw_matrix
@@ -25,7 +35,11 @@ WRONG = "#f0148c"  # no shipped piece has a colour near it
 CARD, AREA = "#2f6f62", "#fffaf0"
 CARD_MARGIN = 1.0  # cubes around the area
 TABLE_TOP = -0.05  # pieces stand at z = 0, on the board or not, so the table lies a hair below
-_TABLE_MARGIN = 2.5
+_CARD_TOP, _PRINT = -0.02, -0.014  # the card, and the art on it, lie between the table and the squares
+_GRAIN = TABLE_TOP + 0.008
+_TABLE_MARGIN, _TABLE_THICKNESS = 2.5, 0.6  # cubes
+_HAIRLINE = 0.014  # cubes; the bevel that is drawn for a sharp piece, so that its cubes can still be counted
+_SEAM_SHADE = 0.6  # of the piece's colour, for that hairline
 PLANKS = ("#e6c79a", "#e0bf90", "#e9cca2", "#e3c395")
 
 
@@ -36,22 +50,27 @@ def table_items(
     empty: Iterable[Cell] = (),
     outside: Iterable[Cell] = (),
     room: Floats | None = None,
+    *,
+    jungle: bool = False,
+    mood: Mood = "watch",
 ) -> list[Item]:
     """Everything on the table, and the table. `height`, `empty` and `outside` are the judge's.
 
     Without a `giraffe` none is shown, and without a `height` in cubes there is no height mark.
     `room` is the `extent` to leave for the pieces; while it is the same, table and giraffe stay put.
+    With `jungle`, the table has its frame of bamboo and leaves.
     """
     room = extent([scene]) if room is None else room
-    items = [*([board_item(scene.board)] if scene.board else []), *piece_items(scene)]
+    items = [board_item(scene.board)] if scene.board else []
+    items += piece_items(scene)
     ground = [room]
     if giraffe is not None:
         foot, yaw = _stand(scene, room)
-        items.append(giraffe_item(giraffe, foot, room[1, 2], yaw))
+        items.append(giraffe_item(giraffe, foot, room[1, 2], yaw, mood))
         ground.append(items[-1].vertices)
         if height:
             items.append(height_item(foot, summit(scene, height), height))
-    return [_table_around(ground), *items, *wrong_items(empty, outside)]
+    return [_table_around(ground, jungle), *items, *wrong_items(empty, outside)]
 
 
 def extent(scenes: Iterable[Scene]) -> Floats:
@@ -72,7 +91,7 @@ def is_lengthwise(room: Floats) -> bool:
 
 
 def piece_items(scene: Scene) -> list[Item]:
-    return [piece_item(placed, scene.label(n)) for n, placed in enumerate(scene.pieces)]
+    return [piece_item(placed, scene.label(n), scene.bevel) for n, placed in enumerate(scene.pieces)]
 
 
 def pale(colour: str) -> str:
@@ -84,71 +103,137 @@ def paled(placed: Placed) -> Placed:
     return replace(placed, piece=replace(placed.piece, colour=pale(placed.piece.colour)))
 
 
-def piece_item(placed: Placed, name: str = "") -> Item:
-    model = piece_model(placed.piece.shape, placed.piece.colour)
+def piece_item(placed: Placed, name: str = "", bevel: float = BEVEL) -> Item:
+    """`bevel` is that of the piece's scene, in cubes."""
+    model = piece_model(placed.piece.shape, placed.piece.colour, bevel)
     return Item("piece", name or placed.name or "piece", model, placed.position, placed.rotation)
 
 
 @lru_cache(maxsize=2048)
-def piece_model(shape: Polycube, colour: str) -> Model:
-    """About the centroid, like `Placed`."""
-    return Model(("piece", shape.cells, colour), Surface.of(_triangles(shape), colour))
+def piece_model(shape: Polycube, colour: str, bevel: float = BEVEL) -> Model:
+    """About the centroid, like `Placed`. A sharp piece has dark hairline seams between its cubes."""
+    surface = Surface.of(_triangles(shape, bevel or _HAIRLINE), colour)
+    if bevel <= _HAIRLINE:
+        surface.colours[surface.bevels] *= _SEAM_SHADE
+    return Model(("piece", shape.cells, colour, bevel), surface)
 
 
 @lru_cache(maxsize=1024)
-def _triangles(shape: Polycube) -> Floats:
-    vertices, faces = vertices_and_faces(shape)
+def _triangles(shape: Polycube, bevel: float) -> Floats:
+    vertices, faces = vertices_and_faces(shape, bevel=bevel)
     return vertices[faces]
 
 
 @lru_cache(maxsize=64)
 def board_item(board: Board) -> Item:
     """A card with the area's squares on it, at z = 0."""
-    outline = rounded((-CARD_MARGIN,) * 2, (board.width + CARD_MARGIN, board.depth + CARD_MARGIN), 0.5)
     square = fan(at_height([(0.03, 0.03), (0.97, 0.03), (0.97, 0.97), (0.03, 0.97)], 0), AREA)
-    parts = [
-        prism(outline, TABLE_TOP, -0.015, CARD),
-        *(square.posed((x, y, 0)) for x, y in sorted(board.squares)),
-    ]
+    parts = [_card(board.width, board.depth), foliage.board_art(board, CARD_MARGIN, _PRINT)]
+    parts += [square.posed((x, y, 0)) for x, y in sorted(board.squares)]
     return Item("board", "board", Model(("board", board), Surface.joined(parts)))
 
 
-def _table_around(points: list[Floats]) -> Item:
+@lru_cache(maxsize=32)
+def board_back_item(width: int, depth: int) -> Item:
+    """A board that lies face down, whose area has this width and depth."""
+    wreath = foliage.card_back(width + 2 * CARD_MARGIN, depth + 2 * CARD_MARGIN, _PRINT)
+    surface = Surface.joined([_card(width, depth), wreath.posed((-CARD_MARGIN, -CARD_MARGIN, 0))])
+    return Item("board", "back", Model(("board's back", width, depth), surface))
+
+
+def _card(width: int, depth: int) -> Surface:
+    outline = rounded((-CARD_MARGIN, -CARD_MARGIN), (width + CARD_MARGIN, depth + CARD_MARGIN), 0.5)
+    return prism(outline, TABLE_TOP, _CARD_TOP, CARD)
+
+
+def _table_around(points: list[Floats], jungle: bool) -> Item:
     flat = np.concatenate(points)[:, :2]
-    (x0, y0), (x1, y1) = np.floor(flat.min(axis=0) - _TABLE_MARGIN), np.ceil(flat.max(axis=0) + _TABLE_MARGIN)
-    return table_item((x0, y0), (x1, y1))
+    x0, y0 = np.floor(flat.min(axis=0) - _TABLE_MARGIN)
+    x1, y1 = np.ceil(flat.max(axis=0) + _TABLE_MARGIN)
+    return table_item((x0, y0), (x1, y1), jungle)
 
 
-def table_item(low: tuple[float, float], high: tuple[float, float]) -> Item:
-    """A wooden table between two corners (x, y)."""
-    model = _table_model(float(high[0] - low[0]), float(high[1] - low[1]))
+def table_item(low: tuple[float, float], high: tuple[float, float], jungle: bool = True) -> Item:
+    """A wooden table between two corners (x, y). In the `jungle` it is framed by bamboo and leaves."""
+    model = _table_model(float(high[0] - low[0]), float(high[1] - low[1]), jungle)
     return Item("table", "table", model, (float(low[0]), float(low[1]), 0.0))
 
 
 @lru_cache(maxsize=16)
-def _table_model(width: float, depth: float) -> Model:
-    joints = np.linspace(0, depth, min(40, max(1, round(depth / 2.5))) + 1)
-    outline = rounded((0, 0), (width, depth), min(1.5, joints[1] / 2, width / 2))
-    parts = [rim(outline, TABLE_TOP - 0.6, TABLE_TOP, "#c79f68")]
-    parts.append(fan(at_height(outline, TABLE_TOP - 0.6)[::-1], "#c79f68"))
+def _table_model(width: float, depth: float, jungle: bool) -> Model:
+    planks = min(40, max(1, round(depth / 2.5)))
+    joints = np.linspace(0, depth, planks + 1)
+    underside = TABLE_TOP - _TABLE_THICKNESS
+    if jungle:
+        outline = np.array([(0, 0), (width, 0), (width, depth), (0, depth)])
+        parts = [
+            foliage.bamboo_frame(width, depth, TABLE_TOP),
+            foliage.undergrowth(width, depth, underside),
+            foliage.hedge(width, depth, underside),
+            *(foliage.wood_grain(width, near, far, _GRAIN) for near, far in pairwise(joints)),
+        ]
+    else:
+        outline = rounded((0, 0), (width, depth), min(1.5, joints[1] / 2, width / 2))
+        parts = [fan(at_height(outline, underside)[::-1], "#c79f68")]
+    parts.append(rim(outline, underside, TABLE_TOP, "#c79f68"))
     for n, (near, far) in enumerate(pairwise(joints)):
         plank = np.clip(outline, (0, near), (width, far))
         parts.append(fan(at_height(plank, TABLE_TOP), PLANKS[n % len(PLANKS)]))
-    return Model(("table", width, depth), Surface.joined(parts))
+    return Model(("table", width, depth, jungle), Surface.joined(parts))
 
 
 def _stand(scene: Scene, room: Floats) -> tuple[Point, float]:
     """The giraffe's foot and yaw, where it hides nothing."""
     if is_lengthwise(room):
         return (float(room[:, 0].mean()), float(room[1, 1]) + 2.5, 0.0), 90.0
-    x, y = float(room[1, 0]) + 2.5, scene.board.depth / 2 if scene.board else float(room[:, 1].mean())
+    x = float(room[1, 0]) + 2.5
+    y = scene.board.depth / 2 if scene.board else float(room[:, 1].mean())
     return (x + 0.4 * max(0.0, room[1, 1] - y - 3), y, 0.0), 0.0  # a picture looks a little from the right
 
 
-def giraffe_item(giraffe: Giraffe, foot: Point, height: float = 0.0, yaw: float = 0.0) -> Item:
+def giraffe_item(
+    giraffe: Giraffe, foot: Point, height: float = 0.0, yaw: float = 0.0, mood: Mood = "watch"
+) -> Item:
     """The giraffe with its scale's edge at `foot`, tall enough for `height`. At no `yaw` it faces -x."""
+    model = giraffe_model(giraffe, scarf_length(giraffe, height), mood)
+    return Item("giraffe", "giraffe", model, foot, yaw_matrix(yaw))
+
+
+def lively_giraffe(
+    giraffe: Giraffe,
+    foot: Point,
+    height: float = 0.0,
+    yaw: float = 0.0,
+    mood: Mood = "watch",
+    watching: Point | None = None,
+    seconds: float = 0.0,
+) -> list[Item]:
+    """As `giraffe_item`, but as a body and a head that turns towards the point that it is `watching`.
+
+    `seconds` have passed since the mood began: it shakes its head at a crash, and sways as it cheers.
+    While nothing changes, the same Item objects come back, so that the window need not paint again.
+    """
+    length = scarf_length(giraffe, height)
+    if mood == "watch":
+        seconds = 0.0
+    return [_body_item(giraffe, length, foot, yaw), _head_item(length, foot, yaw, mood, watching, seconds)]
+
+
+@lru_cache(maxsize=8)
+def _body_item(giraffe: Giraffe, length: float, foot: Point, yaw: float) -> Item:
+    return Item("giraffe", "giraffe", body_model(giraffe, length), foot, yaw_matrix(yaw))
+
+
+@lru_cache(maxsize=8)
+def _head_item(
+    length: float, foot: Point, yaw: float, mood: Mood, watching: Point | None, seconds: float
+) -> Item:
+    stance = yaw_matrix(yaw)
+    place = stance @ head_place(length) + foot
+    towards = None if watching is None else (watching - place) @ stance
+    x, y, z = place.tolist()
     return Item(
-        "giraffe", "giraffe", giraffe_model(giraffe, scarf_length(giraffe, height)), foot, yaw_matrix(yaw)
+        "giraffe", "head", head_model(mood, length), (x, y, z), stance @ head_turn(mood, towards, seconds)
     )
 
 
@@ -161,7 +246,7 @@ def summit(scene: Scene, height: float) -> tuple[float, float]:
 
     def doubt(placed: Placed) -> tuple[float, float]:
         away = math.dist(placed.position[:2], middle) if middle else -sum(placed.position[:2])
-        return round(abs(placed.top - height), 3), away
+        return round(abs(scene.top_of(placed) - height), 3), away
 
     centres = min(scene.pieces, key=doubt).centres
     x, y, _ = max(centres.tolist(), key=lambda centre: (round(centre[2], 2), centre[0]))

@@ -6,9 +6,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
+
+_NO_AREA = 1e-12  # square cubes; a smaller triangle is a line or a point, and has no normal
+_ALONG_AN_AXIS = 0.999  # the largest part of a face's normal is 1, and that of a bevel's at most 0.71
+_NEXT, _PREVIOUS = [1, 2, 0], [2, 0, 1]
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """As `np.cross`, whose overhead would be most of the time that building a model takes."""
+    return a[..., _NEXT] * b[..., _PREVIOUS] - a[..., _PREVIOUS] * b[..., _NEXT]
 
 
 def rgb(colour: str) -> Floats:
@@ -26,15 +36,22 @@ class Surface(NamedTuple):
     @staticmethod
     def of(corners: Floats, colour: str, normals: Floats | None = None) -> "Surface":
         """Flat-shaded unless `normals` are given. Triangles without area are dropped."""
-        across = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        real = np.linalg.norm(across, axis=1) > 1e-12
-        normals = (np.repeat(across[:, None], 3, axis=1) if normals is None else normals)[real]
+        across = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        real = np.linalg.norm(across, axis=1) > _NO_AREA
+        if normals is None:
+            normals = np.repeat(across[:, None], 3, axis=1)
+        normals = normals[real]
         normals = normals / np.linalg.norm(normals, axis=2, keepdims=True)
         return Surface(corners[real], normals, np.tile(rgb(colour), (len(normals), 1)))
 
     @staticmethod
     def joined(parts: Iterable["Surface"]) -> "Surface":
         return Surface(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+    @property
+    def bevels(self) -> NDArray[np.bool_]:
+        """Which triangles of an unturned piece are those of its bevels, and not of its faces."""
+        return np.asarray(np.abs(self.normals[:, 0]).max(axis=1) < _ALONG_AN_AXIS)
 
     def posed(
         self, position: Point | Floats, rotation: Floats | None = None, scale: float = 1.0
@@ -53,7 +70,11 @@ class Model:
     @cached_property
     def vertices(self) -> Floats:
         """The distinct corners, (n, 3)."""
-        return np.unique(self.surface.corners.reshape(-1, 3), axis=0)
+        points = self.surface.corners.reshape(-1, 3)
+        ordered = points[np.lexsort(points.T[::-1])]  # several times as fast as `np.unique` along an axis
+        differs = np.ones(len(ordered), dtype=bool)
+        differs[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
+        return ordered[differs]
 
 
 @dataclass(frozen=True, eq=False)

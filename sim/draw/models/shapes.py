@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sim.draw.models.model import Surface
+from sim.draw.models.model import Surface, cross
 from sim.parts.polycube import Floats
+
+_PARALLEL = 0.999  # the cosine above which two directions are too alike to span a frame
+_NO_LENGTH = 1e-12  # cubes; a step of a profile that is shorter has no direction
 
 
 def fan(ring: ArrayLike, colour: str) -> Surface:
@@ -46,20 +49,29 @@ def rounded(low: Sequence[float], high: Sequence[float], radius: float, steps: i
     return np.asarray((arcs + np.array([(x1, y1), (x0, y1), (x0, y0), (x1, y0)])[:, None]).reshape(-1, 2))
 
 
+def oval(middle: ArrayLike, radii: ArrayLike, corners: int) -> Floats:
+    """The outline of an ellipse, anticlockwise."""
+    angles = np.linspace(0, 2 * np.pi, corners, endpoint=False)
+    return np.asarray(np.stack([np.cos(angles), np.sin(angles)], axis=1) * radii + middle)
+
+
 def frame_along(direction: ArrayLike) -> Floats:
     """A rotation that takes z to `direction`, and keeps y as near to y as it can."""
     z = np.asarray(direction, dtype=float) / np.linalg.norm(np.asarray(direction))
-    x = np.cross((0, 1, 0) if abs(z[1]) < 0.999 else (0, 0, 1), z)
+    x = cross(np.array([0, 1, 0] if abs(z[1]) < _PARALLEL else [0, 0, 1]), z)
     x /= np.linalg.norm(x)
-    return np.stack([x, np.cross(z, x), z], axis=1)
+    return np.stack([x, cross(z, x), z], axis=1)
 
 
 def lathe(profile: ArrayLike, colour: str, sides: int = 10) -> Surface:
     """A smooth solid about the z axis, from rows (radius, z) that rise."""
     radii, heights = np.asarray(profile, dtype=float).T
     steps = np.diff([radii, heights], axis=1)
-    steps /= np.maximum(np.hypot(*steps), 1e-12)
-    outward, upward = np.pad(steps, ((0, 0), (1, 0))) + np.pad(steps, ((0, 0), (0, 1)))
+    steps /= np.maximum(np.hypot(*steps), _NO_LENGTH)
+    along = np.zeros((2, len(radii)))  # at each row, the mean direction of the steps before and after it
+    along[:, 1:] += steps
+    along[:, :-1] += steps
+    outward, upward = along
     angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
 
     def spun(out: Floats, up: Floats) -> Floats:
@@ -81,7 +93,8 @@ def rod(start: ArrayLike, end: ArrayLike, radii: tuple[float, float], colour: st
     """A round bar, or a cone, with a radius at each end."""
     run = np.subtract(end, start)
     length = float(np.linalg.norm(run))
-    (first, last), lip = radii, 1e-3 * length
+    first, last = radii
+    lip = length / 1000  # an extra ring next to each lid keeps its edge sharp
     profile = [(0, 0), (first, 0), (first, lip), (last, length - lip), (last, length), (0, length)]
     return lathe(profile, colour, sides).posed(np.asarray(start, dtype=float), frame_along(run))
 

@@ -57,19 +57,20 @@ void main() {
 }
 """
 
-SKY_VERTEX = """
-uniform vec3 ends[2];
-out vec3 colour;
+BACKDROP_VERTEX = """
+uniform vec2 shown;  // the share of the painting's width and height that fills the window
+out vec2 on_painting;
 const vec2 CORNERS[6] = vec2[](vec2(0, 0), vec2(1, 0), vec2(1, 1), vec2(0, 0), vec2(1, 1), vec2(0, 1));
 void main() {
-    vec2 corner = CORNERS[gl_VertexID];
-    gl_Position = vec4(corner.x * 2.0 - 1.0, 0.35 + 0.65 * corner.y, 1, 1);  // the rest is cleared
-    colour = mix(ends[1], ends[0], corner.y);
+    vec2 corner = CORNERS[gl_VertexID] - 0.5;
+    gl_Position = vec4(2.0 * corner, 1, 1);
+    on_painting = 0.5 + corner * shown * vec2(1, -1);
 }
 """
 
-SKY_FRAGMENT = """
-in vec3 colour;
+BACKDROP_FRAGMENT = """
+uniform sampler2D painting;
+in vec2 on_painting;
 out vec4 pixel;
-void main() { pixel = vec4(colour, 1); }
+void main() { pixel = vec4(texture(painting, on_painting).rgb, 1); }
 """

@@ -3,18 +3,21 @@
 import ctypes
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from sim.draw.models.look import SKY
-from sim.draw.models.model import Item, Model, rgb
+from sim.draw.models import emblems
+from sim.draw.models.look import INK
+from sim.draw.models.model import Item, Model
 from sim.draw.models.shapes import box
 from sim.draw.still.camera import view
 from sim.parts.polycube import Floats, Polycube
 from sim.parts.rotation import Point
-from sim.viewer.gl import emblems, shaders
+from sim.viewer.gl import shaders
+from sim.viewer.gl.backdrop import Backdrop
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.opengl import (
@@ -29,12 +32,12 @@ from sim.viewer.gl.opengl import (
 )
 
 _SUN = view(-50, 76)  # steep, so that a shadow lies nearly under the piece that hangs above it
-_HORIZON = ((rgb(SKY[0]) + rgb(SKY[1])) / 2).tolist()
-_SKY = floats([rgb(SKY[0]), _HORIZON])
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic render")
 _STILL_FRAMES = 15  # the fine picture takes several frames' time, so a short halt must not ask for it
 _Matrix = ctypes.c_float * 16
 _MOST_MODELS = 1500
+# In place of the sun's matrix, this puts every point nearer to the sun than any shadow.
+_NO_SHADOW = floats([[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, -2], [0, 0, 0, 1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,19 @@ def tinted(item: Item, tint: str = "#00000000", opacity: float = 1.0) -> Tinted:
     return Tinted(**{**vars(item), "tint": tint, "opacity": opacity})
 
 
+def faded(items: Iterable[Item], opacity: float = 0.25) -> list[Item]:
+    """The items as one see-through whole, of which only the nearest faces show. They cast no shadow."""
+    return [_faded(item, opacity) for item in items]
+
+
+@lru_cache(maxsize=512)
+def _faded(item: Item, opacity: float) -> Item:
+    """The same object for the same item, so that a still table is not painted again."""
+    if isinstance(item, Tinted):
+        return replace(item, opacity=min(item.opacity, opacity), shows_through=False)
+    return replace(tinted(item, opacity=opacity), shows_through=False)
+
+
 def shifted(items: Iterable[Item], offset: Point) -> list[Item]:
     """The items of one seat, moved to its place on the table."""
     if not any(offset):
@@ -59,18 +75,28 @@ def shifted(items: Iterable[Item], offset: Point) -> list[Item]:
     ]
 
 
+class _Uploaded(NamedTuple):
+    triangles: Triangles
+    outline: Triangles  # for its shadow
+    radius: float  # cubes about its origin in which its shadow falls
+
+
 class _Ready:
     """An item in the form in which OpenGL takes it."""
 
-    def __init__(self, item: Item, triangles: Triangles, outline: Triangles, radius: float) -> None:
-        (right, up, third), (x, y, z) = item.rotation.tolist(), item.position
-        self.pose = _Matrix(*right, x, *up, y, *third, z, 0, 0, 0, 1)
-        self.triangles, self.outline = triangles, outline
-        self.ball = (*item.position, radius)
-        tint, self.opacity = (item.tint, item.opacity) if isinstance(item, Tinted) else ("#00000000", 1.0)
+    def __init__(self, item: Item, uploaded: _Uploaded) -> None:
+        first, second, third = item.rotation.tolist()
+        x, y, z = item.position
+        self.pose = _Matrix(*first, x, *second, y, *third, z, 0, 0, 0, 1)
+        self.triangles, self.outline = uploaded.triangles, uploaded.outline
+        self.ball = (x, y, z, uploaded.radius)
+        tint, self.opacity = "#00000000", 1.0
+        if isinstance(item, Tinted):
+            tint, self.opacity = item.tint, item.opacity
         self.tint = [part / 255 for part in bytes.fromhex(tint[1:])]
         self.program = {"piece": "PIECE", "mark": "MARK"}.get(item.kind, "PLAIN")
-        self.casts, self.shows_through = item.casts_shadow and self.opacity == 1, item.shows_through
+        self.casts = item.casts_shadow and self.opacity == 1
+        self.shows_through = item.shows_through
 
 
 class Stage:
@@ -83,11 +109,10 @@ class Stage:
         self.renderer = ctypes.string_at(gl.glGetString(gl.GL_RENDERER)).decode(errors="replace")
         self.uploads = 0
         self.software = any(word in self.renderer.lower() for word in _SOFTWARE)
-        self._models: dict[Model, tuple[Triangles, Triangles, float]] = {}
+        self._models: dict[Model, _Uploaded] = {}
         self._ready: dict[Item, _Ready] = {}
         self._programs: dict[tuple[str, ...], ShaderProgram] = {}
-        self._sky, self._nothing = ShaderProgram(shaders.SKY_VERTEX, shaders.SKY_FRAGMENT), Triangles()
-        self._nothing.upload(np.zeros((6, 1)))
+        self._backdrop = Backdrop()
         self._targets: list[Framebuffer] = []
         self._pixels: Size = (0, 0)
         self._camera: Camera | None = None
@@ -127,20 +152,20 @@ class Stage:
     @property
     def stale(self) -> bool:
         """Whether `paint` would give another picture than last time, or a finer one."""
-        return self._wanted() != self._painted or (
-            self._still >= _STILL_FRAMES and not self._kept and bool(self._camera)
-        )
+        if self._wanted() != self._painted:
+            return True
+        return self._camera is not None and self._still >= _STILL_FRAMES and not self._kept
 
     def paint(self, into: Framebuffer | None = None) -> None:
         """Fill the window, or else `into`, which always gets the fine picture."""
         framebuffer = into.name if into else 0
         wanted = self._wanted()
-        self._still, self._kept = (self._still, self._kept) if wanted == self._painted else (0, False)
+        if wanted != self._painted:
+            self._still, self._kept = 0, False
         self._painted = wanted
         gl.glViewport(0, 0, *self._pixels)
-        if self._camera is None or (
-            self.software and not into and self._still < _STILL_FRAMES and not self._kept
-        ):
+        in_motion = self._still < _STILL_FRAMES and not self._kept
+        if self._camera is None or (self.software and in_motion and not into):
             self._paint_into(framebuffer, soft=False)
             return
         if not self._targets or self._targets[0].size != self._pixels:
@@ -164,30 +189,18 @@ class Stage:
         target = Framebuffer(large)
         gl.glViewport(0, 0, *large)
         gl.glClearColor(0, 0, 0, 0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         self._start()
-        unshaded = floats(np.diag([0, 0, 0, 1]) - 2 * np.eye(4, k=1) * [0, 0, 0, 1])
-        self._draw([self._prepared(item)], floats(matrix), unshaded, axes, soft=False)
+        self._draw([self._prepared(item)], floats(matrix), _NO_SHADOW, axes, soft=False)
         image = read_pixels(large).reduce(3)
         target.delete()
         return image
 
     def _prepared(self, item: Item) -> _Ready:
-        if (uploaded := self._models.get(item.model)) is None:
-            corners, normals, colours = item.model.surface
-            columns = corners, normals, np.repeat(colours[:, None], 3, axis=1), emblems.places_on(item.model)
-            triangles, outline = Triangles(3, 3, 3, 2), Triangles(3)
-            triangles.upload_welded(np.concatenate(columns, axis=2).reshape(-1, 11))
-            outline.upload_welded(_casting(item.model).reshape(-1, 3))
-            radius = float(
-                np.linalg.norm(corners[..., :2] if item.kind == "giraffe" else corners, axis=2).max()
-            )
-            self._models[item.model] = uploaded = (
-                triangles,
-                outline,
-                radius * (1.3 if item.kind == "giraffe" else 1),
-            )
+        if item.model not in self._models:
+            self._models[item.model] = _upload(item)
             self.uploads += 1
-        return _Ready(item, *uploaded)
+        return _Ready(item, self._models[item.model])
 
     def _start(self) -> None:
         gl.glDepthMask(True)
@@ -195,51 +208,55 @@ class Stage:
         gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_CULL_FACE)
         gl.glDepthFunc(gl.GL_LEQUAL)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT | gl.GL_STENCIL_BUFFER_BIT)
 
     def _paint_into(self, framebuffer: int, soft: bool) -> None:
         if len(self._models) > _MOST_MODELS:
             for model in self._models.keys() - {item.model for item in self._items}:
-                for triangles in self._models.pop(model)[:2]:
-                    triangles.delete()
+                unused = self._models.pop(model)
+                unused.triangles.delete()
+                unused.outline.delete()
         self._ready = {item: self._ready.get(item) or self._prepared(item) for item in self._items}
         ready = list(self._ready.values())
-        if (casters := [one for one in ready if one.casts]) != self._casters:
+        casters = [one for one in ready if one.casts]
+        if casters != self._casters:
             self._cast_shadows(casters)
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, framebuffer)
         gl.glViewport(0, 0, *self._pixels)
-        gl.glClearColor(*_HORIZON, 1)
+        if self.software and not soft:
+            self._backdrop.copy_to(framebuffer, self._pixels)
+        else:
+            self._backdrop.draw(self._pixels)
         self._start()
-        self._sky.use()
-        gl.glUniform3fv(self._sky["ends"], 2, _SKY)
-        self._nothing.draw()
-        if self._camera is None:
-            return
-        look = floats(self._camera.matrix), self._sun, self._camera.axes, soft
+        if self._camera is not None:
+            self._draw_all(ready, self._camera, soft)
+
+    def _draw_all(self, ready: list[_Ready], camera: Camera, soft: bool) -> None:
+        look = floats(camera.matrix), self._sun, camera.axes, soft
         self._draw([one for one in ready if one.opacity == 1 and not one.shows_through], *look)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
-        if through := [one for one in ready if one.shows_through]:
+        through = [one for one in ready if one.shows_through]
+        if through:
             gl.glDepthMask(False)
             gl.glDepthFunc(gl.GL_GREATER)
             self._draw(through, *look, fade=0.3)
             gl.glDepthFunc(gl.GL_LEQUAL)
             gl.glDepthMask(True)
             self._draw([one for one in through if one.opacity == 1], *look)
-        for glassy in sorted((one for one in ready if one.opacity < 1), key=lambda one: -one.opacity):
+        for opacity in sorted({one.opacity for one in ready} - {1}, reverse=True):
+            glassy = [one for one in ready if one.opacity == opacity]
             for paints in (False, True):  # depth first, so that only the nearest faces show
-                gl.glColorMask(*[paints] * 4)
-                self._draw([glassy], *look)
+                gl.glColorMask(paints, paints, paints, paints)
+                self._draw(glassy, *look)
 
     def _cast_shadows(self, casters: list[_Ready]) -> None:
         self._casters = casters
         balls = np.array([one.ball for one in casters] or [(0, 0, 0, 1)])
         seen, radii = balls[:, :3] @ _SUN.T, balls[:, 3:]
         # In coarse steps, so that the shadows of what stands still do not shimmer.
-        low, high = (
-            4 * np.floor((seen - radii).min(axis=0) / 4 - 0.1),
-            4 * np.ceil((seen + radii).max(axis=0) / 4 + 0.1),
-        )
+        low = 4 * np.floor((seen - radii).min(axis=0) / 4 - 0.1)
+        high = 4 * np.ceil((seen + radii).max(axis=0) / 4 + 0.1)
         self._sun = floats(_box_matrix(_SUN, (low + high) / 2, (high - low) / 2 + (0, 0, 60)))
         gl.glBindFramebuffer(gl.GL_FRAMEBUFFER, self._shadows)
         gl.glViewport(0, 0, *self._shadow_size)
@@ -262,9 +279,10 @@ class Stage:
         self, ready: list[_Ready], camera: Any, sun: Any, axes: Floats, soft: bool, fade: float = 1.0
     ) -> None:
         for kind in ("PIECE", "MARK", "PLAIN"):
-            if not (batch := [one for one in ready if one.program == kind]):
+            batch = [one for one in ready if one.program == kind]
+            if not batch:
                 continue
-            program = self._program(kind, *["SOFT"] * (soft and kind != "MARK"))
+            program = self._program(kind, "SOFT") if soft and kind != "MARK" else self._program(kind)
             gl.glUniformMatrix4fv(program["camera"], 1, True, camera)
             gl.glUniformMatrix4fv(program["sun"], 1, True, sun)
             gl.glUniform3f(program["to_sun"], *_SUN[2].tolist())
@@ -272,21 +290,31 @@ class Stage:
             gl.glUniform1i(program["emblems"], 1)
             pose, style = program["pose"], None
             for one in batch:
-                if style != (style := (one.tint, one.opacity)):
+                if style != (one.tint, one.opacity):
+                    style = one.tint, one.opacity
                     gl.glUniform4f(program["tint"], *one.tint)
                     gl.glUniform1f(program["opacity"], one.opacity * fade)
                 gl.glUniformMatrix4fv(pose, 1, True, one.pose)
                 one.triangles.draw()
 
 
+def _upload(item: Item) -> _Uploaded:
+    corners, normals, colours = item.model.surface
+    columns = corners, normals, np.repeat(colours[:, None], 3, axis=1), emblems.places_on(item.model)
+    triangles, outline = Triangles(3, 3, 3, 2), Triangles(3)
+    triangles.upload_welded(np.concatenate(columns, axis=2).reshape(-1, 11))
+    outline.upload_welded(_casting(item.model).reshape(-1, 3))
+    if item.kind == "giraffe":  # it stands upright under a steep sun, so its height adds little
+        return _Uploaded(triangles, outline, 1.3 * float(np.linalg.norm(corners[..., :2], axis=2).max()))
+    return _Uploaded(triangles, outline, float(np.linalg.norm(corners, axis=2).max()))
+
+
 def _casting(model: Model) -> Floats:
     """Triangles for its shadow. A piece's few boxes do as well as all its bevels."""
     match model.key:
-        case ("piece", tuple() as cells, _):
+        case ("piece", tuple() as cells, _, _):
             blocks = zip(*Polycube(cells).boxes, strict=True)
-            return np.concatenate(
-                [box(middle - half, middle + half, SKY[0]).corners for middle, half in blocks]
-            )
+            return np.concatenate([box(middle - half, middle + half, INK).corners for middle, half in blocks])
     return model.surface.corners
 
 

@@ -203,8 +203,8 @@ def test_a_locked_place_drops_the_hand_and_still_comes_to_rest(user, table):
 
 
 def test_pieces_differ_without_their_colours():
+    from sim.draw.models.emblems import places_on, sheet
     from sim.draw.models.look import piece_model
-    from sim.viewer.gl.emblems import places_on, sheet
 
     signs = np.asarray(sheet())
     for edition in ("junior", "mini"):

@@ -69,11 +69,12 @@ def places_on(model: Model) -> Floats:
     corners, normals, _ = model.surface
     places = np.full((len(corners), 3, 2), 1 - 0.5 / _ACROSS)
     match model.key:
-        case ("piece", tuple() as cells, colour):
+        case ("piece", tuple() as cells, colour, _):
             sign = _given().setdefault((cells, colour), len(_given()) % _SIGNS)
+            row, column = divmod(sign, _ACROSS)
             on_grid = corners + Polycube(cells).centroid
             in_cube = on_grid - np.floor(on_grid.mean(axis=1) - 0.25 * normals[:, 0])[:, None]
             for axis, across in enumerate(([1, 2], [0, 2], [0, 1])):
-                flat = np.abs(normals[:, 0, axis]) > 0.999
-                places[flat] = (in_cube[flat][..., across].clip(0, 1) + divmod(sign, _ACROSS)[::-1]) / _ACROSS
+                flat = ~model.surface.bevels & (np.abs(normals[:, 0]).argmax(axis=1) == axis)
+                places[flat] = (in_cube[flat][..., across].clip(0, 1) + np.array([column, row])) / _ACROSS
     return places
