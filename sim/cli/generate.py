@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from sim.cli.boards import record_of, show_levels
-from sim.cli.options import JsonOption, PiecesOption, SeedOption, pieces_from, require_output
+from sim.cli.options import (
+    BevelOption,
+    BoxOption,
+    JsonOption,
+    PiecesOption,
+    SeedOption,
+    box_from,
+    require_output,
+)
 from sim.cli.output import emit, plural, progress, say
 from sim.parts.errors import InputError
 from sim.parts.files import write_text
@@ -17,6 +25,8 @@ def command(
         str | None, typer.Option(metavar="NAME", help="junior (default), adult or mini.")
     ] = None,
     pieces: PiecesOption = None,
+    box: BoxOption = None,
+    bevel: BevelOption = None,
     count: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=1000, help="How many boards. By default 8.")
     ] = None,
@@ -34,26 +44,26 @@ def command(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Save the boards as a deck for `print`. With --deck, a folder gets every edition's deck.",
+            help="Save the boards as a box. With --deck, a folder gets every edition's deck.",
         ),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Make new boards, graded by measured difficulty, each with its best known tower."""
-    from sim.game.decks import deck_text
-    from sim.parts.editions import EDITION_NAMES, Edition
+    from sim.game.box_writing import deck_text
+    from sim.parts.editions import EDITION_NAMES
 
     if whole_deck and (count, level, squares) != (None, None, None):
         raise InputError(
             "a whole deck has its own sizes. Leave out --deck, or --count, --level and --squares."
         )
-    own = pieces_from(pieces)
-    jobs = [(Edition.of(edition or "junior", own), out)]
+    own = box_from(box, edition=edition, pieces=pieces, bevel=bevel)
+    jobs = [(own.edition(edition or "junior"), out)]
     if whole_deck and out and out.is_dir():
-        names = [jobs[0][0].name] if edition or own else EDITION_NAMES
-        jobs = [(Edition.of(name, own), out / f"{name}.toml") for name in names]
+        names = [jobs[0][0].name] if edition or pieces else EDITION_NAMES
+        jobs = [(own.edition(name), out / f"{name}.toml") for name in names]
     for _, path in jobs:
-        require_output(path, pieces)
+        require_output(path, pieces, box, text=True)
 
     from sim.game.generate import generate, generate_deck
 
@@ -66,14 +76,15 @@ def command(
                     rules, count or 8, level=level, squares=squares, seed=seed, progress=report
                 )
         if path:
-            write_text(path, deck_text(rules.name, seed, puzzles))
+            write_text(path, deck_text(rules, seed, puzzles))
         if as_json:
             for puzzle in puzzles:
                 emit(record_of(puzzle))
             continue
         if not (whole_deck and path):
             show_levels(puzzles)
-        if not whole_deck and (old := sum(puzzle.id is not None for puzzle in puzzles)):
+        old = sum(puzzle.id is not None for puzzle in puzzles)
+        if old and not whole_deck:
             say(f"No more new areas were found, so the shipped deck gave {plural(old, 'board')}.")
         if path:
             say(f"Saved {plural(len(puzzles), 'puzzle')} in {path}")

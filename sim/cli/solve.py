@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli.options import BoardArgument, EditionOption, JsonOption, PiecesOption, board_from, require_output
+from sim.cli.options import (
+    BevelOption,
+    BoardArgument,
+    BoxOption,
+    EditionOption,
+    JsonOption,
+    PiecesOption,
+    board_from,
+    require_output,
+)
 from sim.cli.output import emit, plural, progress, say
 from sim.parts.errors import InputError, located
 
@@ -24,6 +33,8 @@ def command(
     board: BoardArgument = None,
     edition: EditionOption = None,
     pieces: PiecesOption = None,
+    box: BoxOption = None,
+    bevel: BevelOption = None,
     use: Annotated[str | None, typer.Option(metavar="A,B,C", help="Use only these pieces.")] = None,
     fill: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Fill exactly N storeys, with nothing above.")
@@ -32,14 +43,16 @@ def command(
         bool, typer.Option("--standing", help="Only covers that can be laid piece by piece, in that order.")
     ] = False,
     fewest: Annotated[bool, typer.Option("--fewest", help="Only covers of the fewest pieces.")] = False,
-    limit: Annotated[int, typer.Option(metavar="N", min=1, max=sys.maxsize, help="Show up to N covers.")] = 1,
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=1, max=sys.maxsize, help="Show up to N distinct covers.")
+    ] = 1,
     count: Annotated[bool, typer.Option("--count", help="Count all covers, and show none.")] = False,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the first cover as a scene.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Cover a board's area with pieces, or count the ways to do it."""
-    area, rules = board_from(board, edition, pieces)
-    require_output(out, board, pieces)
+    area, rules = board_from(board, edition, pieces, box, bevel)
+    require_output(out, board, pieces, box, text=True)
 
     from sim.puzzle.cover import narrowed, solve
 
@@ -48,9 +61,9 @@ def command(
     if standing:
         from sim.search.build_order import solve_standing
 
-        scenes = solve_standing(area, rules, fewest=fewest)
+        scenes = solve_standing(area, rules, fewest=fewest, distinct=True)
     else:
-        scenes = solve(area, rules, fewest=fewest)
+        scenes = solve(area, rules, fewest=fewest, distinct=True)
     first = None
     if out or not count:
         with progress("Searching"):
@@ -61,9 +74,14 @@ def command(
         _count(area, rules, standing, fewest, as_json)
     elif first is None:
         reason = _reason(area, rules)
-        emit({"solutions": [], "reason": reason}) if as_json else say(f"No cover. {reason}")
+        if as_json:
+            emit({"solutions": [], "reason": reason})
+        else:
+            say(f"No cover. {reason}")
+    elif as_json:
+        _emit_covers(islice(chain([first], scenes), limit))
     else:
-        (_emit_covers if as_json else _show_covers)(islice(chain([first], scenes), limit))
+        _show_covers(islice(chain([first], scenes), limit))
     if out and not as_json:
         say(f"Saved {out}" if first else f"{out} was not written.")
 
@@ -87,29 +105,37 @@ def _reason(board: "Board", edition: "Edition") -> str:
 
 
 def _count(board: "Board", edition: "Edition", standing: bool, only_fewest: bool, as_json: bool) -> None:
-    from sim.puzzle.cover import count_covers, fewest_pieces
+    from sim.puzzle.cover import cover_counts, fewest_pieces
 
     with progress("Counting") as report:
         if standing:
             from sim.search.build_order import count_standing, fewest_standing
 
-            fewest, counter = fewest_standing(board, edition), count_standing
+            fewest = fewest_standing(board, edition)
         else:
-            fewest, counter = fewest_pieces(board, edition), count_covers
-        most = fewest if only_fewest else None
-        total = 0 if fewest is None else counter(board, edition, most_pieces=most, progress=report)
+            fewest = fewest_pieces(board, edition)
+        if fewest is None:
+            total = distinct = 0
+        else:
+            counter = count_standing if standing else cover_counts
+            total, distinct = counter(
+                board, edition, most_pieces=fewest if only_fewest else None, progress=report
+            )
     if as_json:
-        emit({"count": total, "fewest": fewest} | ({} if total else {"reason": _reason(board, edition)}))
-    elif fewest is None:
+        record: dict[str, object] = {"count": total, "distinct": distinct, "fewest": fewest}
+        if not total:
+            record["reason"] = _reason(board, edition)
+        emit(record)
+        return
+    if fewest is None:
         say(f"No cover. {_reason(board, edition)}")
-    else:
-        found = plural(total, "standing cover" if standing else "cover")
-        least = plural(fewest, "piece")
-        say(
-            f"{found} of {least}, the fewest possible."
-            if only_fewest
-            else f"{found}; the smallest has {least}."
-        )
+        return
+    noun = "standing cover" if standing else "cover"
+    found = plural(distinct, noun if distinct == total else f"distinct {noun}")
+    least = plural(fewest, "piece")
+    say(f"{found} of {least}, the fewest possible." if only_fewest else f"{found}; the smallest has {least}.")
+    if distinct != total:
+        say(f"Some pieces have one shape. If they are told apart, there are {total:,}.")
 
 
 def _emit_covers(scenes: Iterable["Scene"]) -> None:
@@ -118,7 +144,9 @@ def _emit_covers(scenes: Iterable["Scene"]) -> None:
     try:
         for number, scene in enumerate(scenes):
             cover = [{"name": placed.name, "cubes": placed.cubes} for placed in scene.pieces]
-            sys.stdout.write(", " * (number > 0) + json.dumps(cover))
+            if number > 0:
+                sys.stdout.write(", ")
+            sys.stdout.write(json.dumps(cover))
     finally:
         print("]}", flush=True)  # after Ctrl-C, too, the line is whole
 

@@ -15,12 +15,13 @@ from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
+from sim.parts.numbers import whole_number
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle.areas import forms, grown, has_hole, look_of, tiled
 from sim.puzzle.cover import covers
 from sim.puzzle.difficulty import difficulty
-from sim.puzzle.problem import Problem
+from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
 from sim.search.tallest import tallest
@@ -39,6 +40,8 @@ _PILOT = 24  # boards whose quartiles set the levels of a user's own pieces
 _PATIENCE_DRAWS = 20_000  # draws in a row without a new board, after which none is taken to be left
 _PATIENCE_BOARDS = 300  # and the same for areas that were new, and had to be looked into
 _PATIENCE_TOWERS = 10  # a failed search for a tower counts as this many of those
+_SOLUTIONS_SEEN = 5000  # of a Mini card
+_SEARCH_SECONDS = 600.0  # the search ends by itself long before, and so gives one tower on any machine
 _COVER_WORK = 20_000_000  # steps; an area whose first cover takes longer is no puzzle for people
 
 
@@ -56,7 +59,8 @@ def generate(
     A shipped puzzle, which then has its id, comes only when no new area is left.
     Raises InputError when there are not that many.
     """
-    edition = Edition.of(edition)
+    edition = Edition.standard(edition)
+    count = whole_number("the number of boards", count)
     require_between("the number of boards", count, 1, MOST_BOARDS)
     maker = _Maker(edition, squares, seed)
     levels = edition.levels
@@ -72,7 +76,10 @@ def generate(
     for puzzle in shipped:
         room = wanted.get(puzzle.level or 0, 0) - sum(other.level == puzzle.level for other in made)
         if room > 0 and len(made) < count and squares in (None, len(puzzle.board)):
-            made.append(puzzle)
+            standard = edition == Edition.standard(edition.name)
+            built = puzzle if standard else with_best_tower(puzzle, edition)
+            if built:
+                made.append(built)
     if len(made) < count:
         which = (f" of level {level}" if level else "") + (f" with {squares} squares" if squares else "")
         raise _too_few(len(made), count, which)
@@ -83,7 +90,7 @@ def generate_deck(
     edition: str | Edition = "junior", seed: int = 0, progress: Progress | None = None
 ) -> tuple[Puzzle, ...]:
     """A whole deck; seed 0 makes the shipped one. Levels 1 and 2 share boards, as do 3 and 4, A and B."""
-    edition = Edition.of(edition)
+    edition = Edition.standard(edition)
     levels, each = edition.levels, PER_LEVEL[edition.name]
     made = _Maker(edition, None, seed).make(dict.fromkeys(levels, each), each * len(levels), progress)
     if len(made) < each * len(levels):
@@ -93,7 +100,7 @@ def generate_deck(
         rank, number = divmod(n, each)
         card = rank // 2 * each + number + 1
         # Only the shipped boards can be named by an id, so no other board may carry one.
-        is_shipped = seed == 0 and edition == Edition.of(edition.name)
+        is_shipped = seed == 0 and edition.has_shipped_pieces
         name = puzzle_id(edition.name, levels[rank], number + 1) if is_shipped else None
         puzzles.append(replace(puzzle, id=name, card=card))
     return tuple(puzzles)
@@ -104,6 +111,33 @@ def level_starts(edition: Edition) -> tuple[float, ...]:
     """The difficulty from which each level after the first begins. Other pieces get a sample's quartiles."""
     maker = _Maker(edition, None, 0)
     return LEVEL_STARTS[edition.name] if maker.shipped_pieces else maker.sampled_level_starts()
+
+
+def with_best_tower(puzzle: Puzzle, edition: Edition) -> Puzzle | None:
+    """The puzzle with its tallest tower of level-lying pieces, or in Mini a solution; None if it has none."""
+    puzzle = replace(puzzle, built_with=edition)
+    if edition.flat:
+        solutions = islice(covers(puzzle.board, edition), _SOLUTIONS_SEEN)
+        cover = min(solutions, key=lambda one: (len(one), _has_handicap(one)), default=None)
+        if cover is None:
+            return None
+        rows = tower_rows(Scene.on(puzzle.board, edition, cover))
+        return replace(puzzle, best_height=1, upper_bound=1, base_pieces=len(cover), rows=rows)
+    found = tallest(puzzle.board, edition, seconds=_SEARCH_SECONDS, keep_on_interrupt=False)
+    if found is None:
+        return None
+    return replace(
+        puzzle,
+        best_height=found.height,
+        upper_bound=found.upper_bound,
+        base_pieces=found.base_pieces,
+        rows=tower_rows(found.scene),
+    )
+
+
+def _has_handicap(cover: Cover) -> bool:
+    """Whether it uses the tile that a stronger player gives up."""
+    return any(placed.name == _HANDICAP for placed in cover)
 
 
 def _in_order(puzzles: list[Puzzle]) -> tuple[Puzzle, ...]:
@@ -121,8 +155,13 @@ def _too_few(found: int, count: int, which: str) -> InputError:
 
 class _Maker:
     def __init__(self, edition: Edition, squares: int | None, seed: int) -> None:
-        self.edition, self.squares, self.seen = edition, squares, set[str]()
-        self.shipped_pieces = edition == Edition.of(edition.name)
+        if squares is not None:
+            squares = whole_number("the number of squares", squares)
+        seed = whole_number("the seed", seed)
+        require_between("the seed", seed, 0, math.inf)
+        self.edition, self.squares = edition, squares
+        self.seen: set[str] = set()
+        self.shipped_pieces = edition.has_shipped_pieces
         self._rng = np.random.default_rng(seed)
         self._levels = edition.levels
         self._cubes = sum(len(piece.shape) for piece in edition.pieces)
@@ -216,33 +255,19 @@ class _Maker:
 
     def _side(self, board: Board) -> Level | None:
         """The side of a card that the area can be, going by the tiles of its solutions."""
-        solutions = list(islice(covers(board, self.edition), 5000))
+        solutions = list(islice(covers(board, self.edition), _SOLUTIONS_SEEN))
         sizes = set(map(len, solutions))
         if not self.shipped_pieces:
             return next((side for side, tiles in _TILES.items() if tiles == min(sizes)), None)
         # Solutions that are mirror images of one another do not make up the three.
         enough = len(solutions) >= _LEAST_SOLUTIONS * forms(board).count(board)
-        fair = any(all(placed.name != _HANDICAP for placed in cover) for cover in solutions)
+        fair = not all(map(_has_handicap, solutions))
         return next((side for side, tiles in _TILES.items() if enough and fair and sizes == {tiles}), None)
 
     def _built(self, puzzle: Puzzle) -> Puzzle | None:
         """The puzzle with its best tower, if that is good enough."""
-        if self.edition.flat:
-            solutions = covers(puzzle.board, self.edition)
-            cover = min(
-                islice(solutions, 5000), key=lambda one: (len(one), _HANDICAP in [p.name for p in one])
-            )
-            rows = tower_rows(Scene.on(puzzle.board, self.edition, cover))
-            return replace(puzzle, best_height=1, upper_bound=1, base_pieces=len(cover), rows=rows)
-        # A search that the clock cuts short would make the result depend on the machine.
-        found = tallest(puzzle.board, self.edition, seconds=600, keep_on_interrupt=False)
-        blue = Giraffe.standard().lines[-1] if self.shipped_pieces and self.squares is None else 0
-        if found is None or found.height < blue:
+        built = with_best_tower(puzzle, self.edition)
+        must_reach_blue = self.shipped_pieces and self.squares is None and not self.edition.flat
+        if built and must_reach_blue and (built.best_height or 0) < Giraffe.standard().lines[-1]:
             return None
-        return replace(
-            puzzle,
-            best_height=found.height,
-            upper_bound=found.upper_bound,
-            base_pieces=found.base_pieces,
-            rows=tower_rows(found.scene),
-        )
+        return built

@@ -28,7 +28,7 @@ def difficulty(board: Board, edition: str | Edition = "junior", beyond: float = 
     the millions that they laid, and the true figure is likely to be higher. Once it is plainly more than
     `beyond`, a rough figure is returned.
     """
-    edition = Edition.of(edition)
+    edition = Edition.standard(edition)
     fewest = fewest_pieces(board, edition)
     if fewest is None:
         return None

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import permutations, product
+from itertools import islice, permutations, product
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -128,9 +128,15 @@ class Problem:
         same = (self.arrays.stance == self.stances.index(stance)) & (self.arrays.origin == corner[0])
         return int(same.argmax()) if same.any() else None
 
-    def named(self, rows: Iterable[int], gone: Iterable[Piece] = ()) -> Iterator[Cover]:
-        """The covers with these rows: one, unless several pieces that are not `gone` share a shape."""
-        return self._named([row for row in rows if row >= 0], set(gone))
+    def named(
+        self, rows: Iterable[int], gone: Iterable[Piece] = (), distinct: bool = False
+    ) -> Iterator[Cover]:
+        """The covers with these rows: one, unless several pieces that are not `gone` share a shape.
+
+        With `distinct` only the first of those is given.
+        """
+        covers = self._named([row for row in rows if row >= 0], set(gone))
+        return islice(covers, 1) if distinct else covers
 
     def _named(self, rows: Sequence[int], used: set[Piece]) -> Iterator[Cover]:
         if not self.has_twins or not rows:

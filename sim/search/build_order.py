@@ -12,7 +12,7 @@ from sim.parts.placed import Placed
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle import kernel
-from sim.puzzle.counting import count_of, namings
+from sim.puzzle.counting import Count, count_of, namings
 from sim.puzzle.cover import fewest_pieces
 from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Cover, Problem
@@ -21,7 +21,8 @@ from sim.puzzle.search import Search
 from sim.search.prefilter import sift, steady_rows
 from sim.tower.collision.contacts import among, contacts_of, groups
 from sim.tower.collision.sweep import can_reach
-from sim.tower.statics.equilibrium import Statics, acceleration_of
+from sim.tower.statics.equilibrium import acceleration_of
+from sim.tower.statics.margin import surely_bears
 from sim.tower.tolerances import MARGINAL_DEG
 
 _MOST_STEPS = 4096  # sets of laid pieces to try for one cover: all there are, up to 12 pieces
@@ -35,14 +36,13 @@ def require_tilt(tilt_deg: float) -> None:
 @lru_cache(maxsize=32_768)
 def _group_bears(pieces: Cover, friction: float, bevel: float, tilt_deg: float) -> bool:
     """The same few pieces rest on one another in thousands of covers."""
-    return Statics(Scene(pieces, friction=friction, bevel=bevel)).bears(tilt_deg)
+    return surely_bears(Scene(pieces, friction=friction, bevel=bevel), tilt_deg)
 
 
 def every_step_bears(scene: Scene, tilt_deg: float, first: int = 0) -> bool:
     """Whether the tower bears this tilt after each of its pieces from the index `first` on."""
-    contacts = contacts_of(scene)
     counts = range(len(scene.pieces), first, -1)  # the last step is the likeliest to fail
-    return all(Statics(scene, range(count), contacts).bears(tilt_deg) for count in counts)
+    return all(surely_bears(scene.with_pieces(scene.pieces[:count]), tilt_deg) for count in counts)
 
 
 def laying_order(scene: Scene, pieces: Sequence[Placed], min_tilt_deg: float = MARGINAL_DEG) -> Cover | None:
@@ -108,7 +108,8 @@ def asked_tilt(board: Board, edition: Edition, min_tilt_deg: float) -> float | N
     """The tilt to ask of each step, or None if plainly no base can bear it."""
     require_tilt(min_tilt_deg)
     tilt = max(min_tilt_deg, MARGINAL_DEG)
-    if acceleration_of(tilt) >= edition.friction or obstacle(board, edition):
+    slides = acceleration_of(tilt) >= edition.friction
+    if slides or obstacle(board, edition):
         return None
     return tilt
 
@@ -120,10 +121,11 @@ def solve_standing(
     fewest: bool = False,
     most_pieces: int | None = None,
     min_tilt_deg: float = MARGINAL_DEG,
+    distinct: bool = False,
     rng: np.random.Generator | None = None,
 ) -> Iterator[Scene]:
     """Every cover that can be laid, once and lazily, as a scene in building order."""
-    edition = Edition.of(edition)
+    edition = Edition.standard(edition)
     tilt = asked_tilt(board, edition, min_tilt_deg)
     if tilt is None:
         return
@@ -141,7 +143,7 @@ def solve_standing(
     )
     for batch in easy if steady.all() else chain(easy, rest):
         for order in _standing(problem, batch, tilt):
-            for cover in problem.named(order):
+            for cover in problem.named(order, distinct=distinct):
                 yield Scene.on(board, edition, cover)
 
 
@@ -149,7 +151,7 @@ def fewest_standing(
     board: Board, edition: str | Edition = "junior", min_tilt_deg: float = MARGINAL_DEG
 ) -> int | None:
     """The fewest pieces of a cover that can be laid, or None if there is no such cover."""
-    return _fewest_standing(board, Edition.of(edition), min_tilt_deg)
+    return _fewest_standing(board, Edition.standard(edition), min_tilt_deg)
 
 
 @lru_cache(maxsize=2048)
@@ -167,20 +169,23 @@ def count_standing(
     *,
     most_pieces: int | None = None,
     progress: Progress | None = None,
-) -> int:
+) -> Count:
     """How many covers can be laid piece by piece. `progress(done, total)` follows the work."""
-    edition = Edition.of(edition)
+    edition = Edition.standard(edition)
     if obstacle(board, edition):
-        return 0
+        return Count(0, 0)
     problem = Problem.of(board, edition)
-    if edition.storeys == 1 and not edition.open_top:  # flat tiles always stand
-        return count_of(problem, most_pieces, progress).covers
-    search, total = Search(problem, budget=most_pieces), 0
+    if edition.storeys == 1 and edition.flat:  # flat tiles always stand
+        return count_of(problem, most_pieces, progress)
+    search = Search(problem, budget=most_pieces)
+    covers = distinct = 0
     for batch in search.batches():
-        total += sum(namings(problem, order) for order in _standing(problem, batch, MARGINAL_DEG))
+        for order in _standing(problem, batch, MARGINAL_DEG):
+            covers += namings(problem, order)
+            distinct += 1
         if progress:
             progress(search.share_done, 1)
-    return total
+    return Count(covers, distinct)
 
 
 def standing_base(
@@ -195,7 +200,7 @@ def standing_base(
 
     `most_pieces` is raised as far as the area needs, so 1 asks for the fewest.
     """
-    edition = Edition.of(edition)
+    edition = Edition.standard(edition)
     tilt = asked_tilt(board, edition, min_tilt_deg)
     if tilt is None:
         return None

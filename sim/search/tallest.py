@@ -50,6 +50,7 @@ def tallest(
     seconds: float = SECONDS,
     progress: Progress | None = None,
     *,
+    free: bool = False,
     keep_on_interrupt: bool = True,
 ) -> Tallest | None:
     """The tallest tower found whose every step leaves `min_tilt_deg` to spare; None if no base is found.
@@ -58,7 +59,7 @@ def tallest(
     returns the best so far. `progress(done, total)` follows it. In a loop over many searches, set
     `keep_on_interrupt` to False, so that Ctrl-C ends the loop.
     """
-    edition = Edition.of(edition)
+    edition = Edition.standard(edition)
     require_between("the time limit in seconds", seconds, 0.001, _MOST_SECONDS)
     if edition.flat:
         raise InputError(f"nothing is stacked in the {edition.name} edition. Use junior or adult.")

@@ -22,10 +22,22 @@ def test_solve_counts_with_own_pieces(ubongo, tmp_path):
     def count(*options):
         return ubongo("solve", "xx/xx", "--pieces", "set.toml", "--count", "--json", *options).records[0]
 
-    assert count("--fill", 2) == {"count": 9 * 24, "fewest": 4}  # nine ways to pack a cube with dominoes
-    assert count("--fill", 1, "--use", "p0, P1") == {"count": 4, "fewest": 2}
-    assert count() == {"count": 2 * 12 + 4 * 24 + 24, "fewest": 2}
-    assert count("--fewest") == count("--fewest", "--standing") == {"count": 24, "fewest": 2}
+    # There are nine ways to pack a cube with dominoes.
+    assert count("--fill", 2) == {"count": 9 * 24, "distinct": 9, "fewest": 4}
+    assert count("--fill", 1, "--use", "p0, P1") == {"count": 4, "distinct": 2, "fewest": 2}
+    assert count() == {"count": 2 * 12 + 4 * 24 + 24, "distinct": 2 + 4 + 1, "fewest": 2}
+    assert count("--fewest") == count("--fewest", "--standing") == {"count": 24, "distinct": 2, "fewest": 2}
+
+
+@pytest.mark.parametrize("options", [(), ("--standing",)])
+def test_solve_shows_a_tiling_of_equal_pieces_once(ubongo, tmp_path, options):
+    (tmp_path / "set.toml").write_text(set_text([DOMINO] * 3))
+    arguments = "solve", "xxx/xxx", "--pieces", "set.toml", "--fill", 1, *options
+    (record,) = ubongo(*arguments, "--limit", 99, "--json").records
+    tilings = [sorted(piece["cubes"] for piece in cover) for cover in record["solutions"]]
+    assert len(tilings) == len(set(map(str, tilings))) == 3
+    words = ubongo(*arguments, "--count").out
+    assert "3 distinct" in words and "18" in words
 
 
 def test_no_cover_is_an_answer(ubongo, tmp_path):
@@ -71,6 +83,8 @@ def test_generate_saves_what_it_shows(ubongo, tmp_path):
         (["solve", "xx", "--use", "blue-el"], "blue-ell"),
         (["solve", "xx", "--use", "blue-ell,blue-ell"], "once"),
         (["solve", "xx", "--out", "nowhere/a.toml"], "folder"),
+        (["solve", "xx", "--out", "tower.png"], ".toml"),
+        (["generate", "--out", "deck.pdf"], ".toml"),
         (["tallest", "xx", "--min-tilt", "nan"], "--min-tilt"),
         (["tallest", "xx", "--seconds", "0"], "seconds"),
         (["tallest", "MA-01"], "mini"),

@@ -16,7 +16,7 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import NEIGHBOURS, Polycube
 from sim.puzzle import problem
 from sim.puzzle.areas import forms
-from sim.puzzle.cover import count_covers, covers, fewest_pieces, narrowed, solve, why_no_cover
+from sim.puzzle.cover import count_covers, cover_counts, covers, fewest_pieces, narrowed, solve, why_no_cover
 from sim.puzzle.placements import placements
 from sim.puzzle.problem import Problem
 from sim.puzzle.search import Search
@@ -65,6 +65,9 @@ def test_engine_agrees_with_the_rules_written_out(board, shapes, storeys, open_t
         found = [as_set(cover) for cover in covers(board, edition, rng=np.random.default_rng(1))]
         assert set(found) == expected
         assert len(found) == count_covers(board, edition) == len(expected)
+        shapes_only = {frozenset(cubes for _, cubes in cover) for cover in expected}
+        distinct = list(covers(board, edition, distinct=True))
+        assert len(distinct) == cover_counts(board, edition).distinct == len(shapes_only)
         assert fewest_pieces(board, edition) == min(map(len, expected), default=None)
         assert count_covers(board, edition, most_pieces=2) == sum(len(cover) <= 2 for cover in expected)
         assert (why_no_cover(board, edition) is None) == bool(expected)
@@ -82,6 +85,10 @@ def test_engine_agrees_with_the_rules_written_out(board, shapes, storeys, open_t
 )
 def test_published_counts(board, edition, count):
     assert count_covers(board, edition) == count
+
+
+def test_distinct_covers_are_kasteleyns_tilings():
+    assert cover_counts(rectangle(6, 6), edition_of([DOMINO] * 18, "mini")).distinct == 6728
 
 
 def test_more_cells_than_a_machine_word():

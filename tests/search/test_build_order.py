@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice, permutations
 
 import numpy as np
@@ -17,15 +18,17 @@ from sim.search.build_order import count_standing, exact_order, fewest_standing,
 from sim.search.hint import hint
 from sim.search.prefilter import sift
 from sim.tower.collision.sweep import can_reach
-from sim.tower.statics.equilibrium import acceleration_of, balances, bears
+from sim.tower.statics.equilibrium import acceleration_of, balances
+from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge
 
 PIECES = Edition.of("junior").pieces
 
 
-def can_be_laid(pieces, tilt=0.1):
+def can_be_laid(pieces, tilt=0.1, bevel=0.06):
     return all(
-        bears(Scene(pieces[: n + 1]), tilt) and can_reach(Scene(pieces[:n]), piece)
+        surely_bears(Scene(pieces[: n + 1], bevel=bevel), tilt)
+        and can_reach(Scene(pieces[:n], bevel=bevel), piece)
         for n, piece in enumerate(pieces)
     )
 
@@ -36,32 +39,33 @@ def test_standing_covers_are_those_with_some_good_order():
     expected = {as_set(cover) for cover in everything if any(map(can_be_laid, permutations(cover)))}
     found = list(solve_standing(board, edition))
     assert {as_set(scene.pieces) for scene in found} == expected
-    assert 0 < len(found) == len(expected) == count_standing(board, edition) < len(everything)
+    assert 0 < len(found) == len(expected) == count_standing(board, edition).covers < len(everything)
     assert all(can_be_laid(scene.pieces) for scene in found)
 
 
 @pytest.mark.parametrize(("edition", "tilt"), [("junior", 0.1), ("junior", 8), ("adult", 0.1), ("adult", 12)])
-def test_the_sieve_never_contradicts_exact_statics(edition, tilt):
-    problem = Problem.of(Board.parse("xxx/xx."), Edition.of(edition))
-    batch = Search(problem, rng=np.random.default_rng(3)).burst(kernel.SAMPLE, 40)
+@pytest.mark.parametrize("bevel", [0, 0.06, 0.2])
+def test_the_sieve_never_contradicts_exact_statics(edition, tilt, bevel):
+    problem = Problem.of(Board.parse("xxx/xx."), replace(Edition.of(edition), bevel=bevel))
+    batch = Search(problem, rng=np.random.default_rng(3)).burst(kernel.SAMPLE, 100)
     kept, sure = sift(problem, batch, acceleration_of(tilt))
     proven = kept[sure >= acceleration_of(tilt)].tolist()
     dropped = [line for line in batch.tolist() if set(line) not in map(set, kept.tolist())]
     assert proven and dropped
-    assert all(can_be_laid(next(problem.named(line)), tilt) for line in proven)
-    assert not any(exact_order(problem, line, tilt) for line in dropped)
+    assert all(can_be_laid(next(problem.named(line)), tilt, bevel) for line in proven[:10])
+    assert not any(exact_order(problem, line, tilt) for line in dropped[:25])
 
 
 def test_a_piece_that_topples_is_no_standing_cover():
     hook = edition_of([shape("000 001 101 201")])
     board = Board.parse("x")
     assert len(list(covers(board, hook))) == 8
-    assert count_standing(board, hook) == 4  # only with the long arm upright
+    assert count_standing(board, hook).covers == 4  # only with the long arm upright
     assert fewest_standing(board, hook, min_tilt_deg=10) is None
 
 
 def test_pieces_of_one_shape_count_apart():
-    assert count_standing(rectangle(2, 1), edition_of([tile("x")] * 3)) == 6
+    assert count_standing(rectangle(2, 1), edition_of([tile("x")] * 3)) == (6, 1)
 
 
 @pytest.mark.parametrize("edition", ["junior", "adult"])

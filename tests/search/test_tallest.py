@@ -29,7 +29,7 @@ def require_buildable(found, tilt):
     assert settled.height == pytest.approx(found.height, abs=0.05)
 
 
-@pytest.mark.parametrize(("drawing", "edition"), [("xxxx/x..x", "junior"), ("xxx/x.x", "adult")])
+@pytest.mark.parametrize(("drawing", "edition"), [("xxx/xxx/.xx", "junior"), ("xxx/x.x", "adult")])
 def test_it_meets_the_bound_and_gives_the_same_tower_again(drawing, edition):
     found = tallest(Board.parse(drawing), edition)
     require_buildable(found, 1)

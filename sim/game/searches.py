@@ -1,0 +1,166 @@
+"""The searches as Python users call them: a board is whatever the commands take for BOARD.
+
+That is an id, a drawing, a file, a `Board` or a `Puzzle`. The edition is by default the board's own, else
+junior. An edition's name stands for that edition of `box`, or of the standard box; an `Edition` is used
+exactly as it is.
+"""
+
+import math
+import os
+from collections.abc import Iterator
+
+import numpy as np
+
+from sim.game.box import Box, is_box_file
+from sim.game.decks import BoardName, file_and_number, find_puzzle
+from sim.parts.board import Board
+from sim.parts.editions import Edition
+from sim.parts.numbers import real_number, whole_number
+from sim.parts.progress import Progress
+from sim.parts.scene import Scene, require_between
+from sim.puzzle import cover
+from sim.puzzle.difficulty import difficulty as measured_difficulty
+from sim.search import build_order
+from sim.search.hint import Hint
+from sim.search.hint import hint as next_hint
+from sim.search.tallest import SECONDS, Tallest
+from sim.search.tallest import tallest as search_tallest
+from sim.tower.tolerances import MARGINAL_DEG
+
+BoxName = Box | str | os.PathLike[str] | None
+Shuffle = np.random.Generator | int | None
+
+
+def solve(
+    board: BoardName,
+    edition: str | Edition | None = None,
+    *,
+    fewest: bool = False,
+    distinct: bool = False,
+    rng: Shuffle = None,
+    box: BoxName = None,
+) -> Iterator[Scene]:
+    """Every cover as a scene, lazily, and shuffled if `rng` is a generator or a seed.
+
+    `fewest` keeps to covers of the fewest pieces. `distinct` leaves out those that only swap equal pieces.
+
+    >>> len(next(solve("xxx/xxx", fewest=True)).pieces)
+    2
+    """
+    return cover.solve(*_area(board, edition, box), fewest=fewest, distinct=distinct, rng=_generator(rng))
+
+
+def solve_standing(
+    board: BoardName,
+    edition: str | Edition | None = None,
+    *,
+    fewest: bool = False,
+    most_pieces: int | None = None,
+    min_tilt_deg: float = MARGINAL_DEG,
+    distinct: bool = False,
+    rng: Shuffle = None,
+    box: BoxName = None,
+) -> Iterator[Scene]:
+    """As `solve`, for the covers that can be laid piece by piece. Each scene is in building order."""
+    return build_order.solve_standing(
+        *_area(board, edition, box),
+        fewest=fewest,
+        most_pieces=_most(most_pieces),
+        min_tilt_deg=real_number("the tilt to spare in degrees", min_tilt_deg),
+        distinct=distinct,
+        rng=_generator(rng),
+    )
+
+
+def count_covers(
+    board: BoardName,
+    edition: str | Edition | None = None,
+    *,
+    most_pieces: int | None = None,
+    distinct: bool = False,
+    progress: Progress | None = None,
+    box: BoxName = None,
+) -> int:
+    """How many sets of placed pieces cover the area. With `distinct`, equal pieces are not told apart.
+
+    >>> count_covers("xx/xx")
+    126820
+    """
+    count = cover.cover_counts(*_area(board, edition, box), most_pieces=_most(most_pieces), progress=progress)
+    return count.distinct if distinct else count.covers
+
+
+def difficulty(
+    board: BoardName, edition: str | Edition | None = None, beyond: float = math.inf, *, box: BoxName = None
+) -> float | None:
+    """The mean number of pieces that a guessing player lays, or None if the area has no cover.
+
+    Once it is plainly more than `beyond`, a rough figure is returned.
+    """
+    if beyond != math.inf:
+        beyond = real_number("beyond", beyond)
+    return measured_difficulty(*_area(board, edition, box), beyond)
+
+
+def tallest(
+    board: BoardName,
+    edition: str | Edition | None = None,
+    min_tilt_deg: float = 1.0,
+    seconds: float = SECONDS,
+    progress: Progress | None = None,
+    *,
+    free: bool = False,
+    keep_on_interrupt: bool = True,
+    box: BoxName = None,
+) -> Tallest | None:
+    """The tallest tower found whose every step leaves `min_tilt_deg` to spare; None if no base is found.
+
+    Its pieces lie level, unless `free` also lets them lean, hang, nest and bridge. The search ends by itself,
+    with the same tower each time, unless `seconds` or Ctrl-C cut it short and it returns the best so far.
+    In a loop over many searches, set `keep_on_interrupt` to False, so that Ctrl-C ends the loop.
+
+    >>> found = tallest("A1-01")
+    >>> found.height == found.upper_bound
+    True
+    """
+    return search_tallest(
+        *_area(board, edition, box),
+        real_number("the tilt to spare in degrees", min_tilt_deg),
+        real_number("the time limit in seconds", seconds),
+        progress,
+        free=free,
+        keep_on_interrupt=keep_on_interrupt,
+    )
+
+
+def hint(scene: Scene | str | os.PathLike[str], rng: Shuffle = None) -> Hint:
+    """The next step towards a standing base of few pieces. Pieces beside the area count as spares."""
+    if not isinstance(scene, Scene):
+        scene = Scene.load(os.fspath(scene))
+    return next_hint(scene, _generator(rng))
+
+
+def _area(board: BoardName, edition: str | Edition | None, box: BoxName) -> tuple[Board, Edition]:
+    if box is None and isinstance(board, str | os.PathLike):
+        file, _ = file_and_number(os.fspath(board))
+        if file is not None and is_box_file(file):  # a deck brings its own pieces and sizes
+            box = file
+    own = Box.of(box)
+    puzzle = find_puzzle(board, own)
+    if isinstance(edition, Edition):
+        return puzzle.board, edition
+    if edition is None and box is None and puzzle.built_with is not None:
+        return puzzle.board, puzzle.built_with
+    return puzzle.board, own.edition(puzzle.edition if edition is None else edition)
+
+
+def _most(pieces: int | None) -> int | None:
+    return None if pieces is None else whole_number("the most pieces", pieces)
+
+
+def _generator(rng: Shuffle) -> np.random.Generator | None:
+    if rng is None or isinstance(rng, np.random.Generator):
+        return rng
+    seed = whole_number("rng, unless it is a numpy Generator,", rng)
+    require_between("the seed", seed, 0, math.inf)
+    return np.random.default_rng(seed)
