@@ -4,15 +4,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.parts import limits
 from sim.parts.boxes import Boxes
 from sim.parts.errors import InputError
+from sim.parts.numbers import real_number
 from sim.parts.pieces import Piece, shape_of
 from sim.parts.polycube import TURNS, Cell, Floats, Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of, quaternion_of, yaw_matrix
+from sim.parts.shown import Shown
 
 LEVEL_DEG = 1e-3
 """A piece that leans by less lies level. A quaternion typed with six decimals is well within this."""
@@ -22,6 +25,8 @@ X, Y, Z, AXES, MASS, CUBES = 0, 1, 2, 3, 12, 13
 COLUMNS = 14
 
 _ROUNDING = 1e-9  # cubes; a middle this little short of a grid line is on it
+_UNIT_WITHIN = 1e-9  # a quaternion whose length is further from 1 is scaled
+_TURN_WITHIN = 0.01  # of a determinant or a squared length; a matrix typed with three decimals passes
 _FLAT_TURNS = TURNS.reshape(24, 9).astype(float)
 
 
@@ -35,13 +40,40 @@ class Lie(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Placed:
-    """`position` is the centroid in cubes; `quaternion` (x, y, z, w) turns `piece.shape` about it."""
+class Placed(Shown):
+    """`position` is the centroid in cubes; `quaternion` (x, y, z, w) turns `piece.shape` about it.
+
+    >>> domino = sim.Edition.of("junior").pieces["red-domino"]
+    >>> placed = sim.Placed.at(domino, [[0, 0, 0], [0, 0, 1]]).moved(dx=0.25)
+    >>> placed.position, placed.top
+    ((0.75, 0.5, 1.0), 2.0)
+    """
 
     piece: Piece
     position: Point
     quaternion: Quaternion = (0.0, 0.0, 0.0, 1.0)
     density: float = 1.0  # g/cm³
+
+    def __post_init__(self) -> None:
+        _require_piece(self.piece)
+        try:
+            x, y, z = map(float, self.position)
+            i, j, k, w = map(float, self.quaternion)
+            density, length = float(self.density), math.hypot(i, j, k, w)
+        except (TypeError, ValueError):
+            raise self._no_pose() from None
+        if not math.isfinite(x + y + z + length + density) or length == 0 or density <= 0:
+            raise self._no_pose()
+        if abs(length - 1) > _UNIT_WITHIN:
+            i, j, k, w = i / length, j / length, k / length, w / length
+        vars(self).update(position=(x, y, z), quaternion=(i, j, k, w), density=density)
+
+    def _no_pose(self) -> InputError:
+        return InputError(
+            "a pose is three finite numbers and a quaternion of four, with a density above 0. "
+            f"Change the position {self.position!r:.60}, the quaternion {self.quaternion!r:.60} "
+            f"or the density {self.density!r:.20}."
+        )
 
     def __hash__(self) -> int:
         # Nearly always enough, and far quicker than hashing the shape.
@@ -59,6 +91,12 @@ class Placed:
         piece: Piece, stance: Polycube, corner: Sequence[float], yaw: float = 0.0, density: float = 1.0
     ) -> "Placed":
         """`piece` turned to `stance`, its box's lowest corner at `corner`, then turned by `yaw` degrees."""
+        _require_piece(piece)
+        corner_at, yaw = _array("the corner", corner, 3), _finite("the yaw", yaw)
+        if not isinstance(stance, Polycube) or corner_at.ndim != 1:
+            raise InputError(
+                "give one of piece.shape.orientations as the stance, and [x, y, z] as the corner."
+            )
         try:
             turn = TURNS[piece.shape.turned.index(stance)]
         except ValueError:
@@ -71,19 +109,20 @@ class Placed:
                 f"these cubes are not {piece.name} in any orientation, which has the cubes "
                 f"{[list(cell) for cell in piece.shape.cells]}. Correct the cubes or the name."
             ) from None
-        return Placed.posed(piece, stance.centroid + corner, yaw_matrix(yaw) @ turn, density)
+        return Placed.posed(piece, stance.centroid + corner_at, yaw_matrix(yaw) @ turn, density)
 
     @staticmethod
     def at(
         piece: Piece, cubes: Sequence[Sequence[float]], yaw: float = 0.0, density: float = 1.0
     ) -> "Placed":
         """`piece` with the lowest corners of its cubes at `cubes`, then turned by `yaw` degrees."""
-        stance = shape_of(cubes)
-        return Placed.lying(piece, stance, np.mean(cubes, axis=0) + 0.5 - stance.centroid, yaw, density)
+        corners = _array("the list of cubes", cubes, 3).reshape(-1, 3)
+        stance = shape_of([[_plain(value) for value in corner] for corner in corners.tolist()])
+        return Placed.lying(piece, stance, np.mean(corners, axis=0) + 0.5 - stance.centroid, yaw, density)
 
     def moved(self, dx: float = 0.0, dy: float = 0.0, dz: float = 0.0) -> "Placed":
         x, y, z = self.position
-        return self.moved_to((x + float(dx), y + float(dy), z + float(dz)))
+        return self.moved_to((x + _finite("dx", dx), y + _finite("dy", dy), z + _finite("dz", dz)))
 
     def moved_to(self, position: Point) -> "Placed":
         """With its centroid at `position`, and turned as before."""
@@ -94,8 +133,11 @@ class Placed:
         return placed
 
     def turned(self, rotation: Floats) -> "Placed":
-        """Turned about its centroid by a matrix in the table's frame."""
-        return replace(self, quaternion=quaternion_of(rotation @ self.rotation))
+        """Turned about its centroid by a matrix in the table's frame, or by one of scipy's rotations."""
+        matrix = _array("a rotation", rotation.as_matrix() if hasattr(rotation, "as_matrix") else rotation, 3)
+        if matrix.shape != (3, 3) or not _is_turn(matrix):
+            raise InputError("a rotation is a 3 × 3 matrix that neither stretches nor mirrors. Change it.")
+        return Placed(self.piece, self.position, quaternion_of(matrix @ self.rotation), self.density)
 
     def levelled(self) -> "Placed":
         """In the nearest level pose, about the same centroid."""
@@ -186,9 +228,51 @@ class Placed:
     def cubes(self) -> list[list[float]]:
         """The lowest corner of each cube before `lie.yaw`, as a scene file has them."""
         corners = np.round(self.lie.stance.centres - 0.5 + self.position, 9).tolist()
-        return [[int(value) if value.is_integer() else value for value in corner] for corner in corners]
+        return [[_plain(value) for value in corner] for corner in corners]
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
         """The grid cell that holds the middle of each cube."""
         return tuple((x, y, z) for x, y, z in np.floor(self.centres + _ROUNDING).astype(int).tolist())
+
+
+def require_few_enough(pieces: int) -> None:
+    if pieces > limits.SCENE_PIECES:
+        raise InputError(
+            f"a scene has at most {limits.SCENE_PIECES} pieces, and this has {pieces}. Remove some."
+        )
+
+
+def _plain(value: float) -> float:
+    return int(value) if value.is_integer() else value
+
+
+def _require_piece(piece: object) -> None:
+    if not isinstance(piece, Piece):
+        raise InputError(
+            f'{piece!r:.60} is not a piece. Take one like Edition.of("junior").pieces["red-domino"].'
+        )
+
+
+def _finite(what: str, value: float) -> float:
+    number = value if type(value) is float else real_number(what, value)
+    if not math.isfinite(number):
+        raise InputError(f"{what} is a finite number, not {number}. Change it.")
+    return number
+
+
+def _array(what: str, given: Any, columns: int) -> Floats:
+    try:
+        array = np.asarray(given, dtype=float)
+    except (TypeError, ValueError):
+        array = None
+    if array is None or (array.size and array.shape[-1:] != (columns,)):
+        raise InputError(f"{what} has {columns} numbers to a row, and {given!r:.60} has not. Change it.")
+    return array
+
+
+def _is_turn(matrix: Floats) -> bool:
+    (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
+    determinant = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    squares = math.hypot(a, b, c, d, e, f, g, h, i) ** 2
+    return bool(abs(determinant - 1) < _TURN_WITHIN and abs(squares - 3) < _TURN_WITHIN)

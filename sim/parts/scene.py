@@ -1,6 +1,7 @@
 """The one immutable description of what lies on the table, which everything else makes or reads."""
 
 import math
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,25 +9,34 @@ from pathlib import Path
 
 import numpy as np
 
-from sim.parts import limits
+from sim.parts import limits, scene_file
 from sim.parts.board import Board
 from sim.parts.boxes import TOUCH, depth, near_bounds
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
+from sim.parts.errors import InputError, located
+from sim.parts.files import read_text, write_text
+from sim.parts.numbers import real_number, whole_number
 from sim.parts.pieces import PieceSet
-from sim.parts.placed import COLUMNS, Placed
+from sim.parts.placed import COLUMNS, Placed, require_few_enough
 from sim.parts.polycube import Floats
+from sim.parts.shown import Shown
 
 GRAVITY = 9.81  # m/s²
+_RANGES = {"friction": (0, limits.FRICTION), "cube_mm": limits.CUBE_MM, "bevel": (0, limits.BEVEL)}
 
 
 @dataclass(frozen=True)
-class Scene:
+class Scene(Shown):
     """Pieces in the order of building, on an optional board.
 
     `friction` holds between any two surfaces; 0.2 to 0.8 makes sense for plastic and wood.
     `cube_mm` is the edge of a cube. `note` is a line on what the scene shows.
     `bevel` is how far, in cubes, every edge of every cube is cut back at 45°; at 0 they are sharp.
+
+    >>> domino = sim.Edition.of("junior").pieces["red-domino"]
+    >>> scene = sim.Scene.on("x").adding(sim.Placed.at(domino, [[0, 0, 0], [0, 0, 1]]))
+    >>> scene.top, len(scene.spares)
+    (2.0, 7)
     """
 
     pieces: tuple[Placed, ...] = ()
@@ -38,41 +48,73 @@ class Scene:
     bevel: float = 0.0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "pieces", tuple(self.pieces))
-        require_between("friction", self.friction, 0, limits.FRICTION)
-        require_between("cube_mm", self.cube_mm, *limits.CUBE_MM)
-        require_between("bevel", self.bevel, 0, limits.BEVEL)
-        require_few_enough(len(self.pieces))
-        object.__setattr__(self, "bevel", float(self.bevel))
+        object.__setattr__(self, "pieces", _placed_pieces(self.pieces))
+        for name, (least, most) in _RANGES.items():
+            value = getattr(self, name)
+            if type(value) is not float:
+                value = real_number(name, value)
+                object.__setattr__(self, name, value)
+            require_between(name, value, least, most)
+        if not isinstance(self.edition, Edition):
+            object.__setattr__(self, "edition", Edition.of(self.edition))
+        if self.board is not None and not isinstance(self.board, Board):
+            object.__setattr__(self, "board", _board_of(self.board))
         if self.edition.bevel != self.bevel:  # so that what is built from `scene.edition` is cut alike
             object.__setattr__(self, "edition", replace(self.edition, bevel=self.bevel))
 
     @staticmethod
-    def on(board: Board | None, edition: str | Edition = "junior", pieces: Iterable[Placed] = ()) -> "Scene":
+    def on(
+        board: Board | str | None, edition: str | Edition = "junior", pieces: Iterable[Placed] = ()
+    ) -> "Scene":
         """A scene with the friction, the size of cube and the bevel of an edition."""
         edition = Edition.of(edition)
-        return Scene(tuple(pieces), board, edition, edition.friction, edition.cube_mm, bevel=edition.bevel)
+        area = None if board is None else _board_of(board)
+        placed = _placed_pieces(pieces)
+        return Scene(placed, area, edition, edition.friction, edition.cube_mm, bevel=edition.bevel)
 
     @staticmethod
     def load(name: str | Path, pieces: PieceSet | None = None) -> "Scene":
         """Read a file or a shipped scene. Its names are those of `pieces`, or else of its edition."""
-        from sim.parts.scene_file import load_scene
+        name = _path_of(name)
+        with located(name):
+            return Scene.parse(read_text(scene_file.scene_path(name)), pieces)
 
-        return load_scene(name, pieces)
+    @staticmethod
+    def parse(text: str, pieces: PieceSet | None = None) -> "Scene":
+        """Read the TOML of a scene file."""
+        scene = Scene(*scene_file.read_contents(text, pieces))
+        scene.require_possible()
+        return scene
+
+    def text(self) -> str:
+        """The TOML of its file, which reads back without the user's piece set."""
+        fields = (getattr(self, name) for name in scene_file.Contents._fields)
+        return scene_file.text_of(scene_file.Contents(*fields))
 
     def save(self, path: str | Path) -> None:
-        from sim.parts.scene_file import save_scene
-
-        save_scene(self, path)
+        write_text(_path_of(path), self.text())
 
     def with_pieces(self, pieces: Iterable[Placed]) -> "Scene":
-        return replace(self, pieces=tuple(pieces))
+        # All else has been checked, and searches make thousands of scenes.
+        scene = object.__new__(type(self))
+        vars(scene).update(vars(self), pieces=_placed_pieces(pieces))
+        vars(scene).pop("cube_rows", None)
+        return scene
 
     def adding(self, placed: Placed) -> "Scene":
         return self.with_pieces((*self.pieces, placed))
 
     def without(self, *indices: int) -> "Scene":
-        return self.with_pieces(placed for n, placed in enumerate(self.pieces) if n not in indices)
+        """Pieces are counted from 0, and from the end if negative, as in a list."""
+        count, gone = len(self.pieces), set()
+        for given in indices:
+            index = whole_number("the index of a piece", given)
+            if not -count <= index < count:
+                raise InputError(
+                    f"the scene has no piece {index}: it has {count}, counted from 0. Give one of those."
+                )
+            gone.add(index % count)
+        return self.with_pieces(placed for n, placed in enumerate(self.pieces) if n not in gone)
 
     @property
     def spares(self) -> PieceSet:
@@ -140,18 +182,41 @@ class Scene:
                 )
 
 
+def _placed_pieces(pieces: Iterable[Placed]) -> tuple[Placed, ...]:
+    if not isinstance(pieces, Iterable):
+        raise InputError(f"a scene's pieces are a list of Placed, not {pieces!r:.60}. Put them in a list.")
+    found = tuple(pieces)
+    require_few_enough(len(found))
+    for placed in found:
+        if not isinstance(placed, Placed):
+            raise InputError(f"{placed!r:.60} is not a placed piece. Make one with Placed.at(piece, cubes).")
+    return found
+
+
+def _board_of(given: object) -> Board:
+    if isinstance(given, str):
+        return Board.parse(given)
+    board = getattr(given, "board", given)  # a puzzle has one
+    if not isinstance(board, Board):
+        raise InputError(
+            f"{given!r:.60} is not a board. Give a Board, a puzzle, or a drawing like 'xxx/.x.'."
+        )
+    return board
+
+
+def _path_of(name: object) -> str:
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"{name!r:.60} is not the name of a file. Give text or a Path.")
+    return os.fsdecode(name)
+
+
 def slowness(scene: Scene) -> float:
     """How many times as long as 20 mm cubes this scene's cubes take to fall."""
     return math.sqrt(scene.cube_mm / 20)
 
 
 def require_between(what: str, value: float, least: float, most: float) -> None:
+    if not isinstance(value, float):
+        value = real_number(what, value)
     if not least <= value <= most:
         raise InputError(f"{what} is a finite number from {least:g} to {most:g}, not {value:g}. Change it.")
-
-
-def require_few_enough(pieces: int) -> None:
-    if pieces > limits.SCENE_PIECES:
-        raise InputError(
-            f"a scene has at most {limits.SCENE_PIECES} pieces, and this has {pieces}. Remove some."
-        )

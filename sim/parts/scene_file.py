@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import tomli_w
@@ -12,12 +12,11 @@ from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError, located, suggest
-from sim.parts.files import exists, read_text, shipped, write_text
+from sim.parts.files import exists, shipped
 from sim.parts.pieces import Piece, PieceSet, checked_name, colour_of, require_within_reach, shape_of
-from sim.parts.placed import Placed
+from sim.parts.placed import Placed, require_few_enough
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of
-from sim.parts.scene import Scene, require_between, require_few_enough
 from sim.parts.toml_io import read_toml
 
 VERSION = 2
@@ -47,32 +46,46 @@ class _SceneFile(msgspec.Struct, forbid_unknown_fields=True):
     piece: list[PieceRow] = []
 
 
+class Contents(NamedTuple):
+    """What a scene file says, in the order of a `Scene`'s fields."""
+
+    pieces: tuple[Placed, ...]
+    board: Board | None
+    edition: Edition
+    friction: float
+    cube_mm: float
+    note: str
+    bevel: float
+
+
 def shipped_scenes() -> list[str]:
     return sorted(path.stem for path in shipped("scenes").glob("*.toml"))
 
 
-def load_scene(name: str | Path, pieces: PieceSet | None = None) -> Scene:
+def scene_path(name: str | Path) -> Path:
+    """The file of that name, or else the shipped scene."""
     path = Path(name)
-    with located(name):
-        if not exists(path) or path.is_dir():
-            stem = str(name).lower().removesuffix(".toml")
-            if stem in shipped_scenes():
-                path = shipped("scenes", f"{stem}.toml")
-            elif not exists(path) and str(name) == path.stem:
-                raise InputError(f"no such file or shipped scene. {suggest(stem, shipped_scenes())}")
-        return parse_scene(read_text(path), pieces)
+    if not exists(path) or path.is_dir():
+        stem = str(name).lower().removesuffix(".toml")
+        if stem in shipped_scenes():
+            return shipped("scenes", f"{stem}.toml")
+        if not exists(path) and str(name) == path.stem:
+            raise InputError(f"no such file or shipped scene. {suggest(stem, shipped_scenes())}")
+    return path
 
 
-def parse_scene(text: str, pieces: PieceSet | None = None) -> Scene:
+def read_contents(text: str, pieces: PieceSet | None = None) -> Contents:
     file = read_toml(text, _SceneFile, VERSION)
     edition = Edition.of(file.edition, pieces)
     with located("board"):
         board = None if file.board is None else Board.parse(file.board)
     cube_mm = edition.cube_mm if file.cube_mm is None else file.cube_mm
     placed = read_rows(file.piece, edition.pieces)
-    scene = Scene(placed, board, edition, file.friction, cube_mm, file.note, file.bevel)
-    scene.require_possible()
-    return scene
+    return Contents(placed, board, edition, file.friction, cube_mm, file.note, file.bevel)
+
+
+def parse_scene(text: str, pieces: PieceSet | None = None) -> Any:  # until every caller has Scene.parse
+    return __import__("sim").Scene.parse(text, pieces)
 
 
 def read_rows(rows: list[PieceRow], box: PieceSet) -> tuple[Placed, ...]:
@@ -108,7 +121,11 @@ def _piece(row: PieceRow, box: PieceSet, number: int) -> Piece:
 
 
 def _placed(row: PieceRow, piece: Piece) -> Placed:
-    require_between("density", row.density, *limits.DENSITY)
+    least, most = limits.DENSITY
+    if not least <= row.density <= most:
+        raise InputError(
+            f"density is a finite number from {least:g} to {most:g}, not {row.density:g}. Change it."
+        )
     if row.position is None and row.quaternion is None:
         if row.cubes is None:
             raise InputError("'cubes' is missing. Add it, or give 'position' and 'quaternion'.")
@@ -166,7 +183,7 @@ def _lines(table: dict[str, Any]) -> str:
     )
 
 
-def scene_text(scene: Scene) -> str:
+def text_of(scene: Contents) -> str:
     """TOML that reads back without the user's piece set."""
     head: dict[str, Any] = {"version": VERSION if scene.bevel else _SHARP_VERSION}
     if scene.note:
@@ -182,5 +199,5 @@ def scene_text(scene: Scene) -> str:
     return "\n[[piece]]\n".join(map(_lines, [head, *rows]))
 
 
-def save_scene(scene: Scene, path: str | Path) -> None:
-    write_text(path, scene_text(scene))
+def scene_text(scene: Any) -> str:  # until every caller has Scene.text
+    return str(scene.text())

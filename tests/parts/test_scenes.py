@@ -12,7 +12,7 @@ from sim import Board, Edition, InputError, Placed, Scene
 from sim.parts.files import free_stem, writing
 from sim.parts.pieces import Piece
 from sim.parts.rotation import matrix_of
-from sim.parts.scene_file import parse_scene, scene_text, shipped_scenes
+from sim.parts.scene_file import shipped_scenes
 
 JUNIOR = Edition.of("junior").pieces
 TEXT = """version = 1
@@ -45,19 +45,19 @@ def test_yaw_turns_anticlockwise_about_the_centroid():
 
 
 def test_a_scene_is_read():
-    scene = parse_scene(TEXT)
+    scene = Scene.parse(TEXT)
     assert (scene.edition.storeys, str(scene.board), scene.friction, scene.cube_mm) == (2, "##", 0.4, 20)
     assert points(scene.pieces[1]) == [(1, 0, 2.5), (1, 1, 2.5)]
     assert scene.pieces[1].mass == 4
     assert scene.newtons(1) == pytest.approx(0.008 * 9.81)
-    assert parse_scene('edition = "mini"').cube_mm == 13
+    assert Scene.parse('edition = "mini"').cube_mm == 13
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_scene_as_people_save_it(tmp_path, encoding):
     typed = "# Zoë\n" + TEXT.upper().replace("RED-DOMINO", "Red domino").replace('"XX"', "“XX”")
     (path := tmp_path / "scene.toml").write_bytes(typed.replace("\n", "\r\n").encode(encoding))
-    assert Scene.load(path) == parse_scene(TEXT)
+    assert Scene.load(path) == Scene.parse(TEXT)
 
 
 @given(
@@ -70,7 +70,7 @@ def test_what_is_written_reads_back(shape, position, turn, note):
     else:
         placed = Placed.posed(piece, position, matrix_of(np.divide(turn, np.linalg.norm(turn))), 0.5)
     scene = Scene((placed,), Board.parse("x.x"), friction=0, cube_mm=7, note=note)
-    back = parse_scene(scene_text(scene))
+    back = Scene.parse(Scene.text(scene))
     assert back.with_pieces(()) == scene.with_pieces(())
     (read,) = back.pieces
     assert (read.name, read.piece.colour, read.density) == (piece.name, "#123456", 0.5)
@@ -80,14 +80,14 @@ def test_what_is_written_reads_back(shape, position, turn, note):
 def test_an_extra_copy_is_written_with_a_label():
     domino = JUNIOR["red-domino"]
     scene = Scene([Placed.lying(domino, domino.shape, (x, 0, 0)) for x in (0, 1)])
-    assert scene_text(scene).count("name =") == 1
-    assert parse_scene(scene_text(scene)) == scene
+    assert Scene.text(scene).count("name =") == 1
+    assert Scene.parse(Scene.text(scene)) == scene
 
 
 def test_a_quaternion_turns_the_cubes_as_they_are_written():
     text = '[[piece]]\nname = "red-domino"\ncubes = [[0,0,0],[0,0,1]]\n'
     text += "position = [0,0,5]\nquaternion = [0,1,0,1]"
-    assert points(parse_scene(text).pieces[0]) == [(-0.5, 0, 5), (0.5, 0, 5)]
+    assert points(Scene.parse(text).pieces[0]) == [(-0.5, 0, 5), (0.5, 0, 5)]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_quaternion_turns_the_cubes_as_they_are_written():
         ("yaw = 90", "position = [0, 0, 5]\nquaternion = [0, 0, 0, 0]", "no turn"),
         ("density = 2", "density = 0", "density is a finite number"),
         ("friction = 0.4", "friction = -1", "friction is a finite number"),
-        ("version = 1", "version = 2", "newer than this program"),
+        ("version = 1", "version = 3", "newer than this program"),
         (TEXT, "# nothing", "the file is empty"),
         ('"adult"', '"family"', "'adult'"),
         ('"xx"', '"x?"', "board: line 1, column 2"),
@@ -120,13 +120,13 @@ def test_a_quaternion_turns_the_cubes_as_they_are_written():
 )
 def test_a_bad_scene_names_its_fault(old, new, cause):
     with pytest.raises(InputError, match=cause):
-        parse_scene(TEXT.replace(old, new))
+        Scene.parse(TEXT.replace(old, new))
 
 
 def test_a_mirrored_piece_is_called_that():
     cubes = [list(cell) for cell in JUNIOR["blue-step"].shape.mirrored().cells]
     with pytest.raises(InputError, match="mirror image of blue-step"):
-        parse_scene(f'[[piece]]\nname = "blue-step"\ncubes = {cubes}')
+        Scene.parse(f'[[piece]]\nname = "blue-step"\ncubes = {cubes}')
 
 
 def test_only_a_true_overlap_of_turned_pieces_is_refused():
@@ -141,11 +141,11 @@ def test_only_a_true_overlap_of_turned_pieces_is_refused():
 @given(mangled(TEXT) | st.text(max_size=40))
 def test_any_text_gives_a_scene_or_our_error(text):
     try:
-        scene = parse_scene(text)
+        scene = Scene.parse(text)
     except InputError as error:
         assert str(error).endswith((".", "?"))
     else:
-        assert len(parse_scene(scene_text(scene)).pieces) == len(scene.pieces)
+        assert len(Scene.parse(Scene.text(scene)).pieces) == len(scene.pieces)
 
 
 def test_every_shipped_scene_opens_and_says_what_it_shows():

@@ -11,7 +11,6 @@ from sim.draw.still.picture import picture
 from sim.parts.errors import InputError
 from sim.parts.files import exists, refusing, require_writable, write_text
 from sim.parts.giraffe import Giraffe
-from sim.parts.scene_file import scene_text
 from sim.study.experiments import HARDEST_SHAKE
 from sim.study.frontier import Frontier
 from sim.study.lab import MOST_STEPS, Lab
@@ -95,7 +94,7 @@ def save_report(
         if isinstance(found, Lab):
             page = _lab_page(found, name or "a tower", giraffe, files)
         else:
-            files |= {f"tower-{n}.toml": scene_text(one.scene) for n, one in enumerate(found.towers, 1)}
+            files |= {f"tower-{n}.toml": one.scene.text() for n, one in enumerate(found.towers, 1)}
             page = _frontier_page(found, name or str(found.board), giraffe, files)
     if _is_page(out):
         write_text(out, page)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sim.parts.numbers import real_number
 from sim.parts.placed import Placed
 from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene, require_between
@@ -25,6 +26,7 @@ class Hand:
     def __post_init__(self) -> None:
         require_between("the hand's slip in cubes", self.slip, 0, 2)
         require_between("the hand's twist in degrees", self.twist, 0, 90)
+        vars(self).update(slip=real_number("slip", self.slip), twist=real_number("twist", self.twist))
 
     def place(self, scene: Scene, aim: Placed, rng: np.random.Generator) -> Placed:
         """Where a piece aimed at `aim` really comes to lie on `scene`. It always draws three numbers.

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Cell
 from sim.parts.scene import Scene
+from sim.parts.shown import Shown
 from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, joined
 from sim.tower.collision.squares import filled_by, trespassed_by
 from sim.tower.tolerances import CARRIES, HEIGHT_DIGITS
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Judgement(Shown):
     """`base_ok` is None without a board. `height` is in cubes. `tower` holds indices of pieces."""
 
     base_ok: bool | None
