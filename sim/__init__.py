@@ -1,5 +1,9 @@
 """A simulator of Ubongo Junior 3-D and Ubongo Mini. Lengths are in cubes, angles in degrees.
 
+>>> import sim
+>>> sim.check("good-tower").verdict
+'stands'
+
 The names here are the public interface, and docs/python.md describes them. Each loads when it is
 first used, so that `import sim` is instant. The modules behind them may change in any release.
 """
@@ -8,128 +12,127 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sim.bots.builders import Builder
-    from sim.bots.demo import demo
-    from sim.bots.playing import play_game
-    from sim.draw.formats.export import export
-    from sim.draw.paper.printing import save_pdf
-    from sim.draw.paper.sheet import save_sheet
-    from sim.draw.reports.lab_report import save_report
-    from sim.draw.reports.stats_report import stats_report
-    from sim.draw.still.picture import render
-    from sim.game.decks import deck, find_puzzle
-    from sim.game.generate import generate, generate_deck
-    from sim.game.saved import load_game, save_game
-    from sim.game.setup import Seat, Setup
-    from sim.parts.board import Board
-    from sim.parts.editions import Edition
-    from sim.parts.errors import IllegalMove, InputError, SolverError, UbongoError
-    from sim.parts.giraffe import Giraffe
-    from sim.parts.pieces import PieceSet
-    from sim.parts.placed import Placed
-    from sim.parts.scene import Scene
-    from sim.puzzle.cover import count_covers, narrowed, solve
-    from sim.puzzle.difficulty import difficulty
-    from sim.search.build_order import solve_standing
-    from sim.search.hint import hint
-    from sim.search.tallest import tallest
-    from sim.study.frontier import frontier
-    from sim.study.lab import lab
-    from sim.study.runs.stats import replay_round, stats
-    from sim.tower.collision.hand import Hand
-    from sim.tower.dynamics.settle import settle
-    from sim.tower.verdict.check import check
-    from sim.viewer.play.start import play, watch
-    from sim.viewer.sandbox.start import view
+    from sim.bots.builders import Builder as Builder
+    from sim.bots.demo import demo as demo
+    from sim.bots.playing import new_match as new_match
+    from sim.bots.playing import play_game as play_game
+    from sim.draw.formats.export import export as _export
+    from sim.draw.paper.printing import save_pdf as save_pdf
+    from sim.draw.paper.sheet import save_sheet as _save_sheet
+    from sim.draw.reports.lab_report import save_report as save_report
+    from sim.draw.reports.stats_report import stats_report as stats_report
+    from sim.draw.still.picture import render as _render
+    from sim.game.box import Box as Box
+    from sim.game.decks import deck as deck
+    from sim.game.decks import find_puzzle as find_puzzle
+    from sim.game.generate import generate as generate
+    from sim.game.generate import generate_deck as generate_deck
+    from sim.game.puzzles import Puzzle as Puzzle
+    from sim.game.rules import Game as Game
+    from sim.game.saved import load_game as load_game
+    from sim.game.saved import save_game as save_game
+    from sim.game.searches import count_covers as count_covers
+    from sim.game.searches import difficulty as difficulty
+    from sim.game.searches import hint as hint
+    from sim.game.searches import solve as solve
+    from sim.game.searches import solve_standing as solve_standing
+    from sim.game.searches import tallest as tallest
+    from sim.game.setup import Seat as Seat
+    from sim.game.setup import Setup as Setup
+    from sim.library.calls import on_scene as _on_scene
+    from sim.match.match import Match as Match
+    from sim.match.moves import Move as Move
+    from sim.parts.board import Board as Board
+    from sim.parts.editions import Edition as Edition
+    from sim.parts.errors import IllegalMove as IllegalMove
+    from sim.parts.errors import InputError as InputError
+    from sim.parts.errors import SolverError as SolverError
+    from sim.parts.errors import UbongoError as UbongoError
+    from sim.parts.giraffe import Giraffe as Giraffe
+    from sim.parts.pieces import Piece as Piece
+    from sim.parts.pieces import PieceSet as PieceSet
+    from sim.parts.placed import Placed as Placed
+    from sim.parts.scene import Scene as Scene
+    from sim.puzzle.cover import narrowed as narrowed
+    from sim.search.hint import Hint as Hint
+    from sim.search.resting import lower as _lower
+    from sim.search.tallest import Tallest as Tallest
+    from sim.study.frontier import Frontier as Frontier
+    from sim.study.frontier import frontier as frontier
+    from sim.study.lab import Lab as Lab
+    from sim.study.lab import lab as _lab
+    from sim.study.runs.stats import replay_round as replay_round
+    from sim.study.runs.stats import stats as stats
+    from sim.tower.collision.hand import Hand as Hand
+    from sim.tower.dynamics.settle import Settled as Settled
+    from sim.tower.dynamics.settle import settle as _settle
+    from sim.tower.verdict.check import Check as Check
+    from sim.tower.verdict.check import check as _check
+    from sim.viewer.play.start import play as play
+    from sim.viewer.play.start import watch as watch
+    from sim.viewer.sandbox.start import view as view
+
+    check = _on_scene(_check)
+    export = _on_scene(_export)
+    lab = _on_scene(_lab)
+    lower = _on_scene(_lower)
+    render = _on_scene(_render)
+    save_sheet = _on_scene(_save_sheet)
+    settle = _on_scene(_settle)
 
 _HOMES = {
     "parts.board": ("Board",),
     "parts.editions": ("Edition",),
     "parts.errors": ("IllegalMove", "InputError", "SolverError", "UbongoError"),
     "parts.giraffe": ("Giraffe",),
-    "parts.pieces": ("PieceSet",),
+    "parts.pieces": ("Piece", "PieceSet"),
     "parts.placed": ("Placed",),
     "parts.scene": ("Scene",),
-    "puzzle.cover": ("count_covers", "narrowed", "solve"),
-    "puzzle.difficulty": ("difficulty",),
-    "search.hint": ("hint",),
-    "tower.verdict.check": ("check",),
+    "puzzle.cover": ("narrowed",),
     "tower.collision.hand": ("Hand",),
-    "tower.dynamics.settle": ("settle",),
-    "search.build_order": ("solve_standing",),
-    "search.tallest": ("tallest",),
-    "bots.playing": ("play_game",),
-    "bots.builders": ("Builder",),
+    "tower.verdict.check": ("Check", "check"),
+    "tower.dynamics.settle": ("Settled", "settle"),
+    "search.hint": ("Hint",),
+    "search.resting": ("lower",),
+    "search.tallest": ("Tallest",),
+    "game.box": ("Box",),
     "game.decks": ("deck", "find_puzzle"),
-    "bots.demo": ("demo",),
     "game.generate": ("generate", "generate_deck"),
+    "game.puzzles": ("Puzzle",),
+    "game.rules": ("Game",),
     "game.saved": ("load_game", "save_game"),
+    "game.searches": ("count_covers", "difficulty", "hint", "solve", "solve_standing", "tallest"),
     "game.setup": ("Seat", "Setup"),
-    "study.frontier": ("frontier",),
-    "study.lab": ("lab",),
+    "match.match": ("Match",),
+    "match.moves": ("Move",),
+    "bots.builders": ("Builder",),
+    "bots.demo": ("demo",),
+    "bots.playing": ("new_match", "play_game"),
+    "study.frontier": ("Frontier", "frontier"),
+    "study.lab": ("Lab", "lab"),
     "study.runs.stats": ("replay_round", "stats"),
-    "draw.formats.export": ("export",),
-    "draw.reports.lab_report": ("save_report",),
     "draw.still.picture": ("render",),
+    "draw.reports.lab_report": ("save_report",),
+    "draw.reports.stats_report": ("stats_report",),
     "draw.paper.printing": ("save_pdf",),
     "draw.paper.sheet": ("save_sheet",),
-    "draw.reports.stats_report": ("stats_report",),
-    "viewer.play.start": ("play", "watch"),
+    "draw.formats.export": ("export",),
     "viewer.sandbox.start": ("view",),
+    "viewer.play.start": ("play", "watch"),
 }
-__all__ = [
-    "Board",
-    "Builder",
-    "Edition",
-    "Giraffe",
-    "Hand",
-    "IllegalMove",
-    "InputError",
-    "PieceSet",
-    "Placed",
-    "Scene",
-    "Seat",
-    "Setup",
-    "SolverError",
-    "UbongoError",
-    "check",
-    "count_covers",
-    "deck",
-    "demo",
-    "difficulty",
-    "export",
-    "find_puzzle",
-    "frontier",
-    "generate",
-    "generate_deck",
-    "hint",
-    "lab",
-    "load_game",
-    "narrowed",
-    "play",
-    "play_game",
-    "render",
-    "replay_round",
-    "save_game",
-    "save_pdf",
-    "save_report",
-    "save_sheet",
-    "settle",
-    "solve",
-    "solve_standing",
-    "stats",
-    "stats_report",
-    "tallest",
-    "view",
-    "watch",
-]
+_HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
+__all__ = sorted(_HOME_OF)
 
 
-def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(f"sim.{module}"), name)
-    raise AttributeError(f"module 'sim' has no attribute {name!r}")
+if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOME_OF:
+            raise AttributeError(f"module 'sim' has no attribute {name!r}")
+        thing = getattr(import_module(f"sim.{_HOME_OF[name]}"), name)
+        if not isinstance(thing, type):
+            thing = import_module("sim.library.calls").public(thing, name)
+        return globals().setdefault(name, thing)
 
 
 def __dir__() -> list[str]:
