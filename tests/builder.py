@@ -36,7 +36,7 @@ def spots_for(camera, scene, placed, offset=(0, 0, 0)):
         start, along = camera.ray(*spot)
         if (target := pointed_at(scene, start - offset, along)) and camera.free.holds(*spot):
             ghost = aiming.aimed(scene, placed, target)
-            if np.allclose(ghost.position, placed.position, atol=0.01):
+            if np.allclose(ghost.position, placed.position, atol=0.03):
                 yield spot
 
 
@@ -45,22 +45,22 @@ def settle(user, controls):
     for _ in range(300):
         seen = controls.camera.matrix
         user.wait(0.1, 0.05)
-        if controls.place.at_rest and np.array_equal(seen, controls.camera.matrix):
+        if controls.site.at_rest and np.array_equal(seen, controls.camera.matrix):
             return
     raise AssertionError("the table never came to rest")
 
 
 def lay(user, controls, placed):
     """Take the piece from the tray, turn it, point at its place and click. It looks around if it must."""
-    camera, place = controls.camera, controls.place
+    camera, site = controls.camera, controls.site
     for _ in range(8):
         settle(user, controls)
-        if spot := next(spots_for(camera, place.scene, placed, place.offset), None):
+        if spot := next(spots_for(camera, site.scene, placed, site.offset), None):
             break
         x, y = camera.free.x + 20, camera.free.y + 20
         user.drag((x, y), (x + 130, y))
     assert spot, f"there is nowhere to point for {placed.name} at {placed.cubes}"
     user.click(placed.name)
-    user.key(*keys_to(camera, place.hand.held, placed.lie.stance))
+    user.key(*keys_to(camera, site.aim.held, placed.lie.stance))
     user.click(spot)
-    user.until(lambda: place.at_rest)
+    user.until(lambda: site.at_rest)

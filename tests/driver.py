@@ -1,5 +1,6 @@
 """Drives the real window on a virtual X server, with real pointer and key events and its own clock."""
 
+import math
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 PACKAGES = (
     "xvfb xdotool libgl1-mesa-dri libglx-mesa0 libegl1 libgl1 libglu1-mesa fontconfig fonts-dejavu-core"
 )
+_STRIDE = 70  # pixels between two events of a travelling pointer
 _BUTTONS = {"left": 1, "middle": 2, "right": 3}
 
 
@@ -58,6 +60,7 @@ class Driver:
         self.window = Window(size=size, clock=lambda: self.seconds)
         self.window.native.set_location(0, 0)
         self.ui = self.window.ui
+        self._at = (0, 0)
         self._send("mousemove", 0, 0)
 
     def show(self, screen):
@@ -107,10 +110,26 @@ class Driver:
     def says(self, words):
         return words in " ".join(self.ui.texts)
 
-    def move(self, to):
-        """`to` is (x, y) or a widget's name."""
+    def move(self, to, seconds=0.0):
+        """Travel to (x, y) or to a widget's name, with a frame at each stride. It never jumps."""
+        from pyglet.libs.x11 import xlib
+
         x, y = self.spot(to).middle if isinstance(to, str) else to
-        self._send("mousemove", round(x * self.ui.scale), round(y * self.ui.scale))
+        (x0, y0), self._at = self._at, (round(x * self.ui.scale), round(y * self.ui.scale))
+        strides = max(1, math.ceil(math.dist((x0, y0), self._at) / _STRIDE))
+        display = self.window.native._x_display
+        for n in range(1, strides + 1):
+            x, y = (round(a + (b - a) * n / strides) for a, b in zip((x0, y0), self._at, strict=True))
+            xlib.XWarpPointer(display, 0, xlib.XDefaultRootWindow(display), 0, 0, 0, 0, x, y)
+            self._receive()
+            self.wait(seconds / strides)
+
+    @contextmanager
+    def pressing(self, button="left"):
+        self.presses += 1
+        self._send("mousedown", _BUTTONS[button])
+        yield
+        self._send("mouseup", _BUTTONS[button])
 
     def click(self, at=None, button="left"):
         if at is not None:
@@ -120,11 +139,9 @@ class Driver:
 
     def drag(self, start, *through, button="left"):
         self.move(start)
-        self.presses += 1
-        self._send("mousedown", _BUTTONS[button])
-        for place in through:
-            self.move(place)
-        self._send("mouseup", _BUTTONS[button])
+        with self.pressing(button):
+            for place in through:
+                self.move(place)
 
     def scroll(self, notches):
         self._send("click", "--repeat", abs(notches), "--delay", 1, 4 if notches > 0 else 5)

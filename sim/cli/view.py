@@ -1,12 +1,17 @@
 """`ubongo view`."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sim.cli import options
 from sim.parts.errors import InputError
+
+if TYPE_CHECKING:
+    from sim.game.box import Box
+    from sim.parts.pieces import PieceSet
 
 
 def command(
@@ -19,19 +24,29 @@ def command(
     edition: options.EditionOption = None,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
+    box: options.BoxOption = None,
+    bevel: options.BevelOption = None,
 ) -> None:
     """Build by hand in a 3-D window, see why a tower stands, and tilt and shake the table."""
-    from sim.game.decks import deck
     from sim.parts.scene import Scene
-    from sim.viewer.sandbox.start import view
+    from sim.viewer.sandbox.start import empty_scene, view
 
-    if scene is None:
-        first = board if board is not None else deck(edition or "junior")[0].id
-        start = Scene.on(*options.board_from(first, edition, pieces))
-    elif board is None and edition is None:
-        start = Scene.load(scene, options.pieces_from(pieces))
-    else:
+    if scene is not None and (board is not None or edition is not None):
         raise InputError(
             "a scene has its own board and edition. Give either SCENE, or --board and --edition."
         )
-    view(start, options.giraffe_from(giraffe), name=Path(scene or "").stem)
+    own = options.box_from(box, edition=edition, pieces=pieces, giraffe=giraffe, bevel=bevel)
+    if scene is not None:
+        start = Scene.load(scene, options.pieces_from(pieces) or _pieces_in(own))
+        start = start if bevel is None else replace(start, bevel=bevel)
+    elif board is not None:
+        start = Scene.on(*options.board_from(board, edition, pieces, box, bevel))
+    else:
+        start = empty_scene(own, edition)
+    view(start, name=Path(scene or "").stem, box=own)
+
+
+def _pieces_in(box: "Box") -> "PieceSet | None":
+    """The box's own pieces, whose names a scene may use."""
+    edition = box.edition()
+    return None if edition.has_shipped_pieces else edition.pieces

@@ -19,12 +19,14 @@ _LEAST_HOVER = 0.5
 _HOVER_LESS = 0.45  # for each further cube of height: a tall piece hides less of its ghost, and has less room
 _SEARCH, _FIRST_SEARCH = 0.002, 0.012  # real seconds in a tick for easy mode, with a ghost and without
 _CATCH_UP = 0.15  # seconds of CPU time that easy mode gets to catch up with a quick click
+_LEVEL_DEG = 0.4  # a piece that is tilted back to within this lies level again
 
 
 class Aim:
     """`ghost` is exactly where the piece will lie, and `hover` is where it floats meanwhile.
 
     Only easy mode can be without a ghost. `room` is the least and greatest (x, y) that may be aimed at.
+    A tilted piece first touches at `touch`, and its ghost is where it comes to rest from there.
     With `snap` the piece keeps to the grid above the base too.
     """
 
@@ -33,9 +35,10 @@ class Aim:
     ) -> None:
         self.scene, self.room, self.easy, self.snap = scene, room, easy, snap
         self.held = held.levelled()
-        self.hover = held
+        self.taken_at = self.hover = held
         self.target = aiming.next_target(scene)
         self.ghost: Placed | None = None
+        self.touch: Placed | None = None
         self.way_in = (0.0, 0.0)  # where it is lowered, from its ghost, before it is slid in
         self.fits: Fits | None = None
         self._fits_at: dict[Cell | None, Fits] = {}  # so that a cell keeps the fit that was chosen there
@@ -52,7 +55,7 @@ class Aim:
     def point(self, ray: Ray) -> None:
         """Aim at what the player means by a ray from their eye."""
         target = pointed_at(self.scene, *ray)
-        if self.ghost and not self.easy:
+        if self.ghost and self.held.level and not self.easy:
             target = aiming.past_the_edge(self.scene, self.held, self.ghost, ray, target, self.snap) or target
         self.at(target or self.target)
         self._ray = ray
@@ -69,6 +72,10 @@ class Aim:
 
     def refresh(self) -> None:
         """Work out the ghost anew."""
+        self.touch = None
+        if not self.held.level:
+            self._land_tilted()
+            return
         if not self.easy:
             self.fits = None
             self._land(self._aimed())
@@ -78,6 +85,12 @@ class Aim:
             self._fits_at[cell] = Fits(self.scene, self.held, cell)
         self.fits = self._fits_at[cell]
         self._follow(self.fits)
+
+    def _land_tilted(self) -> None:
+        self.touch = aiming.first_touch(self.scene, self.held, self.target)
+        self.ghost = aiming.rest_of(self.scene, self.touch)
+        self.way_in, self.fits = (0.0, 0.0), None
+        self.hover = self.touch.moved(dz=self.touch.top - self.touch.bottom + _LEAST_HOVER)
 
     def _aimed(self) -> Placed:
         """In the judged storeys only the cell matters, and most moves of the pointer stay within one."""
@@ -108,22 +121,32 @@ class Aim:
             self.hover = ghost.moved(*self.way_in, tall + air)
         self.ghost = ghost
 
+    def turn_to(self, held: Placed) -> None:
+        """Hold the piece as `held` is turned. Easy mode keeps it level."""
+        self.held = held.levelled() if self.easy or held.lie.lean < _LEVEL_DEG else held
+        self.ghost = None if self.touch else self.ghost
+        self.refresh()
+
     def turn(self, axis: Floats) -> None:
         """A quarter turn, anticlockwise about an axis of the grid."""
-        self.held = aiming.quarter_turned(self.held, axis)
-        self.refresh()
+        if self.held.level:
+            self.turn_to(aiming.quarter_turned(self.held, axis))
+        else:
+            self.tilt(axis, 90)
+
+    def tilt(self, axis: Floats, degrees: float) -> None:
+        """Any turn, anticlockwise about a unit vector."""
+        self.turn_to(self.held.turned(aiming.about(axis, degrees)))
 
     def twist(self, degrees: float) -> None:
         """A fine turn about the upright."""
-        self.held = self.held.turned(yaw_matrix(degrees))
-        self.refresh()
+        self.turn_to(self.held.turned(yaw_matrix(degrees)))
 
     def cycle(self, by: int = 1) -> None:
         """On to the next orientation, or in easy mode to the next placement that fits."""
         if self.fits is None:
             turns = aiming.orientations(self.held)
-            self.held = turns[by % len(turns)].turned(yaw_matrix(self.held.lie.yaw))
-            self.refresh()
+            self.turn_to(turns[by % len(turns)].turned(yaw_matrix(self.held.lie.yaw)))
         else:
             self.fits.steps += by
             self._follow(self.fits)
@@ -134,6 +157,9 @@ class Aim:
             x, y, _ = np.add(self.fits.cell or self.target.cell, way).tolist()
             gaps = [cell for cell in open_cells(self.scene) if cell[:2] == (x, y)]
             self.at(Target.under(gaps[0]) if gaps else top_of(self.scene, x + 0.5, y + 0.5))
+        elif self.touch is not None:
+            x, y, _ = np.add(self.target.point, way * aiming.FINE_STEP).tolist()
+            self.at(top_of(self.scene, x, y))
         elif self.ghost is not None:
             ghost = aiming.stepped(self.scene, self.ghost, way, self.snap)
             self._ray, self.target = None, aiming.target_for(ghost)
@@ -145,15 +171,24 @@ class Aim:
             self.fits.search(_FIRST_SEARCH if self.fits.waiting else _SEARCH)
             self._follow(self.fits)
 
-    def final_ghost(self) -> Placed | None:
-        """The ghost for letting go, which is never a stale one from an unfinished search."""
+    def catch_up(self) -> None:
+        """Give easy mode a moment to finish the search that a quick click has overtaken."""
         if self.fits is not None and self.fits.waiting:
             self.fits.search(_CATCH_UP, time.thread_time)
             self._follow(self.fits)
-        return None if self.fits and self.fits.waiting else self.ghost
+
+    @property
+    def release(self) -> Placed | None:
+        """Where the hand lets go. It guides a tilted piece to its rest, unless that is a tumble away."""
+        if self.fits is not None and self.fits.waiting:
+            return None  # the ghost is a stale one
+        if self.touch is not None and self.ghost is not None:
+            return self.ghost if aiming.can_guide(self.scene, self.touch, self.ghost) else self.touch
+        return self.ghost
 
     def path(self) -> list[Placed]:
-        """The poses by which the piece comes down to its ghost."""
-        assert self.ghost is not None
-        beside = [self.ghost.moved(*self.way_in)] if any(self.way_in) else []
-        return [self.hover, *beside, self.ghost]
+        """The poses by which the piece comes down."""
+        last = self.touch or self.ghost
+        assert last is not None
+        beside = [last.moved(*self.way_in)] if any(self.way_in) else []
+        return [self.hover, *beside, last]

@@ -16,9 +16,11 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import TURNS, Cell, Floats, Polycube
 from sim.parts.rotation import quaternion_of, yaw_matrix
 from sim.parts.scene import Scene
+from sim.search import resting
 from sim.tower.collision.contacts import TABLE, contacts_of, joined
 from sim.tower.collision.sweep import can_reach, eased_in, fits, in_base, landing, lowered
 from sim.tower.statics.equilibrium import Statics
+from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import cells_outside
 
 FINE_STEP = 0.05  # cubes, of a step off the grid
@@ -26,6 +28,7 @@ _EASY_DEG = 0.5  # the tilt that a placement of easy mode should have to spare
 _EASY_REACH = 1.6  # cubes from a gap within which easy mode takes the pointer to mean that gap
 _SAME_HEIGHT = 0.01  # cubes; the graze that collision allows
 _EASED_BY = 0.7  # cubes that a piece gives way sideways to a wall beside the pointer
+_GUIDED = 0.8  # cubes that a piece's middle may sink or slide while a hand still guides it
 _FEW = 16  # pieces; with more, easy mode asks no linear program
 
 
@@ -111,6 +114,16 @@ def first_touch(scene: Scene, held: Placed, target: Target) -> Placed:
     return landing(scene, replace(held, position=(x, y, 0.0)))
 
 
+def rest_of(scene: Scene, touch: Placed) -> Placed:
+    """Where a piece comes to rest from its first touch, if the others stay."""
+    return resting.lower(scene, touch) or touch
+
+
+def can_guide(scene: Scene, touch: Placed, rest: Placed) -> bool:
+    """Whether a hand can keep hold of the piece from its first touch to its rest."""
+    return math.dist(touch.position, rest.position) <= _GUIDED and can_reach(scene, rest)
+
+
 def aimed(scene: Scene, held: Placed, target: Target, snap: bool = False) -> Placed:
     """Where it lands. In the judged storeys that is always on the grid, and above them only with `snap`."""
     if scene.board is None or target.cell[2] >= scene.edition.storeys:
@@ -170,10 +183,13 @@ def easy_cell(scene: Scene, target: Target) -> Cell | None:
 
 
 def _stays(scene: Scene, placed: Placed) -> bool:
+    """Surely, and not merely because friction wedges it, which real blocks may not bear out."""
     after = scene.adding(placed)
     contacts = contacts_of(after)
-    statics = Statics(after, joined([len(scene.pieces)], contacts), contacts)
-    return statics.bears(_EASY_DEG) if len(statics.pieces) <= _FEW else not statics.plainly_falls
+    touched = joined([len(scene.pieces)], contacts)
+    if len(touched) > _FEW:
+        return not Statics(after, touched, contacts).plainly_falls
+    return surely_bears(after.with_pieces(after.pieces[n] for n in sorted(touched)), _EASY_DEG)
 
 
 def fitting_at(scene: Scene, held: Placed, cell: Cell) -> Iterator[Placed | None]:
@@ -206,15 +222,3 @@ def fitting_at(scene: Scene, held: Placed, cell: Cell) -> Iterator[Placed | None
         yield None
     if not found:
         yield from shaky
-
-
-def can_take(scene: Scene, piece: int) -> bool:
-    """Whether a hand gets the piece out. One that has fallen askew, or is in a tangle, always comes."""
-
-    def free(n: int) -> bool:
-        return can_reach(scene.without(n), scene.pieces[n])
-
-    if not scene.pieces[piece].level or free(piece):
-        return True
-    above = [n for n, placed in enumerate(scene.pieces) if placed.top > scene.pieces[piece].bottom]
-    return not any(free(n) or not scene.pieces[n].level for n in sorted(above, reverse=True))

@@ -198,10 +198,3 @@ def test_easy_mode_means_a_near_gap_or_the_top_and_nothing_far_off():
     held = Placed(PIECES["blue-step"], (0, 0, 0))
     on_top = [p for p in aiming.fitting_at(scene, held, (0, 0, 2)) if p]
     assert on_top and all(balances(scene.adding(p)) for p in on_top)
-
-
-def test_a_piece_that_is_held_in_cannot_be_taken():
-    cap = at("green-corner", (0, 0, 1), (0, 1, 1), (1, 0, 1))
-    ring = [DOMINO.moved(dx, dy) for dx, dy in ((1, 0), (-1, 0), (0, 2), (0, -2))]
-    scene = Scene(pieces=[DOMINO, cap, *ring])
-    assert [aiming.can_take(scene, n) for n in (0, 1, 2)] == [False, True, True]

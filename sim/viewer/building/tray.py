@@ -1,110 +1,151 @@
-"""The tray of spare pieces, and beside it the buttons that turn the held one."""
+"""The tray of spare pieces, and beside it the buttons that work the hand."""
 
 import math
-from collections import Counter
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sim.draw.models.look import INK, piece_item
-from sim.match.aiming import next_target
+from sim.parts.language import N_, _
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.viewer.building.site import Site
 from sim.viewer.gl.events import Rect
-from sim.viewer.ui.widgets import ACCENT, HELP_HEIGHT, MUTED, WHITE, Spot, Ui
+from sim.viewer.gl.stage import Stage
+from sim.viewer.ui.widgets import ACCENT, HELP_HEIGHT, MUTED, WHITE, Spot, Style, Ui
 
-if TYPE_CHECKING:
-    from sim.viewer.building.controls import Controls
+HEIGHT = 122
+_SLOTS, _WIDEST_SLOT, _PAGER, _EDGE = 8, 116, 34, 8
+_BUTTON = 54  # units across, with its gap
+_PAD = 5 * _BUTTON
 
-HEIGHT = 104
-_SLOTS, _SLOT, _PAD, _PAGER = 8, 86, 256, 30
+# The spot's name, its picture, the key that does the same, and its tip.
 _TURNS = (
-    (("↻ Spin", "left", "←"), ("↑ Tip", "up", "↑"), ("↶ Roll", "z", "Z")),
-    (("↺ Spin", "right", "→"), ("↓ Tip", "down", "↓"), ("↷ Roll", "x", "X")),
+    (
+        ("spin", "spin", "right", N_("Spin (→)")),
+        ("tip", "tip", "down", N_("Tip towards you (↓)")),
+        ("roll", "turn", "x", N_("Roll to the right (X)")),
+        ("tilt", "tilt", "ctrl+right", N_("Tilt a little to the right (Ctrl+→)")),
+    ),
+    (
+        ("spin back", "spin-back", "left", N_("Spin back (←)")),
+        ("tip back", "tip-back", "up", N_("Tip away from you (↑)")),
+        ("roll back", "turn-left", "z", N_("Roll to the left (Z)")),
+        ("tilt back", "tilt-back", "ctrl+left", N_("Tilt a little to the left (Ctrl+←)")),
+    ),
 )
 
 
 def strip_of(ui: Ui) -> Rect:
     """Just above the help bar."""
-    return Rect(0, ui.rect.height - HELP_HEIGHT - HEIGHT - 10, ui.rect.width, HEIGHT)
+    return Rect(0, ui.rect.height - HELP_HEIGHT - HEIGHT - 8, ui.rect.width, HEIGHT)
 
 
-def page_of(place: Site, page: int) -> list[Piece]:
-    """Each piece keeps its slot, whether it is there or not."""
-    first = page % math.ceil(len(place.box) / _SLOTS) * _SLOTS
-    return list(place.box)[first : first + _SLOTS]
+class Tray:
+    """`press` hears of a piece that is pressed, and `use` of a button, by the key that does the same."""
 
+    def __init__(
+        self, site: Site, stage: Stage, press: Callable[[Piece], object], use: Callable[[str], object]
+    ) -> None:
+        self.site, self.stage, self.press, self.use = site, stage, press, use
+        self.page = 0
+        self.nudging = False  # a drag nudges a laid piece, and does not take it
 
-def draw(ui: Ui, strip: Rect, controls: "Controls") -> None:
-    place, pager = controls.place, _PAGER * (len(controls.place.box) > _SLOTS)
-    whole = strip.centred(min(len(place.box), _SLOTS) * _SLOT + pager + _PAD + 26, HEIGHT)
-    ui.panel(whole)
-    hand, fits = place.hand, place.hand and place.hand.fits
-    searched = fits and (fits.chosen, len(fits.found), fits.complete)
-    state = controls, place, whole, controls.page, place.scene, hand, searched, place.box
-    ui.reuse(
-        "tray", (*state, place.easy, place.copies, place.locked), partial(_fill, ui, whole, controls, pager)
-    )
+    def slots(self) -> list[Piece]:
+        """Each piece keeps its slot, whether it is there or not."""
+        pieces = list(self.site.turn.pieces)
+        first = self.page % max(math.ceil(len(pieces) / _SLOTS), 1) * _SLOTS
+        return pieces[first : first + _SLOTS]
 
+    def draw(self, ui: Ui, strip: Rect) -> None:
+        site, holding = self.site, self.site.holding
+        count = min(len(site.turn.pieces), _SLOTS)
+        pager = _PAGER if len(site.turn.pieces) > _SLOTS else 0
+        fixed = pager + _PAD + 3 * _EDGE
+        slot = min(_WIDEST_SLOT, (strip.width - 2 * _EDGE - fixed) / max(count, 1))
+        whole = strip.centred(count * slot + fixed, HEIGHT)
+        ui.panel(whole)
+        fits = site.aim.fits if site.aim else None
+        searched = fits and (fits.chosen, len(fits.found), fits.complete)
+        hand = site.aim, searched, holding.easy, holding.touching, self.nudging
+        state = self, whole, self.page, site.scene, holding.in_tray(), hand, site.locked, _("Let go")
+        ui.reuse("tray", state, partial(self._fill, ui, whole.inset(_EDGE), slot, pager))
 
-def _fill(ui: Ui, whole: Rect, controls: "Controls", pager: float) -> None:
-    place, spares = controls.place, controls.place.spares() + Counter(list(controls.place.fallen()))
-    for n, piece in enumerate(page_of(place, controls.page)):
-        slot = Rect(whole.x + 9 + n * _SLOT, whole.y + 8, _SLOT - 4, HEIGHT - 16)
-        _draw_slot(ui, slot, controls, piece, n + 1, 0 if place.locked else spares[piece])
-    pad = Rect(whole.right - _PAD - 9, whole.y + 8, _PAD, HEIGHT - 16)
-    if pager:
-        column = Rect(pad.x - pager - 8, pad.y, pager - 2, pad.height)
-        for rect, text, by in zip(column.rows(2, 4), "▲▼", (-1, 1), strict=True):
-            turn = partial(setattr, controls, "page", controls.page + by)
-            ui.button(rect, text, turn, size=11, tip="More pieces")
-    _draw_pad(ui, pad, controls)
+    def _fill(self, ui: Ui, inner: Rect, slot: float, pager: float) -> None:
+        for n, piece in enumerate(self.slots()):
+            self._draw_slot(ui, Rect(inner.x + n * slot, inner.y, slot - 4, inner.height), piece, n + 1)
+        pad = Rect(inner.right - _PAD, inner.y, _PAD, inner.height)
+        if pager:
+            column = Rect(pad.x - pager - _EDGE, pad.y, pager, pad.height)
+            for rect, icon, by in zip(column.rows(2, 4), ("up", "down"), (-1, 1), strict=True):
+                turn = partial(setattr, self, "page", self.page + by)
+                ui.button(rect, "", turn, icon=icon, tip=_("More pieces"), name=f"page {icon}")
+        turning, last = (
+            pad._replace(width=4 * _BUTTON - 4),
+            Rect(pad.right - _BUTTON, pad.y, _BUTTON, pad.height),
+        )
+        if self.site.holding.easy:
+            self._draw_fits(ui, turning)
+        else:
+            self._draw_turns(ui, turning)
+        self._draw_touch(ui, last)
 
+    def _draw_slot(self, ui: Ui, slot: Rect, piece: Piece, number: int) -> None:
+        site = self.site
+        left = 0 if site.locked else site.holding.in_tray()[piece]
+        held = site.aim is not None and site.aim.held.piece == piece
+        fallen = not (left or held or site.locked) and piece in site.holding.fallen()
+        tip = _("Put it back") if held else _("Fetch it from the table") if fallen else ""
+        name = piece.name or f"piece {number}"
+        over = ui.spot(Spot(name, slot, press=partial(self.press, piece), tip=tip, through=True))
+        if held or (over and (left or fallen)):
+            ui.box(slot, "#dcefe9" if held else "#efeadd", 10)
+        if held:
+            ui.box(slot, ACCENT, 10, outline=2)
+        side = min(slot.width, slot.height) - 2
+        bevel = site.scene.bevel
+        portrait = partial(self.stage.portrait, piece_item(Placed(piece, (0.0, 0.0, 0.0)), bevel=bevel))
+        ui.picture(slot.centred(side, side), (piece, bevel), portrait, WHITE if left else "#ffffff30")
+        if held or fallen:
+            ui.icon(slot.centred(44, 44), "put-back" if held else "fallen")
+        corner = Rect(slot.x + 5, slot.y + 2, slot.width - 10, 16)
+        ui.label(corner, str(number), 12, MUTED)
+        if left > 1:
+            ui.label(corner, f"×{left}", 12, INK, "right", True)
 
-def _draw_slot(ui: Ui, slot: Rect, controls: "Controls", piece: Piece, number: int, left: int) -> None:
-    hand, name = controls.place.hand, piece.name or f"piece {number}"
-    held = hand is not None and hand.held.piece == piece
-    tip = "Put it back" if held else name if left else ""
-    over = ui.spot(Spot(name, slot, press=partial(controls.press_tray, piece), tip=tip, through=True))
-    if held or (over and left):
-        ui.box(slot, "#dcefe9" if held else "#efeadd", 10)
-    if held:
-        ui.box(slot, ACCENT, 10, outline=2)
-    ui.picture(
-        slot.centred(76, 76),
-        piece,
-        lambda size: controls.window.stage.portrait(piece_item(Placed(piece, (0.0, 0.0, 0.0))), size),
-        WHITE if left else "#ffffff70" if held else "#ffffff24",
-    )
-    corner = Rect(slot.x + 5, slot.y + 2, slot.width - 10, 16)
-    ui.label(corner, str(number), 11, MUTED)
-    if left > 1:
-        ui.label(corner, f"×{left}", 12, INK, "right", True)
+    def _button(self, ui: Ui, rect: Rect, name: str, icon: str, key: str, tip: str) -> None:
+        enabled = self.site.aim is not None
+        ui.button(rect, "", partial(self.use, key), icon=icon, enabled=enabled, tip=tip, name=name)
 
+    def _draw_turns(self, ui: Ui, pad: Rect) -> None:
+        for row, turns in zip(pad.rows(2, 4), _TURNS, strict=True):
+            for rect, (name, icon, key, tip) in zip(row.columns(4, 4), turns, strict=True):
+                self._button(ui, rect, name, icon, key, _(tip))
 
-def _draw_pad(ui: Ui, pad: Rect, controls: "Controls") -> None:
-    hand = controls.place.hand
-    if controls.place.easy:
-        words, buttons = pad.rows(2, 4)
-        fits, said = hand and hand.fits, "Easy mode"
+    def _draw_fits(self, ui: Ui, pad: Rect) -> None:
+        aim = self.site.aim
+        fits, said = aim.fits if aim else None, _("Easy mode")
         if fits and fits.found:
-            said = f"Fit {fits.chosen + 1} of {len(fits.found) if fits.complete else '…'}"
+            count = len(fits.found) if fits.complete else "…"
+            said = _("Fit {number} of {count}").format(number=fits.chosen + 1, count=count)
         elif fits and fits.complete:
-            said = "No fit here"
-        ui.label(words, said, 16, INK if hand else MUTED, "centre", True)
-        steps = ("◀ Last fit", "shift+space"), ("Next fit ▶", "space")
-        for rect, (text, key) in zip(buttons.columns(2, 4), steps, strict=True):
-            ui.button(
-                rect, text, partial(controls.key, key), enabled=bool(hand), tip="Space, or a right click"
-            )
-        return
-    for row, turns in zip(pad.rows(2, 4), _TURNS, strict=True):
-        for rect, (text, key, cap) in zip(row.columns(3, 4), turns, strict=True):
-            ui.button(rect, text, partial(_turn_in_view, controls, key), enabled=bool(hand), tip=f"Key {cap}")
+            said = _("No fit here")
+        ui.label(pad._replace(height=28), said, 16, INK if aim else MUTED, "centre", True)
+        buttons = Rect(pad.x, pad.y + 30, pad.width, pad.height - 30)
+        back, onward = buttons._replace(width=70), Rect(pad.x + 74, buttons.y, pad.width - 74, buttons.height)
+        self._button(ui, back, "last fit", "turn-left", "shift+space", _("Last fit"))
+        self._button(ui, onward, "next fit", "turn", "space", _("Next fit (Space, or a right click)"))
 
-
-def _turn_in_view(controls: "Controls", key: str) -> None:
-    """On its way to the button the pointer has dragged the ghost off the board, so bring that back."""
-    controls.key(key)
-    if hand := controls.place.hand:
-        hand.aim(next_target(hand.scene))
+    def _draw_touch(self, ui: Ui, column: Rect) -> None:
+        site = self.site
+        if site.aim is None:
+            switch = partial(setattr, self, "nudging", not self.nudging)
+            tip = _("Nudge: drag a laid piece without lifting it")
+            style: Style = "primary" if self.nudging else "plain"
+            ui.button(column, "", switch, style, icon="nudge", enabled=not site.locked, tip=tip, name="nudge")
+            return
+        upper, lower = column.rows(2, 4)
+        if site.holding.touching:
+            self._button(ui, upper, "lift", "lift", "v", _("Lift it again (V)"))
+        else:
+            self._button(ui, upper, "lower", "lower", "v", _("Lower it until it touches (V)"))
+        self._button(ui, lower, "let go", "done", "enter", _("Let go"))

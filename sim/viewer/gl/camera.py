@@ -16,6 +16,7 @@ from sim.viewer.gl.events import Pointer, Rect
 HOME, TOP, SIDE = (18.0, 38.0), (0.0, 89.9), (0.0, 4.0)  # degrees around and up
 _FOCAL = 2.0  # window heights from the eye to the picture
 _GLIDE = 7.0  # per second
+_FLATTEST = 0.4  # sine of the elevation; from lower down, a move of the pointer would go too deep
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 _ARRIVED = 0.02  # degrees or cubes from its goal, at which a glide ends
 _STEER_KEYS = {"a": (1, 0), "d": (-1, 0), "w": (0, 1), "s": (0, -1)}
@@ -159,6 +160,14 @@ class Camera:
         """From the eye through a place in the window."""
         along = (x - self.free.middle[0], self.free.middle[1] - y, -_FOCAL * self.window.height) @ self.axes
         return Ray(self.eye, along / np.linalg.norm(along))
+
+    def along_table(self, dx: float, dy: float) -> Floats:
+        """The level move, in cubes along x and y, that looks like a move of so many units."""
+        cubes = self.distance / (_FOCAL * self.window.height)
+        right = self.axes[0, :2] / np.linalg.norm(self.axes[0, :2])
+        away = np.array([-right[1], right[0]])
+        foreshortened = max(float(self.axes[2, 2]), _FLATTEST)
+        return np.asarray(cubes * (dx * right - dy * away / foreshortened))
 
     @property
     def grid_axes(self) -> tuple[Floats, Floats]:

@@ -23,7 +23,8 @@ class History:
 
     def undo(self, now: Scene) -> Scene | None:
         while self.past:
-            if (scene := self.past.pop()) != now:
+            scene = self.past.pop()
+            if scene != now:
                 self.future.append(now)
                 return scene
         return None

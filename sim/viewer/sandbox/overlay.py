@@ -9,6 +9,7 @@ from PIL import Image, ImageDraw
 from sim.draw.models.look import INK
 from sim.draw.models.model import Item, Model, Surface
 from sim.draw.models.shapes import fan
+from sim.parts.language import _, decimal
 from sim.parts.scene import Scene
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.display import Size
@@ -18,18 +19,20 @@ from sim.viewer.sandbox.survey import Survey
 from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, WHITE, Ui
 
 _PATCH, _FORCE, _WEAK = "#00a3b8", "#5a2ea6", "#ff6a00"
+_LEAST_FORCE = 1e-3  # of the greatest; a smaller one is the solver's noise
 _MOST_MARKS = 80  # of each kind; more would only be a blur
 
 
 def verdict_of(found: Survey | None) -> tuple[str, str]:
     """Words and a colour."""
     if found is None or found.verdict == "unknown":
-        return "Checking…" if found is None else "Too hard to judge", MUTED
+        return _("Checking…") if found is None else _("Too hard to judge"), MUTED
     if found.tilt_deg is None:
-        return "Falls", BAD
+        return _("Falls"), BAD
     if found.verdict == "marginal":
-        return "Only just balances", WARN
-    return f"{found.tilt_deg:.1f}° to spare", GOOD if found.tilt_deg >= 1 else WARN
+        return _("Only just balances"), WARN
+    words = _("{degrees}° to spare").format(degrees=decimal(found.tilt_deg, 1))
+    return words, GOOD if found.tilt_deg >= 1 else WARN
 
 
 class Overlay:
@@ -68,17 +71,21 @@ class Overlay:
                 ui.line(start, end, _WEAK if weak else _PATCH, 4 if weak else 2)
 
     def _name_weakest(self, ui: Ui, camera: Camera) -> None:
-        if weakest := self.found.weakest:
-            loads = (math.hypot(*force) for contact, force in self.found.forces if contact == weakest)
-            text = f"{self.found.gives}s here" + "".join(f" · {newtons:.2g} N" for newtons in loads)
-            x, y = min(camera.project(point) for point in weakest.points)
-            ui.pill(x - 22 - ui.width_of(text, 12, True) / 2, y + 20, text, _WEAK, 12)
+        weakest = self.found.weakest
+        if weakest is None:
+            return
+        text = _("slides here") if self.found.gives == "slide" else _("tips here")
+        for contact, force in self.found.forces:
+            if contact == weakest:
+                text += f" · {decimal(float(f'{math.hypot(*force):.2g}'), 9)} N"
+        x, y = min(camera.project(point) for point in weakest.points)
+        ui.pill(x - 22 - ui.width_of(text, 12, True) / 2, y + 20, text, _WEAK, 12)
 
     def _draw_forces(self, ui: Ui, camera: Camera) -> None:
         forces = sorted(self.found.forces, key=lambda force: -math.hypot(*force.newtons))[:_MOST_MARKS]
         for contact, force in forces:
             newtons, most = math.hypot(*force), math.hypot(*forces[0].newtons)
-            if newtons > 1e-3 * most:
+            if newtons > _LEAST_FORCE * most:
                 middle = np.mean(contact.points, axis=0)
                 tip = camera.project(middle + np.multiply(force, (0.3 + 1.3 * newtons / most) / newtons))
                 ui.arrow([camera.project(middle), tip], _FORCE, 2.5)
@@ -86,7 +93,8 @@ class Overlay:
     def _draw_masses(self, ui: Ui, camera: Camera) -> None:
         for n in self.found.pieces[-_MOST_MARKS:]:
             _mass(ui, camera.project(self.scene.pieces[n].position), 12)
-        if not (going := self.found.going):
+        going = self.found.going
+        if not going:
             return
         x, y, z = self.found.centre_of(self.scene, going)
         floor = self.found.weakest.points[0][2] if self.found.weakest else None
@@ -105,7 +113,13 @@ class Overlay:
 def draw_legend(ui: Ui, rect: Rect) -> None:
     ui.panel(rect)
     rows = rect.inset(14, 10).rows(5, 0)
-    texts = ("Centre of mass", "… of what goes first", "Contact patch", "Weakest joint", "Contact force")
+    texts = (
+        _("Centre of mass"),
+        _("… of what goes first"),
+        _("Contact patch"),
+        _("Weakest joint"),
+        _("Contact force"),
+    )
     for row, text in zip(rows, texts, strict=True):
         ui.label(row.moved(30, 0), text, 13)
     spots = [(row.x + 10, row.middle[1]) for row in rows]

@@ -7,37 +7,25 @@ import numpy as np
 
 from sim.draw.models.giraffe import SCARF_WIDTH
 from sim.draw.models.look import INK
-from sim.draw.still.captions import counted
+from sim.parts.language import _, decimal, ngettext
+from sim.tower.verdict.judge import Judgement
 from sim.viewer.building import scenery, tray
-from sim.viewer.building.controls import GESTURES
-from sim.viewer.gl.camera import HOME, SIDE, TOP
+from sim.viewer.building.gestures import gestures
+from sim.viewer.gl.camera import SIDE, TOP
 from sim.viewer.gl.events import Rect
+from sim.viewer.sandbox.boards import edition_names
 from sim.viewer.sandbox.overlay import draw_legend, verdict_of
 from sim.viewer.ui.dialog import Dialog
-from sim.viewer.ui.widgets import BAD, FAINT, GOOD, HELP_HEIGHT, MUTED, WARN, Style, Ui
+from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, Action, Style, Ui
 from sim.viewer.ui.window import Window
 
 if TYPE_CHECKING:
     from sim.viewer.sandbox.screen import Sandbox
 
 MOST_TILT = 45.0  # degrees
-_GAP, _BAR, _CARD, _SIDE = 10, 48, 218, 236
-
-_KEYS = (
-    ("E", "easy mode"),
-    ("G", "snap to the grid above the base"),
-    ("C", "extra copies of the pieces"),
-    ("O", "stability overlay"),
-    ("J L", "tilt less or more, by 0.1°"),
-    ("K", "shake"),
-    ("P N M", "pause, next step, slow motion"),
-    ("B", "choose a board"),
-    ("Ctrl+Z, Ctrl+Y", "undo, redo"),
-    ("Ctrl+S", "save (Shift: save as)"),
-    ("Ctrl+O", "open; or drop a file here"),
-    ("Ctrl+P", "save a picture"),
-    ("Ctrl+Q", "close"),
-)
+_GAP, _BAR, _CARD, _SIDE = 8, 76, 218, 240
+_TOOL = 84  # units across a button of the toolbar
+_NOTE_LINE = 18.2
 
 
 def free_part(ui: Ui) -> Rect:
@@ -49,163 +37,232 @@ def free_part(ui: Ui) -> Rect:
 def draw(ui: Ui, sandbox: "Sandbox") -> None:
     free = free_part(ui)
     _draw_tags(ui, sandbox, free)
-    sandbox.controls.draw(ui, tray.strip_of(ui)._replace(width=free.right))
+    sandbox.controls.plans_at = free.x, free.y
+    sandbox.controls.draw(ui)
     _draw_toolbar(ui, sandbox, Rect(_GAP, _GAP, ui.rect.width - 2 * _GAP, _BAR))
-    _draw_card(ui, sandbox, card := Rect(_GAP, free.y, _CARD, 180))
+    card = Rect(_GAP, free.y, _CARD, 180)
+    _draw_card(ui, sandbox, card)
     below = Rect(_GAP, card.bottom + _GAP, _CARD, 136)
     if sandbox.show_stability:
         draw_legend(ui, below)
         below = below.moved(0, below.height + _GAP)
-    if (note := sandbox.place.scene.note) and sandbox.place.scene == sandbox.files.saved:
-        lines = ui.lines_of(note[:600], _CARD - 28, 13)[: int((free.bottom - below.y - 30) / 18.2)]
-        ui.panel(below := below._replace(height=18.2 * len(lines) + 20))
-        ui.paragraph(below.inset(14, 10), "\n".join(lines), 13, MUTED)
-    side = Rect(free.right + _GAP, free.y, _SIDE, min(608, ui.rect.height - HELP_HEIGHT - _GAP - free.y))
-    _draw_experiments(ui, sandbox, side)
-    ui.help_bar([("F1", "all keys"), *sandbox.controls.hints()])
+    scene = sandbox.site.scene
+    if scene.note and scene == sandbox.files.saved:
+        _draw_note(ui, scene.note, below._replace(height=free.bottom - below.y - _GAP))
+    _draw_experiments(ui, sandbox, Rect(free.right + _GAP, free.y, _SIDE, 456))
+    ui.help_bar([("F1", _("all keys")), *sandbox.controls.hints()])
+
+
+def _draw_note(ui: Ui, note: str, room: Rect) -> None:
+    lines = ui.lines_of(note[:600], room.width - 28, 13)[: int((room.height - 20) / _NOTE_LINE)]
+    card = room._replace(height=_NOTE_LINE * len(lines) + 20)
+    ui.panel(card)
+    ui.paragraph(card.inset(14, 10), "\n".join(lines), 13, MUTED)
+
+
+def _switch(ui: Ui, rect: Rect, text: str, icon: str, on: bool, action: Action, tip: str = "") -> None:
+    """A button that stays lit while it is on."""
+    ui.button(rect, text, action, "primary" if on else "plain", icon=icon, size=13, tip=tip)
 
 
 def _draw_toolbar(ui: Ui, sandbox: "Sandbox", bar: Rect) -> None:
     ui.panel(bar)
-    files, scene = sandbox.files, sandbox.place.scene
-    groups = (
-        (
-            ("Board…", sandbox.choose_board, True, "Another board or edition (B)"),
-            ("Pieces…", files.ask_for_pieces, True, "Your own piece set"),
-            ("Open…", files.ask_to_open, True, "A saved scene or an example (Ctrl+O)"),
-        ),
-        (
-            ("Save", files.save, True, "Ctrl+S"),
-            ("Save as…", files.ask_to_save, True, "Ctrl+Shift+S"),
-            ("Picture", files.save_picture, True, "Save a picture of the table (Ctrl+P)"),
-        ),
-        (
-            ("Undo", sandbox.undo, sandbox.history.can_undo(scene), "Ctrl+Z"),
-            ("Redo", sandbox.redo, bool(sandbox.history.future), "Ctrl+Y"),
-            ("Clear", sandbox.clear, bool(scene.pieces), "Put every piece back"),
-        ),
-    )
-    button = Rect(bar.x + 7, bar.y + 7, 88, bar.height - 14)
-    for group in groups:
-        for text, action, enabled, tip in group:
-            style: Style = "primary" if text == "Save" and sandbox.unsaved else "plain"
-            ui.button(button, text, action, style, enabled=enabled, size=14, tip=tip)
-            button = button.moved(92, 0)
-        button = button.moved(16, 0)
-    views = {HOME: "3-D", TOP: "Top", SIDE: "Side"}
-    ui.choice(
-        button._replace(x=bar.right - 316, width=204),
-        views,
-        sandbox.camera.angles,
-        sandbox.camera.look,
-        size=14,
-    )
-    ui.button(
-        button._replace(x=bar.right - 95), "Help", partial(show_help, sandbox.window), size=14, tip="F1"
-    )
+    camera, history, scene = sandbox.camera, sandbox.history, sandbox.site.scene
+    lit = sandbox.unsaved, history.can_undo(scene), bool(history.future), bool(scene.pieces)
+    view = camera.angles if camera.angles in (camera.home, TOP, SIDE) else None
+    ui.reuse("toolbar", (sandbox, bar, lit, view, _("Save")), partial(_fill_toolbar, ui, sandbox, bar, *lit))
+
+
+def _fill_toolbar(
+    ui: Ui, sandbox: "Sandbox", bar: Rect, unsaved: bool, can_undo: bool, can_redo: bool, can_clear: bool
+) -> None:
+    files, camera = sandbox.files, sandbox.camera
+    groups: list[list[tuple[str, str, Action, bool, str]]] = [
+        [(_("Back"), "home", sandbox.go_back, True, "")] if sandbox.back else [],
+        [
+            (_("Board"), "board", sandbox.choose_board, True, _("Another board or edition (B)")),
+            (_("Pieces"), "piece", files.ask_for_pieces, True, _("Your own piece set")),
+            (_("Open"), "saved", files.ask_to_open, True, _("A saved scene or an example (Ctrl+O)")),
+        ],
+        [
+            (_("Save"), "save", files.save, True, _("Ctrl+S")),
+            (_("Save as"), "new", files.ask_to_save, True, _("Ctrl+Shift+S")),
+            (_("Picture"), "camera", files.save_picture, True, _("Save a picture of the table (Ctrl+P)")),
+        ],
+        [
+            (_("Undo"), "undo", sandbox.undo, can_undo, _("Ctrl+Z")),
+            (_("Redo"), "redo", sandbox.redo, can_redo, _("Ctrl+Y")),
+            (_("Clear"), "trash", sandbox.clear, can_clear, _("Put every piece back")),
+        ],
+    ]
+    button = Rect(bar.x + 6, bar.y + 6, _TOOL, bar.height - 12)
+    for group in filter(None, groups):
+        for text, icon, action, enabled, tip in group:
+            lit = icon == "save" and unsaved
+            style: Style = "primary" if lit else "plain"
+            ui.button(button, text, action, style, icon=icon, enabled=enabled, size=13, tip=tip)
+            button = button.moved(_TOOL + 3, 0)
+        button = button.moved(10, 0)
+    right = Rect(bar.right - 6 - 4 * 76, button.y, 4 * 76, button.height).columns(4, 3)
+    views = (("3-D", "look-around", camera.home), (_("Top"), "top-view", TOP), (_("Side"), "side-view", SIDE))
+    for rect, (text, icon, angles) in zip(right, views, strict=False):
+        _switch(ui, rect, text, icon, camera.angles == angles, partial(camera.look, angles))
+    ui.button(right[-1], _("Help"), partial(show_help, sandbox.window), icon="help", size=13, tip="F1")
+
+
+def _cubes(height: float) -> str:
+    return ngettext("{number} cube", "{number} cubes", round(height, 2)).format(number=decimal(height))
+
+
+def _base_words(judged: Judgement) -> tuple[str, str]:
+    outside, empty = len(judged.outside), len(judged.empty)
+    if judged.base_ok is None:
+        return _("No board"), MUTED
+    if judged.base_ok:
+        return "✓ " + _("Base correct"), GOOD
+    if outside:
+        words = ngettext("{number} cube outside", "{number} cubes outside", outside)
+        return "✗ " + words.format(number=outside), BAD
+    return ngettext("{number} square to fill", "{number} squares to fill", empty).format(number=empty), INK
 
 
 def _draw_card(ui: Ui, sandbox: "Sandbox", card: Rect) -> None:
     ui.panel(card)
-    place, row = sandbox.place, Rect(card.x + 14, card.y + 12, card.width - 28, 34)
-    scene, judged = place.scene, place.judgement
-    ui.label(row, counted(judged.height, "cube") if place.steady else "Moving…", 26, bold=True)
-    size = f"{scene.centimetres(judged.height):.4g} cm high · " * place.steady
-    ui.label(row := row.moved(0, 28), f"{size}{scene.edition.name.title()}", 14, MUTED)
+    site, row = sandbox.site, Rect(card.x + 14, card.y + 12, card.width - 28, 34)
+    scene, judged, steady = site.scene, site.judgement, site.steady
+    ui.label(row, _cubes(judged.height) if steady else _("Moving…"), 26, bold=True)
+    details = [edition_names().get(scene.edition.name, scene.edition.name)]
+    if steady:
+        details.insert(0, _("{number} cm high").format(number=decimal(scene.centimetres(judged.height))))
+    ui.label(row.moved(0, 28), " · ".join(details), 14, MUTED)
     if scene.edition.open_top:
         fields = len(sandbox.giraffe.lines)
-        ui.gems(row.x, row.y + 36, judged.gems * place.steady, min(30, row.width / fields / 1.1), fields)
-    if judged.base_ok is None:
-        base, colour = "No board", MUTED
-    elif judged.base_ok:
-        base, colour = "✓ Base correct", GOOD
-    elif judged.outside:
-        base, colour = f"✗ {counted(len(judged.outside), 'cube')} outside", BAD
-    else:
-        base, colour = f"{counted(len(judged.empty), 'square')} to fill", INK
-    ui.label(row := row.moved(0, 70), base, 16, colour, bold=True)
-    if sandbox.subject.pieces and place.steady:
-        words, colour = verdict_of(sandbox.survey)
-        ui.label(row.moved(0, 28), words, 16, colour, bold=True)
+        ui.gems(row.x, row.y + 64, judged.gems if steady else 0, min(30, row.width / fields / 1.1), fields)
+    lines = [_base_words(judged)]
+    if sandbox.subject.pieces and steady:
+        lines.append(verdict_of(sandbox.survey))
+    for n, (words, colour) in enumerate(lines):
+        ui.label(row.moved(0, 98 + 28 * n), words, ui.fitting(words, row.width, 16, True), colour, bold=True)
 
 
 def _draw_tags(ui: Ui, sandbox: "Sandbox", free: Rect) -> None:
     """Words that stick to things on the table."""
-    place, camera, judged = sandbox.place, sandbox.camera, sandbox.place.judgement
-    if judged.height and place.steady and place.scene.edition.open_top:
-        x, y = camera.project(np.add(scenery.foot_at(place), (SCARF_WIDTH, 0, judged.height)))
-        words = f"{round(judged.height, 2):g}" + f" · {counted(judged.gems, 'gem')}" * bool(judged.gems)
+    site, camera, judged = sandbox.site, sandbox.camera, sandbox.site.judgement
+    if judged.height and site.steady and site.scene.edition.open_top:
+        x, y = camera.project(np.add(scenery.foot_at(site), (SCARF_WIDTH, 0, judged.height)))
+        words = decimal(judged.height)
+        if judged.gems:
+            words += " · " + ngettext("{number} gem", "{number} gems", judged.gems).format(number=judged.gems)
         # Beyond the scarf, where it hides neither the tower nor the piece in the hand.
         ui.pill(x + 16 + ui.width_of(words, 13, True) / 2, y, words, size=13)
-    if sandbox.overlay and place.hand and place.hand.ghost:
-        x, y = min(camera.project(centre - camera.axes[0]) for centre in place.hand.shown.centres)
+    if sandbox.overlay and site.aim and site.aim.ghost and site.held_shown:
+        x, y = min(camera.project(centre - camera.axes[0]) for centre in site.held_shown.centres)
         words, colour = verdict_of(sandbox.overlay.found)
-        ui.pill(x - 95, max(y, free.y + 20), f"Here: {words.lower()}", colour, 14)
+        ui.pill(x - 95, max(y, free.y + 20), _("Here: {verdict}").format(verdict=words), colour, 14)
     if sandbox.paused:
-        falls = place.steady and (found := sandbox.survey) and found.verdict == "falls"
-        waits = "it falls when you press P" if falls and not place.hand else "P goes on"
-        ui.pill(free.middle[0], free.bottom - 26, f"Paused: {waits}", WARN, 14)
+        falls = site.steady and sandbox.survey and sandbox.survey.verdict == "falls" and not site.aim
+        words = _("Paused: it falls when you press P") if falls else _("Paused: P goes on")
+        ui.pill(free.middle[0], free.bottom - 26, words, WARN, 14, icon="pause")
 
 
 def _draw_experiments(ui: Ui, sandbox: "Sandbox", side: Rect) -> None:
     ui.panel(side)
-    place, y = sandbox.place, side.y + 8
+    site, turn = sandbox.site, sandbox.turn
+    modes = site.holding.easy, site.holding.snap, turn.copies, sandbox.show_stability
+    table = site.scene.friction, turn.tilted, sandbox.toward_deg, sandbox.follows_weakest, sandbox.shake_g
+    state = sandbox, side, modes, table, sandbox.paused, sandbox.slow, site.at_rest, _("Shake")
+    ui.reuse("experiments", state, partial(_fill_experiments, ui, sandbox, side.inset(10, 8)))
 
-    def row(height: float, gap: float = 4) -> Rect:
+
+def _fill_experiments(ui: Ui, sandbox: "Sandbox", inner: Rect) -> None:
+    site, turn, y = sandbox.site, sandbox.turn, inner.y
+
+    def row(height: float) -> Rect:
         nonlocal y
-        y += height + gap
-        return Rect(side.x + 14, y - height - gap, side.width - 28, height)
+        y += height + 4
+        return Rect(inner.x, y - height - 4, inner.width, height)
 
-    def heading(text: str, first: bool = False) -> None:
-        if not first:
-            ui.box(row(7, 4).inset(0, 3), FAINT)
-        ui.label(row(22, 2), text, 12, MUTED, bold=True)
+    def key(name: str) -> Action:
+        return partial(sandbox.key, name)
 
-    heading("HAND", first=True)
-    easy, snap = (lambda on: place.set_modes(easy=on)), (lambda on: place.set_modes(snap=on))
-    ui.toggle(row(30), "Easy mode", place.easy, easy, tip="Only the placements that fit at the pointer (E)")
-    ui.toggle(row(30), "Snap to grid", place.snap, snap, tip="Above the base too (G)")
-    ui.toggle(
-        row(30), "Extra copies", place.copies, partial(setattr, place, "copies"), tip="No piece runs out (C)"
-    )
-    heading("STABILITY")
-    show = partial(setattr, sandbox, "show_stability")
-    ui.toggle(row(30), "Overlay", sandbox.show_stability, show, tip="Masses, contacts and forces (O)")
-    tilt, toward = place.live.tilt[0], sandbox.toward_deg
-    ui.slider(row(46), "Friction", place.scene.friction, (0, 1.5, 0.05), sandbox.set_friction)
-    ui.slider(row(46), "Tilt", tilt, (0, MOST_TILT, 0.25), sandbox.set_tilt, f"{tilt:g}°")
-    way = f"{'weakest, ' * sandbox.follows_weakest}{toward:.0f}°"
-    ui.slider(row(46), "Towards", toward, (0, 355, 5), sandbox.set_toward, way)
+    easy, snap = row(64).columns(2, 4)
+    tip = _("Only the placements that fit at the pointer (E)")
+    _switch(ui, easy, _("Easy mode"), "easy", site.holding.easy, key("e"), tip)
+    _switch(ui, snap, _("Snap to grid"), "snap", site.holding.snap, key("g"), _("Above the base too (G)"))
+    copies, overlay = row(64).columns(2, 4)
+    _switch(ui, copies, _("Extra copies"), "copy", turn.copies, key("c"), _("No piece runs out (C)"))
+    tip = _("Masses, contacts and forces (O)")
+    _switch(ui, overlay, _("Overlay"), "forces", sandbox.show_stability, key("o"), tip)
+
+    tilt, toward, friction = turn.tilted[0], sandbox.toward_deg, site.scene.friction
+    way = _("weakest, {degrees}°") if sandbox.follows_weakest else "{degrees}°"
     strength = partial(setattr, sandbox, "shake_g")
-    ui.slider(row(46, 8), "Shaking", sandbox.shake_g, (0.01, 0.6, 0.01), strength, f"{sandbox.shake_g:g} g")
-    level, shake = row(36, 8).columns(2, 6)
-    ui.button(level, "Level", sandbox.level, enabled=bool(tilt) or not sandbox.follows_weakest, tip="No tilt")
-    ui.button(shake, "Shake", sandbox.shake, tip="For two seconds (K)")
-    heading("TIME")
-    pause, step = row(36, 8).columns(2, 6)
-    ui.button(
-        pause,
-        "Go on" if sandbox.paused else "Pause",
-        sandbox.pause,
-        "primary" if sandbox.paused else "plain",
-        tip="P",
+    sliders = (
+        ("drag", _("Friction"), friction, (0, 1.5, 0.05), sandbox.set_friction, decimal(friction)),
+        ("tilt-table", _("Tilt"), tilt, (0, MOST_TILT, 0.25), sandbox.set_tilt, f"{decimal(tilt)}°"),
+        (
+            "look-around",
+            _("Towards"),
+            toward,
+            (0, 355, 5),
+            sandbox.set_toward,
+            way.format(degrees=round(toward)),
+        ),
+        (
+            "shake",
+            _("Shaking"),
+            sandbox.shake_g,
+            (0.01, 0.6, 0.01),
+            strength,
+            f"{decimal(sandbox.shake_g)} g",
+        ),
     )
-    ui.button(step, "Step", sandbox.step, enabled=not place.at_rest, tip="5 ms onward (N)")
-    ui.toggle(
-        row(30),
-        "Slow motion",
-        sandbox.slow,
-        partial(setattr, sandbox, "slow"),
-        tip="A tenth of true speed (M)",
-    )
+    for icon, text, value, span, change, shown in sliders:
+        rect = row(42)
+        ui.icon(Rect(rect.x, rect.y + 4, 34, 34), icon)
+        ui.slider(Rect(rect.x + 38, rect.y, rect.width - 38, rect.height), text, value, span, change, shown)
+
+    level, shake = row(52).columns(2, 4)
+    tilted = bool(tilt) or not sandbox.follows_weakest
+    ui.button(level, _("No tilt"), sandbox.level, icon="junior", enabled=tilted, size=13)
+    ui.button(shake, _("Shake"), sandbox.shake, icon="shake", size=13, tip=_("For two seconds (K)"))
+    pause, step, slow = row(64).columns(3, 4)
+    text, icon = (_("Go on"), "play") if sandbox.paused else (_("Pause"), "pause")
+    _switch(ui, pause, text, icon, sandbox.paused, sandbox.pause, "P")
+    tip = _("5 ms onward (N)")
+    ui.button(step, _("Step"), sandbox.step, icon="step", enabled=not site.at_rest, size=13, tip=tip)
+    _switch(ui, slow, _("Slowly"), "slow", sandbox.slow, key("m"), _("A tenth of true speed (M)"))
+
+
+def _keys() -> list[tuple[str, str]]:
+    return [
+        ("E", _("easy mode")),
+        ("G", _("snap to the grid above the base")),
+        ("C", _("extra copies of the pieces")),
+        ("O", _("stability overlay")),
+        ("J L", _("tilt the table less or more")),
+        ("K", _("shake the table")),
+        ("P N M", _("pause, next step, slow motion")),
+        ("B", _("choose a board")),
+        (_("Ctrl+Z"), _("undo")),
+        (_("Ctrl+Y"), _("redo")),
+        (_("Ctrl+S"), _("save (Shift: save as)")),
+        (_("Ctrl+O"), _("open; or drop a file here")),
+        (_("Ctrl+P"), _("save a picture")),
+        (_("Ctrl+Q"), _("close the window")),
+    ]
 
 
 def show_help(window: Window) -> None:
     def body(ui: Ui, rect: Rect) -> None:
-        left, right = rect._replace(width=560), Rect(rect.x + 580, rect.y, rect.width - 580, rect.height)
-        for column, pairs, split in ((left, GESTURES, 200), (right, _KEYS, 140)):
-            for row, (keys, meaning) in zip(column.rows(len(pairs), 0), pairs, strict=True):
-                ui.label(row, keys, 15, bold=True)
-                ui.label(row.moved(split, 0), meaning, 15)
+        left, right = rect._replace(width=700), Rect(rect.x + 720, rect.y, rect.width - 720, rect.height)
+        for column, pairs, split in ((left, gestures(), 270), (right, _keys(), 90)):
+            for row, (keys, meaning) in zip(column.rows(len(gestures()), 0), pairs, strict=False):
+                ui.label(
+                    row._replace(width=split - 8), keys, ui.fitting(keys, split - 8, 15, True), bold=True
+                )
+                words = Rect(row.x + split, row.y, row.width - split, row.height)
+                ui.label(words, meaning, ui.fitting(meaning, words.width, 15))
 
-    window.ask(Dialog("Keys and gestures", body=body, body_height=400, width=1060))
+    title = _("Keys and gestures")
+    window.ask(Dialog(title, body=body, body_height=440, width=1180, icon="keyboard", closing_keys=("f1",)))

@@ -4,43 +4,62 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from sim.game.box import Box
 from sim.game.decks import deck
 from sim.game.home import home
 from sim.parts.errors import UbongoError
 from sim.parts.files import free_stem
 from sim.parts.giraffe import Giraffe
+from sim.parts.language import speaking, system_language
 from sim.parts.scene import Scene
 
 
-def view(scene: Scene | str | Path | None = None, giraffe: Giraffe | None = None, *, name: str = "") -> Scene:
+def empty_scene(box: Box, edition: str | None = None) -> Scene:
+    """The box's first board, or else our first, with the box's pieces and sizes."""
+    own = box.puzzles_of(edition) if edition else box.puzzles
+    first = own[0] if own else deck(edition or "junior")[0]
+    return Scene.on(first.board, box.edition(first.edition))
+
+
+def view(
+    scene: Scene | str | Path | None = None,
+    giraffe: Giraffe | None = None,
+    *,
+    name: str = "",
+    box: Box | str | Path | None = None,
+) -> Scene:
     """Open a window on a scene, or on an empty board. When it closes, give back what is on the table.
 
-    `name` is the stem of the files that Save and Picture make in the current folder.
+    `name` is the stem of the files that Save and Picture make in the current folder. `box` gives the
+    giraffe, and the boards, pieces and sizes of new scenes.
     Raises NoWindow without a display or without OpenGL 3.3.
     """
     from sim.viewer.sandbox.screen import Sandbox
     from sim.viewer.ui.window import Window
 
+    box = Box.of(box)
     if isinstance(scene, str | Path):
         name = name or Path(scene).stem
         scene = Scene.load(scene)
-    scene = scene or Scene.on(deck("junior")[0].board)
+    scene = scene or empty_scene(box)
     scene.require_possible()
     window = Window()
     try:
-        sandbox = Sandbox(window, scene, giraffe, name or "tower")
-        try:
-            window.run(sandbox)
-        except BaseException:  # Ctrl+C in the terminal, a signal, or a fault
-            if sandbox.unsaved:
-                _rescue(sandbox.place.scene)
-            raise
+        with speaking(system_language()):
+            sandbox = Sandbox(window, scene, giraffe, name or "tower", box=box)
+            try:
+                window.run(sandbox)
+            except BaseException:  # Ctrl+C in the terminal, a signal, or a fault
+                if sandbox.unsaved:
+                    _rescue(sandbox.site.scene)
+                raise
     finally:
         window.close()
-    return sandbox.place.scene
+    return sandbox.site.scene
 
 
 def _rescue(scene: Scene) -> None:
     with suppress(UbongoError):
-        scene.save(path := free_stem(home(), "unsaved", ".toml").with_suffix(".toml"))
+        path = free_stem(home(), "unsaved", ".toml").with_suffix(".toml")
+        scene.save(path)
         print(f"ubongo: the unsaved scene is kept in {path}", file=sys.stderr)

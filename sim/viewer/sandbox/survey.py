@@ -6,9 +6,9 @@ from functools import partial
 
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
+from sim.parts.worker import Worker
 from sim.tower.collision.contacts import Contact
 from sim.tower.verdict.check import Force, check
-from sim.viewer.ui.worker import Worker
 
 _PATIENCE = 8.0  # seconds
 

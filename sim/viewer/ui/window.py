@@ -4,7 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from PIL import Image
 
 from sim.parts.errors import UbongoError
 from sim.parts.language import _
+from sim.parts.worker import Worker
 from sim.viewer.gl.display import DESIGN, NoWindow, Size, open_native
 from sim.viewer.gl.events import Kind, Pointer
 from sim.viewer.gl.opengl import Framebuffer, gl, read_pixels
@@ -20,7 +21,6 @@ from sim.viewer.gl.systems import leaving_on_signals
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Edit
 from sim.viewer.ui.widgets import Ui
-from sim.viewer.ui.worker import Worker
 
 _SHAKY = 10  # units that the pointer may slip during a click
 _WHEEL_PAUSE = 0.4  # seconds without scrolling, after which a part of a notch is forgotten
@@ -80,6 +80,7 @@ class Window:
         self.dialog: Dialog | None = None
         self.keys_down: set[str] = set()
         self.closed = False
+        self.lock: AbstractContextManager[object] = nullcontext()  # for a game that another thread plays too
         self._notice = ("", -math.inf)
         self._press: tuple[float, float] | None = None
         self._wheel = (0.0, -math.inf)  # the part of a notch that is left over, and since when
@@ -181,9 +182,10 @@ class Window:
         pixels = max(width, 64), max(height, 64)
         self.ui.begin(pixels, self.screen.least)
         self.stage.begin(pixels)
-        self.screen.draw(self.ui)
-        if self.dialog:
-            self.dialog.draw(self.ui, self._answer)
+        with self.lock:
+            self.screen.draw(self.ui)
+            if self.dialog:
+                self.dialog.draw(self.ui, self._answer)
         if self.now < self._notice[1]:
             self.ui.pill(self.ui.rect.width / 2, self.screen.notice_y, self._notice[0])
         self.ui.show_tip()
@@ -192,7 +194,8 @@ class Window:
     def _reporting(self) -> Iterator[None]:
         """Bad input or a full disk must not take the window, and the work in it, down."""
         try:
-            yield
+            with self.lock:
+                yield
         except UbongoError as error:
             self.ask(Dialog(_("That did not work"), str(error)))
 

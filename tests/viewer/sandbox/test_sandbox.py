@@ -14,7 +14,7 @@ from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
-from sim.viewer.building.live import Live
+from sim.viewer.building.site import Site
 from sim.viewer.sandbox.screen import STEP, Sandbox
 
 POLE = Polycube.of((0, 0, z) for z in range(6))
@@ -42,21 +42,21 @@ def test_a_column_bears_the_tilt_that_the_window_promises_and_undo_stands_it_up(
     user.until(lambda: user.says("9.5° to spare"))
     for degrees, height in ((8.5, 6), (10.5, 1)):
         slide(user, "Tilt", degrees / 45)
-        user.until(lambda: sandbox.place.at_rest)
-        assert sandbox.place.live.tilt[0] == degrees and sandbox.place.judgement.height == height
+        user.until(lambda: sandbox.site.at_rest)
+        assert sandbox.site.turn.tilted[0] == degrees and sandbox.site.judgement.height == height
     user.click("Undo")
-    assert sandbox.place.scene == COLUMN and sandbox.place.live.tilt[0] == 0
+    assert sandbox.site.scene == COLUMN and sandbox.site.turn.tilted[0] == 0
     user.click("Redo")
-    assert sandbox.place.judgement.height == 1
+    assert sandbox.site.judgement.height == 1
 
 
 def test_without_friction_a_piece_slides_off_the_table_and_back_into_the_tray(user, table):
     sandbox = table(COLUMN)
     slide(user, "Friction", 0)
     slide(user, "Tilt", 0.15)
-    user.until(lambda: sandbox.place.at_rest)
-    assert sandbox.place.scene.friction == 0 and not sandbox.place.scene.pieces
-    assert sandbox.place.spares()[COLUMN.pieces[0].piece] == 1
+    user.until(lambda: sandbox.site.at_rest)
+    assert sandbox.site.scene.friction == 0 and not sandbox.site.scene.pieces
+    assert sandbox.turn.spares[COLUMN.pieces[0].piece] == 1
 
 
 def test_a_gentle_shake_leaves_the_column_and_a_hard_one_fells_it(user, table):
@@ -64,8 +64,8 @@ def test_a_gentle_shake_leaves_the_column_and_a_hard_one_fells_it(user, table):
     for share, height in ((0.1, 6), (1, 1)):
         slide(user, "Shaking", share)
         user.click("Shake")
-        user.until(lambda: sandbox.place.at_rest)
-        assert sandbox.place.judgement.height == height
+        user.until(lambda: sandbox.site.at_rest)
+        assert sandbox.site.judgement.height == height
 
 
 def test_a_falling_scene_opens_paused_and_can_be_stepped_and_slowed(user, table):
@@ -74,7 +74,7 @@ def test_a_falling_scene_opens_paused_and_can_be_stepped_and_slowed(user, table)
     user.until(lambda: user.says("it falls when you press P"))
 
     def seconds_fallen():
-        return (2 * (10 - sandbox.place.live.shown.pieces[0].bottom) / scene.gravity) ** 0.5
+        return (2 * (10 - sandbox.site.turn.shown.pieces[0].bottom) / scene.gravity) ** 0.5
 
     user.wait(1)
     assert seconds_fallen() == 0
@@ -99,7 +99,7 @@ def test_the_overlay_follows_the_held_piece_before_it_is_let_go(user, table):
         said[0].tilt_deg == pytest.approx(np.degrees(np.arctan(1 / 8)), abs=0.2) and len(said[0].forces) == 2
     )
     assert said[1].tilt_deg < said[0].tilt_deg
-    assert user.says("Here: falls") and said[2].going == (1,) and sandbox.place.scene == COLUMN
+    assert user.says("Here: Falls") and said[2].going == (1,) and sandbox.site.scene == COLUMN
     user.key("Escape")
     surveyed(user, sandbox)
     assert user.says("tips here") and user.says("0.47 N")  # 6 cubes of 8 g
@@ -109,15 +109,15 @@ def test_the_overlay_follows_the_held_piece_before_it_is_let_go(user, table):
 def test_extra_copies_save_and_open_again(user, table):
     sandbox = table()
     user.key("1", "Return", "1")
-    assert sandbox.place.hand is None
+    assert sandbox.site.aim is None
     user.click("Extra copies")
     user.key("1", "Return", "ctrl+s")
-    built = sandbox.place.scene
+    built = sandbox.site.scene
     user.click("Clear")
-    user.click("Open…")
+    user.click("Open")
     user.click("tower.toml")
     user.key("Return")
-    assert [p.cubes for p in sandbox.place.scene.pieces] == [p.cubes for p in built.pieces]
+    assert [p.cubes for p in sandbox.site.scene.pieces] == [p.cubes for p in built.pieces]
     assert [placed.name for placed in built.pieces] == ["red-domino"] * 2
 
 
@@ -154,7 +154,7 @@ def test_bad_files_are_reported_and_lose_nothing(user, table):
         user.key("Return")
         assert words in user.window.dialog.problem
         user.key("Escape")
-    assert sandbox.place.scene == COLUMN
+    assert sandbox.site.scene == COLUMN
 
 
 @pytest.mark.parametrize(("answer", "files"), [("Save", ["tower.toml"]), ("Don’t save", [])])
@@ -177,19 +177,19 @@ def test_closing_asks_nothing_when_nothing_has_changed(user, table):
 
 def test_a_board_is_dealt_typed_or_drawn_and_pieces_come_from_a_file(user, table):
     sandbox = table()
-    for name in ("Board…", "Adult", "Level 2", "Use it"):
+    for name in ("Board", "Adult", "Level 2", "Use it"):
         user.click(name)
-    assert sandbox.place.scene == Scene.on(find_puzzle("A2-01").board, "adult")
+    assert sandbox.site.scene == Scene.on(find_puzzle("A2-01").board, Edition.standard("adult"))
     user.key("b")
     user.type("xx")
     for name in ("square 4 4", "Mini", "Use it"):
         user.click(name)
-    assert sandbox.place.scene == Scene.on(Board.parse(".x/xx"), "mini")
+    assert sandbox.site.scene == Scene.on(Board.parse(".x/xx"), "mini")
     rows = "".join(f'[[piece]]\nname = "p{n}"\ncubes = [[0, 0, 0]]\n' for n in range(10))
     Path("set.toml").write_text(f"version = 1\n{rows}")
-    for name in ("Pieces…", "set.toml", "Open", "▼", "p9"):
+    for name in ("Pieces", "set.toml", "Open", "page down", "p9"):
         user.click(name)
-    assert sandbox.place.hand.held.name == "p9" and sandbox.place.scene.edition != Edition.of("mini")
+    assert sandbox.site.aim.held.name == "p9" and sandbox.site.scene.edition != Edition.of("mini")
 
 
 def test_the_camera_keeps_a_tall_tower_in_sight_from_every_view(user, table):
@@ -224,6 +224,10 @@ def test_meshes_are_uploaded_once(user, table):
 
 def test_a_large_scene_comes_to_rest_without_a_linear_program_in_the_window(monkeypatch):
     monkeypatch.delattr("sim.tower.dynamics.world.Statics")
-    live = Live(scene := COLUMN.with_pieces(COLUMN.pieces[0].moved(dx=2 * n) for n in range(31)))
-    live.let_go(scene)
-    assert any(live.advance(1 / 30) for _ in range(1000)) and live.scene == scene
+    scene = COLUMN.with_pieces(COLUMN.pieces[0].moved(dx=2 * n) for n in range(31))
+    site = Site.of(scene)
+    site.show(scene, let_go=True)
+    assert not site.at_rest
+    for _ in range(1000):
+        site.update(1 / 30)
+    assert site.at_rest and site.scene == scene

@@ -13,7 +13,7 @@ import pytest
 from sim.parts.board import Board
 from sim.parts.errors import InputError, SolverError
 from sim.parts.scene import Scene
-from sim.viewer.ui.worker import Worker
+from sim.parts.worker import Worker
 
 VIEW = [sys.executable, "-m", "sim", "view"]
 

@@ -5,29 +5,23 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from sim.draw.models.look import CARD_MARGIN, WRONG, piece_item
+from sim.draw.models.look import CARD_MARGIN, WRONG, piece_model
 from sim.draw.models.model import Item, Model, Surface
 from sim.draw.models.shapes import at_height, ball, fan, rod, rounded
 from sim.parts.board import Board
-from sim.parts.placed import Placed
-from sim.parts.polycube import Cell
-from sim.viewer.gl.stage import Tinted
+from sim.parts.polycube import Cell, Polycube
 
 _PINK = "#ff7fc0"
-
-
-def ghost_item(placed: Placed) -> Item:
-    """See-through with white edges, and faintly visible behind other pieces."""
-    piece = piece_item(placed)
-    model = _ghost(piece.model)
-    return Tinted("mark", "ghost", model, piece.position, piece.rotation, shows_through=True, opacity=0.72)
+_LEAST_EDGE = 0.04  # cubes
 
 
 @lru_cache(maxsize=256)
-def _ghost(piece: Model) -> Model:
+def ghost_model(shape: Polycube, colour: str, bevel: float) -> Model:
+    """A piece with white edges. Those of sharp cubes are widened, or they would not show."""
+    piece = piece_model(shape, colour, max(bevel, _LEAST_EDGE))
     corners, normals, colours = piece.surface
-    bevel = np.abs(normals[:, 0]).max(axis=1, keepdims=True) < 0.999
-    return Model(("ghost", piece.key), Surface(corners, normals, np.where(bevel, 1.0, colours)))
+    white = np.where(piece.surface.bevels[:, None], 1.0, colours)
+    return Model(("ghost", piece.key), Surface(corners, normals, white))
 
 
 def gap_items(empty: Iterable[Cell]) -> list[Item]:
