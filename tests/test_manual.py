@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from sim import PieceSet
+from sim import PieceSet, Scene
 from sim.bots.builders import BUILDERS
-from sim.parts.scene_file import parse_scene, shipped_scenes
+from sim.parts.scene_file import shipped_scenes
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,7 +49,7 @@ def test_the_python_examples(page, tmp_path, monkeypatch, capsys):
 def test_the_sample_files_of_the_formats_page():
     page = ROOT / "docs" / "formats.md"
     scene, pieces = blocks(page, "toml")
-    assert (len(parse_scene(scene).pieces), len(PieceSet.parse(pieces))) == (2, 1)
+    assert (len(Scene.parse(scene).pieces), len(PieceSet.parse(pieces))) == (2, 1)
     assert all(f"`{name}`" in page.read_text("utf-8") for name in shipped_scenes())
 
 

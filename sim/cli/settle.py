@@ -1,13 +1,20 @@
 """`ubongo settle`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from sim.cli import options
-from sim.cli.output import emit, for_each, progress, say
+from sim.cli.output import emit, for_each, progress, say, warn
 from sim.parts.errors import InputError
+
+if TYPE_CHECKING:
+    from sim.parts.scene import Scene
+    from sim.tower.dynamics.push import Push
+    from sim.tower.dynamics.settle import Settled
+
+_SAME_HEIGHT = 0.1  # cubes
 
 
 def command(
@@ -16,6 +23,26 @@ def command(
     seconds: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop after this much simulated time (5).")
     ] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="X,Y,Z", help="The point on a piece, in cubes, to push or knock.")
+    ] = None,
+    push: Annotated[
+        str | None, typer.Option(metavar="X,Y,Z", help="Push with this force, in newtons.")
+    ] = None,
+    push_seconds: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="How long the push lasts (0.5).")
+    ] = None,
+    knock: Annotated[
+        str | None, typer.Option(metavar="X,Y,Z", help="Knock with this impulse, in newton-seconds.")
+    ] = None,
+    fps: Annotated[
+        float | None, typer.Option(metavar="N", help="With --json, give the poses N times a second.")
+    ] = None,
+    bevel: Annotated[
+        float | None,
+        typer.Option(metavar="CUBES", help="Cut the edges back by this, whatever the scene says."),
+    ] = None,
+    box: options.BoxOption = None,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
     as_json: options.JsonOption = False,
@@ -26,33 +53,83 @@ def command(
     from sim.cli.verdicts import judgement_record, show_judgement
     from sim.parts.scene import Scene
     from sim.tower.dynamics.settle import settle
-    from sim.tower.verdict import describe
 
     if out is not None and len(scenes) > 1:
         raise InputError(f"--out holds one scene, and {len(scenes)} were given. Settle them one at a time.")
     options.require_output(out, *scenes, pieces, giraffe)
-    box, scale = options.pieces_from(pieces), options.giraffe_from(giraffe)
+    own = options.box_from(box, pieces=pieces, giraffe=giraffe)
+    own_pieces = own.edition("junior").pieces if box or pieces else None
+    pushing = _push(at, push, push_seconds, knock)
+    if fps is not None and not as_json:
+        warn("--fps is ignored without --json. To see the motion, use `ubongo render` with a .gif.")
 
     def settle_one(name: str) -> None:
-        scene = Scene.load(name, box)
+        scene = Scene.load(name, own_pieces)
+        if bevel is not None:
+            scene = replace(scene, bevel=bevel)
         with progress("Settling") as report:
-            result = settle(scene, scale, seconds=seconds, progress=report)
+            result = settle(
+                scene,
+                own.giraffe,
+                seconds=seconds,
+                progress=report,
+                push=pushing,
+                fps=fps if as_json else None,
+            )
         left = result.scene if result.stood else replace(result.scene, note="")
         if out is not None:
             left.save(out)
         if as_json:
-            centres = [{"name": p.name, "centres": (p.centres.round(6) + 0.0).tolist()} for p in left.pieces]
-            state = {"stood": result.stood, "at_rest": result.at_rest, "seconds": round(result.seconds, 6)}
-            emit({"scene": name} | state | judgement_record(result) | {"pieces": centres})
+            emit({"scene": name} | _record(result) | judgement_record(result))
             return
-        story = (
-            "It stood." if result.stood else f"It fell. What moved: {describe.names(scene, result.moved)}."
-        )
-        rest = "At rest after" if result.at_rest else "Still moving at the time cap of"
-        show_judgement(
-            name, left, result, settling=f"{story}\n{rest} {result.seconds:.2f} simulated seconds."
-        )
+        show_judgement(name, left, result, settling=_story(scene, result))
         if out is not None:
             say(f"Saved {out}")
 
     for_each(scenes, settle_one)
+
+
+def _push(at: str | None, force: str | None, seconds: float | None, impulse: str | None) -> "Push | None":
+    from sim.parts.numbers import read_numbers
+    from sim.tower.dynamics.push import Push
+
+    if seconds is not None and force is None:
+        warn("--push-seconds is ignored without --push.")
+    if at is None and force is None and impulse is None:
+        return None
+    if at is None or (force is None) == (impulse is None):
+        raise InputError("give --at with either --push or --knock, as in --at 0,0.5,6 --push 0.1,0,0.")
+    point: Any = read_numbers("--at", at)
+    if force is None:
+        return Push.knock(point, read_numbers("--knock", impulse or ""))
+    newtons: Any = read_numbers("--push", force)
+    return Push(point, newtons) if seconds is None else Push(point, newtons, seconds)
+
+
+def _record(result: "Settled") -> dict[str, Any]:
+    pieces = [
+        {"name": placed.name, "centres": (placed.centres.round(6) + 0.0).tolist()}
+        for placed in result.scene.pieces
+    ]
+    record = {"stood": result.stood, "at_rest": result.at_rest, "seconds": round(result.seconds, 6)}
+    frames = [
+        [[round(part, 6) for part in (*placed.position, *placed.quaternion)] for placed in frame.pieces]
+        for frame in result.frames
+    ]
+    return record | {"remark": result.remark, "pieces": pieces} | ({"frames": frames} if frames else {})
+
+
+def _story(scene: "Scene", result: "Settled") -> str:
+    from sim.tower.verdict import describe
+
+    moved = describe.names(scene, result.moved)
+    if result.stood:
+        lines = ["It stood."]
+    elif result.height >= scene.top - _SAME_HEIGHT:
+        lines = [f"It kept its height, but not every piece stayed. What moved: {moved}."]
+    else:
+        lines = [f"It fell. What moved: {moved}."]
+    if result.seconds:
+        rest = "At rest after" if result.at_rest else "Still moving at the time cap of"
+        lines.append(f"{rest} {result.seconds:.2f} simulated seconds.")
+    return "\n".join([*lines, result.remark]).strip()

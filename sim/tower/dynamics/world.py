@@ -3,18 +3,23 @@
 import math
 from dataclasses import dataclass
 from types import TracebackType
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
+from sim.parts.rotation import matrix_of
 from sim.parts.scene import Scene, slowness
 from sim.tower.collision.contacts import contacts_of, with_all_above
 from sim.tower.collision.sweep import untangled
 from sim.tower.dynamics import bodies, poses
 from sim.tower.dynamics.bullet import borrow, give_back, pybullet
 from sim.tower.dynamics.grip import Grip
-from sim.tower.statics.equilibrium import Statics
+from sim.tower.dynamics.push import Push
+from sim.tower.dynamics.refinement import refinement_for
+from sim.tower.statics.equilibrium import statics_of
+from sim.tower.statics.margin import margin
 
 STEP = 0.001  # seconds for a 20 mm cube; at 240 Hz one verdict in ten is wrong
 SOLVER_ITERATIONS = 50
@@ -34,6 +39,7 @@ CHECK_STEPS = 24  # between two rest checks; every stride divides it
 STILL = 0.02
 STILL_CHECKS = 5
 JAMMED_CHECKS = 40  # a slow topple looks like rest at first, so wait this long while statics objects
+CLEAR_DEG = 0.5  # with this much to spare Bullet agrees with statics; docs/settle.md has the figures
 
 _NUDGE_STEPS = 800  # a nudge that has not arrived by then is blocked, and the hand gives up
 _ROUNDING = 1e-6  # steps or cubes
@@ -54,6 +60,13 @@ class Shake:
     seconds: float = math.inf
 
 
+class _Pushing(NamedTuple):
+    body: int
+    lever: Floats  # from the centroid, in the body's frame
+    force: Floats  # in masses times cubes/s²
+    until: float  # the step at which it ends
+
+
 class World:
     """Lets the scene go. Pieces can be added, taken and gripped while the others keep their speed.
 
@@ -61,6 +74,7 @@ class World:
     Without `ask_statics`, rest takes longer to be seen, but no check waits for a large linear program.
     `toppling` says that it is known not to balance, so the start of its fall needs no short steps.
     `patience` is the seconds after the last change at which `advance` stops waiting for rest.
+    `refinement` divides the step; by default it fits the scene.
     """
 
     def __init__(
@@ -70,12 +84,12 @@ class World:
         *,
         toppling: bool = False,
         patience: float = math.inf,
-        refinement: int = 1,
+        refinement: int | None = None,
     ) -> None:
         self.start = scene  # each piece as it came into the world
         self._as_let_go = scene
-        self._refinement = refinement
-        self.step_seconds = STEP * slowness(scene) / refinement
+        self._refinement = refinement or refinement_for(scene)
+        self.step_seconds = STEP * slowness(scene) / self._refinement
         self.steps = 0  # of `step_seconds` each
         self._ask_statics, self._toppling, self._patience = ask_statics, toppling, patience
         self._client = borrow()
@@ -94,6 +108,7 @@ class World:
         self._shake: Shake | None = None
         self._shake_from = 0.0
         self._grip: Grip | None = None
+        self._pushing: _Pushing | None = None
         self._owed_steps = 0.0
         self._stride = 0
         self._pieces_changed()
@@ -164,6 +179,30 @@ class World:
             self._grip = None
             self._wake()
 
+    def push(self, push: Push) -> None:
+        """Begin a push or a knock, on the piece that was at its point when the world began."""
+        index = push.piece_in(self.start)
+        placed = self.start.pieces[index]
+        frame = placed.rotation @ bodies.principal(placed.piece.shape)[1]
+        lever = np.subtract(push.point, placed.position) @ frame
+        force = np.array(push.newtons) * self.start.gravity / self.start.newtons(1)
+        self._pushing = _Pushing(
+            self._bodies[index], lever, force, self.steps + push.seconds / self.step_seconds
+        )
+        self._toppling = False
+        self._wake()
+
+    def _apply_push(self, pushing: _Pushing) -> None:
+        share = min(1.0, pushing.until - self.steps)  # of this step
+        position, quaternion = pybullet.getBasePositionAndOrientation(pushing.body, self._client)
+        point = position + matrix_of(quaternion) @ pushing.lever
+        force = share * pushing.force
+        pybullet.applyExternalForce(
+            pushing.body, -1, force.tolist(), point.tolist(), pybullet.WORLD_FRAME, self._client
+        )
+        if self.steps + 1 >= pushing.until:
+            self._pushing = None
+
     def tilt(self, degrees: float, toward_deg: float = 0.0) -> None:
         """Tilt the table so that downhill is `toward_deg` anticlockwise from +x. Poses stay the table's."""
         self._tilt = degrees, toward_deg
@@ -194,6 +233,7 @@ class World:
 
     def _wake(self) -> None:
         self.at_rest = not self._bodies
+        self.jammed = False  # at rest although statics objects, or was not asked
         self._still_checks = 0
         self._woken_at = self.steps
         self._next_check = self.steps + CHECK_STEPS * self._refinement
@@ -231,6 +271,8 @@ class World:
                 self._set_gravity()
             if self._grip is not None:
                 self._grip.pull(self._gravity)
+            if self._pushing is not None:
+                self._apply_push(self._pushing)
             pybullet.stepSimulation(self._client)
             self.steps += self._stride
 
@@ -263,17 +305,18 @@ class World:
         lately, in_all, strayed = poses.travel(earlier, now, self._radii).max(axis=1)
         self._last_checked = now
         fast, fallen = lately > _FAST, in_all > FALLEN
-        left_alone = self._shake is None and self._grip is None
+        disturbed = self._shake is not None or self._pushing is not None
+        left_alone = not disturbed and self._grip is None
         if fallen or self.steps >= _TOPPLING_STEPS * self._refinement:
             self._toppling = False
         tumbling = left_alone and (self._toppling or (fast and fallen))
         self._set_stride(_TUMBLING_STRIDE if tumbling else 1)
 
         self._still_checks += 1
-        if fast or self._shake is not None or strayed >= STILL:
+        if fast or disturbed or strayed >= STILL:
             self._still_since, self._still_checks = now, 0
         if self._still_checks >= JAMMED_CHECKS:
-            self.at_rest = True
+            self.at_rest = self.jammed = True
         elif left_alone and self._ask_statics:
             if self._still_checks == STILL_CHECKS:
                 self.at_rest = self._balances(self._tidied())
@@ -284,10 +327,10 @@ class World:
 
     def _balances(self, scene: Scene) -> bool:
         degrees, toward_deg = self._tilt
-        statics = Statics(scene)
-        if not degrees:
-            return statics.balances
-        return (statics.tilt_toward(toward_deg) or 0) > degrees
+        if degrees:
+            return (statics_of(scene).tilt_toward(toward_deg) or 0) > degrees
+        spare = margin(scene, CLEAR_DEG)
+        return spare.tilt_deg is not None and not spare.needs_friction
 
     def pieces(self) -> tuple[Placed, ...]:
         """The poses exactly as Bullet has them, for drawing."""

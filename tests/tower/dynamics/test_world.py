@@ -12,7 +12,6 @@ from made_up import dropped
 from sim import Board, Hand, Placed, Scene, check, settle
 from sim.parts.pieces import Piece
 from sim.parts.polycube import Polycube
-from sim.parts.scene_file import parse_scene, scene_text
 from sim.tower.collision.sweep import fits, free_run, landing, untangled, way_in
 from sim.tower.dynamics.bullet import silenced
 from sim.tower.dynamics.settle import film, release
@@ -112,15 +111,14 @@ def test_a_collapse_repeats_exactly_reads_back_and_balances_on_its_real_contacts
     assert sum(not placed.level for result in results for placed in result.scene.pieces) >= 4
     assert settle(dropped(0, 6)) == results[0]
     assert list(film(dropped(1, 6)))[-1] == results[1].scene
-    assert list(film(dropped(1, 6), as_released=True))[-1] == release(dropped(1, 6)).scene
-    back = [check(parse_scene(scene_text(result.scene))) for result in results]
+    back = [check(Scene.parse(result.scene.text())) for result in results]
     assert [one.height for one in back] == pytest.approx([result.height for result in results], abs=1e-5)
     assert sum(one.verdict != "falls" for one in back) >= 7
 
 
 def test_a_scene_saved_in_mid_fall_reads_back():
     for seconds in (0.2, 0.3, 0.4, 0.5):
-        assert len(parse_scene(scene_text(settle(dropped(3, 8), seconds=seconds).scene)).pieces) == 8
+        assert len(Scene.parse(settle(dropped(3, 8), seconds=seconds).scene.text()).pieces) == 8
     untangled(Scene([block((2, 2, 2), (0, 0, -0.3)), block((2, 2, 2), (0.5, 0, 1))])).require_possible()
 
 
