@@ -64,7 +64,6 @@ def seat_the_bots(match: Match) -> None:
 def new_match(setup: Setup | Game, pace: Pace = "at once") -> Match:
     """A match in which a script plays the people's seats, and simulated players play their own.
 
-    >>> import sim
     >>> match = sim.new_match(sim.Setup("junior", (sim.Seat("Zoë"),), rounds=1))
     >>> match.deal()
     >>> match.play(0, sim.Move.put(next(match.turns[0].placements("red-domino"))))

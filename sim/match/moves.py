@@ -9,7 +9,7 @@ from sim.parts.placed import Placed
 class Move:
     """Make one with the functions here. An index counts the pieces of the turn's `scene` from 0.
 
-    >>> Move.take(2)
+    >>> sim.Move.take(2)
     Take(indices=(2,))
     """
 

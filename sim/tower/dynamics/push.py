@@ -22,7 +22,7 @@ class Push:
 
     The point moves with the piece, and the force keeps its direction.
 
-    >>> Push.knock((0, 0.5, 6), (0.002, 0, 0)).newtons
+    >>> sim.Push.knock((0, 0.5, 6), (0.002, 0, 0)).newtons
     (2.0, 0.0, 0.0)
     """
 

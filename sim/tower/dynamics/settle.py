@@ -3,14 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
-from sim.parts.numbers import real_number
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.tower.dynamics.poses import furthest_move
@@ -55,7 +52,7 @@ def moved_pieces(before: Scene, after: Scene) -> tuple[int, ...]:
 
 
 def settle(
-    scene: Scene | str | Path,
+    scene: Scene,
     giraffe: Giraffe | None = None,
     *,
     seconds: float | None = None,
@@ -67,15 +64,15 @@ def settle(
 
     `push` acts from the start. With `fps`, the result's `frames` hold the poses over time.
 
-    >>> settle("column").stood, settle("column", push=Push((0, 0.5, 6), (0.1, 0, 0))).stood
-    (True, False)
+    >>> sim.settle("column").stood
+    True
+    >>> sim.settle("column", push=sim.Push((0, 0.5, 6), (0.1, 0, 0))).stood
+    False
     """
-    given = scene if isinstance(scene, Scene) else Scene.load(scene)
-    cap = _cap(given, seconds, push)
+    cap = _cap(scene, seconds, push)
     if fps is not None:
-        fps = real_number("the frames in a second", fps)
         require_between("the frames in a second", fps, 0.1, min(1000, _MOST_FRAMES / cap))
-    start = seated(given)
+    start = seated(scene)
     refinement = refinement_for(start)
     beyond = why_beyond_bullet(start) if refinement == finest_for(start) else None
     if beyond and push is None and margin(start).tilt_deg is not None:
@@ -92,11 +89,8 @@ def settle(
 
 
 def _cap(scene: Scene, seconds: float | None, push: Push | None) -> float:
-    if not isinstance(push, Push | None):
-        raise InputError(f"{push!r:.40} is not a push. Give a sim.Push.")
     if seconds is None:
         return time_cap(scene) + (push.seconds if push else 0.0)
-    seconds = real_number("the time cap in seconds", seconds)
     require_between("the time cap in seconds", seconds, 0.001, 600)
     return seconds
 
@@ -135,7 +129,7 @@ def _run(
 def _second_opinion(
     scene: Scene, run: _Run, cap: float, refinement: int, fps: float | None
 ) -> tuple[_Run, str]:
-    """Bullet's tower moved, if only a hair, or stayed without the consent of statics. Say whether the two disagree."""
+    """Bullet's tower moved, if only a hair, or statics objected to its rest. Say if the two disagree."""
     statics = margin(scene)
     if not moved_pieces(scene, run.left):
         return run, _HELD if statics.tilt_deg is None else ""

@@ -182,6 +182,7 @@ class World:
     def push(self, push: Push) -> None:
         """Begin a push or a knock, on the piece that was at its point when the world began."""
         index = push.piece_in(self.start)
+        self.step()  # Bullet takes a body's true inertia into account only from its second step
         placed = self.start.pieces[index]
         frame = placed.rotation @ bodies.principal(placed.piece.shape)[1]
         lever = np.subtract(push.point, placed.position) @ frame

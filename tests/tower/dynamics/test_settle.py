@@ -93,7 +93,7 @@ def test_the_smallest_knock_just_lifts_a_column_over_its_edge():
     inertia = 4 / 3 * kilograms * radius**2  # about the edge
     momentum = math.sqrt(2 * inertia * kilograms * 9.81 * (radius - 3 * metres))
     assert knock.newton_seconds == pytest.approx(momentum / (knock.point[2] * metres), rel=0.06)
-    assert smallest_knock(Scene([block((4, 4, 1))])) is None
+    assert smallest_knock(Scene([block((4, 4, 1))])) is None  # it only slides
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_the_smallest_knock_just_lifts_a_column_over_its_edge():
         (lambda: Push((0, 0), (1, 0, 0)), "three finite numbers"),
         (lambda: Push((0, 0, 1), (math.nan, 0, 0)), "finite"),
         (lambda: Push((0, 0, 1), (1e12, 0, 0)), "newtons"),
-        (lambda: "hard", "not a push"),
+        (lambda: "hard", "is a Push"),
     ],
 )
 def test_a_bad_push_is_refused(make, cause):
@@ -113,7 +113,7 @@ def test_a_bad_push_is_refused(make, cause):
 
 def test_the_command_knocks_and_gives_frames(ubongo):
     (answer,) = ubongo(
-        "settle", "column", "--at", "0,0.5,6", "--knock", "0.004,0,0", "--fps", 10, "--json"
+        "settle", "column", "--at", "0,0.5,6", "--knock", "0.008,0,0", "--fps", 10, "--json"
     ).records
     assert not answer["stood"] and answer["frames"][0][0][2] == 3 and answer["frames"][-1][0][2] == 0.5
     assert ubongo("settle", "column", "--push", "1,0,0").refused("--at")
