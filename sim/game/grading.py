@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
-from itertools import islice
 from pathlib import Path
 
 import msgspec
@@ -15,16 +14,12 @@ import msgspec
 from sim.game.box import Box
 from sim.game.decks import deck
 from sim.game.home import home
-from sim.game.puzzles import Puzzle, PuzzleRow, level_of, tower_rows
+from sim.game.puzzles import Puzzle, PuzzleRow, level_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
 from sim.parts.errors import InputError
 from sim.parts.files import read_text, write_text
 from sim.parts.progress import Progress
-from sim.parts.scene import Scene
-
-_SOLUTIONS_SEEN = 5000  # of a Mini card, among which the one with the fewest tiles is kept
-_SEARCH_SECONDS = 600.0  # the search ends by itself long before, and so gives the same tower on any machine
 
 
 def deck_of(
@@ -120,32 +115,12 @@ def _release() -> str:
 
 
 def _searched(board: Board, edition: Edition) -> Puzzle:
-    from sim.game.generate import _Maker
-    from sim.puzzle.cover import covers
+    from sim.game.generate import level_starts, with_best_tower
     from sim.puzzle.difficulty import difficulty
-    from sim.search.tallest import tallest
 
     puzzle = Puzzle(board, edition.name, built_with=edition, difficulty=difficulty(board, edition))
     if puzzle.difficulty is None:
         return puzzle
-    rank = min(
-        bisect_right(
-            _Maker(Edition.of(edition.name, edition.pieces), None, 0)._level_starts, puzzle.difficulty
-        ),
-        len(edition.levels) - 1,
-    )
+    rank = min(bisect_right(level_starts(edition), puzzle.difficulty), len(edition.levels) - 1)
     puzzle = replace(puzzle, level=edition.levels[rank])
-    if edition.flat:
-        cover = min(islice(covers(board, edition), _SOLUTIONS_SEEN), key=len)
-        rows = tower_rows(Scene.on(board, edition, cover))
-        return replace(puzzle, best_height=1, upper_bound=1, base_pieces=len(cover), rows=rows)
-    best = tallest(board, edition, seconds=_SEARCH_SECONDS, keep_on_interrupt=False)
-    if best is None:
-        return puzzle
-    return replace(
-        puzzle,
-        best_height=best.height,
-        upper_bound=best.upper_bound,
-        base_pieces=best.base_pieces,
-        rows=tower_rows(best.scene),
-    )
+    return with_best_tower(puzzle, edition) or puzzle
