@@ -1,19 +1,18 @@
 """From what a user types, such as `eager:slip=0.1` or `mine.py:Flat`, to a builder."""
 
-import hashlib
 import re
-import sys
-import traceback
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import msgspec
 
 from sim.bots.builders import BUILDERS, Builder
+from sim.bots.own_builder import failure as failure
+from sim.bots.own_builder import load_builder
 from sim.game.seats import OWN_BUILDER
+from sim.parts import limits
 from sim.parts.errors import InputError, located, suggest
 from sim.parts.files import read_text
 from sim.parts.pieces import checked_name
@@ -40,7 +39,8 @@ class Recipe:
 def recipe_of(spec: str) -> Recipe:
     spec = spec.strip()
     with located(f"the builder {spec[:80]!r}"):
-        if own := OWN_BUILDER.fullmatch(spec):
+        own = OWN_BUILDER.fullmatch(spec)
+        if own:
             recipe = Recipe(
                 own["name"], _changes(own["changes"]), Path(own["file"]).name, read_text(own["file"])
             )
@@ -48,7 +48,8 @@ def recipe_of(spec: str) -> Recipe:
             raise InputError("the class is missing. Write the file and the class, like mine.py:Flat.")
         else:
             kind, _, changes = spec.partition(":")
-            if (kind := kind.strip().lower()) not in BUILDERS:
+            kind = kind.strip().lower()
+            if kind not in BUILDERS:
                 raise InputError(f"no builder is called {kind[:40]!r}. {suggest(kind, BUILDERS)}")
             recipe = Recipe(kind, _changes(changes))
         recipe.builder()
@@ -68,7 +69,10 @@ def _changes(text: str) -> tuple[tuple[str, str], ...]:
 
 @lru_cache(maxsize=64)
 def _made(recipe: Recipe) -> Builder:
-    builder = BUILDERS[recipe.kind] if recipe.source is None else _own_builder(recipe)
+    if recipe.source is None:
+        builder = BUILDERS[recipe.kind]
+    else:
+        builder = load_builder(recipe.file or "", recipe.source, recipe.kind)
     known = {field.name: getattr(builder, field.name) for field in fields(builder)}
     kinds = {field.name: field.type for field in fields(Builder)}
     changes: dict[str, Any] = {}
@@ -78,32 +82,9 @@ def _made(recipe: Recipe) -> Builder:
         if key == "name":
             continue
         try:
-            number = re.sub(r"^\.", "0.", text.lower())
+            number = re.sub(r"^\.", "0.", re.sub(r"^(\d*),(?!\d{3}$)", r"\1.", text.lower()))
             changes[key] = msgspec.convert(number, kinds.get(key, type(known[key])), strict=False)
         except msgspec.ValidationError:
             raise InputError(f"{key} cannot be {text[:40]!r}. Write a value like {known[key]}.") from None
-    changes["name"] = checked_name(recipe.name[:100])
+    changes["name"] = checked_name(recipe.name[: limits.NAME_LETTERS])
     return replace(builder, **changes)
-
-
-def _own_builder(recipe: Recipe) -> Builder:
-    source, file = recipe.source or "", recipe.file or ""
-    module = ModuleType(f"_builder_{hashlib.sha256(source.encode()).hexdigest()[:16]}")
-    sys.modules[module.__name__] = module  # dataclasses look a class's module up here
-    try:
-        exec(compile(source, file, "exec"), vars(module))
-        kind = vars(module).get(recipe.kind)
-        if not (isinstance(kind, type) and issubclass(kind, Builder)):
-            raise InputError(f"{file} has no subclass of sim.Builder called {recipe.kind}. Check the name.")
-        return kind()
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(failure(error, file)) from error
-
-
-def failure(error: Exception, file: str) -> str:
-    """An error in a user's own file, with its line."""
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-    place = f"{file}, line {lines[-1]}" if lines else file
-    return f"{place}: {type(error).__name__}: {error}. Correct the builder."

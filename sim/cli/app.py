@@ -4,7 +4,6 @@ Each subcommand is the function `command` of a module here. Those modules import
 inside that function, so that `ubongo --help` is instant.
 """
 
-import io
 import os
 import sys
 import warnings
@@ -16,8 +15,10 @@ import typer
 
 from sim.cli.output import complain, show_warning
 from sim.cli.parsing import Command, Group
+from sim.cli.streams import OutputLost, watched_streams
 from sim.parts.errors import InputWarning, SolverError, UbongoError
 
+_READER_GONE = 141  # what a shell reports for any program whose pipe was closed, as by `head`
 _PANELS = {
     "Play": ("play", "host", "view", "demo", "replay"),
     "Explore stability": ("check", "settle", "tallest", "lab", "render", "dataset"),
@@ -55,16 +56,24 @@ def _bare(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a name in any script must not stop an old console
     # The matrices here are tiny, and idle BLAS threads would spin on the cores that workers need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        with warnings.catch_warnings():
+        with watched_streams(), warnings.catch_warnings():
             warnings.simplefilter("default", InputWarning)
             warnings.showwarning = show_warning
-            app(prog_name="ubongo")
+            _run()
+    except OutputLost as lost:
+        if isinstance(lost.cause, BrokenPipeError):
+            sys.exit(_READER_GONE)
+        with watched_streams():
+            complain(f"standard output cannot be written ({lost.cause.strerror}). Send it somewhere else.")
+        sys.exit(2)
+
+
+def _run() -> None:
+    try:
+        app(prog_name="ubongo")
     except UbongoError as error:
         complain(error)
         sys.exit(1 if isinstance(error, SolverError) else 2)

@@ -1,6 +1,7 @@
 """What the commands share for printing: text for people, JSON for scripts, progress and errors."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -12,15 +13,40 @@ import typer
 from sim.parts.errors import InputError
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from rich.console import Console, ConsoleOptions, ConsoleRenderable, RenderResult
+
+# What a terminal would obey, or what would turn the line's direction: all but the tab and the new line.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: object) -> str:
+    """The text with a visible sign for each control character, which a user's file or name may hold."""
+    return _CONTROLS.sub("\ufffd", str(text))
+
+
+class _Harmless:
+    """Whatever rich can show, with `harmless` text."""
+
+    def __init__(self, shown: "ConsoleRenderable") -> None:
+        self.shown = shown
+
+    def __rich_console__(self, console: "Console", options: "ConsoleOptions") -> "RenderResult":
+        for segment in console.render(self.shown, options):
+            yield segment if segment.control else segment._replace(text=harmless(segment.text))
 
 
 @cache
 def console() -> "Console":
     """Markup is off, so that a name such as `[red]` stays text. Style with `rich.text.Text`."""
-    from rich.console import Console
+    from rich.console import Console, RenderHook
 
-    return Console(markup=False, highlight=False, emoji=False)
+    class Filter(RenderHook):
+        def process_renderables(self, renderables: "list[ConsoleRenderable]") -> "list[ConsoleRenderable]":
+            return [_Harmless(renderable) for renderable in renderables]
+
+    screen = Console(markup=False, highlight=False, emoji=False)
+    screen.push_render_hook(Filter())
+    return screen
 
 
 def say(*things: Any, style: str | None = None) -> None:
@@ -33,13 +59,13 @@ def emit(record: dict[str, Any]) -> None:
     print(json.dumps(record, allow_nan=False), flush=True)
 
 
-def complain(error: Exception) -> None:
-    print(f"ubongo: {error}", file=sys.stderr)
+def complain(error: object) -> None:
+    print(f"ubongo: {harmless(error)}", file=sys.stderr)
 
 
 def warn(message: object) -> None:
     """Say that something typed is doubtful or has no effect. The command goes on."""
-    print(f"ubongo: warning: {message}", file=sys.stderr)
+    print(f"ubongo: warning: {harmless(message)}", file=sys.stderr)
 
 
 def show_warning(message: Warning | str, *_: object, **__: object) -> None:
@@ -80,5 +106,5 @@ def progress(title: str) -> Iterator[Callable[[float, float], None]]:
         redirect_stdout=False,
         disable=not screen.is_terminal,
     ) as bar:
-        task = bar.add_task(title, total=None)
+        task = bar.add_task(harmless(title), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
