@@ -10,10 +10,11 @@ from sim.parts.editions import Edition, Level
 from sim.parts.errors import InputError
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow, read_rows, write_rows
+from sim.parts.shown import Shown
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class Puzzle(Shown):
     """One side of a board or card. A user's own drawing has only `board`. Heights are in cubes.
 
     Two puzzles of a deck with the same `card` are the two sides of one board. `tower` is the best known

@@ -6,45 +6,66 @@ from functools import cached_property
 from pathlib import Path
 
 from sim.parts import limits
-from sim.parts.board_reader import Square, read_squares
 from sim.parts.errors import InputError, located
-from sim.parts.files import read_text
+from sim.parts.files import read_bytes
+from sim.parts.numbers import whole_number
 from sim.parts.polycube import Cell
+from sim.parts.reading.forms import read_boards, read_file
+from sim.parts.reading.grouping import Picture
+from sim.parts.shown import Shown
+
+Square = tuple[int, int]
 
 
 @dataclass(frozen=True, repr=False)
-class Board:
+class Board(Shown):
     """Squares (x, y) whose leftmost column and lowest row are 0. `str(board)` reads back."""
 
     squares: frozenset[Square]
 
     @staticmethod
     def of(squares: Iterable[Square]) -> "Board":
-        given = set(squares)
+        """The board of these (x, y), wherever they lie. They may be the rows of a numpy array."""
+        try:
+            given = {(_whole(x), _whole(y)) for x, y in squares}
+        except InputError:
+            raise
+        except (TypeError, ValueError):
+            raise InputError("a board's squares are pairs (x, y). For a drawing, use Board.parse.") from None
         if not 1 <= len(given) <= limits.BOARD_SQUARES:
             raise InputError(
                 f"a board has at least 1 and at most {limits.BOARD_SQUARES} squares, and this has "
                 f"{len(given):,}. Draw an area within that limit."
             )
         x0, y0 = map(min, zip(*given, strict=True))
-        board = Board(frozenset((int(x - x0), int(y - y0)) for x, y in given))
+        board = Board(frozenset((x - x0, y - y0) for x, y in given))
         if max(board.width, board.depth) > limits.BOARD_SPAN:
             raise InputError(f"a board is at most {limits.BOARD_SPAN} squares across. Close its gaps.")
         return board
 
     @staticmethod
     def parse(drawing: str) -> "Board":
-        """Read a drawing such as `xxx/.x.`, whose first row is the far one."""
-        return Board.of(read_squares(drawing))
+        """Read a drawing such as `xxx/.x.`, whose first row is the far one.
+
+        >>> Board.parse("x x\\nxxx")
+        Board.parse('#.#/###')
+        """
+        if not isinstance(drawing, str):
+            raise InputError(f"a drawing is text such as 'xxx/.x.', not {drawing!r:.40}.")
+        return _only(_boards(read_boards(drawing)))
 
     @staticmethod
     def load(path: str | Path) -> "Board":
+        """The board of a file that holds one."""
+        boards = Board.load_all(path)
         with located(path):
-            return Board.parse(read_text(path, limits.BOARD_FILE_BYTES))
+            return _only(boards)
 
     @staticmethod
     def load_all(path: str | Path) -> "tuple[Board, ...]":
-        return (Board.load(path),)
+        """Every board of a text file or an .xlsx workbook, from the top down."""
+        with located(path):
+            return _boards(read_file(read_bytes(path, limits.BOARD_FILE_BYTES)))
 
     @cached_property
     def width(self) -> int:
@@ -69,3 +90,32 @@ class Board:
 
     def __repr__(self) -> str:
         return f"Board.parse({str(self)!r})"
+
+
+def _whole(coordinate: object) -> int:
+    return coordinate if type(coordinate) is int else whole_number("a square's x or y", coordinate)
+
+
+def _boards(pictures: list[Picture]) -> tuple[Board, ...]:
+    if len(pictures) > limits.BOX_BOARDS:
+        raise InputError(f"a file has at most {limits.BOX_BOARDS:,} boards. Split it in two.")
+    if len(pictures) == 1:
+        return (_board(pictures[0]),)
+    boards = []
+    for number, picture in enumerate(pictures, 1):
+        with located(f"board {number}"):
+            boards.append(_board(picture))
+    return tuple(boards)
+
+
+def _board(picture: Picture) -> Board:
+    return Board.of((x, -y) for y, row in enumerate(picture) for x, mark in enumerate(row) if mark == "#")
+
+
+def _only(boards: tuple[Board, ...]) -> Board:
+    if len(boards) > 1:
+        raise InputError(
+            f"this holds {len(boards)} boards ({boards[0]!s:.40}, {boards[1]!s:.40}), and one is needed "
+            "here. Keep one, or remove the blank line if they are one board."
+        )
+    return boards[0]

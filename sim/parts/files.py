@@ -3,6 +3,7 @@
 import codecs
 import errno
 import os
+import re
 import secrets
 import stat
 from collections.abc import Iterator
@@ -27,6 +28,30 @@ _NOT_OUR_TEXT = (
 )
 
 
+# How the files of other programs begin, or what their archives hold.
+_OTHER_FORMATS = (
+    (rb"%PDF-", "a PDF document"),
+    (rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyphei", "a picture"),
+    (rb"\xd0\xcf\x11\xe0", "an old Excel or Word file (.xls or .doc), or one with a password"),
+    (rb"PAR1", "a Parquet file"),
+    (rb"\x93NUMPY", "a numpy .npy file"),
+    (rb"glTF", "a GLB model"),
+    (rb"\x1f\x8b", "a gzip archive"),
+    (rb"PK\x03\x04.*xl/workbook", "an Excel workbook"),
+    (rb"PK\x03\x04.*word/document", "a Word document"),
+    (rb"PK\x03\x04.*opendocument\.spreadsheet", "an OpenDocument spreadsheet (.ods)"),
+    (rb"PK\x03\x04.*opendocument", "an OpenDocument file"),
+    (rb"PK\x03\x04.*\.iwa", "a Numbers or Pages document"),
+    (rb"PK\x03\x04", "a zip archive"),
+)
+_OTHER_TEXT_FORMATS = (
+    (r"\{\\rtf", "a Rich Text (RTF) document"),
+    (r"<(?:!doctype html|html|table|body|meta)", "a web page (HTML)"),
+    (r"<(?:\?xml|svg|mujoco)", "an XML file"),
+    (r"\\(?:documentclass|begin\{)", "a LaTeX file"),
+)
+
+
 def shipped(*parts: str) -> Path:
     """A path below `assets` or `scenes`, in an installed wheel or in a checkout."""
     package = Path(__file__).resolve().parent.parent
@@ -44,20 +69,40 @@ def exists(name: str | Path) -> bool:
 
 def decode(data: bytes) -> str:
     """Text from UTF-8, UTF-16, UTF-32 or Windows-1252, with every line ending as a newline."""
+    for start, kind in _OTHER_FORMATS:
+        if re.match(start, data, re.DOTALL):
+            raise InputError(f"this is {kind}, and not a text file. Save it as plain text or CSV, in UTF-8.")
     encodings = [name for mark, name in _MARKS if data.startswith(mark)][:1]
     if not encodings and b"\0" in data:
         encodings = ["utf-16-be" if data[0::2].count(0) > data[1::2].count(0) else "utf-16-le"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         with suppress(UnicodeDecodeError):
             text = data.decode(encoding)
-            if "\0" not in text and not data.startswith(b"PK\x03\x04"):
+            if "\0" not in text:
                 text = text.lstrip("\ufeff").rstrip("\x1a")
                 return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     raise InputError("this is not a text file. Save it as plain text or CSV, in UTF-8.")
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data
+
+
+def require_no_markup(text: str) -> None:
+    """Refuse text that another program has wrapped in its own format."""
+    for start, kind in _OTHER_TEXT_FORMATS:
+        if re.match(rf"\s*+{start}", text, re.IGNORECASE):
+            raise InputError(f"this is {kind}, and not plain text. Save it as plain text, in UTF-8.")
+
+
 def read_text(path: str | Path, most_bytes: int = limits.FILE_BYTES) -> str:
     """The text of a file. Errors leave the path out, so wrap the call in `located(path)`."""
+    return decode(read_bytes(path, most_bytes))
+
+
+def read_bytes(path: str | Path, most_bytes: int = limits.FILE_BYTES) -> bytes:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError("this is not the name of a file. Give text or a Path.")
     try:
         if Path(path).is_dir():
             raise InputError("this is a folder. Name a file in it.")
@@ -72,7 +117,7 @@ def read_text(path: str | Path, most_bytes: int = limits.FILE_BYTES) -> str:
         raise InputError(f"cannot be read ({cause}). Check the name and its permissions.") from None
     if len(data) > most_bytes:
         raise InputError(f"the file is too large: the limit is {most_bytes / 1e6:g} MB. Use a smaller one.")
-    return decode(data)
+    return data
 
 
 @contextmanager

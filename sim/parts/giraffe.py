@@ -15,6 +15,7 @@ from sim.parts import limits
 from sim.parts.errors import InputError, located
 from sim.parts.files import exists, read_text, shipped
 from sim.parts.numbers import is_lengths, read_lengths, real_number
+from sim.parts.shown import Shown
 from sim.parts.toml_io import read_toml
 
 ON_THE_LINE = 0.1  # cubes; a tower this close below a line ends on it (ruling 6)
@@ -27,7 +28,7 @@ class _GiraffeFile(msgspec.Struct, forbid_unknown_fields=True):
 
 
 @dataclass(frozen=True)
-class Giraffe:
+class Giraffe(Shown):
     """`lines[n]` is the lowest height, in cubes, that earns n + 1 gems."""
 
     lines: tuple[float, ...]

@@ -13,6 +13,7 @@ from sim.parts import limits
 from sim.parts.errors import InputError, located, suggest
 from sim.parts.files import read_text
 from sim.parts.polycube import Polycube, connected_parts
+from sim.parts.shown import Shown
 from sim.parts.toml_io import read_toml
 
 _SPARE_COLOURS = (
@@ -23,7 +24,7 @@ _OFF_LATTICE = 0.011  # cubes; corners typed with two decimals may round apart b
 
 
 @dataclass(frozen=True)
-class Piece:
+class Piece(Shown):
     """A shape with a name (None for any polycube) and a `#rrggbb` colour."""
 
     name: str | None
@@ -35,7 +36,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class PieceSet:
+class PieceSet(Shown):
     """The pieces that one player has. Their names differ; their shapes need not."""
 
     pieces: tuple[Piece, ...]

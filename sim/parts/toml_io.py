@@ -10,6 +10,7 @@ import msgspec
 import msgspec.inspect
 
 from sim.parts.errors import InputError, NewerFormat, suggest
+from sim.parts.files import require_no_markup
 
 T = TypeVar("T")
 
@@ -18,26 +19,33 @@ _KINDS = {
     "int": "a whole number",
     "str": "text in quotes",
     "array": "a list in square brackets",
-    "object": "a table",
+    "object": "a section",
     "bool": "true or false",
 }
 _SPELLINGS = {"color": "colour"}
+_OTHER_KINDS = (
+    (r'\A\s*+\{\s*+"format": ?"ubongo-', "a saved game or a run, which `ubongo replay` opens"),
+    (r"\A\s*+[{\[]", "JSON"),
+    (r"(?m)^(?:import|from|def|class) \w", "Python"),
+    (r"(?m)^(?:solid |v -?\d)", "a 3-D model"),
+    (r"(?m)\A---|^[ -]*+\w++:(?: |$)", "YAML"),
+    (r"(?m)^[xX#.01 /|-]{2,}+$", "a drawing of a board"),
+    (r"[,;\t]", "CSV"),
+    (r"", "other text"),
+)
 _DEEPEST = 12
 
 
 def read_toml(text: str, form: type[T], newest: int = 1) -> T:
     """Parse `text` into `form`. Keys may be in any letter case; `version` is checked and dropped."""
-    table = _cleaned(_parsed(text), "$", 0)
-    if not table:
+    values = _cleaned(_parsed(text), "$", 0)
+    if not values:
         raise InputError("the file is empty. Save it again, with at least the line `version = 1`.")
-    require_version(table.pop("version", 1), newest)
+    require_version(values.pop("version", 1), newest)
     try:
-        return msgspec.convert(table, form)
+        return msgspec.convert(values, form)
     except msgspec.ValidationError as error:
         raise InputError(_in_plain_words(str(error), form)) from None
-
-
-read_table = read_toml
 
 
 def looks_like_toml(text: str) -> bool:
@@ -60,6 +68,7 @@ def require_version(version: object, newest: int) -> None:
 
 
 def _parsed(text: str) -> dict[str, Any]:
+    require_no_markup(text)
     # tomllib takes quadratic time and memory over a key with thousands of dots.
     if re.search(r"""(?m)^[ \t\[]*(?:[\w"' \t-]++\.){40}""", text):
         raise InputError("a key has too many dots. Use the keys that the manual lists.")
@@ -70,11 +79,32 @@ def _parsed(text: str) -> dict[str, Any]:
         plain = text.translate(str.maketrans("“”„‘’\u00a0−", '"""\'\' -'))  # noqa: RUF001
         if plain != text:
             return _parsed(plain)
-        raise InputError(
-            f"not valid TOML: {error}. Text needs straight quotes, and lists need commas and brackets."
-        ) from None
+        raise InputError(_not_toml(text, str(error))) from None
     except (RecursionError, ValueError):
         raise InputError("not valid TOML: a value is nested too deeply or is too long. Shorten it.") from None
+
+
+def _not_toml(text: str, cause: str) -> str:
+    """What kind of file this is instead, or what is wrong with the line at which the parser stopped."""
+    if not re.search(r"(?m)^[ \t]*+(?:[\w\"-]++[ \t]*+=|\[\[?[a-zA-Z]++\])", text):
+        for pattern, kind in _OTHER_KINDS:
+            if re.search(pattern, text):
+                return f"this is {kind}, and a TOML file is needed here, with lines such as: version = 1"
+    number = re.search(r"at line (\d+)", cause)
+    line = text.split("\n")[int(number[1]) - 1] if number else ""
+    if "twice" in cause or "overwrite" in cause:
+        remedy = "A key stands once. Begin each further piece or board with its own [[piece]] or [[puzzle]]."
+    elif re.search(r"= *+\d++,\d", line):
+        remedy = "Write a decimal point in place of the comma, and put a list in square brackets."
+    elif re.search(r"= *+[\d.]++ *+[a-z]", line):
+        remedy = 'Leave the unit out, or for a giraffe put all in quotes: giraffe = "0, 9 cm, 17 cm".'
+    elif "\\" in line:
+        remedy = "Write / in place of each backslash, also in the name of a file on Windows."
+    elif re.match(r" *+\w++ *+:", line):
+        remedy = "Write = between a key and its value."
+    else:
+        remedy = "Text needs straight quotes, and lists need commas and brackets."
+    return f"not valid TOML: {cause}. {remedy}"
 
 
 def _cleaned(value: Any, path: str, depth: int) -> Any:
@@ -87,15 +117,15 @@ def _cleaned(value: Any, path: str, depth: int) -> Any:
     if isinstance(value, list):
         return [_cleaned(item, f"{path}[{n}]", depth + 1) for n, item in enumerate(value)]
     if isinstance(value, dict):
-        table: dict[str, Any] = {}
+        values: dict[str, Any] = {}
         for typed, item in value.items():
             key = _SPELLINGS.get(typed.lower(), typed.lower())
-            if key in table:
+            if key in values:
                 raise InputError(
                     f"{_place(path)}{key!r} is spelt in two ways, which loses their order. Use one spelling."
                 )
-            table[key] = _cleaned(item, f"{path}.{key}", depth + 1)
-        return table
+            values[key] = _cleaned(item, f"{path}.{key}", depth + 1)
+        return values
     return value
 
 
@@ -114,17 +144,23 @@ def _keys(node: Any) -> Iterator[str]:
         yield from _keys(node.item_type)
 
 
+def _named(kinds: str) -> str:
+    return " or ".join(_KINDS.get(kind, kind) for kind in kinds.split(" | ") if kind != "null")
+
+
 def _in_plain_words(message: str, form: type) -> str:
     cause, _, path = message.partition(" - at `")
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
+    unknown = re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL)
+    if unknown:
         known = [key for key in _keys(msgspec.inspect.type_info(form)) if key != unknown[1]]
         remedy = suggest(unknown[1], known)
         if unknown[1] in {"version", *_keys(msgspec.inspect.type_info(form))}:
-            remedy = "It belongs elsewhere: keys of the whole file go above the first [[table]]."
+            remedy = "It belongs elsewhere: keys of the whole file go above the first line in [[brackets]]."
         return f"{_place(path)}unknown key {unknown[1][:60]!r}. {remedy}"
-    if missing := re.fullmatch(r"Object missing required field `(.*)`", cause):
+    missing = re.fullmatch(r"Object missing required field `(.*)`", cause)
+    if missing:
         return f"{_place(path)}{missing[1]!r} is missing. Add it."
     if cause == "Expected `array`, got `object`":
-        return f"{_place(path)}expected a list. Write a repeated table in double brackets, as [[piece]]."
-    cause = re.sub(r"`(\w+)(?: \| null)?`", lambda kind: _KINDS.get(kind[1], kind[1]), cause)
+        return f"{_place(path)}expected a list. Write a repeated heading in double brackets, as [[piece]]."
+    cause = re.sub(r"`([\w |]+)`", lambda kinds: _named(kinds[1]), cause)
     return f"{_place(path)}{cause[0].lower()}{cause[1:]}. Correct the value."

@@ -1,0 +1,277 @@
+"""Boards drawn with one character to a square, among titles, rules and remarks."""
+
+import itertools
+import math
+import re
+from collections import Counter
+from functools import partial
+
+from sim.parts.errors import InputError
+from sim.parts.reading.grouping import Picture, Row, boards_of, require_not_side_by_side
+from sim.parts.reading.marks import GAPS, HOW, RARE_SQUARES, SQUARES, is_number, is_words, quoted
+
+_RULE = re.compile(r"[-=~*+_`—|\u2500-\u257f ]+|```\w*")
+_REMARK_SIGNS = ("<", "←", "(", "//", "#", "--")
+_TAB_WIDTH = 4
+
+
+def read_drawings(lines: list[str]) -> list[Picture]:
+    drawing = _Drawing([_unwrapped(line) for line in lines])
+    sections: list[list[Row]] = [[]]
+    for index, line in enumerate(drawing.lines):
+        if not line:
+            continue
+        text = drawing.row_in(index)
+        if text is None:
+            sections.append([])
+        else:
+            rows = _rows_of(text)
+            sections[-1].append(Row(index + 1, "/".join(rows), whole=len(rows) > 1))
+    sections = [_without_margins(section, drawing.squares) for section in sections]
+    pictures = boards_of(sections, partial(_picture, drawing.squares))
+    for section in filter(None, sections):
+        _require_one_column(section, drawing)
+    return pictures
+
+
+def _unwrapped(line: str) -> str:
+    """Without the quotes and the last comma that a row has in a list or in a sheet's single column."""
+    return line.replace('"', "").rstrip(" \t,;").lstrip(",;").expandtabs(_TAB_WIDTH)
+
+
+def _rows_of(text: str) -> list[str]:
+    inner = re.sub(r"^ *+[/|]|[/|]$", "", text)
+    padded = len(re.findall(r"[/|]", inner)) == len(re.findall(r"(?<= )[/|](?= )", inner))
+    return re.split(r" ?[/|] ?" if padded else r"[/|]", inner)
+
+
+def _without_margins(rows: list[Row], squares: str) -> list[Row]:
+    filled = [index for index, row in enumerate(rows) if any(mark in row.text for mark in squares)]
+    return rows[filled[0] : filled[-1] + 1] if filled else []
+
+
+class _Drawing:
+    """The lines of a file, and what its plain rows look like. That decides what any other line is."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.squares = _squares_of(lines)
+        self.allowed = frozenset(self.squares + GAPS + " /|")
+        self.row_start = re.compile(rf" *+(?:[{re.escape(self.squares + GAPS)}/|]++(?: ++|$))++")
+        self.plain = [self.allowed.issuperset(line) and bool(self._squares_in(line)) for line in lines]
+        rows = [line for line, plain in zip(lines, self.plain, strict=True) if plain]
+        if not all(map(is_number, rows)):
+            rows = (
+                [row for row in rows if not is_number(row)] if re.search("[^01.\\s]", "".join(rows)) else rows
+            )
+        self.rows_with = Counter(mark for row in rows for mark in set(row.lower()))
+        self.remarked = Counter(mark for line in lines for mark in self._squares_in(self._start(line)))
+
+    def _squares_in(self, text: str) -> set[str]:
+        return {mark.lower() for mark in self.squares if mark in text}
+
+    def _start(self, line: str) -> str:
+        start = self.row_start.match(line)
+        return start[0] if start else ""
+
+    def row_in(self, index: int) -> str | None:
+        """The row that a line holds, or None for a title, a remark or a rule. Any doubt is an error."""
+        line = self.lines[index]
+        if self.plain[index]:
+            return None if self._is_decoration(index) else line
+        if self.allowed.issuperset(line):
+            return self._gaps_or_rule(index)
+        if _RULE.fullmatch(line.strip()):
+            return None
+        start = self._start(line)
+        if self._squares_in(start) and is_words(line[len(start) :]) and self._is_remarked_row(index, start):
+            return self._without_remark_sign(start)
+        _, colon, drawing = line.rpartition(":")
+        if colon and "/" in drawing and self.allowed.issuperset(drawing) and re.search("[#xX■]", drawing):
+            return drawing.strip()
+        if self._is_title(index, line[len(start) :]):
+            return None
+        column, mark = next((n, mark) for n, mark in enumerate(line, 1) if mark not in self.allowed)
+        raise InputError(f"line {index + 1}, column {column}: {mark!r} is neither a square nor a gap. {HOW}")
+
+    def _neighbours(self, index: int, step: int) -> list[str]:
+        """The next few plain rows that follow on from a line without a break, upward or downward."""
+        rows = []
+        for near in range(index + step, index + 9 * step, step):
+            if not (0 <= near < len(self.lines) and self.plain[near]):
+                break
+            rows.append(self.lines[near])
+        return rows
+
+    def _full_width(self, index: int) -> int | None:
+        """The width of the rows beside a line, if they spell out their gaps and so all have the same."""
+        rows = self._neighbours(index, -1) + self._neighbours(index, 1)
+        widths = {len(row) for row in rows}
+        has_gaps = any(gap in row for row in rows for gap in GAPS)
+        return widths.pop() if len(widths) == 1 and has_gaps else None
+
+    def _is_decoration(self, index: int) -> bool:
+        """Whether a line of nothing but marks is a number or an underline."""
+        line = self.lines[index].strip()
+        width = self._full_width(index)
+        misfit = width is not None and width != len(self.lines[index])
+        at_the_top = not self._neighbours(index, -1)
+        if is_number(line):
+            if not self.rows_with["1"] or line.startswith("#"):
+                return True
+            if at_the_top and misfit:
+                raise self._doubt(index, "a number")
+        if set(line) != {"#"}:
+            return False
+        beside = self._neighbours(index, -1) + self._neighbours(index, 1)
+        titles = [near.strip() for near in self.lines[max(index - 1, 0) : index + 2] if is_words(near)]
+        other_marks = self.rows_with["x"] + self.rows_with["■"] + self.rows_with["1"] > 0
+        wider = all(len(row.strip()) < len(line) or row.strip() == line for row in beside)
+        if titles and (other_marks or (misfit and wider)):
+            return True
+        underlines = any(len(title) == len(line) for title in titles) and all(
+            len(r) < len(line) for r in beside
+        )
+        if underlines or (beside and not any("#" in row for row in beside)):
+            raise self._doubt(index, "an underline")
+        return False
+
+    def _gaps_or_rule(self, index: int) -> str | None:
+        line = self.lines[index]
+        is_rule = re.fullmatch(r"-{3,}|_{3,}|(?:- )+-", line.strip()) is not None
+        if not is_rule:
+            return line
+        between_rows = self._neighbours(index, -1) and self._neighbours(index, 1)
+        if not (between_rows and self.rows_with[line.strip()[0]]):
+            return None
+        if self._full_width(index) != len(line):
+            raise self._doubt(index, "a line between two boards")
+        return line
+
+    def _is_remarked_row(self, index: int, start: str) -> bool:
+        """Whether the marks in front of some words are a row, and not a heading's # or a list's number."""
+        row, rest = self._without_remark_sign(start), self.lines[index][len(start) :]
+        marks = self._squares_in(row)
+        if any(self.plain):
+            is_ours = all(self.rows_with[mark] for mark in marks)
+        else:
+            is_ours = all(self.remarked[mark] == max(self.remarked.values()) for mark in marks)
+        heading_like = re.fullmatch(r"#+|[\d.]+", row.strip()) is not None
+        if (
+            rest.startswith(("=", ":"))
+            or not marks
+            or (not is_ours and (heading_like or len(row.strip()) < 4))
+        ):
+            return False
+        above, below = self._neighbours(index, -1), self._neighbours(index, 1)
+        set_off = len(start) - len(row) > 1 or rest.startswith(_REMARK_SIGNS)
+        width = self._full_width(index)
+        fits = len(row) == width
+        if not heading_like and (set_off or len(row.strip()) > 1):
+            return True
+        if set_off and (fits or above or not any(self.plain)):
+            return True
+        if fits and above and below:
+            return True
+        sentence_like = not set_off and not fits
+        if sentence_like and (width is not None or self._stands_apart(index)):
+            return False
+        if sentence_like and row == "#" and not above and not rest[0].islower():
+            return False
+        raise self._doubt(index, "a title or a remark")
+
+    def _without_remark_sign(self, start: str) -> str:
+        """`xx.  # far row` and `xx. - far row` have a mark that belongs to the remark."""
+        *row, last = start.split()
+        is_spaced = all(len(word) == 1 for word in row)
+        is_foreign = not self.rows_with[last[0]] and last[0] not in "".join(row)
+        if row and last in ("#", "-", "--", "//", "|") and (is_foreign or not is_spaced):
+            return start.rstrip()[: -len(last)].rstrip()
+        return start.rstrip()
+
+    def _stands_apart(self, index: int) -> bool:
+        """Whether a line touches no row, in a drawing that is not double-spaced."""
+        if self._neighbours(index, -1) or self._neighbours(index, 1):
+            return False
+        near = range(max(index - 9, 0), min(index + 9, len(self.lines)))
+        return any(self.plain[n] and (self._neighbours(n, 1) or "/" in self.lines[n]) for n in near)
+
+    def _is_title(self, index: int, rest: str) -> bool:
+        line = self.lines[index]
+        if is_number(line):
+            return not (self.rows_with["1"] and line.strip().isdigit()) or self._stands_apart(index)
+        ours = "".join(mark for mark in self.squares if mark != "1" and self.rows_with[mark.lower()])
+        for word in re.split(r"[\s:,;()\[\]']+", rest):
+            is_run = len(word) > 1 and self.allowed.issuperset(word) and any(mark in word for mark in ours)
+            if (
+                is_run
+                and is_words(line)
+                and not (line.lstrip().startswith(word) or self._stands_apart(index))
+            ):
+                raise self._doubt(index, "a title or a remark")
+        label, colon, end = line.rpartition(":")
+        ends_in_a_row = colon and self.allowed.issuperset(end) and any(mark in end for mark in ours)
+        if ends_in_a_row and is_words(label):
+            raise self._doubt(index, "a title or a remark")
+        return is_words(line) or is_words(rest) or (self._stands_apart(index) and not self._squares_in(line))
+
+    def _doubt(self, index: int, other: str) -> InputError:
+        return InputError(
+            f"line {index + 1}: {quoted(self.lines[index])} could hold a row of the board, or be {other}. "
+            "If it is a row, leave only its marks on the line, as many as the others have. If not, remove it."
+        )
+
+
+def _squares_of(lines: list[str]) -> str:
+    """The usual marks, or else the one rare mark with which the rows are drawn."""
+    for squares in (SQUARES, *RARE_SQUARES):
+        allowed = frozenset(squares + GAPS + " /|")
+        rows = (line for line in lines if allowed.issuperset(line) and any(mark in line for mark in squares))
+        if any(not is_number(row) for row in rows):
+            starts = (line.split()[0] for line in lines if line and not allowed.issuperset(line))
+            remarked = any(re.fullmatch(r"[.xX■]*+", start) and len(start) > 1 for start in starts)
+            return SQUARES if remarked else squares
+    return SQUARES
+
+
+def _picture(squares: str, rows: list[str]) -> Picture:
+    return [re.sub(r"[^#]", ".", re.sub(f"[{re.escape(squares)}]", "#", row)) for row in _cells(rows)]
+
+
+def _cells(rows: list[str]) -> list[str]:
+    """Each row with one character to a cell."""
+    if any(re.search(r"\S\S", row) for row in rows):
+        _require_one_spacing(rows)
+        return rows
+    # No two marks touch, so the spaces part the cells.
+    columns = {x for row in rows for x, mark in enumerate(row) if mark != " "}
+    left = min(columns, default=0)
+    pitch = math.gcd(*(x - left for x in columns))
+    if pitch > 1:
+        return [row[left::pitch] for row in rows]
+    has_gap_marks = any(gap in row for row in rows for gap in GAPS)
+    return [row.replace(" ", "") for row in rows] if has_gap_marks else rows
+
+
+def _require_one_spacing(rows: list[str]) -> None:
+    """Where gaps have marks, a space among them is more likely a slip than one more gap."""
+    for row in rows:
+        if re.search(r"\S \S", row) and any(gap in row for gap in GAPS):
+            raise InputError(
+                f"the row {quoted(row)} has spaces among its marks, which could be gaps or mean nothing. "
+                "Put a space between all marks of the board, or between none."
+            )
+
+
+def _require_one_column(section: list[Row], drawing: _Drawing) -> None:
+    """Refuse boards side by side: several columns on end are blank in every row."""
+    rows = [row.text for row in section]
+    if len(rows) < 2 or any(row.whole for row in section):
+        return
+    used = sorted({x for row in rows for x, mark in enumerate(row) if mark != " "})
+    steps = [right - left for left, right in itertools.pairwise(used)]
+    if steps and max(steps) > 2 * min(steps):
+        picture = [re.sub(r"[^#]", ".", re.sub(f"[{re.escape(drawing.squares)}]", "#", row)) for row in rows]
+        pitch = math.gcd(*steps)
+        column = (used[steps.index(max(steps)) + 1] - used[0]) // pitch
+        require_not_side_by_side([row[used[0] :: pitch] for row in picture], column, section[0].line)

@@ -1,0 +1,93 @@
+"""Rows of text cells from a workbook, or from CSV in any of its dialects."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from sim.parts import limits
+from sim.parts.errors import InputError
+from sim.parts.files import decode, is_workbook, read_bytes
+
+Cells = list[str]
+
+SEPARATORS = ";\t,"  # the comma is last, because beside one of the others it is a decimal comma
+_UNPACKED_TIMES = 50  # a workbook may unpack to this many times the limit of its file
+_SAMPLED_LINES = 200
+
+
+def read_spreadsheet(path: str | Path, most_bytes: int = limits.FILE_BYTES) -> list[Cells]:
+    """The rows of a CSV file, or of the first sheet of an .xlsx workbook that is not empty.
+
+    Cells are stripped, rows may differ in length, and an empty row keeps its place.
+    Errors leave the path out, so wrap the call in `located(path)`.
+    """
+    data = read_bytes(path, most_bytes)
+    if is_workbook(data):
+        return next((rows for rows in read_workbook(data, most_bytes).values() if any(map(any, rows))), [])
+    text = decode(data)
+    stated, text = stated_separator(text)
+    separator = stated or _likeliest_separator(text.split("\n")[:_SAMPLED_LINES])
+    return split_cells(io.StringIO(text), separator)
+
+
+def stated_separator(text: str) -> tuple[str | None, str]:
+    """The separator in a first line such as Excel's `sep=;`, and the text with that line left empty."""
+    stated = re.match(r'(?i)"?sep=(.)"?[;,\t]*$', text.partition("\n")[0])
+    return (stated[1], text[stated.end() :]) if stated else (None, text)
+
+
+def split_cells(lines: Iterable[str], separator: str) -> list[Cells]:
+    try:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return [[cell.strip() for cell in row] for row in rows]
+    except csv.Error as error:
+        raise InputError(f"this cannot be read as CSV ({error}). Check that every quote is closed.") from None
+
+
+def _likeliest_separator(lines: list[str]) -> str:
+    """The first that parts most lines. With none there is one column, which may have decimal commas."""
+    filled = [re.sub(r'"[^"]*"', "cell", line) for line in lines if line.strip()]
+    for separator in SEPARATORS + "|":
+        parted = [line for line in filled if separator in line]
+        only_decimals = separator == "," and all(re.fullmatch(r"\s*-?\d+,\d+\D*", line) for line in parted)
+        if 2 * len(parted) > len(filled) and not only_decimals:
+            return separator
+    return ";"
+
+
+def read_workbook(data: bytes, most_bytes: int) -> dict[str, list[Cells]]:
+    """The rows of each visible sheet, by its name. A formula gives the value that was saved with it."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > most_bytes * _UNPACKED_TIMES:
+                raise InputError("the workbook is too large when it is unpacked. Use a smaller one.")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which hold no cells
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            sheets = {}
+            for sheet in book.worksheets:
+                if sheet.sheet_state == "visible":
+                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state them wrongly
+                    sheets[sheet.title] = _rows(sheet.iter_rows(values_only=True))
+            return sheets
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
+        cause = str(error)[:100] or type(error).__name__
+        raise InputError(f"this workbook is damaged ({cause}). Save it again, as .xlsx or CSV.") from None
+
+
+def _rows(values: Iterable[Iterable[object]]) -> list[Cells]:
+    rows, cells = [], 0
+    for row in values:
+        rows.append(["" if value is None else str(value).strip() for value in row])
+        cells += max(len(rows[-1]), 1)
+        if cells > limits.SHEET_CELLS:
+            raise InputError(f"a sheet has at most {limits.SHEET_CELLS:,} cells. Delete its unused rows.")
+    return rows
