@@ -22,7 +22,16 @@ _READER_GONE = 141  # what a shell reports for any program whose pipe was closed
 _PANELS = {
     "Play": ("play", "host", "view", "demo", "replay"),
     "Explore stability": ("check", "settle", "tallest", "lab", "render", "dataset"),
-    "Puzzles and statistics": ("solve", "boards", "generate", "stats", "tournament", "fit"),
+    "Puzzles and statistics": (
+        "solve",
+        "boards",
+        "generate",
+        "stats",
+        "compare",
+        "rescore",
+        "tournament",
+        "fit",
+    ),
     "Take it elsewhere": ("print", "export"),
 }
 

@@ -1,5 +1,6 @@
 """Writing boxes: a whole deck, or one more board below what the user has typed."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ from sim.game.puzzles import Puzzle, PuzzleRow, level_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
 from sim.parts.errors import InputError, located
-from sim.parts.files import exists, read_text, refusing, write_text
+from sim.parts.files import exists, read_bytes, read_text, refusing, write_text
 
 _NEW_BOX = f"""\
 # Your own box. Remove the # in front of a line to set that value.
@@ -74,10 +75,52 @@ def add_board(
         for puzzle in before:
             if (puzzle.board, puzzle.edition) == (board, name):
                 raise InputError(f"this board is in the box already, as {puzzle.id}.")
-    if exists(path) and b"\r\n" in path.read_bytes():
-        longer = longer.replace("\n", "\r\n")
-    write_text(path, longer)
+    _rewrite(path, longer)
     return added
+
+
+def remove_board(path: str | Path, name: str) -> None:
+    """Take the board with that id out of a box's file. The user's comments and all else stay."""
+    path = Path(path)
+    with located(path):
+        text = read_text(path)
+        box = Box.parse(text, path)
+        ids = [puzzle.id for puzzle in box.puzzles]
+        if name not in ids:
+            raise InputError(f"this box has no board {name[:40]!r}. Open the box again.")
+        index = ids.index(name)
+        others = box.puzzle_rows[:index] + box.puzzle_rows[index + 1 :]
+        shorter = _without_entry(text, index)
+        try:
+            is_exact = Box.parse(shorter, path) == msgspec.structs.replace(box, puzzle_rows=others)
+        except InputError:
+            is_exact = False
+        if not is_exact:
+            raise InputError(
+                f"{name} is written in a way that cannot be removed safely. Edit the file by hand."
+            )
+    _rewrite(path, shorter)
+
+
+def _without_entry(text: str, index: int) -> str:
+    """Without that [[puzzle]], up to its last key. The comments that follow may be about the next one."""
+    parts = re.split(r"(?m)^(?=[ \t]*\[\[ *[A-Za-z]+ *\]\])", text)
+    entries = [number for number, part in enumerate(parts) if re.match(r"(?i)\s*\[\[ *puzzle", part)]
+    if index >= len(entries):
+        return text
+    lines = parts[entries[index]].splitlines(keepends=True)
+    last = max(
+        number for number, line in enumerate(lines) if line.strip() and not line.lstrip().startswith("#")
+    )
+    parts[entries[index]] = "".join(lines[last + 1 :]).lstrip("\n")
+    return "".join(parts) if "".join(parts).strip() else _NEW_BOX
+
+
+def _rewrite(path: Path, text: str) -> None:
+    """With the line endings that the file had."""
+    if exists(path) and b"\r\n" in read_bytes(path):
+        text = text.replace("\n", "\r\n")
+    write_text(path, text)
 
 
 def boxes_folder() -> Path:

@@ -53,4 +53,12 @@ class HandOver(_Event, frozen=True):
     bot: str | None
 
 
-Event = Deal | Lay | Stop | Out | Hinted | HandOver
+class Adjust(_Event, frozen=True):
+    """From now on a seat plays in easy mode or not, and with this hourglass. None is the game's own."""
+
+    seat: int
+    easy: bool
+    hourglass: float | None
+
+
+Event = Deal | Lay | Stop | Out | Hinted | HandOver | Adjust

@@ -1,15 +1,11 @@
 """The rules of Ubongo Junior 3-D and of its family variant."""
 
 import warnings
-from collections import Counter
 from collections.abc import Sequence
 
-import numpy as np
-
-from sim.game.decks import deck
 from sim.game.events import Out, Stop
-from sim.game.rules import Game, Piles
-from sim.parts.errors import IllegalMove, InputError
+from sim.game.rules import Game
+from sim.parts.errors import IllegalMove
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.verdict.judge import judge
@@ -32,19 +28,6 @@ class JuniorGame(Game):
     @property
     def over(self) -> bool:
         return super().over or not self.bag
-
-    def _shuffled(self) -> Piles:
-        rng, piles = np.random.default_rng(self.setup.seed), {}
-        for name, players in Counter(self.setup.edition_of(seat).name for seat in self.seats).items():
-            boards = deck(name, self.setup.adult_level if name == "adult" else self.setup.level)
-            needed = players * (self.setup.rounds or 0)
-            if needed > len(boards):
-                raise InputError(
-                    f"{self.setup.rounds} rounds need {needed} {name} boards, and a level has {len(boards)}. "
-                    f"Play at most {len(boards) // players} rounds."
-                )
-            piles[name] = [boards[n] for n in rng.permutation(len(boards))[:needed]]
-        return piles
 
     def stop(self, seat: int, at: float, rested: Scene | None = None) -> None:
         """The seat says "Done", or its sand has run out. Its last scene is let go, and what is left counts.

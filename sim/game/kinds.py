@@ -2,14 +2,11 @@
 
 from sim.game.junior import JuniorGame
 from sim.game.mini import MiniGame
-from sim.game.piles import shuffled_piles
 from sim.game.rules import Game, Piles
 from sim.game.setup import Setup
 
 
 def new_game(setup: Setup, piles: Piles | None = None) -> Game:
-    if piles is None:
-        piles = shuffled_piles(setup)
     if setup.flat:
         return MiniGame(setup, piles)
     return JuniorGame(setup, piles)

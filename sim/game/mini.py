@@ -3,11 +3,8 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from sim.game.decks import deck
 from sim.game.events import Out, Stop
-from sim.game.rules import Game, Piles, Place
+from sim.game.rules import Game, Place
 from sim.game.setup import Setup
 from sim.parts.boxes import TOUCH
 from sim.parts.errors import IllegalMove
@@ -54,10 +51,6 @@ class MiniGame(Game):
     def discarded(self) -> int:
         """Cards of the rounds that everyone gave up."""
         return sum(len(places) for places in self.finished_rounds if caller_of(places) is None)
-
-    def _shuffled(self) -> Piles:
-        cards = deck("mini", self.setup.level)
-        return {"mini": [cards[n] for n in np.random.default_rng(self.setup.seed).permutation(len(cards))]}
 
     def give_up(self, seat: int, at: float) -> None:
         self.apply(Out(seat, at))

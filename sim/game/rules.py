@@ -8,14 +8,16 @@ from functools import lru_cache
 
 import msgspec
 
-from sim.game.decks import Puzzle
-from sim.game.events import Deal, Event, HandOver, Hinted, Lay, Out, Stop
+from sim.game.events import Adjust, Deal, Event, HandOver, Hinted, Lay, Out, Stop
+from sim.game.piles import shuffled_piles
+from sim.game.puzzles import Puzzle
 from sim.game.setup import Setup, is_users_own
 from sim.parts.errors import IllegalMove, InputError
 from sim.parts.pieces import PieceSet
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow, read_rows, write_rows
+from sim.parts.shown import Shown
 from sim.tower.verdict.judge import Judgement
 
 Piles = Mapping[str, Sequence[Puzzle]]  # by edition, the top one first
@@ -35,21 +37,21 @@ class Place:
     hints: int = 0
 
 
-class Game(ABC):
-    """A state machine. A move that raises IllegalMove has changed nothing."""
+class Game(ABC, Shown):
+    """The record of a game, and its rules. A move that raises IllegalMove has changed nothing.
+
+    `setup` follows each `adjust`, while `first_setup` is what the game began with.
+    """
 
     def __init__(self, setup: Setup, piles: Piles | None = None) -> None:
-        self.setup = setup.completed()
-        self.piles = {
-            name: tuple(pile) for name, pile in (self._shuffled() if piles is None else piles).items()
-        }
+        self.setup = self.first_setup = setup.completed()
+        if piles is None:
+            piles = shuffled_piles(self.setup)
+        self.piles = {name: tuple(pile) for name, pile in piles.items()}
         self.events: list[Event] = []
         self.rounds: list[list[Place]] = []
         self._left = {name: list(pile) for name, pile in self.piles.items()}
         self._bots = [seat.bot for seat in self.setup.seats]
-
-    @abstractmethod
-    def _shuffled(self) -> Piles: ...
 
     @abstractmethod
     def deadline(self, seat: int) -> float:
@@ -127,6 +129,16 @@ class Game(ABC):
         """Count a hint that the seat was given in this round."""
         self.apply(Hinted(seat, self._place(seat, None).at))
 
+    def hints_left(self, seat: int) -> int | None:
+        """In this round, or between rounds in the next. None is no limit."""
+        if self.setup.hints is None:
+            return None
+        return self.setup.hints - (self.places[seat].hints if self.in_round else 0)
+
+    def adjust(self, seat: int, easy: bool, hourglass: float | None) -> None:
+        """Change a seat's easy mode and its own hourglass in seconds, even in the middle of a round."""
+        self.apply(Adjust(seat, easy, hourglass))
+
     def bot_of(self, seat: int) -> str | None:
         """The simulated player who has the seat now, or None for a person."""
         return self._bots[seat]
@@ -141,7 +153,9 @@ class Game(ABC):
             case HandOver():
                 self._hand_over(event)
             case Hinted():
-                self._place(event.seat, event.at).hints += 1
+                self._hint(event)
+            case Adjust():
+                self._adjust(event)
             case Lay():
                 self._lay(event, self._scene(self._place(event.seat, event.at), event.pieces))
             case Stop() | Out():
@@ -162,6 +176,24 @@ class Game(ABC):
         place.scene, place.at = scene, event.at
         place.history.append((event.at, scene))
         self._laid(event.seat)
+
+    def _hint(self, event: Hinted) -> None:
+        place = self._place(event.seat, event.at)
+        if self.hints_left(event.seat) == 0:
+            raise IllegalMove(f"{self.setup.seats[event.seat].name} has no hint left in this round.")
+        place.hints += 1
+
+    def _adjust(self, event: Adjust) -> None:
+        if event.seat not in self.seats:
+            raise IllegalMove(f"there is no seat {event.seat + 1}.")
+        seats = list(self.setup.seats)
+        seats[event.seat] = msgspec.structs.replace(
+            seats[event.seat], easy=event.easy, hourglass=event.hourglass
+        )
+        try:
+            self.setup = msgspec.structs.replace(self.setup, seats=tuple(seats)).completed()
+        except InputError as error:
+            raise IllegalMove(str(error)) from None
 
     def _hand_over(self, event: HandOver) -> None:
         if event.seat not in self.seats or self.setup.seats[event.seat].bot is not None:

@@ -4,73 +4,100 @@ Opening one runs the events through the rules again. That takes no physics and n
 so it gives the same game on any machine.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from sim.game.decks import Puzzle, deck
-from sim.game.events import Deal, Event
+from sim.game.box import Box
+from sim.game.decks import deck
+from sim.game.events import Adjust, Deal, Event, HandOver
 from sim.game.home import home
 from sim.game.kinds import new_game
+from sim.game.puzzles import Puzzle, PuzzleRow
 from sim.game.rules import Game
-from sim.game.setup import Setup, is_users_own
-from sim.parts.board import Board
+from sim.game.seats import is_users_own
+from sim.game.setup import Setup
 from sim.parts.errors import IllegalMove, InputError, located
 from sim.parts.files import free_stem, read_text, refusing, write_text
 from sim.parts.json_io import read_versioned
 
-VERSION = 1
+VERSION = 2  # version 1 has no box, and was played with sharp pieces
 _FORMAT = "ubongo-game"
 _MOST_BYTES = 50_000_000
-
-
-class _Card(msgspec.Struct, forbid_unknown_fields=True):
-    id: str | None
-    board: str
+_REMEDY = "The file is left as it is. Use a copy from before the damage, or start a new game."
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
     format: str
     version: int
     setup: Setup
-    piles: dict[str, list[_Card]]
+    piles: dict[str, list[PuzzleRow]]
     events: list[Event]
 
 
-def save_game(game: Game, path: str | Path) -> None:
-    """Save every finished round. A round in play is dealt again on resuming, with the same boards."""
-    deals = [n for n, event in enumerate(game.events) if isinstance(event, Deal)]
-    events = game.events[: deals[-1]] if game.in_round else game.events
-    piles = {name: [_Card(p.id, str(p.board)) for p in pile] for name, pile in game.piles.items()}
-    stored = msgspec.to_builtins(_File(_FORMAT, VERSION, game.setup, piles, events))
-    for key in ("box", "fill_up", "hints"):  # version 1 has no room for these
-        del stored["setup"][key]
-    text = msgspec.json.encode(stored).decode()
-    write_text(path, text.replace('{"event":', '\n{"event":') + "\n")
+def save_game(game: Game, path: str | Path, keep_unfinished: bool = False) -> None:
+    """Save the game with all that it needs from its box.
+
+    In the middle of a round, the seats that are done keep their results, and the others will start again
+    with the same boards. With `keep_unfinished`, people go on from their last piece instead.
+    """
+    piles = {name: [PuzzleRow.of(puzzle) for puzzle in pile] for name, pile in game.piles.items()}
+    file = _File(_FORMAT, VERSION, game.first_setup, piles, _events_to_keep(game, keep_unfinished))
+    text = msgspec.json.encode(file).decode()
+    for start in ('{"event":', '"piles":{'):  # neither can occur inside a JSON string
+        text = text.replace(start, f"\n{start}")
+    write_text(path, text + "\n")
+
+
+def _events_to_keep(game: Game, keep_unfinished: bool) -> list[Event]:
+    if not game.in_round:
+        return game.events
+    kept_seats = {seat for seat in game.seats if game.places[seat].done}
+    if keep_unfinished:
+        kept_seats |= {seat for seat in game.seats if game.bot_of(seat) is None}
+    last_deal = max(number for number, event in enumerate(game.events) if isinstance(event, Deal))
+    events = game.events[:last_deal]
+    for event in game.events[last_deal:]:
+        if isinstance(event, Deal):
+            is_kept = bool(kept_seats)
+        else:
+            is_kept = isinstance(event, HandOver | Adjust) or event.seat in kept_seats
+        if is_kept:
+            events.append(event)
+    return events
 
 
 def load_game(path: str | Path) -> Game:
+    """A saved game of any version, at the point where it was saved."""
     with located(path):
         return parse_game(read_text(path, _MOST_BYTES))
 
 
 def parse_game(text: str) -> Game:
-    remedy = "The file is left as it is. Use a copy from before the damage, or start a new game."
-    file = read_versioned(text, _File, format=_FORMAT, newest=VERSION, what="a saved game", remedy=remedy)
-    game = new_game(file.setup, {name: [_puzzle(name, c) for c in pile] for name, pile in file.piles.items()})
+    file = read_versioned(text, _File, format=_FORMAT, newest=VERSION, what="a saved game", remedy=_REMEDY)
+    setup = file.setup
+    if file.version == 1:
+        setup = msgspec.structs.replace(setup, box=Box(bevel=0))
+    piles = {}
+    for name, rows in file.piles.items():
+        pile = [row.puzzle(setup.own_box.edition(name)) for row in rows]
+        piles[name] = [_with_what_the_deck_knows(puzzle) for puzzle in pile] if file.version == 1 else pile
+    game = new_game(setup, piles)
     for number, event in enumerate(file.events, 1):
         try:
             game.apply(event)
         except IllegalMove as error:
-            raise InputError(f"the game is damaged at event {number}: {error} {remedy}") from None
+            raise InputError(f"the game is damaged at event {number}: {error} {_REMEDY}") from None
     return game
 
 
-def _puzzle(edition: str, card: _Card) -> Puzzle:
-    """The stored drawing decides. The deck only adds what it knows, if it still has that board."""
-    board = Board.parse(card.board)
-    known = (puzzle for puzzle in deck(edition) if puzzle.id == card.id and puzzle.board == board)
-    return next(known, Puzzle(board, edition, card.id))
+def _with_what_the_deck_knows(puzzle: Puzzle) -> Puzzle:
+    """Version 1 stored only ids and drawings. The drawing decides, if the deck no longer has that board."""
+    for known in deck(puzzle.edition):
+        if (known.id, known.board) == (puzzle.id, puzzle.board):
+            return replace(known, built_with=puzzle.built_with)
+    return puzzle
 
 
 def require_resumable(game: Game, allowed: tuple[str | None, ...] = ()) -> None:

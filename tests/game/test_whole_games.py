@@ -70,7 +70,7 @@ def small_game(tmp_path):
     [
         (lambda text: text[: len(text) // 2], "damaged"),
         (lambda text: "", "not a saved game"),
-        (lambda text: text.replace('"version":1', '"version":2'), "newer"),
+        (lambda text: text.replace('"version":2', '"version":3'), "newer"),
         (lambda text: text.replace('{"event":"deal"},', ""), "event 1: no board is dealt"),
         (lambda text: text.replace('"hourglass":90.0', '"hourglass":2'), "sand has run out"),
     ],
