@@ -64,6 +64,7 @@ if TYPE_CHECKING:
     from sim.study.runs.stats import replay_round as replay_round
     from sim.study.runs.stats import stats as stats
     from sim.tower.collision.hand import Hand as Hand
+    from sim.tower.dynamics.push import Push as Push
     from sim.tower.dynamics.settle import Settled as Settled
     from sim.tower.dynamics.settle import settle as _settle
     from sim.tower.verdict.check import Check as Check
@@ -92,6 +93,7 @@ _HOMES = {
     "tower.collision.hand": ("Hand",),
     "tower.verdict.check": ("Check", "check"),
     "tower.dynamics.settle": ("Settled", "settle"),
+    "tower.dynamics.push": ("Push",),
     "search.hint": ("Hint",),
     "search.resting": ("lower",),
     "search.tallest": ("Tallest",),
