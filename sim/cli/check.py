@@ -6,6 +6,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.output import emit, for_each, progress, say
+from sim.cli.scenes import BevelOption, BoxOption, scene_from
 
 if TYPE_CHECKING:
     from sim.tower.collision.contacts import Contact
@@ -19,17 +20,18 @@ def command(
     forces: Annotated[bool, typer.Option("--forces", help="List every contact, however many.")] = False,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
+    box: BoxOption = None,
+    bevel: BevelOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Judge base, height and balance exactly, without simulating."""
-    from sim.parts.scene import Scene
     from sim.tower.verdict.check import check
 
-    box, scale = options.pieces_from(pieces), options.giraffe_from(giraffe)
+    options.box_from(box, pieces=pieces, giraffe=giraffe, bevel=bevel)  # a bad option is refused only once
 
     def judge_one(name: str) -> None:
         with progress("Judging"):
-            result = check(Scene.load(name, box), scale)
+            result = check(*scene_from(name, pieces, giraffe, box, bevel))
             record = _record(result)  # works out all that is shown, while the bar is up
         if as_json:
             emit({"scene": name} | record)

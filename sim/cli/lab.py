@@ -8,10 +8,13 @@ import typer
 
 from sim.cli import options
 from sim.cli.output import emit, progress, say
+from sim.cli.scenes import BoxOption, scene_from
 from sim.parts.errors import InputError, located
 from sim.parts.files import free_stem
 
 if TYPE_CHECKING:
+    from sim.parts.board import Board
+    from sim.parts.editions import Edition
     from sim.study.frontier import Frontier
 
 
@@ -40,7 +43,7 @@ def command(
         int | None, typer.Option(metavar="N", help="How often the hand builds it. By default up to 400.")
     ] = None,
     skip: Annotated[
-        str | None, typer.Option(metavar="NAMES", help="Slow experiments to leave out, of tilt,shake,hand.")
+        str | None, typer.Option(metavar="NAMES", help="What to leave out, of tilt,shake,knock,hand.")
     ] = None,
     seed: options.SeedOption = 0,
     edition: Annotated[
@@ -48,6 +51,13 @@ def command(
     ] = None,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
+    box: BoxOption = None,
+    bevel: Annotated[
+        float | None,
+        typer.Option(
+            metavar="CUBES", help="The cubes' bevel. By default the scene's, or the box's for a board."
+        ),
+    ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Tilt, shake and rebuild a tower, and write a report on where it is weak."""
@@ -61,12 +71,11 @@ def command(
         raise InputError("a scene names its own edition. Leave out --edition.")
 
     from sim.draw.reports.lab_report import findings, require_place, save_report
-    from sim.parts.scene import Scene
     from sim.study.lab import lab
     from sim.tower.collision.hand import Hand
     from sim.tower.verdict.describe import balance
 
-    scale, kind = options.giraffe_from(giraffe), "frontier" if scene is None else "lab"
+    kind = "frontier" if scene is None else "lab"
     stem = Path(scene or frontier or "").stem
     named = scene is not None or re.search(r"[^\W\d_xX]", stem)  # a drawing makes no name for a folder
     out = out or free_stem(Path(), f"{stem[:60]}-{kind}" if named else kind, "")
@@ -74,14 +83,15 @@ def command(
     if not out.is_dir():
         options.require_output(out, scene, frontier, pieces, giraffe)
     if scene is None:
-        curve = _frontier(frontier, edition, pieces)
+        scale = options.box_from(box, giraffe=giraffe).giraffe
+        curve = _frontier(*options.board_from(frontier, edition, pieces, box, bevel))
         page = save_report(curve, out, stem if named else "", scale)
         record = curve.summary | {"towers": curve.tables["frontier"].rows}
         lines = [
             f"{row.height:>4} cubes ({row.height_cm:g} cm) bear {row.tilt_deg:.1f}°" for row in curve.rows
         ]
     else:
-        loaded = Scene.load(scene, options.pieces_from(pieces))
+        loaded, scale = scene_from(scene, pieces, giraffe, box, bevel)
         hand = Hand(Hand.slip if slip is None else slip, Hand.twist if twist is None else twist)
         skipped = re.findall(r"[^,;\s]+", (skip or "").lower())
         with located(scene), progress("Experimenting") as report:
@@ -95,8 +105,8 @@ def command(
         say(f"Saved {page}", style="bold")
 
 
-def _frontier(board: str | None, edition: str | None, pieces: Path | None) -> "Frontier":
+def _frontier(board: "Board", edition: "Edition") -> "Frontier":
     from sim.study.frontier import frontier
 
     with progress("Searching") as report:
-        return frontier(*options.board_from(board, edition, pieces), progress=report)
+        return frontier(board, edition, progress=report)

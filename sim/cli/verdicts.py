@@ -25,8 +25,8 @@ def show_judgement(title: str, scene: Scene, judgement: Judgement, **more: str) 
     facts = Table.grid(padding=(0, 2))
     facts.add_column(style="bold", no_wrap=True)
     colour = {True: "green", False: "red", None: ""}[judgement.base_ok]
-    facts.add_row("Base" if scene.edition.open_top else "Area", Text(describe.base(judgement), colour))
-    if scene.edition.open_top:
+    facts.add_row("Area" if scene.edition.flat else "Base", Text(describe.base(judgement), colour))
+    if not scene.edition.flat:
         facts.add_row("Height", describe.length(scene, judgement.height))
         facts.add_row("Gems", Text.assemble(str(judgement.gems), (" ◆" * judgement.gems, "cyan")))
     for name, text in more.items():

@@ -74,6 +74,10 @@ def scene_path(name: str | Path) -> Path:
     return path
 
 
+def edition_in(text: str) -> str:
+    return read_toml(text, _SceneFile, VERSION).edition
+
+
 def read_contents(text: str, pieces: PieceSet | None = None) -> Contents:
     file = read_toml(text, _SceneFile, VERSION)
     edition = Edition.of(file.edition, pieces)

@@ -14,16 +14,18 @@ import numpy as np
 from sim.parts.scene import GRAVITY, Scene, slowness
 from sim.study.intervals import rate
 from sim.tower.collision.hand import Hand
+from sim.tower.collision.sweep import rebevelled
 from sim.tower.dynamics.settle import STOOD_WITHIN
-from sim.tower.dynamics.tilt_shake import survives_shake, tilt_in_bullet
+from sim.tower.dynamics.tilt_shake import smallest_knock, survives_shake, tilt_in_bullet
 from sim.tower.dynamics.world import Shake
-from sim.tower.statics.equilibrium import Statics, balances, critical_tilt
+from sim.tower.statics.equilibrium import balances, critical_tilt, statics_of
 from sim.tower.verdict import describe
 from sim.tower.verdict.check import Check
 
 SHAKE_SECONDS = 2.0  # for a 20 mm cube
 HARDEST_SHAKE = 2.0  # g
 _GENTLEST_SHAKE = 0.002
+MARBLE_GRAMS = 5.0  # an ordinary one, of glass and 16 mm across
 
 Tick = Callable[[], None]
 
@@ -43,6 +45,21 @@ class ShakeRow(NamedTuple):
     survived_g: float
     fell_g: float | None
     fell_mm: float | None
+
+
+class KnockRow(NamedTuple):
+    """The weakest level knock that brings a piece down: on which piece, where in cubes, and which way.
+
+    `marble_cm_s` is the speed at which a marble has that momentum.
+    """
+
+    piece: str
+    x: float
+    y: float
+    z: float
+    toward_deg: float
+    newton_seconds: float
+    marble_cm_s: float
 
 
 class HandRow(NamedTuple):
@@ -70,6 +87,16 @@ class FrictionRow(NamedTuple):
     tilt_deg: float | None
 
 
+class BevelRow(NamedTuple):
+    """`tilt_deg` is of the finished tower, and `worst_step_deg` the least after any step. None is a fall."""
+
+    bevel: float
+    bevel_mm: float
+    height: float
+    tilt_deg: float | None
+    worst_step_deg: float | None
+
+
 class ForceRow(NamedTuple):
     """The force on `upper`. Only a joint that alone carries its load has a tilt and a margin of its own."""
 
@@ -89,7 +116,7 @@ class ForceRow(NamedTuple):
 
 def tilts(tower: Scene, exact: Sequence[float], simulated: Sequence[float], tick: Tick) -> list[TiltRow]:
     """The critical tilt of a tower that balances by statics, and in the `simulated` directions by Bullet."""
-    statics, rows = Statics(tower), []
+    statics, rows = statics_of(tower), []
     for toward in sorted({*exact, *simulated}):
         limit, bullet = statics.tilt_toward(toward) or 0.0, None
         if toward in simulated:
@@ -119,6 +146,20 @@ def shaking(tower: Scene, hertz: float, toward_deg: float, steady_g: float) -> S
         return ShakeRow(hertz, toward_deg, seconds, survived, None, None)
     travel = fell * GRAVITY * 1000 / (math.tau * hertz) ** 2
     return ShakeRow(hertz, toward_deg, seconds, survived, fell, travel)
+
+
+def knocking(scene: Scene, order: Sequence[int], toward_deg: float) -> list[KnockRow]:
+    """One row for the tower of the pieces in `order`, or none if no knock that was tried fells it."""
+    tower = scene.with_pieces(scene.pieces[n] for n in order)
+    knock = smallest_knock(tower, toward_deg)
+    if knock is None:
+        return []
+    x, y, _ = knock.newtons
+    toward = round(math.degrees(math.atan2(y, x)), 3) % 360
+    speed = 100 * knock.newton_seconds / (MARBLE_GRAMS / 1000)
+    return [
+        KnockRow(scene.label(order[knock.piece_in(tower)]), *knock.point, toward, knock.newton_seconds, speed)
+    ]
 
 
 def failing_step(tower: Scene, hand: Hand, rng: np.random.Generator) -> int | None:
@@ -154,10 +195,20 @@ def frictions(tower: Scene, values: Sequence[float], tick: Tick) -> list[Frictio
     return rows
 
 
+def bevelled(tower: Scene, bevel: float, by_steps: bool) -> BevelRow:
+    """The same tower, were its cubes cut back by `bevel`."""
+    cut = tower if bevel == tower.bevel else rebevelled(tower, bevel)
+    tilt = worst = critical_tilt(cut)
+    for count in range(1, len(cut.pieces)) if by_steps else ():
+        if worst is not None:
+            worst = critical_tilt(cut.with_pieces(cut.pieces[:count]), worst)
+    return BevelRow(bevel, bevel * tower.cube_mm, cut.top, tilt, worst if by_steps else None)
+
+
 def forces(result: Check) -> list[ForceRow]:
     """A row for each of `result.forces`, in their order."""
     scene, rows = result.scene, []
-    joints = {joint.contact: joint for joint in result.statics.joints}
+    joints = result.statics.lone_joints
     for contact, (fx, fy, fz) in result.forces:
         tilt = margin = None
         if contact in joints:

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from sim.game.decks import BoardName
+from sim.game.searches import BoxName
+from sim.game.searches import _area as area_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.progress import Progress
+from sim.parts.shown import Shown
 from sim.search.tallest import SECONDS, Tallest, tallest
 from sim.study.sheets import Table, table_of
 
@@ -17,7 +21,7 @@ TILTS = (0.5, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26)  # degrees; at 26.6 e
 class FrontierRow(NamedTuple):
     tower: int
     tilt_deg: float
-    height: int
+    height: float
     height_cm: float
     upper_bound: int
     proven: bool
@@ -25,7 +29,7 @@ class FrontierRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Frontier:
+class Frontier(Shown):
     """Each of `towers` is lower than the one before, and bears more tilt at every step of its building."""
 
     board: Board
@@ -55,20 +59,23 @@ class Frontier:
     @property
     def summary(self) -> dict[str, Any]:
         facts = {"board": str(self.board), "edition": self.edition.name, "cut_short": self.cut_short}
-        return {"version": VERSION, **facts}
+        return {"version": VERSION, **facts, "bevel": self.edition.bevel}
 
 
 def frontier(
-    board: Board,
-    edition: str | Edition = "junior",
+    board: BoardName,
+    edition: str | Edition | None = None,
     tilts: Sequence[float] = TILTS,
     seconds: float = SECONDS,
     progress: Progress | None = None,
+    *,
+    box: BoxName = None,
 ) -> Frontier:
     """Search for the tallest tower at each tilt in degrees, for at most `seconds` each.
 
     A tilt that an earlier tower bears already is passed over. Ctrl-C returns the towers found so far.
     """
+    board, edition = area_of(board, edition, box)
     found: list[Tallest] = []
     cut_short = False
     try:
@@ -77,7 +84,8 @@ def frontier(
                 progress(done, len(tilts))
             if found and found[-1].tilt_deg >= tilt:
                 continue
-            if (best := tallest(board, edition, tilt, seconds, keep_on_interrupt=False)) is None:
+            best = tallest(board, edition, tilt, seconds, keep_on_interrupt=False)
+            if best is None:
                 break
             found.append(best)
             cut_short |= best.cut_short
@@ -88,4 +96,4 @@ def frontier(
     unbeaten = [
         one for n, one in enumerate(found) if all(one.height > later.height for later in found[n + 1 :])
     ]
-    return Frontier(board, Edition.of(edition), tuple(unbeaten), cut_short)
+    return Frontier(board, edition, tuple(unbeaten), cut_short)

@@ -8,29 +8,43 @@ from typing import Any
 import numpy as np
 
 from sim.parts import limits
+from sim.parts.editions import USUAL_BEVEL
 from sim.parts.errors import InputError, suggest
 from sim.parts.giraffe import Giraffe
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
+from sim.parts.shown import Shown
 from sim.study import experiments
-from sim.study.experiments import ForceRow, FrictionRow, HandRow, ShakeRow, StepRow, Tick, TiltRow
+from sim.study.experiments import (
+    BevelRow,
+    ForceRow,
+    FrictionRow,
+    HandRow,
+    KnockRow,
+    ShakeRow,
+    StepRow,
+    Tick,
+    TiltRow,
+)
 from sim.study.sheets import Table, table_of
+from sim.tower.collision.contacts import contacts_of
 from sim.tower.collision.hand import Hand
 from sim.tower.dynamics.settle import Settled, settle
-from sim.tower.statics.equilibrium import Statics, acceleration_of, least_friction
+from sim.tower.statics.equilibrium import acceleration_of, least_friction, statics_of
 from sim.tower.verdict import describe
 from sim.tower.verdict.check import Check, check
 
 VERSION = 1
-SLOW_EXPERIMENTS = ("tilt", "shake", "hand")
+SLOW_EXPERIMENTS = ("tilt", "shake", "knock", "hand")
 MOST_BUILDS = 1_000_000
 MOST_STEPS = 64  # pieces; a larger tower's tilt is not worked out after each step
 _FEW_PIECES = 16  # a larger tower gets fewer directions, frequencies and builds, and no friction curve
+_OTHER_BEVELS = (0.02, 0.04, 0.06, 0.08, 0.1, 0.12)  # cubes
 _OTHER_HANDS = (0.25, 0.5, 2.0, 4.0)  # times the given error
 
 
 @dataclass
-class Lab:
+class Lab(Shown):
     """What the experiments found. A table is empty if its experiment was left out or cannot be done.
 
     `hand[given]` is the row of the hand that was asked for. `least_friction` is None if none is enough.
@@ -47,6 +61,21 @@ class Lab:
     steps: list[StepRow] = field(default_factory=list)
     friction: list[FrictionRow] = field(default_factory=list)
     forces: list[ForceRow] = field(default_factory=list)
+    bevel: list[BevelRow] = field(default_factory=list)
+    knock: list[KnockRow] = field(default_factory=list)  # the smallest, if one was found
+    knocked: bool = False  # whether any was tried
+
+    @property
+    def sharp_and_bevelled(self) -> tuple[BevelRow, BevelRow]:
+        """The tower with sharp cubes, and with its own bevel or, if it has none, the usual one."""
+        rows = {row.bevel: row for row in self.bevel}
+        return rows[0.0], rows[self.check.scene.bevel or USUAL_BEVEL]
+
+    @property
+    def bevel_cost_deg(self) -> float:
+        """The tilt to spare that this bevel takes away. A tower that falls has none to spare."""
+        sharp, bevelled = self.sharp_and_bevelled
+        return (sharp.tilt_deg or 0.0) - (bevelled.tilt_deg or 0.0)
 
     @property
     def usual_failure(self) -> StepRow | None:
@@ -70,9 +99,11 @@ class Lab:
         return {
             "tilt": table_of(TiltRow, self.tilt),
             "shake": table_of(ShakeRow, self.shake),
+            "knock": table_of(KnockRow, self.knock),
             "hand": table_of(HandRow, self.hand),
             "steps": table_of(StepRow, self.steps),
             "friction": table_of(FrictionRow, self.friction),
+            "bevel": table_of(BevelRow, self.bevel),
             "forces": table_of(ForceRow, self.forces),
         }
 
@@ -87,10 +118,15 @@ class Lab:
                 for key in ("base_ok", "height", "verdict", "tilt_deg", "toward_deg")
             },
             "gives": result.gives,
+            "caught": result.caught,
+            "needs_friction": result.needs_friction,
+            "bevel": result.scene.bevel,
+            "bevel_cost_deg": round(self.bevel_cost_deg, 6),
             "weakest_joint": result.weakest and describe.joint(result.scene, result.weakest),
             "stood_in_bullet": self.settled.stood,
             "least_friction": self.least_friction,
             "worst_shake": shake and shake._asdict(),
+            "smallest_knock": self.knock[0]._asdict() if self.knock else None,
             "hand": self.hand[self.given]._asdict() if self.hand else None,
             "usual_failure": failure and failure._asdict(),
             "seed": self.seed,
@@ -110,9 +146,14 @@ def lab(
     """Run the experiments on the scene's tower. Spare pieces elsewhere on the table take no part.
 
     `builds` is how often `hand` builds it: by default 400, and fewer for a large tower. `skip` names
-    any of SLOW_EXPERIMENTS.
+    any of "tilt", "shake", "knock" and "hand".
+
+    >>> found = sim.lab("column", skip="tilt,shake,knock,hand")
+    >>> round(found.check.tilt_deg, 2), round(found.bevel_cost_deg, 2)
+    (9.46, 1.12)
     """
-    for name in set(skip) - set(SLOW_EXPERIMENTS):
+    skip = {name.lower() for name in skip}
+    for name in sorted(skip - set(SLOW_EXPERIMENTS)):
         raise InputError(f"no experiment to skip is called {name[:40]!r}. {suggest(name, SLOW_EXPERIMENTS)}")
     if builds is not None:
         require_between("the number of builds", builds, 1, MOST_BUILDS)
@@ -126,17 +167,20 @@ def lab(
     )
     large, stands = len(order) > _FEW_PIECES, result.tilt_deg is not None
     worst = round(result.toward_deg or 0.0, 3)
-    ways = [round((worst + turn) % 360, 3) for turn in range(0, 360, 90 if large else 30)]
-    ways = ways if stands and "tilt" not in skip else []
-    rates = (1.0, 4.0) if large else (0.5, 1.0, 2.0, 5.0, 10.0)
-    beats = [rate * math.sqrt(20 / scene.cube_mm) for rate in rates]
-    beats = beats if stands and found.settled.stood and "shake" not in skip else []
+    ways, beats = [], []
+    if stands and "tilt" not in skip:
+        ways = [round((worst + turn) % 360, 3) for turn in range(0, 360, 90 if large else 30)]
+    if stands and found.settled.stood and "shake" not in skip:
+        rates = (1.0, 4.0) if large else (0.5, 1.0, 2.0, 5.0, 10.0)
+        beats = [rate * math.sqrt(20 / scene.cube_mm) for rate in rates]
+    found.knocked = stands and found.settled.stood and not large and "knock" not in skip
     builds = builds or max(20, min(400, round(400 * (_FEW_PIECES / len(order)) ** 2)))
     hands = {} if "hand" in skip else _hands(hand or Hand(), builds, large)
     grips = [] if large else _frictions(scene.friction, found.least_friction)
 
     # Work is counted in builds; a direction takes about as long as 80, and a frequency as 400.
-    total, done = 80 * len(ways) + 400 * len(beats) + sum(hands.values()) + 5 * len(grips), 0
+    knocks = 200 * len(order) if found.knocked else 0
+    total, done = 80 * len(ways) + 400 * len(beats) + knocks + sum(hands.values()) + 5 * len(grips), 0
 
     def worth(work: int) -> Tick:
         def tick() -> None:
@@ -153,6 +197,9 @@ def lab(
     for hertz in beats:
         found.shake.append(experiments.shaking(tower, hertz, worst, found.steady_g))
         worth(400)()
+    if found.knocked:
+        found.knock = experiments.knocking(scene, order, worst)
+        worth(knocks)()
     built = {one: experiments.building(tower, one, times, seed, worth(1)) for one, times in hands.items()}
     found.hand = [row for row, _ in built.values()]
     found.given = list(built).index(hand or Hand()) if built else 0
@@ -161,11 +208,13 @@ def lab(
         spare = None if len(order) > MOST_STEPS else _spare(result, order[: index + 1])
         found.steps.append(StepRow(piece + 1, scene.label(piece), spare, failures))
     found.friction = experiments.frictions(tower, grips, worth(5))
+    bevels = {0.0, scene.bevel or USUAL_BEVEL, *(() if large else _OTHER_BEVELS)}
+    found.bevel = [experiments.bevelled(tower, bevel, by_steps=not large) for bevel in sorted(bevels)]
     return found
 
 
 def _spare(result: Check, laid: list[int]) -> float | None:
-    statics = Statics(result.scene, laid, result.statics.contacts)
+    statics = statics_of(result.scene, laid, contacts_of(result.scene))
     return statics.limit().tilt_deg if statics.balances else None
 
 

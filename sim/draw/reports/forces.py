@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Polygon
 
 from sim.draw.models import look
-from sim.draw.reports.plots import BLUE, GREY, RED, figure, short
+from sim.draw.reports.plots import BLUE, GREY, ORANGE, RED, figure, short
 from sim.draw.still.camera import FROM_THE_RIGHT, FROM_THE_SIDE, Camera
 from sim.draw.still.raster import paint
 from sim.parts.polycube import Floats
@@ -26,10 +26,16 @@ _WHITE = ("#ffffff", "#ffffff")
 
 def weakest_joint(result: Check) -> Joint | None:
     """The joint that gives way, if it alone carries its load and tips. For a fall, the highest such."""
-    joints = [joint for joint in result.statics.joints if joint.edges]
+    joints = {contact: joint for contact, joint in result.statics.lone_joints.items() if joint.edges}
     if result.verdict == "falls":
-        return max((j for j in joints if not j.holds), key=lambda j: j.contact.points[0][2], default=None)
-    return next((j for j in joints if j.contact == result.weakest and result.gives == "tip"), None)
+        failing = (
+            joint for joint in joints.values() if not joint.holds and set(joint.pieces) <= set(result.falling)
+        )
+        return max(failing, key=lambda joint: joint.contact.points[0][2], default=None)
+    if result.weakest not in joints or result.gives != "tip":
+        return None
+    joint = joints[result.weakest]
+    return joint if set(joint.pieces) == set(result.first_to_go) else None
 
 
 def forces_plot(found: Lab) -> Figure:
@@ -53,7 +59,8 @@ def forces_plot(found: Lab) -> Figure:
     panel.autoscale(False)
     _draw_forces(panel, camera, found)
     labels = _force_labels(found.forces, min(_MOST_LABELS, height // 70))
-    if joint := weakest_joint(result):
+    joint = weakest_joint(result)
+    if joint is not None:
         centre = np.array(joint.load.centre)
         plumb = camera.pixels([centre, np.append(centre[:2], joint.contact.points[0][2])])
         panel.plot(*plumb.T, color=look.INK, linewidth=1.2, linestyle=(0, (2, 1.5)))
@@ -61,6 +68,13 @@ def forces_plot(found: Lab) -> Figure:
         if not joint.holds:
             panel.add_patch(Polygon(camera.pixels(joint.contact.points), fc=RED + "aa", ec=RED, lw=2))
             labels.append((np.mean(joint.contact.points, axis=0), "It tips here", True))
+    for knock in found.knock:
+        point, angle = np.array([knock.x, knock.y, knock.z]), math.radians(knock.toward_deg)
+        tail, tip = camera.pixels([point - (math.cos(angle), math.sin(angle), 0.0), point])
+        arrow = {"arrowstyle": "-|>", "color": ORANGE, "lw": 2.5, "shrinkA": 0, "shrinkB": 0}
+        panel.annotate("", tuple(tip), tuple(tail), arrowprops=arrow, zorder=6)
+        panel.plot(*tip, "o", color=ORANGE, markeredgecolor="white", markersize=6, zorder=7)
+        labels.append((point, f"The smallest knock\n{1000 * knock.newton_seconds:.3g} mN·s", False))
     _draw_labels(panel, camera, labels)
     return plot
 
@@ -75,7 +89,7 @@ def _draw_forces(panel: Axes, camera: Camera, found: Lab) -> None:
                 {"fc": RED + "aa", "lw": 2} if row.weakest else {"fc": "#ffffff80", "lw": 0.7}
             )
             panel.add_patch(
-                Polygon(camera.pixels(contact.points), ec=colour, zorder=2 + row.weakest, **style)
+                Polygon(camera.pixels(contact.points), ec=colour, zorder=3 if row.weakest else 2, **style)
             )
         tail, tip = camera.pixels([middle, middle + np.multiply(newtons, _LONGEST_ARROW / largest)])
         width = min(5.0, 0.1 * camera.zoom)

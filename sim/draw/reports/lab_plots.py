@@ -9,6 +9,7 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator, NullF
 from sim.draw.models.giraffe import field_colours
 from sim.draw.reports.plots import BLUE, GREEN, GREY, ORANGE, RED, figure, short
 from sim.parts.giraffe import Giraffe
+from sim.parts.words import counted
 from sim.study.experiments import HARDEST_SHAKE
 from sim.study.frontier import Frontier
 from sim.study.lab import Lab
@@ -28,7 +29,8 @@ def tilt_plot(found: Lab) -> Figure:
     tried = np.array([(row.toward_deg, row.bullet_deg) for row in found.tilt if row.bullet_deg is not None])
     panel.plot(np.radians(tried[:, 0]), tried[:, 1], "o", color=ORANGE, markersize=6, label="Bullet")
     reach = 1.12 * max(*limits, *tried[:, 1], 0.5)
-    if (worst := found.check.toward_deg) is not None:
+    worst = found.check.toward_deg
+    if worst is not None:
         panel.plot(
             [math.radians(worst)] * 2, (0, reach), color=RED, linestyle="--", lw=1.2, label="weakest way"
         )
@@ -58,7 +60,7 @@ def shake_plot(found: Lab) -> Figure:
     panel.fill_between(hertz, falls, high, color=RED, alpha=0.1, linewidth=0)
     panel.plot(hertz, falls, "o-", color=RED, label="comes down")
     if steady > low:
-        panel.axhline(steady, color=GREY, linestyle="--", linewidth=1.2, label="limit of a steady push")
+        panel.axhline(steady, color=GREY, linestyle="--", linewidth=1.2, label="limit of a steady tilt")
     panel.set(ylim=(low, high))
     panel.set_xticks(hertz, [f"{rate:.2g}" if rate < 10 else f"{rate:.0f}" for rate in hertz])
     panel.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
@@ -116,6 +118,22 @@ def friction_plot(found: Lab) -> Figure:
     return plot
 
 
+def bevel_plot(found: Lab) -> Figure:
+    plot = figure(5.2, 3.2)
+    panel = plot.add_subplot(xlabel="bevel in cubes", ylabel="tilt to spare")
+    bevels = [row.bevel for row in found.bevel]
+    finished = [row.tilt_deg or 0.0 for row in found.bevel]
+    panel.plot(bevels, finished, "o-", color=BLUE, clip_on=False, label="finished")
+    if any(row.worst_step_deg is not None for row in found.bevel):
+        steps = [row.worst_step_deg or 0.0 for row in found.bevel]
+        panel.plot(bevels, steps, ".:", color=ORANGE, clip_on=False, label="at its worst step")
+    panel.axvline(found.check.scene.bevel, color=GREY, linestyle="--", linewidth=1.2, label="this scene")
+    panel.set(ylim=(0, 1.15 * max(0.1, *finished)))
+    panel.yaxis.set_major_formatter(FormatStrFormatter("%g°"))
+    plot.legend(loc="outside lower center", ncols=3)
+    return plot
+
+
 def frontier_plot(found: Frontier, giraffe: Giraffe) -> Figure:
     plot, rows = figure(9.5, 4.6), found.rows
     panel = plot.add_subplot(xlabel="tilt that every step must bear", ylabel="height in cubes")
@@ -124,10 +142,12 @@ def frontier_plot(found: Frontier, giraffe: Giraffe) -> Figure:
         high = min([*giraffe.lines[n + 1 :], top])
         if low < top:
             panel.axhspan(low, high, color=colour, alpha=0.12, linewidth=0)
-            panel.text(0.01 * right, low + 0.01 * top, f"{n + 1} gem{'s' * bool(n)}", size=8.5, va="bottom")
+            panel.text(0.01 * right, low + 0.01 * top, counted(n + 1, "gem"), size=8.5, va="bottom")
     tilts, heights = [row.tilt_deg for row in rows], [row.height for row in rows]
     panel.step([0, *tilts], [heights[0], *heights], where="pre", color=BLUE, label="greatest height found")
-    panel.axhline(rows[0].upper_bound, color=GREY, linestyle="--", linewidth=1.2, label="upper bound")
+    panel.axhline(
+        rows[0].upper_bound, color=GREY, linestyle="--", linewidth=1.2, label="bound for level-lying pieces"
+    )
     for row in rows:
         disc = {"boxstyle": "circle,pad=0.25", "facecolor": BLUE, "edgecolor": "white"}
         panel.text(

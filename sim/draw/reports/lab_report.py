@@ -11,7 +11,7 @@ from sim.draw.still.picture import picture
 from sim.parts.errors import InputError
 from sim.parts.files import exists, refusing, require_writable, write_text
 from sim.parts.giraffe import Giraffe
-from sim.study.experiments import HARDEST_SHAKE
+from sim.study.experiments import HARDEST_SHAKE, MARBLE_GRAMS
 from sim.study.frontier import Frontier
 from sim.study.lab import MOST_STEPS, Lab
 from sim.study.sheets import csv_text
@@ -23,14 +23,24 @@ PAGE = "report.html"
 
 def findings(found: Lab) -> list[str]:
     """A sentence for each experiment, after those of `describe.balance`."""
-    result, lines = found.check, []
-    if shake := found.worst_shake:
+    result, lines = found.check, _bevel_findings(found)
+    shake, failure = found.worst_shake, found.usual_failure
+    if shake:
         lines.append(
             f"In Bullet a shake of {shake.fell_g:.2g} g at {shake.hertz:.2g} Hz "
             f"(±{shake.fell_mm:.3g} mm) brings it down."
         )
     elif found.shake:
         lines.append(f"No shake of up to {HARDEST_SHAKE:g} g brings it down.")
+    for knock in found.knock:
+        lines.append(
+            f"The smallest knock that brings it down is {1000 * knock.newton_seconds:.3g} mN·s, "
+            f"on {knock.piece} at a height of {result.scene.centimetres(knock.z):.3g} cm, "
+            f"to the {describe.compass(knock.toward_deg)}. "
+            f"That is the momentum of a {MARBLE_GRAMS:g} g marble at {knock.marble_cm_s:.0f} cm/s."
+        )
+    if found.knocked and not found.knock:
+        lines.append("No knock that was tried brings a piece down.")
     if found.hand:
         row = found.hand[found.given]
         lines.append(
@@ -38,7 +48,7 @@ def findings(found: Lab) -> list[str]:
             f"{row.survived:,} of {row.builds:,} builds: {row.chance:.0%} "
             f"(95% interval {row.chance_low:.0%} to {row.chance_high:.0%})."
         )
-    if failure := found.usual_failure:
+    if failure:
         lines.append(f"It most often fails at step {failure.step}, {failure.piece}.")
     if found.least_friction is None:
         lines.append("No amount of friction saves it.")
@@ -48,12 +58,29 @@ def findings(found: Lab) -> list[str]:
         )
     else:
         lines.append("On a level table it needs no friction.")
-    if result.verdict == "marginal":
+    if result.verdict == "marginal" and not found.settled.remark:
         lines.append(f"Let go in Bullet, it {'stood' if found.settled.stood else 'fell'}.")
-    elif found.settled.stood == (result.verdict == "falls"):
-        lines.append(
-            f"Bullet disagrees with statics here: let go, it {'stood' if found.settled.stood else 'fell'}."
-        )
+    if found.settled.remark:
+        lines.append(f"In Bullet it {'stood' if found.settled.stood else 'fell'}. {found.settled.remark}")
+    return lines
+
+
+def _bevel_findings(found: Lab) -> list[str]:
+    sharp, cut = found.sharp_and_bevelled
+    own = found.check.scene.bevel > 0
+    size = f"{cut.bevel:g} cube ({cut.bevel_mm:.3g} mm)"
+    bevel = f"Its bevel of {size}" if own else f"Its cubes are sharp. The usual bevel of {size}"
+    if sharp.tilt_deg is None:
+        return [] if cut.tilt_deg is None else [f"{bevel} {'is' if own else 'would be'} what saves it."]
+    with_sharp = f"the {sharp.tilt_deg:.2f}° that sharp cubes have to spare"
+    if cut.tilt_deg is None:
+        return [f"{bevel} {'takes' if own else 'would take'} more than {with_sharp}, and it falls."]
+    cost = found.bevel_cost_deg
+    if round(cost, 2) <= 0:
+        return [f"{bevel} {'costs' if own else 'would cost'} none of {with_sharp}."]
+    lines = [f"{bevel} {'costs' if own else 'would cost'} {cost:.2f}° of {with_sharp}."]
+    if cut.worst_step_deg is None and sharp.worst_step_deg is not None:
+        lines.append("With that bevel it falls while it is being built.")
     return lines
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sim.parts.boxes import TOUCH
@@ -120,3 +121,19 @@ def untangled(scene: Scene) -> Scene:
             pieces[n] = eased_in(clear, pieces[n], most=0.2) or pieces[n].moved(dz=TOUCH)
         clear = clear.adding(pieces[n])
     return scene.with_pieces(pieces)
+
+
+def rebevelled(scene: Scene, bevel: float) -> Scene:
+    """The same tower with another bevel. What rested on an edge is raised or lowered to rest again."""
+    changed = replace(scene, bevel=bevel)
+    if all(placed.level and abs(placed.bottom - round(placed.bottom)) <= TOUCH for placed in scene.pieces):
+        return untangled(changed)
+    resting = [
+        n for n, placed in enumerate(scene.pieces) if free_run(scene.without(n), placed, DOWN) <= TOUCH
+    ]
+    pieces = list(untangled(changed).pieces)
+    for n in sorted(resting, key=lambda n: pieces[n].bottom):
+        others = changed.with_pieces(pieces).without(n)
+        raised = pieces[n].moved(dz=2 * TOUCH)  # out of what `untangled` has left it sunk in
+        pieces[n] = lowered(others, raised if fits(others, raised) else pieces[n])
+    return changed.with_pieces(pieces)

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from sim.parts import limits
+from sim.parts.boxes import TOUCH
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
@@ -36,6 +37,7 @@ from sim.tower.tolerances import (
 from sim.tower.tolerances import MARGINAL_DEG as MARGINAL_DEG
 
 MANY = 12  # pieces, above which a linear program is worth taking trouble over
+_MOST_PAIRS = 400  # each pair of pieces that is tried as a lone joint costs a walk over all the others
 _QUICK_PIECES = 32  # the compiled code compares every two pieces
 _DIRECTIONS_BUDGET = 2000  # directions times pieces; it only ever cuts a large pile short
 
@@ -193,6 +195,35 @@ class Statics:
             if contact.lower != TABLE:
                 loads[contact.lower] = together(loads[contact.lower], load)
         return True
+
+    @cached_property
+    def lone_joints(self) -> dict[Contact, Joint]:
+        """For each contact that lies level and is all that carries some pieces, that joint.
+
+        Beyond `joints` it finds those under pieces that lean or share their load among themselves.
+        """
+        found = {joint.contact: joint for joint in self.joints}
+        pairs: dict[tuple[int, int], list[Contact]] = defaultdict(list)
+        for contact in self._rest:
+            pairs[contact.lower, contact.upper].append(contact)
+        if len(pairs) > _MOST_PAIRS:
+            return found
+        for (lower, upper), between in pairs.items():
+            points = [point for contact in between for point in contact.points]
+            heights = [z for _, _, z in points]
+            if max(heights) - min(heights) > TOUCH or any(c.normal[2] < 1 - LEVEL_NORMAL for c in between):
+                continue
+            others = [contact for contact in self._rest if (contact.lower, contact.upper) != (lower, upper)]
+            carried = joined([upper], others)
+            if lower in carried or any(c.lower == TABLE and c.upper in carried for c in others):
+                continue
+            load = reduce(together, (self._loads[piece] for piece in sorted(carried)))
+            outline = hull(point[:2] for point in points)
+            if len(outline) > 2:
+                patch = between[0]._replace(points=tuple((x, y, heights[0]) for x, y in outline))
+                pieces = tuple(sorted(self._with_their_loads(carried)))
+                found |= dict.fromkeys(between, Joint(patch, load, pieces, edges(outline, *load.centre[:2])))
+        return found
 
     def falling(self) -> set[int]:
         """The pieces that start to move at once."""
