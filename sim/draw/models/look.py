@@ -40,6 +40,7 @@ _GRAIN = TABLE_TOP + 0.008
 _TABLE_MARGIN, _TABLE_THICKNESS = 2.5, 0.6  # cubes
 _HAIRLINE = 0.014  # cubes; the bevel that is drawn for a sharp piece, so that its cubes can still be counted
 _SEAM_SHADE = 0.6  # of the piece's colour, for that hairline
+_EDGE = "#c79f68"
 PLANKS = ("#e6c79a", "#e0bf90", "#e9cca2", "#e3c395")
 
 
@@ -174,12 +175,13 @@ def _table_model(width: float, depth: float, jungle: bool) -> Model:
         ]
     else:
         outline = rounded((0, 0), (width, depth), min(1.5, joints[1] / 2, width / 2))
-        parts = [fan(at_height(outline, underside)[::-1], "#c79f68")]
-    parts.append(rim(outline, underside, TABLE_TOP, "#c79f68"))
+        parts = [rim(outline, underside, TABLE_TOP, _EDGE), fan(at_height(outline, underside)[::-1], _EDGE)]
+    top = []
     for n, (near, far) in enumerate(pairwise(joints)):
         plank = np.clip(outline, (0, near), (width, far))
-        parts.append(fan(at_height(plank, TABLE_TOP), PLANKS[n % len(PLANKS)]))
-    return Model(("table", width, depth, jungle), Surface.joined(parts))
+        top.append(fan(at_height(plank, TABLE_TOP), PLANKS[n % len(PLANKS)]))
+    # The top comes first, so that what it hides is never shaded.
+    return Model(("table", width, depth, jungle), Surface.joined([*top, *parts]))
 
 
 def _stand(scene: Scene, room: Floats) -> tuple[Point, float]:
