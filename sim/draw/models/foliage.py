@@ -67,7 +67,7 @@ def _count_along(length: float, apart: float) -> int:
 
 def bamboo_frame(width: float, depth: float, top: float) -> Surface:
     """Four poles around a table from (0, 0) to (width, depth), which cross at the corners."""
-    poles, out = [], 0.8 * POLE_RADIUS
+    poles, out = [], 0.7 * POLE_RADIUS
     for start, end, heading in _sides(np.full(2, -out), np.add((width, depth), out)):
         length = math.dist(start, end)
         pole = _pole(length).posed((0, 0, 0), _LAID_ALONG_X)
@@ -125,7 +125,9 @@ def hedge(width: float, depth: float, foot: float) -> Surface:
             parts.append(
                 flower(_PETALS[n // 2 % len(_PETALS)]).posed(root + lean @ (0, 1.3, 0.12), lean, 1.0)
             )
-    return Surface.joined(parts)
+    leaves = Surface.joined(parts)
+    # Lit as if it lay flat, or else the whole hedge would mirror the sun at once.
+    return leaves._replace(normals=np.broadcast_to((0.0, 0.0, 1.0), leaves.normals.shape))
 
 
 def wood_grain(width: float, near: float, far: float, z: float) -> Surface:

@@ -32,6 +32,7 @@ from sim.parts.scene import Scene
 SKY = ("#cfe6f5", "#fbf6ea")  # the backdrop at the top and at the bottom
 INK = "#2b2a33"
 WRONG = "#f0148c"  # no shipped piece has a colour near it
+SEAT_COLOURS = ("#c8480f", "#1c64c4", "#7b3fb5", "#0e7c86")
 CARD, AREA = "#2f6f62", "#fffaf0"
 CARD_MARGIN = 1.0  # cubes around the area
 TABLE_TOP = -0.05  # pieces stand at z = 0, on the board or not, so the table lies a hair below
@@ -175,8 +176,8 @@ def _table_model(width: float, depth: float, jungle: bool) -> Model:
         ]
     else:
         outline = rounded((0, 0), (width, depth), min(1.5, joints[1] / 2, width / 2))
-        parts = [rim(outline, underside, TABLE_TOP, _EDGE), fan(at_height(outline, underside)[::-1], _EDGE)]
-    top = []
+        parts = [fan(at_height(outline, underside)[::-1], _EDGE)]
+    top = [rim(outline, underside, TABLE_TOP, _EDGE)]
     for n, (near, far) in enumerate(pairwise(joints)):
         plank = np.clip(outline, (0, near), (width, far))
         top.append(fan(at_height(plank, TABLE_TOP), PLANKS[n % len(PLANKS)]))

@@ -1,14 +1,59 @@
 """Where a still picture looks from. It has no perspective, so equal heights look equal everywhere."""
 
 import math
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sim.parts.errors import InputError
+from sim.parts.numbers import real_number, whole_number
 from sim.parts.polycube import Floats
+from sim.parts.scene import require_between
 
-Size = tuple[int, int]
+Size = tuple[int, int]  # pixels across and down
+Angles = tuple[float, float]  # degrees to the right of the front, and above the table
+
+SIDES = (16, 4096)  # pixels
+
+
+def size_from(size: object) -> Size:
+    """From the side of a square, from a pair, or from text such as `640x480`."""
+    parts = re.split(r"\s*[x×*,\s]\s*", size.strip().lower()) if isinstance(size, str) else _parts_of(size)
+    if len(parts) not in (1, 2):
+        raise InputError("a picture's size is one number of pixels or two. Write it like 224 or 640x480.")
+    sides = [whole_number("a picture's size in pixels", part) for part in parts]
+    for side in sides:
+        require_between("a picture's size in pixels", side, *SIDES)
+    return sides[0], sides[-1]
+
+
+def angles_from(camera: object) -> Angles | None:
+    """From a pair, or from text such as `30,20`. None leaves the choice to the scene."""
+    if camera is None:
+        return None
+    parts = _split_angles(camera) if isinstance(camera, str) else _parts_of(camera)
+    if len(parts) != 2:
+        raise InputError(
+            "a camera is two angles: degrees to the right and above the table. Write it like 30,20."
+        )
+    around, up = (real_number("a camera's angle", part) for part in parts)
+    require_between("a camera's angle to the right", around, -360, 360)
+    require_between("a camera's angle above the table", up, 0, 90)
+    return around, up
+
+
+def _split_angles(text: str) -> list[str]:
+    """Two angles need one separator, so where there is a semicolon or a space, commas are decimal."""
+    return re.split(r"\s*;\s*|,?\s+" if re.search(r"[;\s]", text.strip()) else ",", text.strip())
+
+
+def _parts_of(value: object) -> Sequence[object]:
+    if isinstance(value, np.ndarray):
+        return list(value.ravel())
+    return value if isinstance(value, tuple | list) else [value]
 
 
 def view(azimuth: float, elevation: float) -> Floats:
@@ -41,9 +86,8 @@ class Camera:
         left, top, right, bottom = margins
         room = np.maximum(np.subtract(size, (left + right, top + bottom)), 1)
         zoom = float((room / np.maximum(high - low, 1.0)).min())
-        return Camera(
-            axes, (low + high) / 2 + np.array([right - left, top - bottom]) / (2 * zoom), zoom, size
-        )
+        middle = (low + high) / 2 + np.array([right - left, top - bottom]) / (2 * zoom)
+        return Camera(axes, middle, zoom, size)
 
     @property
     def matrix(self) -> Floats:

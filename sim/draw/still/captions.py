@@ -6,16 +6,13 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from sim.draw.models.giraffe import BLUE
+from sim.draw.models.icons import icon
 from sim.draw.models.look import INK
+from sim.parts.words import counted as counted
 
 _FINE = 3  # PIL draws shapes with jagged edges, so they are drawn this many times as large and reduced
-
-
-def counted(number: float, noun: str) -> str:
-    """Such as `1 cube` or `12.25 cubes`."""
-    shown = f"{round(number, 2):g}"
-    return f"{shown} {noun}{'' if shown == '1' else 's'}"
+_TITLE, _REMARK, _GEM_PITCH = 0.36, 0.22, 0.42  # in heights of the heading
+_LABEL = "#fffdf6e8"  # behind the words, which could not be read on leaves
 
 
 @cache
@@ -23,7 +20,8 @@ def usual_typeface(bold: bool) -> str:
     """The file of the plots' own typeface, found without the cost of importing matplotlib."""
     spec = find_spec("matplotlib")
     assert spec is not None and spec.origin is not None
-    return str(Path(spec.origin).parent / "mpl-data/fonts/ttf" / f"DejaVuSans{'-Bold' * bold}.ttf")
+    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
+    return str(Path(spec.origin).parent / "mpl-data/fonts/ttf" / name)
 
 
 @cache
@@ -34,24 +32,18 @@ def _font(pixels: int, bold: bool) -> ImageFont.FreeTypeFont:
 def write_heading(image: Image.Image, band: int, title: str, remark: str, gems: int, colour: str) -> None:
     """Fill the top `band` pixels with a title, its gems, and below them a remark in `colour`."""
     layer = Image.new("RGBA", (image.width * _FINE, band * _FINE))
-    pen, unit = ImageDraw.Draw(layer), band * _FINE
-    needed = max(
-        _font(100, True).getlength(title) * 0.0038 + 0.42 * gems, _font(100, False).getlength(remark) * 0.0023
-    )
-    unit = min(unit, int(layer.width / (needed + 0.7)))
-    title_font = _font(int(0.38 * unit), True)
-    pen.text((0.28 * unit, 0.58 * unit), title, INK, title_font, "ls")
-    pen.text((0.28 * unit, 0.92 * unit), remark, colour, _font(int(0.23 * unit), False), "ls")
+    pen = ImageDraw.Draw(layer)
+    # Lengths are in heights of the band, which shrinks if a line would not fit.
+    title_width = _TITLE * _font(100, True).getlength(title) / 100
+    remark_width = _REMARK * _font(100, False).getlength(remark) / 100
+    width = max(title_width + _GEM_PITCH * gems, remark_width) + 0.7
+    unit = min(band * _FINE, int(layer.width / width))
+    pen.rounded_rectangle((0.1 * unit, 0.1 * unit, (width - 0.1) * unit, unit - 1), 0.2 * unit, _LABEL)
+    pen.text((0.3 * unit, 0.55 * unit), title, INK, _font(int(_TITLE * unit), True), "ls")
+    pen.text((0.3 * unit, 0.86 * unit), remark, colour, _font(int(_REMARK * unit), False), "ls")
+    gem = icon("gem", max(round(0.95 * _GEM_PITCH * unit), 1))
     for n in range(gems):
-        x, y, size = (0.68 + 0.42 * n) * unit + title_font.getlength(title), 0.44 * unit, 0.37 * unit
-        crown = [(-0.5, -0.14), (-0.27, -0.42), (0.27, -0.42), (0.5, -0.14)]
-        facets = (
-            (BLUE, [*crown, (0, 0.46)]),
-            ("#8fc1fa", crown),
-            ("#5ba0f2", [(-0.2, -0.14), (0.2, -0.14), (0, 0.46)]),
-        )
-        for fill, facet in facets:
-            pen.polygon([(x + u * size, y + v * size) for u, v in facet], fill)
+        layer.alpha_composite(gem, (round((0.44 + title_width + _GEM_PITCH * n) * unit), round(0.22 * unit)))
     _lay(image, layer, (0, 0))
 
 
