@@ -4,8 +4,9 @@
 
 Both draw the table, the board and the eight bevelled pieces of a deck's best tower from the same side, and
 take turns tower by tower. pybullet's meshes are loaded before its clock starts, and it draws no shadow and
-smooths no edge. Our time includes the framing and the posing of the meshes. Its camera is a long lens from far
-away, since it has no view without perspective. The overlap of the two masks shows that they see the same.
+smooths no edge. Our time includes the framing and the posing of the meshes.
+Its camera is a long lens from far away, which is nearly our view without perspective. The overlap of the
+two masks shows that they see the same.
 """
 
 import argparse
@@ -74,6 +75,7 @@ def main():
     towers = [
         replace(puzzle.tower, bevel=BEVEL) for puzzle in deck("junior") if len(puzzle.tower.pieces) == 8
     ]
+    assert pybullet.isNumpyEnabled(), "without numpy, pybullet spends its time on making lists"
     pybullet.connect(pybullet.DIRECT)
     snapshot(towers[0], SIDE)  # compiles, or loads what was compiled
     ours, theirs, overlaps = [], [], []
@@ -89,9 +91,7 @@ def main():
         overlaps.append((seen & (shot.pieces >= 0)).sum() / (seen | (shot.pieces >= 0)).sum())
     print(f"{len(ours)} towers, {SIDE} × {SIDE}, median CPU time")
     print(f"snapshot  {1000 * statistics.median(ours):5.1f} ms")
-    print(
-        f"pybullet  {1000 * statistics.median(theirs):5.1f} ms (with numpy: {bool(pybullet.isNumpyEnabled())})"
-    )
+    print(f"pybullet  {1000 * statistics.median(theirs):5.1f} ms")
     ratios = np.divide(ours, theirs)
     print(
         f"ratio     {np.median(ratios):5.2f}, from {ratios.min():.2f} to {ratios.max():.2f} (target: under 1)"

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli import options
+from sim.cli import options, scenes
 from sim.cli.output import emit, progress, say
 
 CameraOption = Annotated[
@@ -36,14 +36,15 @@ def command(
     jungle: Annotated[bool, typer.Option(help="Set the table in the jungle, or before a plain sky.")] = True,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
+    box: scenes.BoxOption = None,
+    bevel: scenes.BevelOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Draw a scene beside the giraffe, or film it settling. Needs no display."""
     from sim.draw.still.camera import angles_from, size_from
     from sim.draw.still.picture import render
-    from sim.parts.scene import Scene
 
-    loaded, scale = Scene.load(scene, options.pieces_from(pieces)), options.giraffe_from(giraffe)
+    loaded, scale = scenes.scene_from(scene, pieces, giraffe, box, bevel)
     options.require_output(out, scene, pieces, giraffe)
     pixels, angles = None if size is None else size_from(size), angles_from(camera)
     with progress("Drawing") as report:

@@ -64,7 +64,8 @@ def view(azimuth: float, elevation: float) -> Floats:
     return np.stack([right, np.cross(toward, right), toward])
 
 
-FROM_THE_SIDE = view(22, 20)
+USUAL_ANGLES = (22.0, 20.0)
+FROM_THE_SIDE = view(*USUAL_ANGLES)
 FROM_THE_RIGHT = view(72, 20)
 FROM_ABOVE = view(0, 90)
 
