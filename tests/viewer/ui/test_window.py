@@ -71,7 +71,7 @@ def test_on_a_high_density_screen_the_picture_is_finer_and_clicks_still_hit(disp
 def test_what_is_painted_reaches_the_screen(user, display):
     form = user.show(Form(user.window))
     x, y, *_ = user.spot("Two")
-    for level, colour in ((1, (0xEF, 0xEA, 0xDD)), (2, (0x23, 0x86, 0x3F))):
+    for level, colour in ((1, (0xF7, 0xE7, 0xBD)), (2, (0x23, 0x86, 0x3F))):
         form.values["level"] = level
         for _ in range(3):
             user.window.frame()
