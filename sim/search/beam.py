@@ -197,9 +197,16 @@ class Beam:
         fresh[1:] |= found.mask[order][1:] != found.mask[order][:-1]
         order = order[fresh & (reserve[order] >= 0)]
         # Each further stack of the same pieces must be that much better, which keeps the beam varied.
-        merit = strain[order] + 0.5 * np.log1p(_ranks(found.mask[order]))
-        order = order[np.lexsort((merit, reserve[order]))]
-        return _take(found, order[_ranks(reserve[order]) < self._effort.width])
+        rank = _ranks(found.mask[order])
+        merit = strain[order] + 0.5 * np.log1p(rank)
+        by_merit = np.lexsort((merit, reserve[order]))
+        order, rank = order[by_merit], rank[by_merit]
+        kept = _ranks(reserve[order]) < self._effort.width
+        # An awkward piece may fit only at the top, where it looks bad beside stacks that have put it off.
+        # So the best stack of each set of pieces stays too, as far as they have no height in reserve.
+        firsts = np.flatnonzero((rank == 0) & (reserve[order] == 0))
+        kept[firsts[: self._effort.width]] = True
+        return _take(found, order[kept])
 
     def _loads_of(self, stacks: Stacks, height: int) -> Floats:
         """For each stack and each step of building it, the mass and the centre of what is laid."""
