@@ -47,7 +47,7 @@ def solve(
     >>> len(next(solve("xxx/xxx", fewest=True)).pieces)
     2
     """
-    return cover.solve(*_area(board, edition, box), fewest=fewest, distinct=distinct, rng=_generator(rng))
+    return cover.solve(*area_of(board, edition, box), fewest=fewest, distinct=distinct, rng=_generator(rng))
 
 
 def solve_standing(
@@ -63,7 +63,7 @@ def solve_standing(
 ) -> Iterator[Scene]:
     """As `solve`, for the covers that can be laid piece by piece. Each scene is in building order."""
     return build_order.solve_standing(
-        *_area(board, edition, box),
+        *area_of(board, edition, box),
         fewest=fewest,
         most_pieces=_most(most_pieces),
         min_tilt_deg=real_number("the tilt to spare in degrees", min_tilt_deg),
@@ -86,7 +86,9 @@ def count_covers(
     >>> count_covers("xx/xx")
     126820
     """
-    count = cover.cover_counts(*_area(board, edition, box), most_pieces=_most(most_pieces), progress=progress)
+    count = cover.cover_counts(
+        *area_of(board, edition, box), most_pieces=_most(most_pieces), progress=progress
+    )
     return count.distinct if distinct else count.covers
 
 
@@ -99,7 +101,7 @@ def difficulty(
     """
     if beyond != math.inf:
         beyond = real_number("beyond", beyond)
-    return measured_difficulty(*_area(board, edition, box), beyond)
+    return measured_difficulty(*area_of(board, edition, box), beyond)
 
 
 def tallest(
@@ -124,7 +126,7 @@ def tallest(
     True
     """
     return search_tallest(
-        *_area(board, edition, box),
+        *area_of(board, edition, box),
         real_number("the tilt to spare in degrees", min_tilt_deg),
         real_number("the time limit in seconds", seconds),
         progress,
@@ -140,7 +142,7 @@ def hint(scene: Scene | str | os.PathLike[str], rng: Shuffle = None) -> Hint:
     return next_hint(scene, _generator(rng))
 
 
-def _area(board: BoardName, edition: str | Edition | None, box: BoxName) -> tuple[Board, Edition]:
+def area_of(board: BoardName, edition: str | Edition | None, box: BoxName) -> tuple[Board, Edition]:
     if box is None and isinstance(board, str | os.PathLike):
         file, _ = file_and_number(os.fspath(board))
         if file is not None and is_box_file(file):  # a deck brings its own pieces and sizes

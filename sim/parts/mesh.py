@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,36 +15,60 @@ if TYPE_CHECKING:
 BEVEL = 0.06
 """Cubes, on the toy. It takes about 2% of the volume, which masses leave out."""
 
-MOST_PLAY = BEVEL / 2
+MOST_PLAY = 0.03
+"""Cubes. Pieces with more would rattle, and no longer be the pieces of the scene."""
 
+_MERGED = 1e-6  # cubes; vertices that are closer come from rounding
 _SIDES = [(x, y, z) for x, y, z in product((-1, 0, 1), repeat=3) if x or y or z]
 _AROUND = ((1, 1), (-1, 1), (-1, -1), (1, -1))
 
 _Vertex = tuple[Cell, int, Cell]  # a cell, the axis of one of its faces, and a corner of that face as signs
 
 
-def most_play(bevel: float) -> float:
-    """Cubes. With more, the groove of an inner edge would no longer clear a piece that sits in it."""
-    return bevel / 2
-
-
 def mesh_of(shape: Polycube, play: float = 0.0, bevel: float = BEVEL) -> "Trimesh":
     """A watertight mesh in cubes about the centroid, as `Placed` poses it.
 
-    `play` moves every outer face inward by that many cubes, so that printed pieces fit.
+    `play` moves every outer face inward by that many cubes, up to MOST_PLAY, so that printed pieces fit.
     `bevel` is the cubes by which each edge of each cube is cut back; with 0 the piece is sharp.
     """
     from trimesh import Trimesh
 
-    return Trimesh(*vertices_and_faces(shape, play, bevel), process=False)
+    if not 0 <= play <= MOST_PLAY:
+        raise ValueError(f"play is from 0 to {MOST_PLAY} cubes, not {play}")
+    if play <= bevel / 2:
+        return Trimesh(*vertices_and_faces(shape, play, bevel), process=False)
+    # The groove of an inner edge is then too small to clear a piece that sits in it, so cut the play out.
+    solid = _shrunk(shape, play)
+    if bevel:
+        solid ^= _solid(*vertices_and_faces(shape, 0.0, bevel))
+    mesh = solid.simplify(_MERGED).to_mesh64()
+    return Trimesh(mesh.vert_properties, mesh.tri_verts, process=False)
+
+
+def _solid(vertices: Floats, faces: NDArray[np.int64]) -> Any:
+    from manifold3d import Manifold, Mesh64
+
+    return Manifold(Mesh64(np.ascontiguousarray(vertices), faces.astype(np.uint64)))
+
+
+def _shrunk(shape: Polycube, play: float) -> Any:
+    """The sharp piece, less all that is within `play` of an empty cell."""
+    from manifold3d import Manifold, OpType
+
+    around = set(product(*(range(-1, size + 1) for size in shape.size))) - set(shape.cells)
+    swollen = [
+        Manifold.cube([1 + 2 * play] * 3).translate(np.subtract(cell, play)) for cell in sorted(around)
+    ]
+    solid = Manifold.batch_boolean([Manifold.cube(shape.size), *swollen], OpType.Subtract)
+    return solid.translate(-shape.centroid)
 
 
 def vertices_and_faces(
     shape: Polycube, play: float = 0.0, bevel: float = BEVEL
 ) -> tuple[Floats, NDArray[np.int64]]:
     """The arrays of `mesh_of`. Pictures use them as they are, since importing trimesh takes a second."""
-    if not 0 <= play <= most_play(bevel):
-        raise ValueError(f"play is from 0 to {most_play(bevel)} cubes, not {play}")
+    if not 0 <= play <= bevel / 2:
+        raise ValueError(f"play is from 0 to {bevel / 2} cubes, not {play}")
     cells = set(shape.cells)
     numbers: dict[tuple[float, ...], int] = {}
     faces: list[list[int]] = []

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from trimesh.visual.color import ColorVisuals
 from trimesh.visual.material import PBRMaterial
 from trimesh.visual.texture import TextureVisuals
 
@@ -22,6 +21,7 @@ from sim.parts.scene import Scene, require_between
 ENDINGS = (".stl", ".glb", ".xml", ".mjcf")
 PLAY_MM = 0.15  # off each face; what a home printer needs for pieces to slip into one another
 _APART_MM = 5.0
+_ROUGHNESS = {"piece": 0.5, "board": 0.9}  # plastic and card
 _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], dtype=float)
 
 
@@ -35,8 +35,10 @@ def export(scene: Scene, path: str | Path, play_mm: float | None = None) -> None
     with writing(path) as draft:
         if ending == ".stl":
             draft.write_bytes(_stl(scene, play_mm))
+        elif ending == ".glb":
+            draft.write_bytes(_glb(scene))
         else:
-            draft.write_bytes(_glb(scene) if ending == ".glb" else mjcf_text(scene).encode())
+            draft.write_bytes(mjcf_text(scene).encode())
 
 
 def _resting(shape: Polycube) -> Polycube:
@@ -44,7 +46,9 @@ def _resting(shape: Polycube) -> Polycube:
 
     def trouble(stance: Polycube) -> tuple[int, int]:
         cells = set(stance.cells)
-        return sum(z > 0 and (x, y, z - 1) not in cells for x, y, z in cells), -sum(z == 0 for *_, z in cells)
+        over_air = [(x, y, z) for x, y, z in cells if z > 0 and (x, y, z - 1) not in cells]
+        on_the_bed = [(x, y, z) for x, y, z in cells if z == 0]
+        return len(over_air), -len(on_the_bed)
 
     return min(shape.orientations, key=trouble)
 
@@ -55,7 +59,7 @@ def _stl(scene: Scene, play_mm: float | None) -> bytes:
     play_mm = min(PLAY_MM, most) if play_mm is None else play_mm
     require_between(f"the play in mm for {scene.cube_mm:g} mm cubes", play_mm, 0, round(most, 9))
     play = min(play_mm / scene.cube_mm, MOST_PLAY)
-    meshes = [mesh_of(_resting(placed.piece.shape), play) for placed in scene.pieces]
+    meshes = [mesh_of(_resting(placed.piece.shape), play, scene.bevel) for placed in scene.pieces]
     meshes.sort(key=lambda mesh: -mesh.extents[1])
     sizes = np.array([mesh.extents[:2] for mesh in meshes]) * scene.cube_mm
     bed = 1.15 * np.sqrt((sizes + _APART_MM).prod(axis=1).sum())
@@ -82,13 +86,17 @@ def _coloured(item: Item, metres: float) -> trimesh.Trimesh:
     vertices, faces = np.unique(corners.reshape(-1, 3).round(9), axis=0, return_inverse=True)
     mesh = trimesh.Trimesh(vertices * metres, faces.reshape(-1, 3), process=False)
     linear = np.where(colours > 0.04045, ((colours + 0.055) / 1.055) ** 2.4, colours / 12.92)
-    if item.kind == "piece":
-        plastic = PBRMaterial(  # type: ignore[no-untyped-call]
-            item.name, baseColorFactor=[*linear[0], 1.0], metallicFactor=0, roughnessFactor=0.5
-        )
-        mesh.visual = TextureVisuals(material=plastic)  # type: ignore[no-untyped-call]
-    else:
+    # Without a material, glTF draws a surface as metal.
+    one_colour = item.kind == "piece"
+    material = PBRMaterial(  # type: ignore[no-untyped-call]
+        item.name,
+        baseColorFactor=[*linear[0], 1.0] if one_colour else [1.0, 1.0, 1.0, 1.0],
+        metallicFactor=0,
+        roughnessFactor=_ROUGHNESS[item.kind],
+    )
+    mesh.visual = TextureVisuals(material=material)  # type: ignore[no-untyped-call]
+    if not one_colour:
         at_vertices = np.zeros_like(vertices)
         at_vertices[mesh.faces] = linear[:, None]
-        mesh.visual = ColorVisuals(mesh, vertex_colors=at_vertices)
+        mesh.visual.vertex_attributes["color"] = trimesh.visual.color.to_rgba(at_vertices)
     return mesh
