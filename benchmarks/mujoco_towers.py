@@ -40,8 +40,8 @@ def main():
             fallen += 1
             print(f"{puzzle.id}: step {np.argmax(moves) + 1} moves by {max(moves):.3f} cubes", flush=True)
     print(
-        f"MuJoCo {mujoco.__version__}: {len(puzzles) - fallen} of {len(puzzles)} towers stand for {SECONDS:g} s "
-        f"at each of their {steps} steps; the furthest that any cube moves is {furthest:.3f} cubes"
+        f"MuJoCo {mujoco.__version__}: {len(puzzles) - fallen} of {len(puzzles)} towers stand "
+        f"for {SECONDS:g} s at each of their {steps} steps; no cube moves by more than {furthest:.3f} cubes"
     )
     sys.exit(1 if fallen else 0)
 

@@ -86,11 +86,11 @@ def _coloured(item: Item, metres: float) -> trimesh.Trimesh:
     vertices, faces = np.unique(corners.reshape(-1, 3).round(9), axis=0, return_inverse=True)
     mesh = trimesh.Trimesh(vertices * metres, faces.reshape(-1, 3), process=False)
     linear = np.where(colours > 0.04045, ((colours + 0.055) / 1.055) ** 2.4, colours / 12.92)
-    # Without a material, glTF draws a surface as metal.
+    # Without a material, glTF draws a surface as metal. A piece takes the colour of its flat faces.
     one_colour = item.kind == "piece"
     material = PBRMaterial(  # type: ignore[no-untyped-call]
         item.name,
-        baseColorFactor=[*linear[0], 1.0] if one_colour else [1.0, 1.0, 1.0, 1.0],
+        baseColorFactor=[*linear[mesh.area_faces.argmax()], 1.0] if one_colour else [1.0, 1.0, 1.0, 1.0],
         metallicFactor=0,
         roughnessFactor=_ROUGHNESS[item.kind],
     )
