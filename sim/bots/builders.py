@@ -3,19 +3,23 @@
 import inspect
 import math
 from dataclasses import dataclass, fields
-from functools import partialmethod
+from functools import lru_cache, partialmethod
 
 import numpy as np
 
-from sim.bots.eye import Sight, stances, tallest_stance
+from sim.bots.choosing import Chooser, Taste
+from sim.bots.eye import tallest_stance
 from sim.game.decks import Puzzle
 from sim.parts.errors import InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene, require_between
 from sim.tower.collision.sweep import Hand, fits
-from sim.tower.statics.equilibrium import acceleration_of, bears
+from sim.tower.statics.equilibrium import bears
 
 _BASE_TILT_DEG = 2.0  # nobody keeps a base that wobbles
+_LAST_RESORT_DEG = 0.5  # unless the board has no other
+_SECOND_THOUGHT = 4  # placing times that must be left for taking a piece back and laying two
+_ON_PLAN = 0.4  # cubes; a piece that is nearer to its place in the best tower counts as there
 _RANGES = {"wrong_base": (0, 1), "place_seconds": (0.1, 3600), "base_tries": (1, 1000), "looks": (1, 10_000)}
 
 
@@ -39,13 +43,15 @@ class Builder:
     goal: float = 1000.0  # cubes; it stops at this height
     rebuilds: int = 1  # falls after which it builds again
     studied: bool = False  # whether it knows the board's best known tower
+    takes_back: int = 0  # times that it takes its last piece off again when it is stuck
 
     def __init_subclass__(cls) -> None:
         """Let a plain `goal = 7` in a subclass be its default, and let the class name the builder."""
         known = {field.name for field in fields(Builder)}
         cls.name = vars(cls).get("name", cls.__name__)
         defaults = {name: getattr(cls, name) for name in known}
-        if not known.issuperset(own := inspect.get_annotations(cls)):  # new fields, so @dataclass follows
+        own = inspect.get_annotations(cls)
+        if not known.issuperset(own):  # new fields, so @dataclass follows
             cls.__annotations__ = inspect.get_annotations(Builder) | own
         elif "__init__" not in vars(cls):
             cls.__init__ = partialmethod(Builder.__init__, **defaults)  # type: ignore[method-assign,assignment]
@@ -63,10 +69,12 @@ class Builder:
         """The pieces of a base in building order, or None if it finds none. `table` is still empty."""
         from sim.search.build_order import fewest_standing, standing_base
 
-        if self.studied and (best := puzzle.tower) is not None and best.edition == table.edition:
+        best = _best_tower(puzzle) if self.studied else None
+        if best is not None and best.edition == table.edition:
             return best.pieces[: puzzle.base_pieces]
-        for tilt in (_BASE_TILT_DEG, 0.5):
-            if (fewest := fewest_standing(puzzle.board, table.edition, tilt)) is not None:
+        for tilt in (_BASE_TILT_DEG + self.dare_deg, _BASE_TILT_DEG, _LAST_RESORT_DEG):
+            fewest = fewest_standing(puzzle.board, table.edition, min(tilt, 89))
+            if fewest is not None:
                 most = fewest + self.spare_base_pieces
                 bases = [
                     standing_base(puzzle.board, table.edition, rng, min_tilt_deg=tilt, most_pieces=most)
@@ -79,44 +87,40 @@ class Builder:
         self, puzzle: Puzzle, table: Scene, seconds_left: float, rng: np.random.Generator
     ) -> Placed | None:
         """Where to aim the next piece, one of `table.spares`, or None to stop. The hand then errs."""
-        if seconds_left < self.place_seconds / 2 or max(p.top for p in table.pieces) >= self.goal:
+        if seconds_left < self.place_seconds / 2 or table.top >= self.goal:
             return None
-        if self.studied and (planned := _next_of_best(puzzle, table)) is not None:
-            return planned
-        sight = Sight(table)
-        options = [(piece, stance) for piece in table.spares for stance in stances(piece)]
-        error = rng.normal(0, self.misjudge, 2)
-        dare = acceleration_of(self.dare_deg)
-        seen = rng.permutation(len(options))[: self.looks].tolist()
-        weights = list({(len(options[n][0].shape), options[n][1].lift) for n in seen})
-        safest = dict(zip(weights, sight.safest(weights) if weights else [], strict=True))
-        moves = []
-        for option in seen:
-            piece, stance = options[option]
-            push, spot = safest[len(piece.shape), stance.lift]
-            if min(push, stance.push) >= dare:
-                # Height counts most; then a new top that lies where the tower could bear more.
-                drift = sight.drift(stance, spot)
-                waste = tallest_stance(piece) - stance.shape.size[2]
-                moves.append((waste + self.foresight * drift - 0.1 * len(piece.shape), option, spot))
-        for _, option, spot in sorted(moves)[:4]:
-            aim = sight.aim(*options[option], *(sight.spots[spot] + error))
-            if not self.feels or bears(table.adding(aim), self.dare_deg):
-                return aim
+        planned = _next_of_best(puzzle, table) if self.studied else None
+        return planned or self._chooser(rng).next_piece(table)
+
+    def _chooser(self, rng: np.random.Generator) -> Chooser:
+        return Chooser(Taste(self.looks, self.foresight, self.dare_deg, self.feels, self.misjudge), rng)
+
+
+def second_thought(
+    builder: Builder, scene: Scene, seconds_left: float, rng: np.random.Generator
+) -> Placed | None:
+    """For a builder that is stuck: where to aim after taking the last piece back, or None to leave it."""
+    if scene.top >= builder.goal or seconds_left < _SECOND_THOUGHT * builder.place_seconds:
         return None
+    return builder._chooser(rng).replacement(scene)
 
 
 def _wasted_height(base: tuple[Placed, ...]) -> float:
     return round(sum(tallest_stance(placed.piece) for placed in base) - max(placed.top for placed in base))
 
 
+@lru_cache(maxsize=8)
+def _best_tower(puzzle: Puzzle) -> Scene | None:
+    return puzzle.tower
+
+
 def _next_of_best(puzzle: Puzzle, table: Scene) -> Placed | None:
     """The next piece of the best known tower, if the table so far is that tower."""
-    best, laid = puzzle.tower, len(table.pieces)
+    best, laid = _best_tower(puzzle), len(table.pieces)
     if best is None or laid >= len(best.pieces):
         return None
     pairs = zip(table.pieces, best.pieces, strict=False)
-    if all(a.piece == b.piece and math.dist(a.position, b.position) < 0.4 for a, b in pairs):
+    if all(a.piece == b.piece and math.dist(a.position, b.position) < _ON_PLAN for a, b in pairs):
         aim = best.pieces[laid]
         return aim if fits(table, aim.moved(dz=0.05)) or bears(table.adding(aim), 0.1) else None
     return None
@@ -131,15 +135,15 @@ BUILDERS = {
         ),
         Builder(
             "careful", think_seconds=11, place_seconds=6, slip=0.04, twist=2, misjudge=0.04, wrong_base=0.01,
-            base_tries=2, dare_deg=5, feels=True, goal=10,
+            base_tries=2, dare_deg=1.5, feels=True, goal=10, takes_back=2,
         ),
         Builder(
             "eager", think_seconds=7, place_seconds=3.5, slip=0.07, twist=4, misjudge=0.06, wrong_base=0.05,
-            looks=16, dare_deg=1, foresight=0.5, rebuilds=1,
+            looks=16, dare_deg=2, foresight=0.5, rebuilds=1, takes_back=1,
         ),
         Builder(
             "expert", think_seconds=5, place_seconds=4, slip=0.02, twist=1, misjudge=0.02, wrong_base=0.005,
-            base_tries=12, looks=200, dare_deg=1, feels=True, rebuilds=2, studied=True,
+            base_tries=12, looks=200, dare_deg=1, feels=True, rebuilds=2, studied=True, takes_back=2,
         ),
     )
 }  # fmt: skip

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sim.bots.builders import Builder
+from sim.bots.builders import Builder, second_thought
 from sim.bots.effort import effort, varied
 from sim.game.decks import Puzzle
 from sim.match.moves import Move, Script, TimedMove
@@ -91,6 +91,7 @@ class _Player:
         # Separate streams, so that one more draw of one kind does not change the luck of another.
         streams = map(np.random.default_rng, np.random.SeedSequence(list(seed)).spawn(5))
         self.finding, self.slipping_up, self.timing, self.choosing, self.erring = streams
+        self.taken_back = 0
         self.steps: list[Step] = []
         self.script: list[TimedMove] = []
 
@@ -119,7 +120,7 @@ class _Player:
                 self._clear(len(base))
             if not self.turn.scene.pieces and not self._lay(base):
                 continue
-            ended = self._stack()
+            ended = self._stack(len(base))
             if ended != "fell":
                 return ended
         return "fell"
@@ -158,14 +159,32 @@ class _Player:
                 return False
         return True
 
-    def _stack(self) -> Ending:
+    def _stack(self, base_pieces: int) -> Ending:
         while self.turn.spares:
             aim = self.builder.choose(self.puzzle, self.turn.scene, self.turn.sand_left, self.choosing)
+            if aim is None and len(self.turn.scene.pieces) > base_pieces:
+                aim = self._take_back()
+                if self.steps[-1].fell:
+                    return "fell"
             if aim is None:
-                return "chose to stop"
+                in_time = self.turn.sand_left >= self.builder.place_seconds / 2
+                return "chose to stop" if in_time else "out of time"
             if self._put_by_eye(self._checked(aim, self.turn.scene)).fell:
                 return "fell"
         return "out of pieces"
+
+    def _take_back(self) -> Placed | None:
+        """Take the last piece off, if the builder then sees a better move; and give that move."""
+        scene = self.turn.scene
+        taking = Move.take(len(scene.pieces) - 1)
+        if self.taken_back >= self.builder.takes_back or self.turn.refusal(taking):
+            return None
+        aim = second_thought(self.builder, scene, self.turn.sand_left, self.choosing)
+        if aim is not None:
+            self.taken_back += 1
+            self._spend(_CLEARING_SECONDS)
+            self._make("clear", taking, scene.without(-1))
+        return aim
 
     def _put_by_eye(self, aim: Placed) -> Step:
         self._spend(self.builder.place_seconds)

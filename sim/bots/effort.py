@@ -24,8 +24,13 @@ def effort(puzzle: Puzzle, edition: Edition) -> float:
 
     Players search more cleverly than chance does, so this grows only with the logarithm of the difficulty.
     """
-    graded = puzzle.difficulty if puzzle.edition == edition.name else None
+    as_graded = puzzle.edition == edition.name and edition.pieces == _graded_with(puzzle).pieces
+    graded = puzzle.difficulty if as_graded else None
     return max(0.5, math.log(graded or _measured(puzzle.board, edition), _EASIEST))
+
+
+def _graded_with(puzzle: Puzzle) -> Edition:
+    return puzzle.built_with or Edition.of(puzzle.edition)
 
 
 @lru_cache(maxsize=256)

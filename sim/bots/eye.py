@@ -1,9 +1,10 @@
-"""What a player sees in a tower: how a piece could stand on its top, and how safe that looks.
+"""What a player sees in a tower: where a piece could go, and how safe that looks.
 
 This is a rule of thumb, centres of mass over their supports. It chooses moves; physics judges them.
 """
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,30 +14,54 @@ from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats, Polycube
 from sim.parts.scene import Scene
-from sim.tower.collision.contacts import TABLE, contacts_of, faces, with_all_above
-from sim.tower.collision.polygons import Polygon, edges, hull
 from sim.tower.statics.equilibrium import tipping_acceleration
 
-_SPOTS = np.array([(u, v) for u in np.linspace(0.1, 0.9, 9) for v in np.linspace(0.1, 0.9, 9)])
+_TOP_STOREY = 0.5  # cubes; a face this near the tower's height is part of its top
+_STANDS = 1e-6  # of g; a stance that bears less is on the edge of its foot
 
 
 class Stance(NamedTuple):
-    """A way in which a piece stands by itself. Lengths are in cubes."""
+    """A way in which a piece stands by itself."""
 
+    piece: Piece
     shape: Polycube
-    push: float  # the level push, in g, that tips it off its foot
-    lift: float  # the height of its centroid
-    crown: tuple[float, float]  # the middle of its highest faces, seen from its centroid
+    row: list[float]  # for the kernel
+
+    @property
+    def height(self) -> int:
+        return self.shape.size[2]
+
+
+class Sighting(NamedTuple):
+    """A stance at the safest spot of one seat. Lengths are in cubes."""
+
+    stance: Stance
+    x: float  # of its centroid
+    y: float
+    bottom: float
+    yaw: float  # degrees, square to the piece below
+    bears: float  # the level acceleration, in g, that the tower then seems to bear
+    drift: float  # between the piece's top and the line over which the tower could bear the most
+
+    @property
+    def top(self) -> float:
+        return self.bottom + self.stance.height
+
+    def aim(self, dx: float = 0.0, dy: float = 0.0) -> Placed:
+        x, y, _ = self.stance.shape.centroid.tolist()
+        corner = self.x + dx - x, self.y + dy - y, self.bottom
+        return Placed.lying(self.stance.piece, self.stance.shape, corner, self.yaw)
 
 
 @lru_cache(maxsize=256)
-def stances(piece: Piece) -> tuple[Stance, ...]:
+def stances(piece: Piece, bevel: float) -> tuple[Stance, ...]:
     found = []
     for shape in piece.shape.orientations:
-        x, y, z = shape.centroid.tolist()
-        if (push := tipping_acceleration(shape)) * z > 1e-6:
-            top = np.mean([cell[:2] for cell in shape.cells if cell[2] == shape.size[2] - 1], axis=0)
-            found.append(Stance(shape, push, z, (float(top[0]) + 0.5 - x, float(top[1]) + 0.5 - y)))
+        if tipping_acceleration(shape, bevel) > _STANDS:
+            highest = shape.centres[shape.centres[:, 2] > shape.centres[:, 2].max() - _TOP_STOREY]
+            crown = highest.mean(axis=0)[:2].tolist()
+            row = [float(len(shape)), float(shape.centroid[2]), *crown, *shape.centres.ravel().tolist()]
+            found.append(Stance(piece, shape, row))
     return tuple(found)
 
 
@@ -44,67 +69,36 @@ def tallest_stance(piece: Piece) -> int:
     return max(piece.shape.size)
 
 
-class Sight:
-    """The top of a tower, and the joints that a piece put there would weigh on."""
-
-    def __init__(self, scene: Scene) -> None:
-        self.height = max(placed.top for placed in scene.pieces)
-        top = max(n for n, placed in enumerate(scene.pieces) if placed.top > self.height - 0.1)
-        upward = faces(scene.pieces[top], 1)  # of a piece that has jammed askew, as if it lay level
-        tops = [face.corners for face in upward if face.z > max(other.z for other in upward) - 0.5]
-        self.yaw = scene.pieces[top].lie.yaw
-        self.spots = np.concatenate([a + _SPOTS @ (b - a, d - a) for a, b, _, d in np.array(tops)])
-        # A row for each edge of each joint: its normal, the moments of the mass on it about the
-        # edge and about the joint's level, and the places of the edge and of the level.
-        rows = _edge_rows(hull(c for corners in tops for c in corners), self.height, 0.0, np.zeros(3))
-        contacts, own_edges = contacts_of(scene), len(rows)
-        group: set[int] = set()
-        while top != TABLE:
-            group = with_all_above(group | {top}, contacts)
-            under = [c for c in contacts if c.upper in group and c.lower not in group]
-            if not under:
-                break
-            mass = sum(scene.pieces[n].mass for n in group)
-            centre = np.dot([scene.pieces[n].mass for n in group], [scene.pieces[n].position for n in group])
-            highest = max(under, key=lambda contact: contact.points[0][2])
-            outline = hull(point[:2] for contact in under for point in contact.points)
-            rows += _edge_rows(outline, highest.points[0][2], mass, centre / mass)
-            top = highest.lower
-        self._rows = np.array(rows).T
-        # Where a little more weight would do the most good.
-        around = self.spots.mean(axis=0) + 4 * (_SPOTS - 0.5)
-        holding = self._rows[:, own_edges:]
-        best = self._pushes(holding, 8.0, 3.0, around).argmax() if holding.size else len(around) // 2
-        self.plumb = around[best].tolist()
-
-    def safest(self, weights: list[tuple[int, float]]) -> list[tuple[float, int]]:
-        """For each (mass, height of its centre above the top), the best push in g and its spot."""
-        mass, lift = np.array(weights).T[:, :, None, None]
-        pushes = self._pushes(self._rows, mass, lift, self.spots)
-        return list(zip(pushes.max(axis=1).tolist(), pushes.argmax(axis=1).tolist(), strict=True))
-
-    def _pushes(self, rows: Floats, mass: Floats | float, lift: Floats | float, places: Floats) -> Floats:
-        """The push that the tower seems to bear with `mass` centred `lift` above each (x, y)."""
-        x, y, holding, leaning, edge, level = rows[:, :, None]
-        scale = 1 / np.abs(leaning + mass * (self.height + lift - level))
-        inside = edge - x * places[:, 0] - y * places[:, 1]
-        return np.asarray((holding * scale + mass * scale * inside).min(axis=-2))
-
-    def aim(self, piece: Piece, stance: Stance, x: float, y: float) -> Placed:
-        """The piece on the top, square to the one below, with its centroid over (x, y)."""
-        middle = stance.shape.centroid
-        return Placed.lying(piece, stance.shape, (x - middle[0], y - middle[1], self.height), self.yaw)
-
-    def drift(self, stance: Stance, spot: int) -> float:
-        """Cubes between the plumb line and the next top, with a piece's centroid over that spot."""
-        cos, sin = math.cos(math.radians(self.yaw)), math.sin(math.radians(self.yaw))
-        (x, y), (dx, dy) = self.spots[spot].tolist(), stance.crown
-        return math.dist((x + cos * dx - sin * dy, y + sin * dx + cos * dy), self.plumb)
+def on_the_top(scene: Scene, considered: Sequence[Stance]) -> list[Sighting]:
+    return _sightings(scene, considered, scene.top - _TOP_STOREY, math.inf)
 
 
-def _edge_rows(outline: Polygon, level: float, mass: float, centre: Floats) -> list[tuple[float, ...]]:
-    cx, cy, cz = centre.tolist()
+def on_lower_faces(scene: Scene, considered: Sequence[Stance]) -> list[Sighting]:
+    """On the bare faces between the judged storeys and the top."""
+    return _sightings(scene, considered, scene.edition.storeys - _TOP_STOREY, scene.top - _TOP_STOREY)
+
+
+def _sightings(scene: Scene, considered: Sequence[Stance], lowest: float, highest: float) -> list[Sighting]:
+    from sim.bots.eye_kernel import places
+
+    if not considered or not scene.pieces:
+        return []
+    if not all(placed.level for placed in scene.pieces):
+        scene = scene.with_pieces(map(_as_if_level, scene.pieces))
+    yaws = [placed.lie.yaw for placed in scene.pieces]
+    rows = places(scene.cube_rows, np.radians(yaws), scene.bevel, _rows(considered), lowest, highest)
     return [
-        (x, y, mass * inside, mass * (cz - level) + 1e-9, inside + x * cx + y * cy, level)
-        for inside, x, y in edges(outline, cx, cy)
+        Sighting(considered[int(stance)], x, y, round(z, 9), yaws[int(below)], bears, drift)
+        for stance, below, x, y, z, bears, drift in rows.tolist()
     ]
+
+
+def _rows(considered: Sequence[Stance]) -> Floats:
+    width = max(len(stance.row) for stance in considered)
+    return np.array([stance.row + [0.0] * (width - len(stance.row)) for stance in considered])
+
+
+def _as_if_level(placed: Placed) -> Placed:
+    """For a piece that has jammed a little askew."""
+    level = placed.levelled()
+    return level.moved(dz=round(level.bottom) - level.bottom)

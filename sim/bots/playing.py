@@ -1,5 +1,8 @@
 """Simulated players in a match: working out their turns, and whole games between them."""
 
+from collections.abc import Sequence
+
+from sim.bots.builders import Builder
 from sim.bots.building import Attempt, build, play_turn
 from sim.bots.racers import find_racer, race
 from sim.bots.specs import find_builder
@@ -13,6 +16,8 @@ from sim.match.match import Match, Pace
 from sim.match.moves import Script
 from sim.parts.errors import InputError
 from sim.parts.scene import Scene
+
+Builders = Sequence[Builder | None]  # by seat, in place of looking up the name in `Seat.bot`
 
 
 def require_known(setup: Setup) -> None:
@@ -48,7 +53,7 @@ def plan_turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: s
     return turn(setup, round_number, seat, puzzle, bot).script
 
 
-def seat_the_bots(match: Match) -> None:
+def seat_the_bots(match: Match, builders: Builders = ()) -> None:
     """Work out the turn of every simulated seat that waits for one, here and now."""
     game = match.game
     for seat in match.unplanned:
@@ -56,7 +61,10 @@ def seat_the_bots(match: Match) -> None:
         if its_turn.at_once and not (game.setup.flat or its_turn.scene.pieces):
             # Nobody watches, so the builder plays the real turn, and no fall is simulated twice.
             its_turn.state = "building"
-            play_turn(find_builder(bot or ""), puzzle, its_turn, (game.setup.seed, len(game.rounds), seat))
+            given = builders[seat] if seat < len(builders) else None
+            play_turn(
+                given or find_builder(bot or ""), puzzle, its_turn, (game.setup.seed, len(game.rounds), seat)
+            )
         else:
             match.schedule(seat, plan_turn(game.setup, len(game.rounds), seat, puzzle, bot))
 
@@ -78,19 +86,24 @@ def new_match(setup: Setup | Game, pace: Pace = "at once") -> Match:
     return Match(game, pace, on_deal=seat_the_bots)
 
 
-def play_round(game: Game) -> None:
+def play_round(game: Game, builders: Builders = ()) -> None:
     """Deal if need be, and play the round to its end. Every seat must be simulated."""
     require_simulated(game.setup)
     if not game.in_round:
         game.deal()
-    seat_the_bots(Match(game, "at once"))
+    seat_the_bots(Match(game, "at once"), builders)
 
 
-def play_game(setup: Setup) -> Game:
-    """A whole game of simulated players."""
+def play_game(setup: Setup, builders: Sequence[Builder | None] = ()) -> Game:
+    """A whole game of simulated players. `builders` gives seats their players as objects, not by name.
+
+    >>> seats = sim.Seat("Kid", "child"), sim.Seat("Pro", "expert")
+    >>> sim.play_game(sim.Setup("junior", seats, rounds=2)).winners
+    [1]
+    """
     game = new_game(setup)
     while not game.over:
-        play_round(game)
+        play_round(game, builders)
     return game
 
 

@@ -7,6 +7,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.output import emit, for_each, progress, say, warn
+from sim.cli.scenes import BevelOption, BoxOption, scene_from
 from sim.parts.errors import InputError
 
 if TYPE_CHECKING:
@@ -38,11 +39,8 @@ def command(
     fps: Annotated[
         float | None, typer.Option(metavar="N", help="With --json, give the poses N times a second.")
     ] = None,
-    bevel: Annotated[
-        float | None,
-        typer.Option(metavar="CUBES", help="Cut the edges back by this, whatever the scene says."),
-    ] = None,
-    box: options.BoxOption = None,
+    bevel: BevelOption = None,
+    box: BoxOption = None,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
     as_json: options.JsonOption = False,
@@ -51,26 +49,21 @@ def command(
     from dataclasses import replace
 
     from sim.cli.verdicts import judgement_record, show_judgement
-    from sim.parts.scene import Scene
     from sim.tower.dynamics.settle import settle
 
     if out is not None and len(scenes) > 1:
         raise InputError(f"--out holds one scene, and {len(scenes)} were given. Settle them one at a time.")
     options.require_output(out, *scenes, pieces, giraffe)
-    own = options.box_from(box, pieces=pieces, giraffe=giraffe)
-    own_pieces = own.edition("junior").pieces if box or pieces else None
     pushing = _push(at, push, push_seconds, knock)
     if fps is not None and not as_json:
         warn("--fps is ignored without --json. To see the motion, use `ubongo render` with a .gif.")
 
     def settle_one(name: str) -> None:
-        scene = Scene.load(name, own_pieces)
-        if bevel is not None:
-            scene = replace(scene, bevel=bevel)
+        scene, scale = scene_from(name, pieces, giraffe, box, bevel)
         with progress("Settling") as report:
             result = settle(
                 scene,
-                own.giraffe,
+                scale,
                 seconds=seconds,
                 progress=report,
                 push=pushing,

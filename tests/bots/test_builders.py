@@ -8,7 +8,6 @@ from blocks import block
 from sim import Board, Builder, InputError, Placed, Scene, deck
 from sim.bots.builders import BUILDERS
 from sim.bots.building import build
-from sim.bots.eye import Sight
 from sim.bots.racers import RACERS, race
 from sim.bots.specs import find_builder
 from sim.game.decks import Puzzle
@@ -89,8 +88,7 @@ def test_a_builder_can_aim_at_a_top_that_lies_askew():
     askew = block((5, 3, 1)).turned(matrix_of((0, 0.05, 0, (1 - 0.05**2) ** 0.5)))
     table = Scene.on(PUZZLES[0].board, pieces=[askew.moved(dz=-askew.bottom)])
     aim = replace(BUILDERS["eager"], dare_deg=0).choose(PUZZLES[0], table, 90, np.random.default_rng(0))
-    assert aim is None or aim.bottom == pytest.approx(table.pieces[0].top)
-    assert len(Sight(table).spots) > 0
+    assert 1 < aim.bottom <= table.pieces[0].top
 
 
 def test_an_adult_fills_two_storeys():
