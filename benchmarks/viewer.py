@@ -1,16 +1,24 @@
-"""The window's frame rate with four full towers, one of them collapsing, beside an empty pyglet window.
+"""The window's frame rate with four full towers, one of them collapsing, beside another version's.
 
-    LIBGL_ALWAYS_SOFTWARE=1 xvfb-run -s "-screen 0 1280x720x24" python benchmarks/viewer.py
+    git worktree add ../released 86064d3
+    export LIBGL_ALWAYS_SOFTWARE=1
+    xvfb-run -s "-screen 0 1280x720x24" python benchmarks/viewer.py --beside ../released
 
 The camera circles all the while, so no frame can reuse the last one's picture. The clock gives every
-frame 1/30 s, so Bullet has as much to do as it has at the target rate.
+frame 1/30 s, so Bullet has as much to do as it has at the target rate. With --beside, this script and that
+of the other checkout take turns, each in a process of its own.
 """
 
 import argparse
+import os
+import re
 import statistics
+import subprocess
+import sys
 import time
 from collections import Counter
 from contextlib import ExitStack
+from pathlib import Path
 from unittest import mock
 
 import numpy as np
@@ -44,31 +52,31 @@ class FourTowers(Screen):
     def __init__(self, window):
         super().__init__(window)
         towers = [puzzle.tower for puzzle in deck("junior") if len(puzzle.rows) == 8][:4]
-        self.places = [Site(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
+        self.sites = [Site.of(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
         self.falling, self.camera, self.collapses = towers[0], Camera(), 0
-        self.controls = Controls(window, self.camera, self.places[0])
-        self.foot = scenery.foot_at(self.places[-1])
-        self.camera.keep_in_sight(scenery.bounds_of(self.places, self.foot))
+        self.controls = Controls(window, self.camera, self.sites[0])
+        self.foot = scenery.foot_at(self.sites[-1])
+        self.camera.keep_in_sight(scenery.bounds_of(self.sites, self.foot))
 
     def update(self, seconds):
-        first = self.places[0]
+        first = self.sites[0]
         if first.at_rest:
-            first.live.tilt = (10.0, 90.0)
-            first.set_scene(self.falling, let_go=True)
+            first.show(self.falling)
+            first.turn.tilt(10.0, 90.0)
             self.collapses += 1
         self.controls.update(seconds)
-        for place in self.places[1:]:
-            place.update(seconds)
+        for site in self.sites[1:]:
+            site.update(seconds)
         self.camera.free = self.window.ui.rect._replace(height=tray.strip_of(self.window.ui).y)
         self.camera.orbit(6 * seconds * np.cos(self.window.now), 0)
         self.camera.update(seconds)
 
     def draw(self, ui):
-        items = [item for place in self.places for item in place.items()]
-        items += scenery.measuring(self.places[-1], Giraffe.standard())
-        self.window.stage.show(self.camera, [*items, scenery.table_for(self.places, self.foot)])
-        for place in self.places:
-            ui.pill(*self.camera.project(np.add(place.offset, (1, -2, 0))), f"{place.judgement.height:g}")
+        items = [item for site in self.sites for item in site.items()]
+        items += scenery.measuring(self.sites[-1], Giraffe.standard())
+        self.window.stage.show(self.camera, [*items, scenery.table_for(self.sites, self.foot)])
+        for site in self.sites:
+            ui.pill(*self.camera.project(np.add(site.offset, (1, -2, 0))), f"{site.judgement.height:g}")
         self.controls.draw(ui)
         ui.help_bar(self.controls.hints())
 
@@ -121,14 +129,43 @@ def shares(window, frame, frames):
     return np.divide([whole - spent.total(), spent["Bullet"], spent["driver"], calls_made["Bullet"]], frames)
 
 
+def figures_of(checkout, frames):
+    """Frames a second, and milliseconds of CPU and of our Python for each, from a checkout's own script."""
+    command = [sys.executable, "benchmarks/viewer.py", "--frames", str(frames)]
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    said = subprocess.run(command, cwd=checkout, env=environment, capture_output=True, text=True, check=True)
+    found = re.search(r"four towers +(\S+) frames/s.*CPU +(\S+) ms\nour Python (\S+)", said.stdout)
+    return [float(number) for number in found.groups()]
+
+
+def side_by_side(other, frames, turns):
+    checkouts = {"other": other.resolve(), "this": Path(__file__).resolve().parent.parent}
+    runs = np.array([[figures_of(path, frames) for path in checkouts.values()] for _ in range(turns)])
+    for name, (rate, cpu, ours) in zip(checkouts, np.median(runs, axis=0), strict=True):
+        print(f"{name:6} {rate:6.1f} frames/s   CPU {cpu:5.1f} ms a frame   our Python {ours:.2f} ms")
+    rates, cpus = runs[:, 1, 0] / runs[:, 0, 0], runs[:, 0, 1] / runs[:, 1, 1]
+    print(f"frame rate: {np.median(rates):.2f} of the other's, from {rates.min():.2f} to {rates.max():.2f}")
+    print(f"frames for the same CPU time: {np.median(cpus):.2f} of the other's (target for both: 0.8)")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--frames", type=int, default=300)
-    frames = parser.parse_args().frames
+    parser.add_argument("--beside", type=Path, help="another checkout of this project")
+    parser.add_argument("--turns", type=int, default=3)
+    options = parser.parse_args()
+    if options.beside:
+        side_by_side(options.beside, options.frames, options.turns)
+    else:
+        measure(options.frames)
+
+
+def measure(frames):
     empty = empty_window(frames)
     ticks = iter(range(10**9))
     window = Window(size=DESIGN, clock=lambda: next(ticks) / 30)
-    window.show(screen := FourTowers(window))
+    screen = FourTowers(window)
+    window.show(screen)
 
     def frame():
         window.native.dispatch_events()

@@ -1,17 +1,13 @@
 """`ubongo view`."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from sim.cli import options
+from sim.cli.scenes import scene_from
 from sim.parts.errors import InputError
-
-if TYPE_CHECKING:
-    from sim.game.box import Box
-    from sim.parts.pieces import PieceSet
 
 
 def command(
@@ -37,16 +33,9 @@ def command(
         )
     own = options.box_from(box, edition=edition, pieces=pieces, giraffe=giraffe, bevel=bevel)
     if scene is not None:
-        start = Scene.load(scene, options.pieces_from(pieces) or _pieces_in(own))
-        start = start if bevel is None else replace(start, bevel=bevel)
+        start, _ = scene_from(scene, pieces, giraffe, box, bevel)
     elif board is not None:
         start = Scene.on(*options.board_from(board, edition, pieces, box, bevel))
     else:
         start = empty_scene(own, edition)
     view(start, name=Path(scene or "").stem, box=own)
-
-
-def _pieces_in(box: "Box") -> "PieceSet | None":
-    """The box's own pieces, whose names a scene may use."""
-    edition = box.edition()
-    return None if edition.has_shipped_pieces else edition.pieces

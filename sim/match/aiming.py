@@ -18,7 +18,7 @@ from sim.parts.rotation import quaternion_of, yaw_matrix
 from sim.parts.scene import Scene
 from sim.search import resting
 from sim.tower.collision.contacts import TABLE, contacts_of, joined
-from sim.tower.collision.sweep import can_reach, eased_in, fits, in_base, landing, lowered
+from sim.tower.collision.sweep import can_reach, eased_in, fits, free_run, in_base, landing, lowered
 from sim.tower.statics.equilibrium import Statics
 from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import cells_outside
@@ -28,6 +28,8 @@ _EASY_DEG = 0.5  # the tilt that a placement of easy mode should have to spare
 _EASY_REACH = 1.6  # cubes from a gap within which easy mode takes the pointer to mean that gap
 _SAME_HEIGHT = 0.01  # cubes; the graze that collision allows
 _EASED_BY = 0.7  # cubes that a piece gives way sideways to a wall beside the pointer
+_RUN_UP = 2.5  # cubes from a wall at which a tilted piece starts towards it; more than half its length
+_UPRIGHT = 0.5  # the level part of a normal from which a face is a wall, and not a ceiling
 _GUIDED = 0.8  # cubes that a piece's middle may sink or slide while a hand still guides it
 _FEW = 16  # pieces; with more, easy mode asks no linear program
 
@@ -109,9 +111,27 @@ def _off_grid(scene: Scene, held: Placed, target: Target) -> Placed:
 
 
 def first_touch(scene: Scene, held: Placed, target: Target) -> Placed:
-    """Where a tilted piece first touches, when it comes down with its centre of mass over the target."""
+    """Where a tilted piece first touches, when it comes down with its centre of mass over the target.
+
+    Aimed at a wall, or at the table just before one, it comes down beside the wall, to lean on it.
+    """
     x, y, _ = target.point
-    return landing(scene, replace(held, position=(x, y, 0.0)))
+    above = landing(scene, replace(held, position=(x, y, 0.0)))
+    if not target.on_top:
+        outward = np.array([*target.normal[:2], 0.0])
+        if np.linalg.norm(outward) < _UPRIGHT:
+            return above
+        outward /= np.linalg.norm(outward)
+        floor = top_of(scene, x + 0.5 * outward[0], y + 0.5 * outward[1]).point[2]
+        start = above.moved(*(_RUN_UP * outward[:2]), floor - scene.bottom_of(above))
+        if not fits(scene, start):
+            return above
+        beside = start.moved(*(-outward * min(free_run(scene, start, -outward), _RUN_UP)))
+        return _set_down(scene, beside) or above
+    if target.piece == TABLE:
+        eased = eased_in(scene, above.moved(dz=-scene.bottom_of(above)), most=_EASED_BY)
+        return (_set_down(scene, eased) if eased else None) or above
+    return above
 
 
 def rest_of(scene: Scene, touch: Placed) -> Placed:

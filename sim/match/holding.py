@@ -23,7 +23,7 @@ _REACH = 3.0  # cubes around the board and the pieces in which the hand may aim
 _TAKEN_AT = 3.5  # cubes above its first target at which a spare appears
 _LOOK_AGAIN = 0.2  # seconds between ghosts while the tower moves
 _GRIP_ABOVE = 0.25  # cubes above its ghost from which a piece is lowered
-_PRESS = 0.15  # cubes below its ghost towards which it is lowered, so that the tower takes its weight
+_PRESS = 0.08  # cubes below its ghost; a weak tower gives way visibly, yet can mostly come back
 _LOWERING = 0.8  # cubes a second; slowly enough not to knock the tower
 
 

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from sim.game.decks import deck, find_puzzle
 from sim.game.puzzles import Puzzle
-from sim.parts.board import Board
-from sim.parts.board_reader import Square
+from sim.parts.board import Board, Square
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.language import _

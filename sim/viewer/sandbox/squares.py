@@ -5,8 +5,7 @@ from functools import partial
 from itertools import product
 
 from sim.draw.models.look import AREA, CARD
-from sim.parts.board import Board
-from sim.parts.board_reader import Square
+from sim.parts.board import Board, Square
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.widgets import Spot, Ui
 

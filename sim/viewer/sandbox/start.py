@@ -34,28 +34,34 @@ def view(
     giraffe, and the boards, pieces and sizes of new scenes.
     Raises NoWindow without a display or without OpenGL 3.3.
     """
+    from sim.viewer.sandbox.opening import Opening
     from sim.viewer.sandbox.screen import Sandbox
     from sim.viewer.ui.window import Window
 
-    box = Box.of(box)
+    own = Box.of(box)
     if isinstance(scene, str | Path):
         name = name or Path(scene).stem
         scene = Scene.load(scene)
-    scene = scene or empty_scene(box)
-    scene.require_possible()
+    start = scene or empty_scene(own)
+    start.require_possible()
     window = Window()
+    sandbox: Sandbox | None = None
+
+    def opened() -> Sandbox:
+        nonlocal sandbox
+        sandbox = Sandbox(window, start, giraffe, name or "tower", box=own)
+        return sandbox
+
     try:
         with speaking(system_language()):
-            sandbox = Sandbox(window, scene, giraffe, name or "tower", box=box)
-            try:
-                window.run(sandbox)
-            except BaseException:  # Ctrl+C in the terminal, a signal, or a fault
-                if sandbox.unsaved:
-                    _rescue(sandbox.site.scene)
-                raise
+            window.run(Opening(window, opened))
+    except BaseException:  # Ctrl+C in the terminal, a signal, or a fault
+        if sandbox is not None and sandbox.unsaved:
+            _rescue(sandbox.site.scene)
+        raise
     finally:
         window.close()
-    return sandbox.site.scene
+    return start if sandbox is None else sandbox.site.scene
 
 
 def _rescue(scene: Scene) -> None:

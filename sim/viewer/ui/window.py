@@ -275,6 +275,12 @@ class Window:
     def _repaint(self, *_size: int) -> None:
         self._owed = 2  # a driver may resize its buffers only after the next flip
 
+    def send_key(self, name: str) -> None:
+        """As if the key had been pressed and let up."""
+        held_down, plus, last = name.rpartition("+")
+        self._key(held_down + plus, last)
+        self.keys_down.discard(last)
+
     def _key(self, prefix: str, name: str) -> None:
         self._used_up = False
         if self.ui.focus and prefix + name == "ctrl+v":

@@ -68,7 +68,9 @@ def test_a_piece_is_leant_against_a_wall(user, table):
     sandbox = table("..x/..x/..x", wall)
     take_turned(user, sandbox, PILLAR)
     user.key("ctrl+Right", "ctrl+Right")
-    user.move(sandbox.camera.project((1.3, 0.5, 0)))
+    user.drag((400, 130), (600, 130))  # to see the wall's left side
+    settle(user, sandbox.controls)
+    user.move(sandbox.camera.project((2, 0.5, 1)))
     ghost = sandbox.site.aim.ghost
     user.click()
     settle(user, sandbox.controls)
@@ -107,13 +109,14 @@ def test_a_piece_is_lowered_until_the_tower_answers_and_lifted_again(user, table
     assert site.aim is None and site.judgement.height == 4
 
 
-def test_a_seesaw_dips_under_a_touching_piece_and_comes_back(user, table):
+def test_a_seesaw_dips_under_a_touching_piece_and_comes_back(user):
     post, plank = (
         PILLAR.moved(dx=1),
         at("blue-ell", (0, 0, 2), (1, 0, 2), (2, 0, 2), (0, 0, 3)).moved(dx=0.55),
     )
-    sandbox = table(".x", post, plank)
-    take_turned(user, sandbox, at("green-hook", (0, 0, 0), (0, 0, 1), (0, 0, 2), (0, 1, 2), (1, 1, 2)))
+    sandbox = Sandbox(user.window, Scene.on(None, Edition.standard("junior"), [post, plank]))
+    user.show(sandbox)
+    take_turned(user, sandbox, CORNER)
     user.move(sandbox.camera.project((3.2, 0.5, 3)))
     user.key("v")
     user.wait(1)
@@ -152,7 +155,8 @@ def test_an_adult_finds_a_hidden_hole_in_the_plans_and_fills_it(user, table):
     pieces = (
         at("blue-ell", (0, 0, 0), (1, 0, 0), (2, 0, 0), (2, 1, 0)),
         at("green-corner", (0, 1, 0), (1, 1, 0), (0, 1, 1)),
-        at("yellow-tee", (0, 0, 1), (1, 0, 1), (2, 0, 1), (1, 0, 2), (1, 1, 2)),
+        at("blue-ell", (0, 0, 1), (1, 0, 1), (2, 0, 1), (0, 0, 2)),
+        at("green-corner", (1, 0, 2), (2, 0, 2), (1, 1, 2)),
     )
     sandbox = table("xxx/xxx", *pieces, edition="adult")
     site = sandbox.site

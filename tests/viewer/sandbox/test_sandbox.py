@@ -223,7 +223,8 @@ def test_meshes_are_uploaded_once(user, table):
 
 
 def test_a_large_scene_comes_to_rest_without_a_linear_program_in_the_window(monkeypatch):
-    monkeypatch.delattr("sim.tower.dynamics.world.Statics")
+    monkeypatch.delattr("sim.tower.dynamics.world.statics_of")
+    monkeypatch.delattr("sim.tower.dynamics.world.margin")
     scene = COLUMN.with_pieces(COLUMN.pieces[0].moved(dx=2 * n) for n in range(31))
     site = Site.of(scene)
     site.show(scene, let_go=True)
