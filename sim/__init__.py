@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from sim.draw.reports.lab_report import save_report as save_report
     from sim.draw.reports.stats_report import stats_report as stats_report
     from sim.draw.still.picture import render as _render
+    from sim.draw.still.snapshots import Snapshot as Snapshot
+    from sim.draw.still.snapshots import snapshot as _snapshot
     from sim.game.box import Box as Box
     from sim.game.decks import deck as deck
     from sim.game.decks import find_puzzle as find_puzzle
@@ -80,6 +82,7 @@ if TYPE_CHECKING:
     render = _on_scene(_render)
     save_sheet = _on_scene(_save_sheet)
     settle = _on_scene(_settle)
+    snapshot = _on_scene(_snapshot)
 
 _HOMES = {
     "parts.board": ("Board",),
@@ -119,6 +122,7 @@ _HOMES = {
     "draw.paper.printing": ("save_pdf",),
     "draw.paper.sheet": ("save_sheet",),
     "draw.formats.export": ("export",),
+    "draw.still.snapshots": ("Snapshot", "snapshot"),
     "viewer.sandbox.start": ("view",),
     "viewer.play.start": ("play", "watch"),
 }

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sim.game.decks import BoardName
-from sim.game.searches import BoxName
-from sim.game.searches import _area as area_of
+from sim.game.searches import BoxName, area_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.progress import Progress
