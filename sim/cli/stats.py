@@ -1,20 +1,20 @@
 """`ubongo stats`."""
 
 import math
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sim.cli import options
-from sim.cli.output import emit, plural, progress, say
-from sim.parts.errors import InputError
+from sim.cli import jobs, options
+from sim.cli.output import emit, plural, progress, say, warn
 
 if TYPE_CHECKING:
-    from sim.study.runs.summary import Summary
+    from sim.study.runs.summary import Group, Summary
 
 _USUAL_ROUNDS = 640
+_ROUNDS_TO_PAY_FOR_A_WORKER = 100
+_MOST_COLUMNS = 6  # of one thing against another, in a terminal
 _COMPARE = "Things to compare (repeat an option, or part its values with commas)"
 
 
@@ -31,127 +31,135 @@ def command(
     edition: Annotated[list[str] | None, _values("NAME", "junior (the default) or adult.")] = None,
     level: Annotated[list[str] | None, _values("N", "1 to 4. By default all.")] = None,
     board: Annotated[
-        list[str] | None, _values("BOARD", "Your own boards; repeat the option for more.")
+        list[str] | None, _values("BOARD", "A board or a file of boards; repeat the option for more.")
     ] = None,
     builder: Annotated[
         list[str] | None,
         _values("NAME", "child, careful, eager, expert (by default all), eager:goal=13, or mine.py:MyClass."),
     ] = None,
     hand_error: Annotated[list[str] | None, _values("CUBES", "In place of each builder's own.")] = None,
-    friction: Annotated[list[str] | None, _values("MU", "By default 0.5.")] = None,
+    friction: Annotated[list[str] | None, _values("MU", "By default the box's, 0.5.")] = None,
     hourglass: Annotated[list[str] | None, _values("SECONDS", "By default 90.")] = None,
     engine: Annotated[
         str, typer.Option(metavar="auto|bullet", help="auto simulates only falls and close calls.")
     ] = "auto",
-    workers: Annotated[
-        int | None, typer.Option(help="Local processes. By default one for each core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
-    ] = None,
+    workers: jobs.WorkersOption = None,
+    scheduler: jobs.SchedulerOption = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The run's folder (ubongo-stats). A run there goes on.")
     ] = None,
     csv: Annotated[bool, typer.Option("--csv", help="Also write rounds.csv.")] = False,
+    box: options.BoxOption = None,
+    bevel: options.BevelOption = None,
     pieces: options.PiecesOption = None,
     giraffe: options.GiraffeOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Simulate many rounds, and report how high the towers get."""
+    from sim.study.jobs.job import Pace
     from sim.study.jobs.workers import workers_for
     from sim.study.runs.folder import Run
     from sim.study.runs.plan import plan_of
     from sim.study.runs.stats import play_run
-    from sim.study.runs.summary import summarise
+    from sim.study.runs.summary import Summary
 
+    box = box or next(filter(None, map(options.box_named_by, board or ())), None)
     plan = plan_of(
         seed=seed,
         engine=engine,
-        editions=_split(edition),
-        levels=_split(level),
-        boards=board or (),
-        builders=_split(builder),
-        hand_errors=_numbers("--hand-error", hand_error),
-        frictions=_numbers("--friction", friction),
-        hourglasses=_numbers("--hourglass", hourglass),
-        giraffe=options.giraffe_from(giraffe),
-        pieces=options.pieces_from(pieces),
+        editions=edition,
+        levels=level,
+        boards=board,
+        builders=builder,
+        hand_errors=hand_error,
+        frictions=friction,
+        hourglasses=hourglass,
+        box=options.box_from(box, pieces=pieces, giraffe=giraffe, bevel=bevel),
     )
-    variants, folder = plan.settings.variants, out or Run.usual_folder("ubongo-stats", plan.settings)
-    rounds = math.ceil(_USUAL_ROUNDS / variants) * variants if rounds is None else rounds
-    if workers is None:  # starting a process costs as much as some dozens of rounds
-        workers = workers_for(rounds, 50)
-    try:
-        with progress("Playing") as report:
-            sitting = play_run(
-                plan, rounds, folder, workers=workers, scheduler=scheduler, csv=csv, progress=report
-            )
-    except KeyboardInterrupt:
-        print(f"Stopped. {folder} keeps the finished rounds, and the same command goes on.", file=sys.stderr)
-        raise typer.Exit(130) from None
+    folder = out or Run.usual_folder("ubongo-stats", plan.settings)
+    if rounds is None:
+        rounds = math.ceil(_USUAL_ROUNDS / plan.settings.variants) * plan.settings.variants
+    if workers is None:
+        workers = workers_for(rounds, _ROUNDS_TO_PAY_FOR_A_WORKER)
+    with jobs.stoppable(folder, "round"), progress("Playing") as report:
+        played = play_run(
+            plan, rounds, folder, workers=workers, scheduler=scheduler, csv=csv, progress=report, notify=warn
+        )
 
     from sim.draw.reports.stats_report import save_summary
 
-    summary = summarise(sitting.run, rounds)
+    summary = Summary(played.run, rounds)
     page = save_summary(summary)
-    speed = round(sitting.new / sitting.seconds, 2) if sitting.new else 0.0
     if as_json:
+        speed = Pace(played.new, played.seconds).per_second
         emit(_record(summary) | {"rounds_per_second": speed, "out": str(folder)})
         return
     _show(summary)
-    pace = f"{plural(sitting.new, 'new round')} at {speed:.1f} a second" if sitting.new else "No new rounds"
-    say(f"{pace}. The tables are in {folder}, and the report is {page}")
+    pace = jobs.pace_text(played.new, played.seconds, "round")
+    say(f"{pace}. The rows are in {folder}, and the report is {page}")
 
 
-def _split(values: list[str] | None) -> list[str]:
-    return [part.strip() for value in values or () for part in value.split(",")]
+def _figures(group: "Group") -> dict[str, Any]:
+    from sim.study.runs.findings import MEASURES
 
-
-def _numbers(option: str, values: list[str] | None) -> list[float]:
-    try:
-        return [float(part) for part in _split(values)]
-    except ValueError as error:
-        raise InputError(f"{option}: {error}. Write numbers like 0.2,0.5.") from None
+    return {"mean_height": group.height.mean} | {one.key: one.estimate(group) for one in MEASURES}
 
 
 def _record(summary: "Summary") -> dict[str, Any]:
-    overall = summary.overall
-    estimates = {
-        "mean_height": overall.height.mean,
-        "base_ok_rate": overall.base_ok.rate,
-        "mean_valid_height": overall.valid_height.mean,
-        "collapse_rate": overall.collapsed.rate,
-        "mean_gems": overall.gems.mean,
-        "simulated_rate": summary.simulated.rate,
-    }
-    intervals = {name: None if e.low is None else [e.low, e.high] for name, e in estimates.items()}
-    return {
-        "rounds": summary.rounds,
-        **{name: e.value for name, e in estimates.items()},
-        "intervals": intervals,
-    }
+    from sim.study.jobs.stints import spans
+    from sim.study.runs.findings import findings
+
+    overall = _figures(summary.overall) | {"simulated_rate": summary.simulated.rate}
+    groups = [
+        {**values, "rounds": group.height.count, **jobs.with_intervals(_figures(group))}
+        for values, group in summary.combinations()
+    ]
+    models = [
+        {"model": stint.model, "first_round": numbers[0], "last_round": numbers[-1]}
+        for numbers, stint in spans(summary.run.head.stints, summary.rounds)
+    ]
+    more = {"findings": findings(summary), "groups": groups, "models": models}
+    return {"rounds": summary.rounds, **jobs.with_intervals(overall), **more}
 
 
 def _show(summary: "Summary") -> None:
-    from rich import box
-    from rich.table import Column, Table
+    from sim.study.runs.findings import MEASURES, crossings, findings
 
-    from sim.draw.reports.page import interval
-    from sim.draw.reports.stats_report import comparisons
-
-    heads = "height on a\ncorrect base", "gems", "correct\nbases, %", "rounds with\na fall, %"
-    table = Table("", *(Column(head, justify="right") for head in heads), box=box.SIMPLE_HEAD, pad_edge=False)
-    for what, groups in ({"": {"all": summary.overall}} | comparisons(summary)).items():
-        for name, group in groups.items():
-            means = interval(group.valid_height.mean, ".1f"), interval(group.gems.mean, ".1f")
-            rates = (
-                interval(tally.rate, ".0%").replace("%", "") for tally in (group.base_ok, group.collapsed)
-            )
-            label = name if what == "builder" or not name[0].isdigit() else f"{what} {name.split()[0]}"
-            table.add_row(label, *(cell.replace(" to ", "–") for cell in (*means, *rates)))
-        table.add_section()
     say(
         f"{plural(summary.rounds, 'round')} of simulated builders, which are models of players.", style="bold"
     )
-    say("Heights are in cubes of 2 cm, and 95% intervals are in brackets.")
-    say(table)
+    cube_cm = summary.run.head.settings.cube_mm / 10
+    say(f"Heights are in cubes of {cube_cm:g} cm, and 95% intervals are in brackets.\n")
+    sections = [{"all": summary.overall}, *map(summary.by, summary.compared)]
+    jobs.show_grid(
+        ["", "height on a\ncorrect base", "gems", "correct\nbases", "rounds with\na fall"],
+        [
+            [
+                [name, *(jobs.cell(measure.estimate(group), measure.digits) for measure in MEASURES)]
+                for name, group in groups.items()
+            ]
+            for groups in sections
+        ],
+    )
+    for first, second in crossings(summary):
+        _show_crossing(summary, first, second)
+    jobs.show_sentences(findings(summary))
+
+
+def _show_crossing(summary: "Summary", across: str, down: str) -> None:
+    from sim.study.runs.findings import GEMS, HEIGHT
+    from sim.study.runs.summary import column_name
+
+    if len(summary.compared[across]) > _MOST_COLUMNS:
+        across, down = down, across
+    if len(summary.compared[across]) > _MOST_COLUMNS:
+        say(f"The report shows {column_name(down)} against {column_name(across)}.\n")
+        return
+    crossed = summary.crossed(down, across)
+    for measure in (HEIGHT, GEMS):
+        say(f"{measure.title.capitalize()}, by {column_name(down)} and {column_name(across)}", style="bold")
+        rows = [
+            [name, *(jobs.cell(measure.estimate(group), measure.digits) for group in groups.values())]
+            for name, groups in crossed.items()
+        ]
+        jobs.show_grid(["", *summary.by(across)], [rows])

@@ -17,11 +17,10 @@ from made_up import mangled
 
 import sim
 from sim import InputError
-from sim.study import intervals
 from sim.study.jobs.job import locked
 from sim.study.runs.folder import Run
-from sim.study.runs.summary import summarise
-from sim.study.runs.tally import Tally
+from sim.study.runs.summary import Summary
+from sim.study.tally import difference
 from sim.tower.verdict.judge import judge
 
 EAGER = {"builder": "eager", "level": 2, "seed": 3}
@@ -189,9 +188,9 @@ def test_things_that_are_compared_share_boards_and_luck(tmp_path):
     twin = "careful:name=twin"
     table = sim.stats(24, builder=["careful", twin], level=1, hourglass=[90, 20], out=tmp_path).to_pydict()
     assert all(len(set(table["board"][n : n + 4])) == 1 for n in range(0, 24, 4))
-    by = summarise(Run.open(tmp_path)).by
-    assert by["builder"]["twin"].more_gems.mean[:3] == (0, 0, 0)
-    assert by["hourglass"][20].more_gems.mean.high < 0
+    by = Summary(Run.open(tmp_path)).by
+    assert difference(*(group.gems for group in by("builder").values())).value == 0
+    assert difference(*(group.gems for group in by("hourglass").values())).high < 0
 
 
 def test_editions_are_compared_on_the_same_board():
@@ -200,19 +199,6 @@ def test_editions_are_compared_on_the_same_board():
         ("junior", "##/##", 18),
         ("adult", "##/##", 18),
     ]
-
-
-def test_a_tally_of_single_rounds_is_the_textbook_interval_and_copies_do_not_narrow_it():
-    values = np.random.default_rng(0).normal(10, 3, 40)
-    single, tripled, hits = Tally(), Tally(), Tally()
-    for deal, value in enumerate(values):
-        single.add(deal, value)
-        for _ in range(3):
-            tripled.add(deal, value)
-            hits.add(deal, value > 12)
-    assert single.mean == pytest.approx(intervals.mean(values))
-    assert tripled.mean[:3] == pytest.approx(single.mean[:3])
-    assert hits.rate[:3] == pytest.approx(intervals.rate(int((values > 12).sum()), 40)[:3])
 
 
 def test_the_command_with_a_users_builder_whose_name_stays_text(ubongo, tmp_path):

@@ -35,12 +35,6 @@ def number(value: float | None, form: str = ".3g") -> str:
     return "–" if value is None else format(value, form)
 
 
-def interval(estimate: Estimate, form: str = ".2f") -> str:
-    """Such as `61% (54% to 68%)` for the form `.0%`."""
-    value, low, high = (number(part, form) for part in estimate[:3])
-    return value if estimate.low is None else f"{value} ({low} to {high})"
-
-
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -51,7 +45,12 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"embedded": embedded, "data_url": data_url, "number": number, "interval": interval}
+    templates.filters |= {
+        "embedded": embedded,
+        "data_url": data_url,
+        "number": number,
+        "interval": Estimate.text,
+    }
     templates.globals["version"] = version("ubongo-sim")
     return templates
 

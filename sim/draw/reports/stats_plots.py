@@ -15,20 +15,24 @@ from sim.draw.models.look import INK
 from sim.draw.reports.plots import BLUE, GREY, ORANGE, figure, short
 from sim.parts.giraffe import Giraffe
 from sim.study.intervals import Estimate
-from sim.study.runs.summary import BoardHeights, Group
+from sim.study.runs.findings import FALLS, GEMS, HEIGHT
+from sim.study.runs.summary import BoardHeights, Group, Profile
 
 MOST_PANELS = 8
 FEWEST_RELEASES = 10  # a height with fewer has too wide an interval to show
 FEWEST_DEALS = 5  # and so has a board that was dealt less often
+_PLOTTED = (HEIGHT, GEMS, FALLS)
+_MOST_TICKS = 6
+_COLOURS = 6  # after so many lines the colours come round again
 
 
-def _bars(estimates: Sequence[Estimate]) -> tuple[list[float], list[list[float]]]:
+def error_bars(estimates: Sequence[Estimate]) -> tuple[list[float], list[list[float]]]:
     """Values and their error bars, as matplotlib takes them."""
     value, low, high = np.array([estimate[:3] for estimate in estimates], dtype=float).reshape(-1, 3).T
     return value.tolist(), np.maximum([value - low, high - value], 0).tolist()
 
 
-def _fields(axes: Axes, giraffe: Giraffe, top: float, labelled: bool) -> None:
+def giraffe_fields(axes: Axes, giraffe: Giraffe, top: float, labelled: bool) -> None:
     """The giraffe's fields as bands. A bar of whole cubes is centred on its number."""
     edges = pairwise([*(math.ceil(line) - 0.5 for line in giraffe.lines), math.inf])
     for gems, ((low, high), colour) in enumerate(zip(edges, field_colours(giraffe), strict=True), 1):
@@ -41,7 +45,7 @@ def _fields(axes: Axes, giraffe: Giraffe, top: float, labelled: bool) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=20))
 
 
-def heights(groups: Mapping[str, Group], giraffe: Giraffe) -> Figure:
+def heights(groups: Mapping[str, Profile], giraffe: Giraffe) -> Figure:
     shown = dict(list(groups.items())[:MOST_PANELS])
     tallest = max(
         height for group in shown.values() for height in (*group.valid_heights, *group.other_heights)
@@ -49,12 +53,12 @@ def heights(groups: Mapping[str, Group], giraffe: Giraffe) -> Figure:
     plot = figure(9, 1.6 + 1.15 * len(shown) + 0.8 * (len(shown) == 1))
     panels = plot.subplots(len(shown), sharex=True, sharey=True, squeeze=False)[:, 0]
     for axes, (name, group) in zip(panels, shown.items(), strict=True):
-        _fields(axes, giraffe, max(tallest, giraffe.lines[-1]) + 1.5, labelled=axes is panels[0])
+        giraffe_fields(axes, giraffe, max(tallest, giraffe.lines[-1]) + 1.5, labelled=axes is panels[0])
         for counts, side, colour, label in (
             (group.valid_heights, -0.15, INK, "correct base"),
             (group.other_heights, 0.3, GREY, "wrong or unfinished base: no gems"),
         ):
-            shares = [count / group.height.count for count in counts.values()]
+            shares = [count / group.rounds for count in counts.values()]
             width = 0.6 if colour == INK else 0.25
             axes.bar(np.array(list(counts)) + side, shares, width, color=colour, label=label)
         axes.set_ylabel(short(name, 18))
@@ -65,7 +69,7 @@ def heights(groups: Mapping[str, Group], giraffe: Giraffe) -> Figure:
     return plot
 
 
-def risk(groups: Mapping[str, Group]) -> Figure:
+def risk(groups: Mapping[str, Profile]) -> Figure:
     plot, shown = figure(9, 3.8), list(groups.items())[:MOST_PANELS]
     axes = plot.subplots()
     lines: list[Any] = []
@@ -73,7 +77,7 @@ def risk(groups: Mapping[str, Group]) -> Figure:
         rates = {h: t.rate for h, t in sorted(group.falls_by_height.items()) if t.count >= FEWEST_RELEASES}
         aside = (number - (len(shown) - 1) / 2) * 0.1
         places = np.array(list(rates)) + aside
-        lines.append(axes.errorbar(places, *_bars(list(rates.values())), marker="o", elinewidth=1))
+        lines.append(axes.errorbar(places, *error_bars(list(rates.values())), marker="o", elinewidth=1))
     axes.set(xlabel="height before the piece is let go (cubes)", ylabel="releases that fell")
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=20))
@@ -84,30 +88,50 @@ def risk(groups: Mapping[str, Group]) -> Figure:
 
 def comparison(groups: Mapping[str, Group]) -> Figure:
     plot = figure(9, 1.0 + 0.36 * min(len(groups), 40))
-    measures = {
-        "Height on a correct base": [group.valid_height.mean for group in groups.values()],
-        "Gems": [group.gems.mean for group in groups.values()],
-        "Rounds with a fall": [group.collapsed.rate for group in groups.values()],
-    }
-    panels = plot.subplots(1, len(measures), sharey=True)
-    for axes, (title, estimates) in zip(panels, measures.items(), strict=True):
-        values, errors = _bars(estimates)
+    panels = plot.subplots(1, len(_PLOTTED), sharey=True)
+    for axes, measure in zip(panels, _PLOTTED, strict=True):
+        values, errors = error_bars([measure.estimate(group) for group in groups.values()])
         axes.errorbar(values, range(len(groups)), xerr=errors, fmt="o", color=BLUE, capsize=3)
-        axes.set_title(title)
+        axes.set_title(measure.title.capitalize())
     panels[0].set_yticks(range(len(groups)), [short(name) for name in groups])
     panels[0].set(ylim=(len(groups) - 0.5, -0.5), xlabel="cubes")
     panels[-1].xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return plot
 
 
-def boards(found: Sequence[BoardHeights], names: Sequence[str]) -> Figure:
+def crossing(crossed: Mapping[str, Mapping[str, Group]], along: str) -> Figure:
+    """A line for each outer name, over the inner ones. Lines that are not parallel show an interplay."""
+    plot = figure(9, 3.6)
+    shown = list(crossed.items())[:MOST_PANELS]
+    ticks = [short(name.removeprefix(f"{along} "), 12) for name in shown[0][1]]
+    step = math.ceil(len(ticks) / _MOST_TICKS)
+    panels = plot.subplots(1, len(_PLOTTED))
+    for axes, measure in zip(panels, _PLOTTED, strict=True):
+        lines: list[Any] = []
+        for number, (_, groups) in enumerate(shown):
+            places = np.arange(len(groups)) + (number - (len(shown) - 1) / 2) * 0.03
+            values, errors = error_bars([measure.estimate(group) for group in groups.values()])
+            style = "-" if number < _COLOURS else "--"
+            lines.append(axes.errorbar(places, values, errors, fmt=f"o{style}", markersize=4, elinewidth=1))
+        axes.set_title(measure.title.capitalize())
+        axes.set(xlabel=along, xlim=(-0.4, len(ticks) - 0.6))
+        axes.set_xticks(range(0, len(ticks), step), ticks[::step])
+    panels[0].set_ylabel("cubes")
+    panels[-1].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    plot.legend(lines, [short(name) for name, _ in shown], loc="outside lower center", ncols=4)
+    return plot
+
+
+def boards(named: Sequence[tuple[str, BoardHeights]]) -> Figure:
+    names = [name for name, _ in named]
+    found = [board for _, board in named]
     plot = figure(9, 4)
     axes, places = plot.subplots(), np.arange(len(found))
     best = np.array([board.row.best_height for board in found], dtype=float)
     axes.plot(places, best, "_", color=INK, markersize=min(14, 500 / len(found)), label="best known tower")
     tallest = [board.tallest if board.height.count else math.nan for board in found]
     axes.plot(places, tallest, "^", color=ORANGE, markersize=4, label="tallest in this run")
-    means, errors = _bars([board.height.mean for board in found])
+    means, errors = error_bars([board.height.mean for board in found])
     whiskers = np.where([board.height.deals >= FEWEST_DEALS for board in found], errors, math.nan)
     axes.errorbar(places, means, whiskers, fmt="o", color=BLUE, markersize=3, elinewidth=0.7, label="mean")
     step = math.ceil(len(found) / 50)

@@ -17,8 +17,10 @@ import msgspec
 from sim.parts.errors import InputError, located
 from sim.parts.files import read_text, refusing, write_text
 from sim.parts.json_io import read_versioned
+from sim.parts.numbers import whole_number
 from sim.parts.progress import Progress
 from sim.parts.scene import require_between
+from sim.study.arguments import FileName, file_name
 from sim.study.jobs.journal import Journal
 from sim.study.jobs.stints import MODEL, Stint, change_between, versions_here
 from sim.study.jobs.workers import Crew
@@ -115,8 +117,8 @@ class Job(ABC, Generic[HeadT, RecordT]):
         write_text(self.folder / self.HEAD, "{" + ",\n".join(entries) + "}\n")
 
     @classmethod
-    def open(cls, folder: str | Path) -> Self:
-        path = Path(folder, cls.HEAD)
+    def open(cls, folder: FileName) -> Self:
+        path = Path(file_name(f"a {cls.NOUN}", folder), cls.HEAD)
         if not path.exists():
             raise InputError(f"{folder}: this holds no {cls.NOUN}. Name the --out folder of `{cls.COMMAND}`.")
         with located(path):
@@ -182,6 +184,13 @@ class Job(ABC, Generic[HeadT, RecordT]):
                 job.save_head()
             yield job
 
+    @classmethod
+    def checked_count(cls, given: object) -> int:
+        what = f"the number of {cls.UNIT}s"
+        wanted = whole_number(what, given)
+        require_between(what, wanted, 1, MOST_TASKS)
+        return wanted
+
     def __len__(self) -> int:
         return len(self.journal)
 
@@ -212,7 +221,7 @@ class Job(ABC, Generic[HeadT, RecordT]):
 
         `work(task_of(number))` makes one record. `work` and the tasks are pickled for the workers.
         """
-        require_between(f"the number of {self.UNIT}s", wanted, 1, MOST_TASKS)
+        wanted = self.checked_count(wanted)
         missing = range(len(self), wanted)
         began = time.perf_counter()
         try:

@@ -8,11 +8,12 @@ from importlib.util import find_spec
 
 import msgspec
 
-MODEL = 1
+MODEL = 2
 """Raise this when a change to the builders or the physics changes results, and describe it below."""
 
 MODELS = {
     1: "sharp cubes, and builders that stack only on the highest face",
+    2: "bevelled cubes, and builders that also use lower faces and counterweights",
 }
 
 _DISTRIBUTIONS = {

@@ -9,13 +9,14 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from sim.parts.errors import UbongoError
+from sim.parts.errors import InputError, InputWarning, UbongoError
+from sim.parts.numbers import whole_number
 from sim.parts.scene import require_between
 from sim.study.jobs.cluster import RESUME_ADVICE, connected
 
@@ -31,8 +32,8 @@ _one_at_a_time = threading.Lock()  # a Dask worker may have threads, and Bullet'
 _at_work = threading.Event()
 
 
-def _warn(text: str) -> None:
-    warnings.warn(text, stacklevel=2)
+def warn_from_python(text: str) -> None:
+    warnings.warn(text, InputWarning, stacklevel=2)
 
 
 def usable_cores() -> int:
@@ -52,10 +53,20 @@ class Crew:
 
     workers: int = 1
     scheduler: str | None = None
-    notify: Callable[[str], None] = _warn
+    notify: Callable[[str], None] = warn_from_python
+    _standing: "Callable[[], Pool] | None" = None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "workers", whole_number("the number of workers", self.workers))
         require_between("the number of workers", self.workers, 1, MOST_WORKERS)
+        if not isinstance(self.scheduler, str | None):
+            raise InputError("a scheduler is named by its address. Give one like tcp://host:8786.")
+
+    @contextmanager
+    def kept(self) -> Iterator["Crew"]:
+        """A crew that is hired when it is first needed and then stays, for several jobs in a row."""
+        with ExitStack() as stack:
+            yield replace(self, _standing=cache(lambda: stack.enter_context(self.hired())))
 
     @contextmanager
     def hired(self, most_tasks: int = MOST_WORKERS) -> Iterator["Pool"]:
@@ -63,7 +74,9 @@ class Crew:
         workers = min(self.workers, most_tasks)
         if sys.platform == "win32":
             workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
-        if self.scheduler is not None:
+        if self._standing is not None:
+            yield self._standing()
+        elif self.scheduler is not None:
             with connected(self.scheduler, self.notify) as cluster:
                 yield Pool(cluster.submit, cluster.size)
         elif workers > 1:

@@ -1,46 +1,44 @@
 """A run on disk: run.json says what it is, and the journal has one record for each round."""
 
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 import msgspec
 
+from sim.game.box import Box
+from sim.game.grading import worked_out
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
-from sim.parts.files import write_text
+from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
 from sim.parts.scene_file import read_rows
-from sim.study.jobs.job import JOURNAL, MOST_TASKS, Job, JobHead
+from sim.study.jobs.job import JOURNAL as JOURNAL
+from sim.study.jobs.job import MOST_TASKS, Job, JobHead
 from sim.study.jobs.parquet import refresh_csv, write_parquet
-from sim.study.jobs.stints import Stint
-from sim.study.runs.plan import DealtBoard, Settings
+from sim.study.runs.plan import DealtBoard, Plan, Settings
 from sim.study.runs.rounds import Record, ReleaseRow, Row
+from sim.study.runs.version_one import FirstHead, same_builders
 
 HEAD = "run.json"
-__all__ = ["HEAD", "JOURNAL", "Run"]
 
 
 class RunHead(JobHead, frozen=True):
+    """`box` is None in a run of version 1, which knew its pieces only by their digest."""
+
     settings: Settings
+    box: Box | None
     cards: tuple[DealtBoard, ...]
 
 
-class _Versions(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    from_round: int
-    versions: dict[str, str]
-
-
-class _StoredHead(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    format: str
+class _Version(msgspec.Struct):
     version: int
-    settings: Settings
-    played_with: tuple[_Versions, ...]
-    cards: tuple[DealtBoard, ...]
 
 
 class Run(Job[RunHead, Record]):
     FORMAT = "ubongo-run"
-    VERSION = 1
+    VERSION = 2
     NOUN = "run"
     UNIT = "round"
     COMMAND = "ubongo stats"
@@ -51,15 +49,31 @@ class Run(Job[RunHead, Record]):
 
     @classmethod
     def read_head(cls, text: str) -> RunHead:
-        stored = cls.read_as(text, _StoredHead)
-        stints = tuple(Stint(one.from_round, 1, one.versions) for one in stored.played_with)
-        return RunHead(stored.format, stored.version, stored.settings, stints, stored.cards)
+        if cls.read_as(text, _Version).version > 1:
+            return cls.read_as(text, RunHead)
+        first = cls.read_as(text, FirstHead)
+        return RunHead(first.format, first.version, first.settings, first.stints, None, first.cards)
 
-    def save_head(self) -> None:
-        head = self.head
-        played_with = tuple(_Versions(stint.first, stint.versions) for stint in head.stints)
-        stored = _StoredHead(head.format, head.version, head.settings, played_with, head.cards)
-        write_text(self.folder / HEAD, msgspec.json.encode(stored).decode() + "\n")
+    def differences(self, settings: Any) -> list[str]:
+        differences = super().differences(settings)
+        if self.head.version == 1:
+            excused = {"bevel"}
+            if same_builders(self.head.settings.builders, settings.builders):
+                excused.add("builders")
+            return [name for name in differences if name not in excused]
+        return differences
+
+    def bring_up_to_date(self, plan: Plan) -> None:
+        """Before a run of version 1 gets new rounds. Its boards stay, with towers that stand in the box."""
+        if self.head.version == self.VERSION:
+            return
+        cards = []
+        for card in self.head.cards:
+            puzzle = worked_out(card.puzzle(plan.box), plan.box.edition(card.edition))
+            cards.append(msgspec.structs.replace(DealtBoard.of(puzzle), level=card.level))
+        self.head = RunHead(
+            self.FORMAT, self.VERSION, plan.settings, self.head.stints, plan.box, tuple(cards)
+        )
 
     def number_of(self, record: Record) -> int:
         return record.row.round
@@ -70,13 +84,30 @@ class Run(Job[RunHead, Record]):
         write_parquet(self.folder / "releases.parquet", ReleaseRow, releases)
         refresh_csv(self.folder / "rounds.csv", Row, (one.row for one in self.records(0, wanted)), csv)
 
+    @property
+    def giraffe(self) -> Giraffe:
+        return Giraffe(self.head.settings.giraffe)
+
+    @cached_property
+    def height_bound(self) -> float:
+        """Cubes that no tower of level pieces tops: each piece on its end, one upon another."""
+        pieces = Box.of(self.head.box).edition().pieces
+        return float(sum(max(piece.shape.size) for piece in pieces))
+
+    def varies(self, column: str) -> bool:
+        if column == "model":
+            return len({stint.model for stint in self.head.stints}) > 1
+        return len(self.head.settings.values[column]) > 1
+
     def scene(self, record: Record, fallen: bool = False) -> Scene:
         """A round as it stood at the end, or just after its first fall."""
         row = record.row
-        edition = Edition.of(row.edition)
-        pieces = read_rows(list(record.fallen if fallen else record.pieces), edition.pieces)
+        # Stored poses name the shipped pieces, and spell out any others.
+        shipped = Edition.of(row.edition)
+        pieces = read_rows(list(record.fallen if fallen else record.pieces), shipped.pieces)
+        edition = replace(shipped, friction=row.friction, cube_mm=self.head.settings.cube_mm, bevel=row.bevel)
         note = f"Round {row.round} of a run: {row.builder} on {row.board_id or row.board}."
-        return replace(Scene.on(Board.parse(row.board), edition, pieces), friction=row.friction, note=note)
+        return replace(Scene.on(Board.parse(row.board), edition, pieces), note=note)
 
     def round(self, number: int) -> Record:
         record = next(self.records(number), None) if 0 <= number < MOST_TASKS else None

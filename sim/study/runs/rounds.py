@@ -1,14 +1,15 @@
 """Playing rounds, and the record that each one leaves."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import msgspec
 
-from sim.bots.building import LetGo, build
-from sim.bots.specs import Recipe, failure
-from sim.game.decks import tower_rows
-from sim.parts.errors import InputError, UbongoError
+from sim.bots.building import Attempt, LetGo, build
+from sim.game.puzzles import tower_rows
+from sim.parts.errors import located
 from sim.parts.scene_file import PieceRow
+from sim.study.jobs.stints import MODEL
 from sim.study.runs.plan import Task
 from sim.tower.dynamics.settle import release
 from sim.tower.verdict.judge import judge
@@ -36,6 +37,8 @@ class Row(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ended: str
     sand_used: float
     best_height: float | None
+    bevel: float = 0.0  # these two defaults hold for every round of format version 1
+    model: int = 1
 
 
 class ReleaseRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -59,33 +62,37 @@ class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     fallen: tuple[PieceRow, ...]
 
 
+def _releases(number: int, attempt: Attempt, heights: Sequence[float]) -> tuple[ReleaseRow, ...]:
+    """`heights[n]` is the tower's before step n."""
+    releases: list[ReleaseRow] = []
+    for step, before in zip(attempt.moves, heights, strict=False):
+        if step.kind == "stack":
+            release = ReleaseRow(
+                round=number,
+                release=len(releases),
+                piece=step.held.pieces[-1].name,
+                height_before=before,
+                margin_deg=None if step.margin_deg is None else round(step.margin_deg, 3),
+                fell=step.fell,
+                simulated=step.simulated,
+            )
+            releases.append(release)
+    return tuple(releases)
+
+
 def play(task: Task, let_go: LetGo | None = None) -> Record:
     """One round. A benchmark can pass its own way of letting go in place of the task's engine."""
-    builder, card, let_go = task.builder, task.card, let_go or partial(release, engine=task.engine)
-    try:
-        attempt = build(builder, card.puzzle, task.scene, (task.seed, task.deal), task.hourglass, let_go)
-    except Exception as error:
-        if isinstance(error, UbongoError) or not (isinstance(task.player, Recipe) and task.player.file):
-            raise
-        raise InputError(f"round {task.round}: {failure(error, task.player.file)}") from None
-    heights = [0.0, *(judge(move.rested).height for move in attempt.moves)]
-    stacked = [
-        (move, before) for move, before in zip(attempt.moves, heights, strict=False) if move.kind == "stack"
-    ]
-    releases = tuple(
-        ReleaseRow(
-            round=task.round,
-            release=number,
-            piece=move.held.pieces[-1].name,
-            height_before=before,
-            margin_deg=None if move.margin_deg is None else round(move.margin_deg, 3),
-            fell=move.fell,
-            simulated=move.simulated,
-        )
-        for number, (move, before) in enumerate(stacked)
-    )
-    fallen = next((move.rested for move in attempt.moves if move.fell), None)
-    judgement = judge(attempt.scene, task.giraffe)
+    builder = task.builder
+    card = task.card
+    if let_go is None and task.engine != "auto":  # auto is a turn's own physics
+        let_go = partial(release, engine=task.engine)
+    with located(f"round {task.round}"):
+        luck = task.seed, task.deal
+        attempt = build(builder, card.puzzle(task.box), task.scene, luck, task.hourglass, let_go)
+    heights = [0.0, *(judge(step.rested).height for step in attempt.moves)]
+    releases = _releases(task.round, attempt, heights)
+    fallen = next((step.rested for step in attempt.moves if step.fell), None)
+    judgement = judge(attempt.scene, task.box.giraffe)
     row = Row(
         round=task.round,
         deal=task.deal,
@@ -106,5 +113,7 @@ def play(task: Task, let_go: LetGo | None = None) -> Record:
         ended=attempt.ended,
         sand_used=attempt.seconds,
         best_height=card.best_height,
+        bevel=attempt.scene.bevel,
+        model=MODEL,
     )
     return Record(row, releases, tower_rows(attempt.scene), () if fallen is None else tower_rows(fallen))

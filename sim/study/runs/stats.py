@@ -1,26 +1,31 @@
-"""Making a run: start or resume it, play the missing rounds, and write its tables."""
+"""Making a run: start or resume it, play the missing rounds, and write its files."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from sim.bots.builders import Builder
-from sim.parts.board import Board
+from sim.game.box import Box
+from sim.game.decks import BoardName
 from sim.parts.giraffe import Giraffe
+from sim.parts.numbers import whole_number
 from sim.parts.pieces import PieceSet
 from sim.parts.progress import Progress
-from sim.parts.scene import Scene, require_between
-from sim.study.jobs.job import MOST_TASKS
+from sim.parts.scene import Scene
+from sim.study.arguments import FileName, box_with, file_name
 from sim.study.jobs.parquet import read_parquet
-from sim.study.jobs.workers import Crew
+from sim.study.jobs.workers import Crew, warn_from_python
+from sim.study.players import builder_of
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, Plan, plan_of
 from sim.study.runs.rounds import play
 
+Numbers = float | str | Iterable[float]
+
 
 class PlayedRounds(NamedTuple):
-    """A run after a sitting, which played `new` rounds in `seconds` of wall time."""
+    """A run that has just got `new` more rounds, in `seconds` of wall time."""
 
     run: Run
     new: int
@@ -36,64 +41,71 @@ def play_run(
     scheduler: str | None = None,
     csv: bool = False,
     progress: Progress | None = None,
+    notify: Callable[[str], None] = warn_from_python,
 ) -> PlayedRounds:
     """Bring the run in `folder` to `rounds` rounds. On Ctrl-C the files get the rounds so far."""
-    require_between("the number of rounds", rounds, 1, MOST_TASKS)
-    crew = Crew(workers, scheduler)
-    with Run.resumed(folder, plan.settings, lambda: {"cards": tuple(plan.cards(progress))}) as run:
+    rounds = Run.checked_count(rounds)
+    crew = Crew(workers, scheduler, notify)
+    figures = {player.name: repr(builder_of(player)) for player in plan.players}
+
+    def prepare() -> dict[str, Any]:
+        return {"box": plan.box, "cards": tuple(plan.cards(progress))}
+
+    with Run.resumed(folder, plan.settings, prepare) as run:
+        if rounds > len(run):
+            run.bring_up_to_date(plan)
         dealer = Dealer(plan, run.head.cards)
-        pace = run.extend(rounds, play, dealer.task, crew, csv=csv, progress=progress)
-    return PlayedRounds(run, *pace)
-
-
-def _several(value: object) -> list[Any]:
-    if value is None:
-        return []
-    return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+        pace = run.extend(rounds, play, dealer.task, crew, csv=csv, progress=progress, details=figures)
+    return PlayedRounds(run, pace.new, pace.seconds)
 
 
 def stats(
     rounds: int = 400,
     *,
     seed: int = 0,
-    edition: str | Sequence[str] | None = None,
-    level: int | Sequence[int] | None = None,
-    board: str | Board | Sequence[str | Board] | None = None,
-    builder: str | Builder | Sequence[str | Builder] | None = None,
-    hand_error: float | Sequence[float] | None = None,
-    friction: float | Sequence[float] | None = None,
-    hourglass: float | Sequence[float] | None = None,
-    giraffe: Giraffe | None = None,
-    pieces: PieceSet | None = None,
+    edition: str | Iterable[str] | None = None,
+    level: int | str | Iterable[int] | None = None,
+    board: BoardName | Iterable[BoardName] | None = None,
+    builder: str | Builder | Iterable[str | Builder] | None = None,
+    hand_error: Numbers | None = None,
+    friction: Numbers | None = None,
+    hourglass: Numbers | None = None,
+    giraffe: Giraffe | str | Iterable[float] | None = None,
+    pieces: PieceSet | FileName | None = None,
     engine: str = "auto",
     workers: int = 1,
     scheduler: str | None = None,
-    out: str | Path | None = None,
+    out: FileName | None = None,
+    box: Box | FileName | None = None,
+    bevel: float | None = None,
+    progress: Progress | None = None,
 ) -> Any:
     """Simulate rounds and return their rows as a `pyarrow.Table`. Give a list to compare its values.
 
     `hand_error` is in cubes and `hourglass` in seconds. With `out`, the run is kept and can be resumed.
+
+    >>> stats(4, builder="careful,eager", level=1)["builder"].to_pylist()
+    ['careful', 'eager', 'careful', 'eager']
     """
     plan = plan_of(
         seed=seed,
         engine=engine,
-        editions=_several(edition),
-        levels=_several(level),
-        boards=_several(board),
-        builders=_several(builder),
-        hand_errors=_several(hand_error),
-        frictions=_several(friction),
-        hourglasses=_several(hourglass),
-        giraffe=giraffe,
-        pieces=pieces,
+        editions=edition,
+        levels=level,
+        boards=board,
+        builders=builder,
+        hand_errors=hand_error,
+        frictions=friction,
+        hourglasses=hourglass,
+        box=box_with(box, pieces, giraffe, bevel),
     )
     with TemporaryDirectory() as scratch:
-        folder = Path(out or scratch)
-        play_run(plan, rounds, folder, workers=workers, scheduler=scheduler)
+        folder = Path(file_name("`out`", out or scratch))
+        play_run(plan, rounds, folder, workers=workers, scheduler=scheduler, progress=progress)
         return read_parquet(folder / "rounds.parquet")
 
 
-def replay_round(folder: str | Path, number: int) -> Scene:
+def replay_round(folder: FileName, number: int) -> Scene:
     """Round `number` of a run as it stood at the end, from its stored poses."""
     run = Run.open(folder)
-    return run.scene(run.round(number))
+    return run.scene(run.round(whole_number("the round", number)))

@@ -1,0 +1,202 @@
+"""The giraffe as a question: a finished run under other scales, and the scale that tells players apart.
+
+A scale is judged by its *ranking chance*: how often, in a game of six rounds, the one of two players who
+builds higher on average also gets more gems. A tie counts half, and all pairs of players count alike.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from sim.game.rulebooks import rulebook_of
+from sim.parts.errors import InputError, suggest
+from sim.parts.giraffe import Giraffe
+from sim.parts.polycube import Floats
+from sim.study import arguments, intervals
+from sim.study.arguments import FileName
+from sim.study.chances import game_scores, win_shares
+from sim.study.intervals import UNKNOWN, Estimate
+from sim.study.runs.folder import Run
+from sim.study.runs.summary import whole_cubes
+from sim.study.tally import Tally
+
+FEWEST_DEALS = 40  # half of them choose a scale, and the other half judge it
+_PARTS = 20  # into which the judging deals are cut, to see how much the ranking chance scatters
+_WORTH_A_MOVE = 0.001  # of ranking chance; for less, a line stays where it is
+_MOST_PLAYERS = 12
+_ROUNDS = rulebook_of("junior").rounds
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A run under one `giraffe`. `gems` is each builder's mean for a round. `role` says whose scale it is."""
+
+    giraffe: Giraffe
+    role: str
+    gems: dict[str, Estimate]
+    ranking_chance: Estimate
+
+
+@dataclass(frozen=True)
+class Rescoring:
+    """The run's own scale, those that were given, and the `suggested` one if the run can tell."""
+
+    scales: tuple[Scored, ...]
+    suggested: Giraffe | None
+    note: str
+
+
+def rescore(run: FileName, giraffe: object = None, *, builder: object = None) -> Rescoring:
+    """Score the run in a folder under other scales, without playing it again, and suggest one.
+
+    `giraffe` is a scale or a list of scales. `builder` names the players to tell apart; by default all.
+    """
+    opened = Run.open(run)
+    opened.round(0)
+    return rescored(opened, _giraffes(giraffe, opened), _builders(builder, opened))
+
+
+def rescored(
+    run: Run, given: Sequence[Giraffe], builders: Sequence[str], rounds: int | None = None
+) -> Rescoring:
+    roles = {run.giraffe: "the run's own"} | {scale: "given" for scale in given if scale != run.giraffe}
+    choosing, deals = _heights(run, builders, rounds)
+    order = _lowest_first(choosing)
+    suggested = None
+    if not 2 <= len(builders) <= _MOST_PLAYERS:
+        note = f"A scale is suggested for 2 to {_MOST_PLAYERS} builders."
+    elif deals < FEWEST_DEALS:
+        note = f"A scale is suggested from {FEWEST_DEALS} deals on, and this run has {deals}."
+    else:
+        suggested = best_scale(choosing[order], run.giraffe)
+        roles[suggested] = f"{roles[suggested]}, and suggested" if suggested in roles else "suggested"
+        note = (
+            f"The ranking chance is how often the higher of two builders also has more gems after {_ROUNDS} "
+            "rounds, with ties counted half. The suggestion is chosen on half of the deals, and every "
+            "ranking chance is measured on the other half."
+        )
+
+    means, counts = _scores(run, list(roles), builders, rounds)
+    scales = []
+    for scale, role in roles.items():
+        chance = UNKNOWN if suggested is None else _judged(counts[scale][:, order])
+        scales.append(Scored(scale, role, {name: one.mean for name, one in means[scale].items()}, chance))
+    return Rescoring(tuple(scales), suggested, note)
+
+
+def lines_text(giraffe: Giraffe) -> str:
+    """As --giraffe takes it."""
+    return ",".join(f"{line:g}" for line in giraffe.lines)
+
+
+def _lowest_first(heights: Floats) -> list[int]:
+    """The builders in the order of their mean heights, with a wrong base counted as 0."""
+    totals = heights[:, 1:] @ np.arange(heights.shape[1] - 1)
+    return [int(builder) for builder in np.argsort(totals / heights.sum(axis=1).clip(1))]
+
+
+def _giraffes(given: object, run: Run) -> list[Giraffe]:
+    listed = arguments.several(given.tolist() if isinstance(given, np.ndarray) else given)
+    if listed and all(isinstance(item, int | float | np.number) for item in listed):  # the lines of one scale
+        listed = [listed]
+    return [Giraffe.of(item, run.head.settings.cube_mm) for item in listed]
+
+
+def _builders(given: object, run: Run) -> list[str]:
+    known = list(run.head.settings.builders)
+    by_plain_name = {name.casefold(): name for name in known}
+    chosen = []
+    for name in map(str, arguments.words(given)):
+        if name.casefold() not in by_plain_name:
+            raise InputError(f"{run.folder}: this run has no builder {name[:40]!r}. {suggest(name, known)}")
+        chosen.append(by_plain_name[name.casefold()])
+    return list(dict.fromkeys(chosen)) or known
+
+
+def _heights(run: Run, builders: Sequence[str], rounds: int | None) -> tuple[Floats, int]:
+    """For each builder, its rounds in the even deals: those on a wrong base, then those of each height."""
+    counts = np.zeros((len(builders), math.ceil(run.height_bound) + 2))
+    deals = 0
+    for record in run.records(0, rounds):
+        row = record.row
+        deals = row.deal + 1
+        if row.deal % 2 == 0 and row.builder in builders:
+            place = whole_cubes(row.height) + 1 if row.base_ok else 0
+            if place >= counts.shape[1]:
+                counts = np.pad(counts, ((0, 0), (0, place + 1 - counts.shape[1])))
+            counts[builders.index(row.builder), place] += 1
+    return counts, deals
+
+
+def _scores(
+    run: Run, scales: Sequence[Giraffe], builders: Sequence[str], rounds: int | None
+) -> tuple[dict[Giraffe, dict[str, Tally]], dict[Giraffe, Floats]]:
+    """Each builder's gems in all rounds, and how often it got each number in each part of the odd deals."""
+    means = {scale: {name: Tally(0, len(scale.lines)) for name in builders} for scale in scales}
+    counts = {scale: np.zeros((_PARTS, len(builders), len(scale.lines) + 1)) for scale in scales}
+    for record in run.records(0, rounds):
+        row = record.row
+        if row.builder not in builders:
+            continue
+        for scale in scales:
+            gems = scale.gems(row.height) if row.base_ok else 0
+            means[scale][row.builder].add(row.deal, gems)
+            if row.deal % 2:
+                counts[scale][row.deal // 2 % _PARTS, builders.index(row.builder), gems] += 1
+    return means, counts
+
+
+def ranking_chance(gem_counts: Floats) -> float:
+    """`gem_counts[player, gems]` counts rounds. The players are in order, the lowest builder first."""
+    scores = [game_scores(counts, _ROUNDS) for counts in gem_counts]
+    return float(np.mean([win_shares(pair)[1] for pair in combinations(scores, 2)]))
+
+
+def _judged(parts: Floats) -> Estimate:
+    """The ranking chance. Leaving out each part in turn shows its variance (the jackknife)."""
+    whole = parts.sum(axis=0)
+    chance = min(1.0, ranking_chance(whole))
+    variance = float(np.var([ranking_chance(whole - part) for part in parts])) * (_PARTS - 1)
+    variance *= (intervals.student_quantile(_PARTS) / intervals.normal_quantile()) ** 2
+    trials = float(whole.sum(axis=1).min())
+    if variance > 0:
+        trials = max(1.0, min(trials * len(whole), chance * (1 - chance) / variance))
+    return intervals.rate(chance * trials, trials)
+
+
+def gem_counts(heights: Floats, lines: Sequence[int]) -> Floats:
+    """From counts of wrong bases and of each whole height, the counts of each number of gems."""
+    gems = np.searchsorted(lines, np.arange(-1, heights.shape[1] - 1), side="right")
+    counts: Floats = heights @ np.eye(len(lines) + 1)[gems]
+    return counts
+
+
+def best_scale(heights: Floats, present: Giraffe) -> Giraffe:
+    """Whole lines, as many as `present` has, with the first at 0 so that a correct base always earns a gem.
+
+    From the present scale and from an even one, the line whose move gains most is moved until none gains.
+    """
+    places = range(1, max(heights.shape[1] - 1, len(present.lines)))
+    free = len(present.lines) - 1
+
+    @cache
+    def chance(lines: frozenset[int]) -> float:
+        return ranking_chance(gem_counts(heights, [0, *sorted(lines)]))
+
+    def climbed(lines: frozenset[int]) -> frozenset[int]:
+        while True:
+            moves = [lines - {old} | {new} for old in sorted(lines) for new in places if new not in lines]
+            best = max(moves, key=chance, default=lines)
+            if chance(best) < chance(lines) + _WORTH_A_MOVE:
+                return lines
+            lines = best
+
+    even = frozenset(places[len(places) * (n + 1) // (free + 1)] for n in range(free))
+    own = frozenset(math.ceil(line) for line in present.lines[1:])
+    found = [climbed(start) for start in (own, even) if len(start) == free] or [frozenset(places[:free])]
+    best = found[-1] if chance(found[-1]) >= chance(found[0]) + _WORTH_A_MOVE else found[0]
+    return Giraffe((0, *sorted(best)))
