@@ -1,0 +1,161 @@
+"""Comparing two runs, or any values of one run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+
+from sim.parts.errors import InputError, suggest
+from sim.parts.numbers import real_number
+from sim.study import arguments, intervals
+from sim.study.arguments import FileName
+from sim.study.intervals import Estimate
+from sim.study.runs.findings import MEASURES
+from sim.study.runs.folder import Run
+from sim.study.runs.summary import Group, Summary, Value, value_name
+from sim.study.tally import difference
+
+_MOST_VALUES = 20
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How far `second` lies above `first` in one `measure`, among the rounds of `builder` or of all.
+
+    It is `clear` if its interval excludes 0 even when widened for all that were looked at with it.
+    """
+
+    first: str
+    second: str
+    builder: str | None
+    measure: str
+    first_value: float | None
+    second_value: float | None
+    difference: Estimate
+    clear: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The `differences`, and `notes` on how to read them."""
+
+    differences: tuple[Difference, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Pair:
+    first: str
+    second: str
+    builder: str | None
+    groups: tuple[Group, Group]
+
+
+def compare(
+    run: FileName, other: FileName | None = None, *, by: str | None = None, values: object = None
+) -> Comparison:
+    """Compare the runs in two folders, or else each two `values` of the column `by` within one run.
+
+    By default `by` is the first thing that the run compares, and `values` are all of its values.
+    """
+    summary = _summary(run)
+    if other is None:
+        pairs, notes = _within(summary, by, arguments.words(values)), []
+    elif by is not None or values is not None:
+        raise InputError("--by and --values choose within one run. Leave them out, or name only one run.")
+    else:
+        second = _summary(other)
+        pairs, notes = _between(summary, second), _on_settings(summary.run, second.run)
+    looked_at = len(pairs) * len(MEASURES)
+    strict = intervals.among(looked_at)
+    differences = []
+    for pair in pairs:
+        for measure in MEASURES:
+            tallies = measure.of(pair.groups[0]), measure.of(pair.groups[1])
+            means = tallies[0].mean.value, tallies[1].mean.value
+            clear = difference(*tallies, strict).excludes_zero
+            names = pair.first, pair.second, pair.builder, measure.key
+            differences.append(Difference(*names, *means, difference(*tallies), clear))
+    notes.append(
+        f"Each interval holds 95 times in 100 by itself, so among {looked_at} some may exclude 0 by chance. "
+        f"A difference is marked as clear only if it still does when widened for all {looked_at}."
+    )
+    return Comparison(tuple(differences), tuple(notes))
+
+
+def _summary(folder: FileName) -> Summary:
+    run = Run.open(folder)
+    run.round(0)
+    return Summary(run)
+
+
+def _between(first: Summary, second: Summary) -> list[_Pair]:
+    """Builder by builder where both runs have the same ones, since a mix of builders describes none."""
+    names = str(first.run.folder), str(second.run.folder)
+    shared = [builder for builder in first.profiles if builder in second.profiles]
+    pairs = [
+        _Pair(*names, builder, (first.where({"builder": builder}), second.where({"builder": builder})))
+        for builder in shared
+    ]
+    return pairs or [_Pair(*names, None, (first.overall, second.overall))]
+
+
+def _on_settings(first: Run, second: Run) -> list[str]:
+    own, other = first.head.settings, second.head.settings
+    differing = [name for name in own.__struct_fields__ if getattr(own, name) != getattr(other, name)]
+    if {stint.model for stint in first.head.stints} != {stint.model for stint in second.head.stints}:
+        differing.append("the model that played them")
+    if not differing:
+        return ["The two runs have the same settings."]
+    return [f"The two runs differ in: {', '.join(name.replace('_', ' ') for name in differing)}."]
+
+
+def _within(summary: Summary, by: str | None, asked: list[object]) -> list[_Pair]:
+    column = _column(summary, by, asked)
+    values = list(dict.fromkeys(_value(summary, column, one) for one in asked)) or summary.compared[column]
+    if not 2 <= len(values) <= _MOST_VALUES:
+        raise InputError(f"a comparison takes 2 to {_MOST_VALUES} values. Name them, like --values 1,4.")
+    builders: Iterable[str | None] = [None]
+    if column != "builder" and "builder" in summary.compared:
+        builders = list(summary.profiles)
+    pairs = []
+    for first, second in combinations(values, 2):
+        for builder in builders:
+            chosen = {} if builder is None else {"builder": builder}
+            groups = summary.where({column: first, **chosen}), summary.where({column: second, **chosen})
+            pairs.append(_Pair(value_name(column, first), value_name(column, second), builder, groups))
+    return pairs
+
+
+def _column(summary: Summary, by: str | None, asked: list[object]) -> str:
+    if not summary.compared:
+        raise InputError(f"{summary.run.folder}: this run compares nothing. Name a second run.")
+    if by is None:
+        fitting = [c for c in summary.compared if all(_found(summary, c, one) is not None for one in asked)]
+        return (fitting or list(summary.compared))[0]
+    column = str(by).strip().lower().replace("-", "_").replace(" ", "_")
+    if column not in summary.compared:
+        remedy = suggest(column, summary.compared)
+        raise InputError(f"{summary.run.folder}: this run does not compare {column[:40]!r}. {remedy}")
+    return column
+
+
+def _found(summary: Summary, column: str, asked: object) -> Value:
+    for value in summary.compared[column]:
+        if isinstance(value, str):
+            if value.casefold() == str(asked).casefold():
+                return value
+            continue
+        try:
+            if value == real_number("a value", asked):
+                return value
+        except InputError:
+            return None
+    return None
+
+
+def _value(summary: Summary, column: str, asked: object) -> Value:
+    value = _found(summary, column, asked)
+    if value is None:
+        remedy = suggest(str(asked), map(str, summary.compared[column]))
+        raise InputError(f"{summary.run.folder}: this run has no {column} {str(asked)[:40]!r}. {remedy}")
+    return value
