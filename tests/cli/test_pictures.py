@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from sim.draw.still import framing
 from sim.game.decks import deck, deck_text
 
 
@@ -12,6 +13,17 @@ def test_render_needs_no_display_and_prints_no_banner(ubongo_process, tmp_path):
     assert (result.records, result.err) == ([{"scene": "overhang-holds", "out": "é a.png"}], "")
     with Image.open(tmp_path / "é a.png") as image:
         assert min(image.size) > 700
+
+
+def test_render_follows_the_users_box_and_options(ubongo, tmp_path, monkeypatch):
+    headings = []
+    monkeypatch.setattr(framing, "write_heading", lambda *arguments: headings.append(arguments[2:5]))
+    (tmp_path / "box.toml").write_text('cube_mm = 25\ngiraffe = "0, 20 cm, 41 cm"\n')
+    line = "render good-tower --box box.toml --out a.png --size 120x90 --camera -30,10 --hide-giraffe"
+    assert ubongo(*line.split()).code == 0
+    assert headings == [("16 cubes · 40 cm", "The base is correct", 2)]
+    with Image.open(tmp_path / "a.png") as image:
+        assert image.size == (120, 90)
 
 
 def test_export_goes_by_the_ending(ubongo, tmp_path):
@@ -37,6 +49,8 @@ def test_print_reports_a_bad_board_and_prints_the_others(ubongo, tmp_path):
     ("line", "words"),
     [
         ("render column --out a.svg", ".png"),
+        ("render column --out a.png --size 9999", "pixels"),
+        ("render column --out a.png --camera 1,2,3", "two angles"),
         ("render column --out nowhere/a.png", "folder"),
         ("print --out a.pdf", "BOARD is missing"),
         ("print xx --out a.png", ".pdf"),
