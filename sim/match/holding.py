@@ -12,6 +12,7 @@ import numpy as np
 from sim.match import aiming
 from sim.match.aim import Aim
 from sim.match.moves import Move
+from sim.match.sandbox import SandboxTurn
 from sim.match.turn import LONGEST_NUDGE, Turn
 from sim.parts.errors import IllegalMove
 from sim.parts.pieces import Piece
@@ -58,9 +59,14 @@ class Holding:
         """Whether the piece has been lowered onto the tower, and is still in the hand."""
         return self.turn.held is not None
 
+    @property
+    def copies(self) -> bool:
+        """Whether no piece runs out."""
+        return isinstance(self.turn, SandboxTurn) and self.turn.copies
+
     def in_tray(self) -> Counter[Piece]:
         """The spare pieces without the chosen one."""
-        if self.aim is None or self.touching or getattr(self.turn, "copies", False):
+        if self.aim is None or self.touching or self.copies:
             return self.turn.spares
         return self.turn.spares - Counter([self.aim.held.piece])
 

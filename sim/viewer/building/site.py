@@ -28,8 +28,9 @@ _IN_SIGHT = 40.0  # cubes from the tower; a piece that is further off is not wor
 _OVER_BASE, _OVER_TOWER = 3.5, 5.0  # cubes that the camera leaves for the held piece
 _ARRIVES_FROM = 3.0  # cubes above its place, for a piece that no hand in this window has aimed
 _LONGEST_FRAME = 0.05  # simulated seconds; a slower window shows slow motion rather than stalling
-_BUDGET = 0.012  # real seconds for Bullet in one frame
-_SLICE = 0.005  # simulated seconds between checks of that budget
+_BUDGET = 0.012  # seconds of CPU time for Bullet in one frame
+_LEAST_MOTION = 0.005  # simulated seconds in a frame, whatever they cost
+_LEARNING = 0.25  # the share of the latest frame in the estimate of that cost
 _FADED, _GHOST = 0.25, 0.72  # opacities
 _HOVERED = "#ffffff50"
 
@@ -67,6 +68,7 @@ class Site:
         self._arrival: Arrival | None = None
         self._drawn: dict[str, tuple[object, list[Item]]] = {}
         self._shows_all = True
+        self._cost = _BUDGET / _LONGEST_FRAME  # CPU seconds for a simulated second
         self._review(turn.scene)
 
     @staticmethod
@@ -174,10 +176,11 @@ class Site:
 
     def run(self, seconds: float) -> None:
         """Advance the turn's physics, by as much of that time as fits into a frame."""
-        left, deadline = min(seconds, _LONGEST_FRAME), time.perf_counter() + _BUDGET
-        while left > 0 and not self.turn.at_rest and time.perf_counter() < deadline:
-            self.turn.advance(min(left, _SLICE))
-            left -= _SLICE
+        motion = min(seconds, _LONGEST_FRAME, max(_BUDGET / self._cost, _LEAST_MOTION))
+        if motion > 0 and not self.turn.at_rest:
+            began = time.thread_time()
+            self.turn.advance(motion)
+            self._cost += _LEARNING * ((time.thread_time() - began) / motion - self._cost)
         self.follow()
 
     def _float(self, seconds: float) -> None:

@@ -67,7 +67,17 @@ class Tray:
         fits = site.aim.fits if site.aim else None
         searched = fits and (fits.chosen, len(fits.found), fits.complete)
         hand = site.aim, searched, holding.easy, holding.touching, self.nudging
-        state = self, whole, self.page, site.scene, holding.in_tray(), hand, site.locked, _("Let go")
+        state = (
+            self,
+            whole,
+            self.page,
+            site.scene,
+            site.turn.pieces,
+            holding.copies,
+            hand,
+            site.locked,
+            _("Let go"),
+        )
         ui.reuse("tray", state, partial(self._fill, ui, whole.inset(_EDGE), slot, pager))
 
     def _fill(self, ui: Ui, inner: Rect, slot: float, pager: float) -> None:

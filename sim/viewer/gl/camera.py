@@ -124,12 +124,13 @@ class Camera:
         key = self._bounds.tobytes(), self.angles, self.free, self.window
         if key != self._fitted[0]:
             middle = self._bounds.mean(axis=0)
-            seen = (self._bounds[_CORNERS, [0, 1, 2]] - middle) @ view(*self.angles).T
+            axes = view(*self.angles)
+            seen = (self._bounds[_CORNERS, [0, 1, 2]] - middle) @ axes.T
             slopes = np.array([self.free.width, self.free.height]) / (2 * _FOCAL * self.window.height)
             # Each pair of opposite edges of the picture touches the box; the tighter pair decides.
             high = (seen[:, :2] + seen[:, 2:] * slopes).max(axis=0)
             low = (seen[:, :2] - seen[:, 2:] * slopes).min(axis=0)
-            target = middle + (high + low) / 2 @ view(*self.angles)[:2]
+            target = middle + (high + low) / 2 @ axes[:2]
             self._fitted = key, [*target, float(((high - low) / (2 * slopes)).max())]
         return self._fitted[1]
 
