@@ -21,7 +21,7 @@ _EARS_FROM_UPRIGHT = {"watch": 1.15, "wince": 2.0, "cheer": 0.8}  # radians
 
 @cache
 def head(mood: Mood) -> Surface:
-    parts = [ball(*_SKULL, FUR, 14), ball(*_SNOUT, MUZZLE, 14), *_mouth(mood)]
+    parts = [ball(_SKULL[0], _SKULL[1], FUR, 14), ball(_SNOUT[0], _SNOUT[1], MUZZLE, 14), *_mouth(mood)]
     for side in (-1, 1):
         parts += [
             _ear(side, _EARS_FROM_UPRIGHT[mood]),

@@ -1,6 +1,6 @@
 """Coloured triangles, and a pose for them. Every picture, window and export is a list of these."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -54,7 +54,7 @@ class Surface(NamedTuple):
         return np.asarray(np.abs(self.normals[:, 0]).max(axis=1) < _ALONG_AN_AXIS)
 
     def posed(
-        self, position: Point | Floats, rotation: Floats | None = None, scale: float = 1.0
+        self, position: Sequence[float] | Floats, rotation: Floats | None = None, scale: float = 1.0
     ) -> "Surface":
         turn = np.eye(3) if rotation is None else rotation
         return Surface(scale * self.corners @ turn.T + position, self.normals @ turn.T, self.colours)

@@ -118,7 +118,7 @@ def _joined(items: Sequence[Item]) -> _Triangles:
 
 
 def _sampling(camera: Camera, samples: int) -> Floats:
-    return camera.matrix * np.array([[samples], [samples], [1]])
+    return np.asarray(camera.matrix * np.array([[samples], [samples], [1]]))
 
 
 def _nearest(corners: Singles, camera: Camera, samples: int) -> tuple[Singles, Owners]:

@@ -47,10 +47,14 @@ _borrowed: list[str] = []  # tried first, so that one name keeps to one typeface
 def _typeface(letter: str, bold: bool) -> str:
     if letter.isascii() or unicodedata.category(letter)[0] in "ZC" or _has(usual_typeface(bold), letter):
         return usual_typeface(bold)
-    found = next((path for path in (usual_typeface(False), *_borrowed) if _has(path, letter)), None)
-    if found is None and (found := next((path for path in _installed() if _has(path, letter)), None)):
-        _borrowed.append(found)
-    return found or usual_typeface(bold)
+    for path in (usual_typeface(False), *_borrowed):
+        if _has(path, letter):
+            return path
+    for path in _installed():
+        if _has(path, letter):
+            _borrowed.append(path)
+            return path
+    return usual_typeface(bold)
 
 
 def _runs(text: str, pixels: int, bold: bool) -> list[tuple[str, ImageFont.FreeTypeFont]]:
@@ -78,7 +82,8 @@ def lettered(text: str, pixels: int, bold: bool = False) -> Image.Image:
 @lru_cache(maxsize=1024)
 def shortened(text: str, pixels: int, bold: bool, room: float, keep_end: bool = False) -> str:
     """`text`, cut off with an ellipsis where it is wider than `room` pixels."""
-    shown, length = text, min(len(text), int(4 * room / pixels) + 1)
+    shown = text
+    length = min(len(text), int(4 * room / pixels) + 1)  # no letter is narrower than a quarter of its size
     while length > 0 and width_of(shown, pixels, bold) > room:
         length -= 1
         shown = "…" + text[len(text) - length :] if keep_end else text[:length].rstrip() + "…"
