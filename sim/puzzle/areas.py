@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sim.parts.board import Board
-from sim.parts.board_reader import Square
+from sim.parts.board import Board, Square
 from sim.parts.polycube import Polycube, connected_parts
 
 _BESIDE = ((1, 0), (-1, 0), (0, 1), (0, -1))

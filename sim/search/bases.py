@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.parts.board_reader import Square
+from sim.parts.board import Square
 from sim.puzzle import kernel
 from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Cover, Problem

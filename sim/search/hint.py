@@ -9,6 +9,7 @@ import numpy as np
 from sim.parts.board import Board
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.parts.shown import Shown
 from sim.puzzle.problem import Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
@@ -25,7 +26,7 @@ _MOST_WORK = 20_000_000  # steps of the search for completions of one size
 
 
 @dataclass(frozen=True)
-class Hint:
+class Hint(Shown):
     """`add` is a piece to lay next, or `remove` has indices of the scene's pieces, the first to go first.
 
     Both are empty when the base is done or cannot be. `text` says it in words.

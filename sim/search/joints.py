@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.parts.board_reader import Square
+from sim.parts.board import Square
 from sim.parts.compiled import compiled
 from sim.parts.polycube import Cell, Floats, Polycube
 from sim.puzzle.kernel import Ints

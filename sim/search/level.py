@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene
@@ -143,11 +144,14 @@ class LevelSearch:
                 return
             self.best = self.tower_of(beam, height) or self.best
 
+    def bases_without(self, pieces: Sequence[Piece], goal: int) -> list[Base]:
+        """The bases that leave these pieces for the stack, and whose upper bound is at least `goal`."""
+        reserved = sum(1 << n for n, piece in enumerate(self.empty.edition.pieces) if piece in pieces)
+        return [base for base in self.bases.found if base.bound >= goal and not base.mask & reserved]
+
     def grown(self, goal: int, effort: Effort, crown: Crown | None = None) -> Beam | None:
         """A beam that has found its stacks, or None if no base could reach the goal."""
-        pieces = list(self.empty.edition.pieces)
-        reserved = sum(1 << pieces.index(placed.piece) for placed in crown.pieces) if crown else 0
-        bases = [base for base in self.bases.found if base.bound >= goal and not base.mask & reserved]
+        bases = self.bases_without([placed.piece for placed in crown.pieces] if crown else [], goal)
         if not bases:
             return None
         acceleration = acceleration_of(self.tilt_deg) * _BEYOND_ROUNDING

@@ -9,30 +9,38 @@ import numpy as np
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
+from sim.parts.placed import Placed
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
+from sim.parts.shown import Shown
 from sim.puzzle.problem import Problem
-from sim.search import level
 from sim.search.bases import Bases
 from sim.search.beam import Beam
-from sim.search.build_order import asked_tilt
-from sim.search.level import Clock, LevelSearch, TimeIsUp
+from sim.search.build_order import asked_tilt, every_step_bears
+from sim.search.free import STAGES as FREE_STAGES
+from sim.search.free import FreeSearch
+from sim.search.level import AT_THE_BOUND, GATHER_WORK, Clock, LevelSearch, TimeIsUp
+from sim.search.level import STAGES as LEVEL_STAGES
+from sim.search.resting import lower
+from sim.tower.collision.sweep import can_reach
 from sim.tower.statics.equilibrium import critical_tilt
+from sim.tower.tolerances import HEIGHT_DIGITS
 
 SECONDS = 30.0
 _MOST_SECONDS = 1e6
 
 
 @dataclass(frozen=True)
-class Tallest:
+class Tallest(Shown):
     """`scene` is in building order, and its first `base_pieces` pieces form the base. Heights are in cubes.
 
-    `upper_bound` holds for all towers of level-lying pieces, whatever tilt they bear. `tilt_deg` is the least
+    `upper_bound` holds for all towers of level-lying pieces, whatever tilt they bear, and `proven` says
+    that none of those is taller than this one. A free tower may exceed the bound. `tilt_deg` is the least
     that any step has to spare. `cut_short` says that the time limit or Ctrl-C ended the search.
     """
 
     scene: Scene
-    height: int
+    height: float
     upper_bound: int
     base_pieces: int
     tilt_deg: float
@@ -67,10 +75,17 @@ def tallest(
     if tilt is None:
         return None
     _compile()
-    clock = Clock(seconds, level.STAGES, progress)
+    if free:
+        _compile_free()
+    clock = Clock(seconds, LEVEL_STAGES + FREE_STAGES if free else LEVEL_STAGES, progress)
+    beyond = None
     search = LevelSearch(Problem.of(board, edition), tilt, clock)
     try:
         search.run()
+        if free and search.best:
+            clock.stage = LEVEL_STAGES
+            beyond = FreeSearch(search)
+            beyond.run()
     except TimeIsUp:
         clock.cut_short = True
     except KeyboardInterrupt:
@@ -79,8 +94,11 @@ def tallest(
         clock.cut_short = True
     if search.best is None:
         return None
-    scene, base_pieces = search.best
-    return Tallest(scene, search.height, search.bases.bound, base_pieces, _least_tilt(scene), clock.cut_short)
+    scene, base_pieces = beyond.best if beyond else search.best
+    height = round(scene.top, HEIGHT_DIGITS)
+    if height.is_integer():
+        height = int(height)
+    return Tallest(scene, height, search.bases.bound, base_pieces, _least_tilt(scene), clock.cut_short)
 
 
 def _least_tilt(scene: Scene) -> float:
@@ -95,6 +113,15 @@ def _compile() -> None:
     """Run the compiled loops once, so that compiling or loading them does not count against the time."""
     edition = Edition.of("junior")
     bases = Bases(Problem.of(Board.parse("x"), edition), 1.0, lambda: None)
-    bases.gather(1, level.GATHER_WORK, np.random.default_rng(0))
-    beam = Beam(edition, bases.found[:1], 1, 0.01, level.AT_THE_BOUND[0], lambda: None)
+    bases.gather(1, GATHER_WORK, np.random.default_rng(0))
+    beam = Beam(edition, bases.found[:1], 1, 0.01, AT_THE_BOUND[0], lambda: None)
     list(islice(beam.grow(), 2))
+    base = Scene.on(None, edition, bases.found[0].laid or ())
+    can_reach(Scene(), base.pieces[0])
+    every_step_bears(base, 1.0)
+
+
+@cache
+def _compile_free() -> None:
+    edition = Edition.standard("junior")
+    lower(Scene.on(None, edition), Placed(next(iter(edition.pieces)), (0.0, 0.0, 3.0)))

@@ -1,0 +1,73 @@
+"""The search for a tower that is taller than the best one of level-lying pieces."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+from sim.search.beam import Crown, Effort
+from sim.search.crowns import LEAST_GAIN, Crowns, gain_of
+from sim.search.level import LevelSearch, Tower
+from sim.search.rebuilding import taller_towers
+from sim.tower.dynamics.settle import settle
+
+_ROUNDS = 4
+STAGES = 1 + 2 * _ROUNDS  # rebuilding takes about as long as all rounds
+_LEANING_TRIES = 1500  # in each round
+_REBUILDING_TRIES = 6000
+_EFFORT = Effort(32, 0.3, 0.05)
+_MOST_CROWNS = 150  # of one kind; each takes up to a twentieth of a second
+_KEEPS_ITS_HEIGHT = 0.02  # cubes that a tower may lose in Bullet; a piece that sinks by more was not at rest
+
+
+class FreeSearch:
+    """Goes on from a finished level search. `best` is at every moment a tower that passed all checks."""
+
+    def __init__(self, level: LevelSearch) -> None:
+        assert level.best is not None
+        self.best = level.best
+        self._level = level
+
+    def run(self) -> None:
+        level, clock = self._level, self._level.clock
+        crowns = Crowns(level.empty.edition, level.tilt_deg, level.tick)
+        self._crown_with(crowns.on_edges(lambda pieces: bool(level.bases_without(pieces, level.height))))
+        clock.stage += 1
+        for _ in range(_ROUNDS):
+            leaning = crowns.leaning(_LEANING_TRIES, self.best.height - level.height + LEAST_GAIN)
+            self._crown_with(filter(crowns.holds, leaning))
+            clock.stage += 1
+        if level.height < level.bases.bound:  # at the bound every piece is in use, and stands at its tallest
+            self._rebuild()
+
+    def _crown_with(self, crowns: Iterable[Crown]) -> None:
+        """Put the first crown that will go on a stack as tall as the level tower. They come best first."""
+        level = self._level
+        for crown in islice(crowns, _MOST_CROWNS):
+            if level.height + gain_of(crown, level.empty) < self.best.height + LEAST_GAIN:
+                return
+            beam = level.grown(level.height, _EFFORT, crown)
+            if beam and level.height in beam.tower_heights:
+                before = self.best
+                self._offer(level.tower_of(beam, level.height))
+                if self.best is not before:
+                    return
+
+    def _rebuild(self) -> None:
+        level = self._level
+        assert level.best is not None
+        for tower in taller_towers(level.best, level.tilt_deg, _REBUILDING_TRIES, level.tick):
+            self._offer(tower)
+
+    def _offer(self, tower: Tower | None) -> None:
+        if tower and tower.height >= self.best.height + LEAST_GAIN and self._stands_in_bullet(tower):
+            self.best = tower
+
+    def _stands_in_bullet(self, tower: Tower) -> bool:
+        """At every step, with a correct base and its full height."""
+        scene = tower.scene
+        for count in range(len(scene.pieces), tower.base_pieces, -1):
+            self._level.tick()
+            step = scene.with_pieces(scene.pieces[:count])
+            settled = settle(step)
+            if not (settled.stood and settled.base_ok and settled.height > step.top - _KEEPS_ITS_HEIGHT):
+                return False
+        return True
