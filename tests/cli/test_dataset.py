@@ -104,6 +104,7 @@ def test_a_folder_with_someone_elses_pictures_is_left_alone(ubongo, tmp_path):
     assert ubongo("dataset", "--towers", "2", "--out", "mine").refused("would be lost")
 
 
+@pytest.mark.filterwarnings("ignore:.*the towers before number 2")
 def test_a_data_set_of_version_1_opens_and_goes_on(tmp_path):
     folder = shutil.copytree(SAMPLE, tmp_path / "old")
     before = list(DatasetJob.open(folder).records())

@@ -22,7 +22,7 @@ _CARD_GREENS = (("#79cc5c", "#5cb651"), ("#4aa866", "#3f975e"))
 _PETALS = ("#ffb03a", "#ffffff", "#ffdd55", "#8fd0ff")  # none is pink, which marks an empty square
 _BAMBOO, _BAMBOO_KNOT = "#cdbf5a", "#9a8c38"
 POLE_RADIUS = 0.4  # cubes
-_KNOTS_APART, _CLUMPS_APART, _FANS_APART = 4.0, 6.0, 3.4  # cubes
+_KNOTS_APART, _CLUMPS_APART, _FANS_APART, _STREAKS_APART = 5.0, 9.0, 3.8, 12.0  # cubes
 _HEDGE_SLOPE = math.radians(48)
 _MOST_ON_A_SIDE = 8  # knots or clumps, so that a huge table costs no more than a large one
 _INK_LAYER = 0.003  # cubes between two things that are printed over one another
@@ -78,11 +78,11 @@ def bamboo_frame(width: float, depth: float, top: float) -> Surface:
 def _pole(length: float) -> Surface:
     first, last = -2.2 * POLE_RADIUS, length + 2.2 * POLE_RADIUS
     parts = [
-        lathe([(POLE_RADIUS, first), (POLE_RADIUS, last)], _BAMBOO, 8),
-        lathe([(0, first), (POLE_RADIUS, first)], "#efe3a0", 8),
-        lathe([(POLE_RADIUS, last), (0, last)], "#efe3a0", 8),
+        lathe([(POLE_RADIUS, first), (POLE_RADIUS, last)], _BAMBOO, 6),
+        lathe([(0, first), (POLE_RADIUS, first)], "#efe3a0", 6),
+        lathe([(POLE_RADIUS, last), (0, last)], "#efe3a0", 6),
     ]
-    knot = lathe([(1.1 * POLE_RADIUS, -0.07), (1.1 * POLE_RADIUS, 0.07)], _BAMBOO_KNOT, 8)
+    knot = lathe([(1.1 * POLE_RADIUS, -0.07), (1.1 * POLE_RADIUS, 0.07)], _BAMBOO_KNOT, 6)
     knots = _count_along(length, _KNOTS_APART)
     parts += [knot.posed((0, 0, (n + 0.5) * length / knots)) for n in range(knots)]
     return Surface.joined(parts)
@@ -135,10 +135,11 @@ def wood_grain(width: float, near: float, far: float, z: float) -> Surface:
     rng = np.random.default_rng(round(near))
     joint = [(0, near), (width, near), (width, near + 0.05), (0, near + 0.05)]
     parts = [fan(at_height(joint, z), "#c49c66")]
-    streaks = _count_along(width, _KNOTS_APART)
+    streaks = _count_along(width, _STREAKS_APART)
     for n in range(streaks):
         x, y = (n + 0.5) * width / streaks, near + (far - near) * rng.uniform(0.15, 0.85)
-        half = width / streaks * rng.uniform(0.25, 0.5)
+        half = min(width / streaks / 2, rng.uniform(1, 2))
+        x += (width / streaks / 2 - half) * rng.uniform(-1, 1)
         parts.append(fan(at_height(oval((x, y), (half, 0.035), 4), z), "#d7b37f"))
     return Surface.joined(parts)
 

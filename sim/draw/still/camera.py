@@ -59,9 +59,9 @@ def _parts_of(value: object) -> Sequence[object]:
 def view(azimuth: float, elevation: float) -> Floats:
     """Rows that point right, up and at the viewer, who stands `azimuth` degrees to the right of -y."""
     around, up = math.radians(azimuth), math.radians(elevation)
-    right = np.array([math.cos(around), math.sin(around), 0.0])
-    toward = np.array([math.sin(around) * math.cos(up), -math.cos(around) * math.cos(up), math.sin(up)])
-    return np.stack([right, np.cross(toward, right), toward])
+    cos, sin = math.cos(around), math.sin(around)
+    level, rise = math.cos(up), math.sin(up)
+    return np.array([(cos, sin, 0.0), (-sin * rise, cos * rise, level), (sin * level, -cos * level, rise)])
 
 
 USUAL_ANGLES = (22.0, 20.0)

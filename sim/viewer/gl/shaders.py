@@ -43,7 +43,9 @@ void main() {
 #ifdef PIECE
     colour = mix(colour, vec3(on_sheet.z), 0.42 * texture(emblems, on_sheet.xy).r);
 #endif
-#ifndef MARK
+#ifdef UNSHADOWED
+    colour *= 1.0 + sunlight;
+#elif !defined(MARK)
 #ifdef SOFT
     float lit = 0.0;
     for (int n = 0; n < 9; n++) lit += texture(shadows, in_sun + vec3(n % 3 - 1, n / 3 - 1, 0) / 900.0) / 9.0;

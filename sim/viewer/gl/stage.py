@@ -4,13 +4,14 @@ import ctypes
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from sim.draw.models import emblems
-from sim.draw.models.look import INK
+from sim.draw.models.look import INK, TABLE_TOP
 from sim.draw.models.model import Item, Model
 from sim.draw.models.shapes import box
 from sim.draw.still.camera import view
@@ -36,6 +37,8 @@ _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic
 _STILL_FRAMES = 15  # the fine picture takes several frames' time, so a short halt must not ask for it
 _Matrix = ctypes.c_float * 16
 _MOST_MODELS = 1500
+_LIT_CORNER = (3, 3, 3, 2)  # floats for its place, its normal, its colour and its place among the emblems
+_ON_THE_TABLE = 0.02  # cubes from the table's top, within which a triangle is part of that top
 # In place of the sun's matrix, this puts every point nearer to the sun than any shadow.
 _NO_SHADOW = floats([[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, -2], [0, 0, 0, 1]])
 
@@ -77,8 +80,14 @@ def shifted(items: Iterable[Item], offset: Point) -> list[Item]:
 
 class _Uploaded(NamedTuple):
     triangles: Triangles
+    surround: Triangles | None  # the frame and the plants of a table, which show no shadows
     outline: Triangles  # for its shadow
     radius: float  # cubes about its origin in which its shadow falls
+
+    def delete(self) -> None:
+        for triangles in (self.triangles, self.surround, self.outline):
+            if triangles is not None:
+                triangles.delete()
 
 
 class _Ready:
@@ -88,13 +97,14 @@ class _Ready:
         first, second, third = item.rotation.tolist()
         x, y, z = item.position
         self.pose = _Matrix(*first, x, *second, y, *third, z, 0, 0, 0, 1)
-        self.triangles, self.outline = uploaded.triangles, uploaded.outline
-        self.ball = (x, y, z, uploaded.radius)
+        self.triangles, self.surround, self.outline, radius = uploaded
+        self.ball = (x, y, z, radius)
         tint, self.opacity = "#00000000", 1.0
         if isinstance(item, Tinted):
             tint, self.opacity = item.tint, item.opacity
         self.tint = [part / 255 for part in bytes.fromhex(tint[1:])]
         self.program = {"piece": "PIECE", "mark": "MARK"}.get(item.kind, "PLAIN")
+        self.is_table = item.kind == "table"
         self.casts = item.casts_shadow and self.opacity == 1
         self.shows_through = item.shows_through
 
@@ -213,9 +223,7 @@ class Stage:
     def _paint_into(self, framebuffer: int, soft: bool) -> None:
         if len(self._models) > _MOST_MODELS:
             for model in self._models.keys() - {item.model for item in self._items}:
-                unused = self._models.pop(model)
-                unused.triangles.delete()
-                unused.outline.delete()
+                self._models.pop(model).delete()
         self._ready = {item: self._ready.get(item) or self._prepared(item) for item in self._items}
         ready = list(self._ready.values())
         casters = [one for one in ready if one.casts]
@@ -278,35 +286,57 @@ class Stage:
     def _draw(
         self, ready: list[_Ready], camera: Any, sun: Any, axes: Floats, soft: bool, fade: float = 1.0
     ) -> None:
-        for kind in ("PIECE", "MARK", "PLAIN"):
-            batch = [one for one in ready if one.program == kind]
+        # What is likely to be in front comes first, so that little is shaded twice.
+        batches: dict[str, list[tuple[_Ready, Triangles]]] = {
+            "PIECE": [],
+            "MARK": [],
+            "PLAIN": [],
+            "UNSHADOWED": [],
+        }
+        for one in sorted(ready, key=attrgetter("is_table")):
+            batches[one.program].append((one, one.triangles))
+            if one.surround is not None:
+                batches["UNSHADOWED"].append((one, one.surround))
+        for kind, batch in batches.items():
             if not batch:
                 continue
-            program = self._program(kind, "SOFT") if soft and kind != "MARK" else self._program(kind)
+            program = (
+                self._program(kind, "SOFT") if soft and kind in ("PIECE", "PLAIN") else self._program(kind)
+            )
             gl.glUniformMatrix4fv(program["camera"], 1, True, camera)
             gl.glUniformMatrix4fv(program["sun"], 1, True, sun)
             gl.glUniform3f(program["to_sun"], *_SUN[2].tolist())
             gl.glUniform3f(program["to_lamp"], *((-0.3, 0.0, 0.95) @ axes).tolist())
             gl.glUniform1i(program["emblems"], 1)
             pose, style = program["pose"], None
-            for one in batch:
+            for one, triangles in batch:
                 if style != (one.tint, one.opacity):
                     style = one.tint, one.opacity
                     gl.glUniform4f(program["tint"], *one.tint)
                     gl.glUniform1f(program["opacity"], one.opacity * fade)
                 gl.glUniformMatrix4fv(pose, 1, True, one.pose)
-                one.triangles.draw()
+                triangles.draw()
 
 
 def _upload(item: Item) -> _Uploaded:
     corners, normals, colours = item.model.surface
     columns = corners, normals, np.repeat(colours[:, None], 3, axis=1), emblems.places_on(item.model)
-    triangles, outline = Triangles(3, 3, 3, 2), Triangles(3)
-    triangles.upload_welded(np.concatenate(columns, axis=2).reshape(-1, 11))
-    outline.upload_welded(_casting(item.model).reshape(-1, 3))
+    rows = np.concatenate(columns, axis=2)
+    surround = None
+    if item.kind == "table":
+        on_top = (np.abs(corners[..., 2] - TABLE_TOP) < _ON_THE_TABLE).all(axis=1)
+        rows, surround = rows[on_top], _welded(rows[~on_top], _LIT_CORNER)
+    outline = _welded(_casting(item.model), (3,))
+    radius = np.linalg.norm(corners, axis=2).max()
     if item.kind == "giraffe":  # it stands upright under a steep sun, so its height adds little
-        return _Uploaded(triangles, outline, 1.3 * float(np.linalg.norm(corners[..., :2], axis=2).max()))
-    return _Uploaded(triangles, outline, float(np.linalg.norm(corners, axis=2).max()))
+        radius = 1.3 * np.linalg.norm(corners[..., :2], axis=2).max()
+    return _Uploaded(_welded(rows, _LIT_CORNER), surround, outline, float(radius))
+
+
+def _welded(corners: Floats, widths: tuple[int, ...]) -> Triangles:
+    triangles = Triangles(*widths)
+    triangles.upload_welded(corners.reshape(-1, sum(widths)))
+    return triangles
 
 
 def _casting(model: Model) -> Floats:
