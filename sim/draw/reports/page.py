@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from sim.draw.reports.plots import styled
-from sim.parts.files import write_text
+from sim.parts.errors import InputError
+from sim.parts.files import refusing, write_text
 from sim.study.intervals import Estimate
 
 
@@ -62,3 +63,15 @@ def page_text(template: str, **values: object) -> str:
 
 def save_page(path: str | Path, template: str, **values: object) -> None:
     write_text(path, page_text(template, **values))
+
+
+def page_in(out: str | Path, name: str) -> Path:
+    """`out` itself if it names a page, and else the page `name` in that folder, which is made if need be."""
+    out = Path(out)
+    if out.suffix.lower() in (".html", ".htm"):
+        return out
+    if out.is_file() or (out.suffix and not out.is_dir()):
+        raise InputError(f"{out}: a report is a web page. End the name with .html, or name a folder.")
+    with refusing(out):
+        out.mkdir(parents=True, exist_ok=True)
+    return out / name

@@ -1,0 +1,1 @@
+"""Finding the simulated builder that plays most like a person whose rounds were noted."""
