@@ -13,14 +13,16 @@ import numpy as np
 from sim.bots.builders import BUILDERS
 from sim.bots.building import build
 from sim.game.decks import deck
+from sim.parts.editions import Edition
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
-from sim.tower.collision import contacts
-from sim.tower.dynamics.settle import STOOD_WITHIN, Release, settle
+from sim.tower.collision import catches, contacts
+from sim.tower.dynamics.settle import ENOUGH_DEG, STOOD_WITHIN, Release, settle
 from sim.tower.dynamics.world import World
 from sim.tower.statics.equilibrium import balances, critical_tilt
+from sim.tower.statics.margin import margin
 from sim.tower.verdict import describe
 from sim.tower.verdict.check import check
 
@@ -28,16 +30,16 @@ BANDS = (0, 0.25, 0.5, 1, 2, 90)  # degrees to spare
 
 
 def towers():
-    """Towers of all 8 pieces on correct bases, by a clumsy builder for whom nothing falls."""
+    """Bevelled towers of all 8 pieces on correct bases, by a clumsy builder for whom nothing falls."""
     clumsy = replace(
         BUILDERS["eager"], slip=0.12, misjudge=0.1, wrong_base=0, dare_deg=0, spare_base_pieces=2
     )
     boards = deck("junior") + deck("adult")
     for number in count():
         puzzle = boards[np.random.default_rng(number).integers(len(boards))]
-        table = Scene.on(puzzle.board, puzzle.edition)
+        empty = Scene.on(puzzle.board, Edition.standard(puzzle.edition))
         scene = build(
-            clumsy, puzzle, table, [number], 3600, lambda held: Release(held, (), None, False)
+            clumsy, puzzle, empty, [number], 3600, lambda held: Release(held, (), None, False)
         ).scene
         if len(scene.pieces) == 8:
             yield scene
@@ -46,6 +48,7 @@ def towers():
 def afresh(job, scene):
     """The answer and its CPU seconds, with nothing remembered about this tower."""
     contacts.forget()
+    catches.forget()
     scene = scene.with_pieces(replace(placed) for placed in scene.pieces)
     start = time.process_time()
     return job(scene), time.process_time() - start
@@ -70,14 +73,27 @@ def all_of_check(scene):
 
 
 def main(number):
-    jobs = balances, critical_tilt, stands_in_plain_bullet, lambda scene: settle(scene).stood
-    rows = [[afresh(job, scene) for job in jobs] for scene in islice(towers(), number)]
-    verdict, tilt, bullet, settled = np.array(rows, dtype=float).transpose(1, 2, 0)
-    stands = verdict[0] == 1
-    print(f"{number} towers of 8 pieces, of which {stands.sum()} balance. Mean CPU time for one:")
+    jobs = {
+        "stands or falls": balances,
+        "tilt_deg": critical_tilt,
+        "a release's margin": lambda scene: margin(scene, ENOUGH_DEG).tilt_deg,
+        "`check`, with HiGHS": lambda scene: check(scene).tilt_deg,
+        "Bullet": stands_in_plain_bullet,
+        "settle": lambda scene: settle(scene).stood,
+    }
+    scenes = list(islice(towers(), number))
+    results = {}
+    for name, job in jobs.items():
+        job(scenes[0])  # loads what is compiled
+        results[name] = np.array([afresh(job, scene) for scene in scenes], dtype=float).T
+    bullet, settled = results.pop("Bullet"), results.pop("settle")
+    stands, tilt = results["stands or falls"][0] == 1, results["tilt_deg"]
+    print(f"{number} bevelled towers of 8 pieces, of which {stands.sum()} balance. Mean CPU time for one:")
     print(f"  Bullet, 2 s at 1000 Hz  {bullet[1].mean() * 1000:7.2f} ms")
-    for name, seconds in (("stands or falls", verdict[1]), ("tilt_deg", tilt[1][stands])):
+    for name, (_, seconds) in results.items():
         print(f"  {name:22}  {seconds.mean() * 1000:7.2f} ms  {bullet[1].mean() / seconds.mean():5.0f}x")
+    apart = np.abs(np.nan_to_num(tilt[0], nan=-1) - np.nan_to_num(results["`check`, with HiGHS"][0], nan=-1))
+    print(f"The compiled tilt and that from HiGHS differ by at most {apart.max():.4f}°.")
     print("Towers on which statics agrees with 2 s of Bullet, and with `settle`:")
     groups = {"falls": ~stands}
     groups |= {f"{a}° to {b}°": (a <= tilt[0]) & (tilt[0] < b) for a, b in pairwise(BANDS)}

@@ -88,3 +88,18 @@ def test_an_output_that_would_lose_something_is_refused(ubongo, tmp_path):
     assert ubongo("settle", path, "--out", tmp_path).refused("it is a folder")
     assert ubongo("settle", path, "--seconds", "nan").refused("time cap")
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("tower.toml", before)]
+
+
+def test_check_marks_what_is_caught_and_what_grips(ubongo):
+    records = ubongo("check", "hook", "diamond-five-rough", "column", "--json").records
+    marks = [(one["verdict"], one["caught"], one["needs_friction"]) for one in records]
+    assert marks == [("stands", True, False), ("stands", False, True), ("stands", False, False)]
+
+
+def test_a_box_wins_over_the_scene_and_an_option_over_the_box(ubongo, tmp_path):
+    (tmp_path / "box.toml").write_text('cube_mm = 30\nbevel = 0.2\ngiraffe = "0, 18 cm, 19 cm"\n')
+    (boxed,) = ubongo("check", "column", "--box", "box.toml", "--json").records
+    (cut,) = ubongo("check", "column", "--box", "box.toml", "--bevel", 0.05, "--json").records
+    assert (boxed["gems"], boxed["bevel"]) == (2, 0.2)
+    assert np.tan(np.radians([boxed["tilt_deg"], cut["tilt_deg"]])) == pytest.approx([0.6 / 6, 0.9 / 6])
+    assert ubongo("check", "column", "--bevel", 0.4).refused("bevel")

@@ -1,5 +1,7 @@
 import errno
 import os
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -162,3 +164,17 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("kept.toml", "old")]
     assert free_stem(tmp_path, "kept", ".png", ".toml").name == "kept-2"
+
+
+def test_the_bevel_is_saved_and_a_file_without_one_stays_sharp():
+    sample = Scene.load(Path(__file__).parents[1] / "samples" / "v2" / "scene.toml")
+    assert (sample.bevel, sample.edition.bevel, sample.top) == (0.06, 0.06, pytest.approx(2.0365, abs=1e-4))
+    assert Scene.parse(sample.text()) == sample and sample.text().startswith("version = 2")
+    sharp = Scene.load(Path(__file__).parents[1] / "samples" / "v1" / "scene.toml")
+    assert sharp.bevel == 0 and sharp.text().startswith("version = 1") and "bevel" not in sharp.text()
+
+
+def test_a_new_scene_has_what_its_edition_has():
+    edition = replace(Edition.standard("adult"), friction=0.3, cube_mm=22.0)
+    scene = Scene.on("xx", edition)
+    assert (scene.friction, scene.cube_mm, scene.bevel, Scene.on("xx").bevel) == (0.3, 22, 0.06, 0)

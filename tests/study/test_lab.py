@@ -2,16 +2,19 @@ import math
 
 import pytest
 from blocks import block
+from scipy.spatial.transform import Rotation
 from scipy.stats import norm
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
+from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.study import frontier as frontiers
 from sim.study.experiments import shaking
 from sim.study.lab import SLOW_EXPERIMENTS, lab
 from sim.tower.collision.hand import Hand
+from sim.tower.collision.sweep import landing
 from sim.tower.statics.equilibrium import critical_tilt
 
 COLUMN = Scene([block((1, 1, 6))])
@@ -66,7 +69,7 @@ def test_forces_and_margins_are_in_real_units():
 
 def test_the_hand_fails_as_often_as_the_normal_curve_says():
     """The cube is 0.1 inside the edge, and both pieces err by 0.1."""
-    found = lab(LEDGE, Hand(0.1, 0), builds=300, skip=("tilt", "shake"))
+    found = lab(LEDGE, Hand(0.1, 0), builds=300, skip=("tilt", "shake", "knock"))
     given = found.hand[found.given]
     assert (given.slip_mm, given.builds) == (2, 300)
     assert given.chance_low < norm.cdf(1 / math.sqrt(2)) < given.chance_high
@@ -76,7 +79,7 @@ def test_the_hand_fails_as_often_as_the_normal_curve_says():
 
 def test_the_seed_decides_the_builds():
     def hands(seed):
-        return lab(LEDGE, Hand(0.2, 5), builds=20, seed=seed, skip=("tilt", "shake")).hand
+        return lab(LEDGE, Hand(0.2, 5), builds=20, seed=seed, skip=("tilt", "shake", "knock")).hand
 
     assert hands(1) == hands(1) != hands(2)
 
@@ -121,3 +124,32 @@ def test_ctrl_c_keeps_the_towers_found_so_far(few_pieces):
 @pytest.fixture
 def few_pieces():
     return Edition.of("junior", Edition.of("junior").pieces.only(["red-domino", "green-corner", "blue-ell"]))
+
+
+def test_the_bevel_costs_a_column_what_geometry_says(column):
+    for row in column.bevel:
+        assert row.tilt_deg == pytest.approx(math.degrees(math.atan((1 - 2 * row.bevel) / 6)))
+    assert column.bevel_cost_deg == pytest.approx(math.degrees(math.atan(1 / 6) - math.atan(0.88 / 6)))
+
+
+def test_the_smallest_knock_is_at_the_top_and_near_that_of_a_rigid_column(column):
+    (knock,) = column.knock
+    mass, width, height = 0.048, 0.02, 0.12  # kilograms and metres
+    rise = (math.hypot(width, height) - height) / 2
+    inertia = mass * (width**2 + height**2) / 3  # about the edge
+    assert knock.z > 5.5
+    assert knock.newton_seconds == pytest.approx(
+        math.sqrt(2 * inertia * mass * 9.81 * rise) / height, rel=0.25
+    )
+
+
+def test_joints_keep_their_figures_under_a_piece_that_leans():
+    corner = Edition.of("junior").pieces["green-corner"]
+    roof = Placed.at(corner, [[0, 0, 0], [0, 0, 1], [1, 0, 1]]).turned(
+        Rotation.from_euler("y", 45, degrees=True)
+    )
+    below = Scene([block((1, 1, 3)), block((3, 3, 1), (-1, -1, 3))])
+    found = lab(below.adding(landing(below, roof.moved_to((0.5, 0.5, 9)))), skip=SLOW_EXPERIMENTS)
+    assert all(row.tilt_deg is not None for row in found.forces)
+    ground = found.forces[0]
+    assert (ground.margin_mm, ground.tilt_deg) == pytest.approx((10, found.check.tilt_deg), abs=1e-3)

@@ -1,4 +1,4 @@
-"""Where level pieces could catch one another: upright faces that touch, and bevels that lie on bevels.
+"""Where level pieces could catch one another: upright faces that touch.
 
 These hold a hook or a peg. They push without friction, which would let a solver invent a squeeze.
 """
@@ -15,13 +15,13 @@ from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
 from sim.tower.collision import manifold
 from sim.tower.collision.contacts import Contact, near_pieces, pushing
-from sim.tower.tolerances import CARRIES, ROUNDING, SKIN
+from sim.tower.tolerances import ROUNDING, SKIN
 
 _FACING = -math.sqrt(0.5)  # the cosine between the normals of two faces that look at each other
 
 
 class Catch(Contact):
-    """A contact without friction. Between upright faces, `lower` is simply the earlier piece."""
+    """A contact without friction. Its `lower` is simply the earlier piece."""
 
     __slots__ = ()
 
@@ -87,23 +87,13 @@ def _upright(first: Placed, second: Placed, bevel: float) -> list[manifold.Touch
     return manifold.outlined(manifold.merged(found))
 
 
-def _on_bevels(first: Placed, second: Placed, bevel: float) -> list[manifold.Touch]:
-    """A piece that has sunk between two others, or into a groove, lies on their bevels."""
-    step = second.bottom - first.bottom
-    if not bevel or abs(step - round(step)) <= SKIN:
-        return []
-    touches = manifold.touches(first, second, bevel, within=2 * SKIN)
-    return [(patch, normal) for patch, normal in touches if CARRIES < abs(normal[2]) < 1 - ROUNDING]
-
-
 @lru_cache(maxsize=8192)
 def _between(first: Placed, second: Placed, bevel: float) -> list[Contact]:
     if not (first.level and second.level):
         return []  # all contacts of a leaning piece are ordinary ones
     if min(first.top, second.top) - max(first.bottom, second.bottom) <= SKIN:
         return []
-    touches = _upright(first, second, bevel) + _on_bevels(first, second, bevel)
-    return [pushing(patch, normal, Catch) for patch, normal in touches]
+    return [pushing(patch, normal, Catch) for patch, normal in _upright(first, second, bevel)]
 
 
 def catches_of(scene: Scene) -> list[Contact]:

@@ -1,6 +1,6 @@
 """Where pieces carry one another.
 
-Between level pieces only the flat parts of level faces count. Bare edges carry nothing, and upright faces
+Between level pieces the flat parts of level faces count. Bare edges carry nothing, and upright faces
 are a matter for `catches`: with friction on them, a solver could squeeze a block into mid-air.
 """
 
@@ -20,7 +20,7 @@ from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.tower.collision import manifold
 from sim.tower.collision.polygons import Polygon, area, hull, overlap
-from sim.tower.tolerances import BARE_EDGE_AREA, HEIGHT_DIGITS
+from sim.tower.tolerances import BARE_EDGE_AREA, CARRIES, HEIGHT_DIGITS, ROUNDING, SKIN
 
 TABLE = -1
 UP = (0.0, 0.0, 1.0)
@@ -111,7 +111,16 @@ def _between(first: Placed, second: Placed, bevel: float) -> list[Contact]:
         return [pushing(patch, normal) for patch, normal in manifold.touches(first, second, bevel)]
     found = [Contact(0, 1, patch, UP, True) for patch in _carried(first, second, bevel)]
     found += [Contact(1, 0, patch, UP, True) for patch in _carried(second, first, bevel)]
-    return found
+    return found + _on_bevels(first, second, bevel)
+
+
+def _on_bevels(first: Placed, second: Placed, bevel: float) -> list[Contact]:
+    """A level piece that has sunk between two others lies on their bevels."""
+    step = second.bottom - first.bottom
+    if not bevel or abs(step - round(step)) <= SKIN:
+        return []
+    touches = manifold.touches(first, second, bevel, within=2 * SKIN)
+    return [pushing(patch, normal) for patch, normal in touches if CARRIES < abs(normal[2]) < 1 - ROUNDING]
 
 
 def pushing(patch: tuple[Point, ...], normal: Point, kind: type[Contact] = Contact) -> Contact:

@@ -147,7 +147,7 @@ def level_contacts(
 ) -> int:
     """Fill `patches` and their `corners` (x, y, z), and give their number.
 
-    That is -1 if a piece leans or the arrays are full.
+    That is -1 if a piece leans or may lie on bevels, or if the arrays are full.
     It also fills in each piece's first row, and marks those that a neighbour at their side might catch.
     """
     about = np.empty((len(cubes), 4))
@@ -181,6 +181,8 @@ def level_contacts(
                         dx, dy = cubes[cube, X] - cubes[under, X], cubes[cube, Y] - cubes[under, Y]
                         if abs(rise) > 1 + TOUCH or dx * dx + dy * dy > _NEAR_SQUARED:
                             continue
+                        if bevel > 0 and SKIN < abs(rise) < 1 - SKIN:
+                            return -1
                         if abs(rise) < 1 - SKIN:
                             flanked[upper] = 1
                         if rise >= 1 - TOUCH and bare and about[under, _BARE_TOP] > 0:

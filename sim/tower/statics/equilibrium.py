@@ -402,9 +402,10 @@ def quickly(
 
     if len(scene.pieces) > _QUICK_PIECES:
         return None
-    sought = max(enough, MARGINAL)  # with less, upright faces would have a say
+    stop_below = float(stop_below)  # another type would be compiled anew
+    sought = max(float(enough), MARGINAL)  # with less, upright faces would have a say
     acceleration, needs_friction = quick_margin(
-        scene.cube_rows, len(scene.pieces), scene.bevel, float(scene.friction), sought, stop_below, slippery
+        scene.cube_rows, len(scene.pieces), scene.bevel, scene.friction, sought, stop_below, slippery
     )
     return None if acceleration == UNSURE else (min(acceleration, enough), needs_friction)
 
