@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from sim.bots.demo import demo as demo
     from sim.bots.playing import new_match as new_match
     from sim.bots.playing import play_game as play_game
+    from sim.draw.formats.datasets import Dataset as Dataset
+    from sim.draw.formats.datasets import dataset as dataset
     from sim.draw.formats.export import export as _export
     from sim.draw.paper.printing import save_pdf as save_pdf
     from sim.draw.paper.sheet import save_sheet as _save_sheet
@@ -123,6 +125,7 @@ _HOMES = {
     "draw.paper.sheet": ("save_sheet",),
     "draw.formats.export": ("export",),
     "draw.still.snapshots": ("Snapshot", "snapshot"),
+    "draw.formats.datasets": ("Dataset", "dataset"),
     "viewer.sandbox.start": ("view",),
     "viewer.play.start": ("play", "watch"),
 }
