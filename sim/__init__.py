@@ -61,12 +61,18 @@ if TYPE_CHECKING:
     from sim.search.hint import Hint as Hint
     from sim.search.resting import lower as _lower
     from sim.search.tallest import Tallest as Tallest
+    from sim.study.fitting.fit import Fit as Fit
+    from sim.study.fitting.fit import fit as fit
     from sim.study.frontier import Frontier as Frontier
     from sim.study.frontier import frontier as frontier
     from sim.study.lab import Lab as Lab
     from sim.study.lab import lab as _lab
+    from sim.study.runs.comparing import compare as compare
+    from sim.study.runs.scales import rescore as rescore
     from sim.study.runs.stats import replay_round as replay_round
     from sim.study.runs.stats import stats as stats
+    from sim.study.tournaments.tournament import Tournament as Tournament
+    from sim.study.tournaments.tournament import tournament as tournament
     from sim.tower.collision.hand import Hand as Hand
     from sim.tower.dynamics.push import Push as Push
     from sim.tower.dynamics.settle import Settled as Settled
@@ -126,6 +132,10 @@ _HOMES = {
     "draw.formats.export": ("export",),
     "draw.still.snapshots": ("Snapshot", "snapshot"),
     "draw.formats.datasets": ("Dataset", "dataset"),
+    "study.tournaments.tournament": ("Tournament", "tournament"),
+    "study.fitting.fit": ("Fit", "fit"),
+    "study.runs.comparing": ("compare",),
+    "study.runs.scales": ("rescore",),
     "viewer.sandbox.start": ("view",),
     "viewer.play.start": ("play", "watch"),
 }

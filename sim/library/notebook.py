@@ -1,16 +1,12 @@
 """How scenes, boards and results look in a notebook: a picture, a small table, or both side by side."""
 
 import base64
-import io
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import singledispatch
 from html import escape
-
-from PIL import Image
 
 from sim.game.puzzles import Puzzle
 from sim.game.rules import Game
+from sim.library.markup import FINE, beside, facts_html, html_of, image_html, rows_html
 from sim.parts.board import Board
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece, PieceSet
@@ -27,52 +23,15 @@ from sim.tower.verdict.check import Check
 from sim.tower.verdict.judge import Judgement
 
 _PICTURE, _PORTRAIT = (340, 400), 110  # pixels on the page
-_FINE = 2  # times as many are painted, for fine screens
 _SQUARE_PIXELS, _WIDEST_BOARD = 28, 420
-_CELL = "text-align:left;padding:2px 10px;vertical-align:top"
-
-
-@singledispatch
-def html_of(thing: object) -> str | None:
-    """None leaves the notebook to show the plain repr."""
-    return None
-
-
-def _beside(*parts: str) -> str:
-    blocks = "".join(f'<div style="max-width:34em">{part}</div>' for part in parts)
-    return f'<div style="display:flex;flex-wrap:wrap;gap:16px;align-items:flex-start">{blocks}</div>'
-
-
-def _cells(tag: str, values: Iterable[object]) -> str:
-    return "".join(f'<{tag} style="{_CELL}">{escape(str(value))}</{tag}>' for value in values)
-
-
-def _facts(facts: dict[str, object]) -> str:
-    """Those that are None are left out."""
-    rows = (
-        _cells("th", [name]) + _cells("td", [value]) for name, value in facts.items() if value is not None
-    )
-    return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
-
-
-def _rows(heads: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
-    body = "".join(f"<tr>{_cells('td', row)}</tr>" for row in rows)
-    return f"<table><tr>{_cells('th', heads)}</tr>{body}</table>"
-
-
-def _img(image: Image.Image, words: str) -> str:
-    file = io.BytesIO()
-    image.convert("RGB").save(file, "JPEG", quality=88)
-    data = base64.b64encode(file.getvalue()).decode()
-    return f'<img src="data:image/jpeg;base64,{data}" width="{image.width // _FINE}" alt="{escape(words)}">'
 
 
 def _picture(scene: Scene) -> str:
     from sim.draw.still.picture import picture
 
     width, height = _PICTURE
-    image = picture(scene, (_FINE * width, _FINE * height))
-    return _img(image, f"A scene of {counted(len(scene.pieces), 'piece')}")
+    image = picture(scene, (FINE * width, FINE * height))
+    return image_html(image, f"A scene of {counted(len(scene.pieces), 'piece')}")
 
 
 def _portrait(placed: Placed) -> str:
@@ -81,9 +40,9 @@ def _portrait(placed: Placed) -> str:
     from sim.draw.still.raster import paint
 
     item = piece_item(placed)
-    camera = Camera.framing(item.vertices, FROM_THE_SIDE, (_FINE * _PORTRAIT,) * 2, (12, 12, 12, 12))
-    camera = replace(camera, zoom=min(camera.zoom, _FINE * _SQUARE_PIXELS))  # so that small pieces look small
-    return _img(paint([item], camera, ("#ffffff", "#ffffff")), placed.name or "A piece")
+    camera = Camera.framing(item.vertices, FROM_THE_SIDE, (FINE * _PORTRAIT,) * 2, (12, 12, 12, 12))
+    camera = replace(camera, zoom=min(camera.zoom, FINE * _SQUARE_PIXELS))  # so that small pieces look small
+    return image_html(paint([item], camera, ("#ffffff", "#ffffff")), placed.name or "A piece")
 
 
 @html_of.register
@@ -115,7 +74,7 @@ def _piece(piece: Piece) -> str:
 
 @html_of.register
 def _pieces(pieces: PieceSet) -> str:
-    return _beside(*map(_piece, pieces))
+    return beside(*map(_piece, pieces))
 
 
 @html_of.register
@@ -126,12 +85,12 @@ def _placed(placed: Placed) -> str:
         "yaw": f"{placed.lie.yaw:z.1f}°",
         "lean": None if placed.level else f"{placed.lie.lean:.1f}°",
     }
-    return _beside(_portrait(placed), _facts(facts))
+    return beside(_portrait(placed), facts_html(facts))
 
 
 @html_of.register
 def _giraffe(giraffe: Giraffe) -> str:
-    return _rows(
+    return rows_html(
         ["gems", "from a height of"], ((n, counted(line, "cube")) for n, line in enumerate(giraffe.lines, 1))
     )
 
@@ -144,7 +103,7 @@ def _puzzle(puzzle: Puzzle) -> str:
         "level": puzzle.level,
         "best tower known": None if puzzle.best_height is None else counted(puzzle.best_height, "cube"),
     }
-    return _beside(_board(puzzle.board), _facts(facts))
+    return beside(_board(puzzle.board), facts_html(facts))
 
 
 def _judged(scene: Scene, judgement: Judgement) -> dict[str, object]:
@@ -158,7 +117,7 @@ def _judged(scene: Scene, judgement: Judgement) -> dict[str, object]:
 @html_of.register
 def _check(result: Check) -> str:
     facts = {"verdict": result.verdict, **_judged(result.scene, result)}
-    return _beside(_picture(result.scene), _facts(facts | {"balance": " ".join(describe.balance(result))}))
+    return beside(_picture(result.scene), facts_html(facts | {"balance": " ".join(describe.balance(result))}))
 
 
 @html_of.register
@@ -169,7 +128,7 @@ def _settled(result: Settled) -> str:
         "at rest": f"{'yes' if result.at_rest else 'not yet'}, after {result.seconds:.2f} s",
         "remark": result.remark or None,
     }
-    return _beside(_picture(result.scene), _facts(facts | _judged(result.scene, result)))
+    return beside(_picture(result.scene), facts_html(facts | _judged(result.scene, result)))
 
 
 @html_of.register
@@ -181,7 +140,7 @@ def _tallest(best: Tallest) -> str:
         "building order": ", ".join(map(best.scene.label, range(len(best.scene.pieces)))),
         "search": "cut short" if best.cut_short else None,
     }
-    return _beside(_picture(best.scene), _facts(facts))
+    return beside(_picture(best.scene), facts_html(facts))
 
 
 @html_of.register
@@ -195,13 +154,13 @@ def _lab(found: Lab) -> str:
 
     lines = [*describe.balance(found.check), *findings(found)]
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
-    return _beside(_picture(found.check.scene), f"<ul>{items}</ul>")
+    return beside(_picture(found.check.scene), f"<ul>{items}</ul>")
 
 
 @html_of.register
 def _frontier(found: Frontier) -> str:
     rows = ((row.tower, counted(row.height, "cube"), f"{row.tilt_deg:.1f}°") for row in found.rows)
-    return _beside(_board(found.board), _rows(["tower", "height", "tilt to spare at every step"], rows))
+    return beside(_board(found.board), rows_html(["tower", "height", "tilt to spare at every step"], rows))
 
 
 @html_of.register
@@ -212,4 +171,4 @@ def _game(game: Game) -> str:
     for seat, score in enumerate(game.scores):
         points = [places[seat].points for places in rounds]
         rows.append([game.setup.seats[seat].name, *points, score, "wins" if seat in game.winners else ""])
-    return _rows(heads, rows)
+    return rows_html(heads, rows)

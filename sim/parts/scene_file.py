@@ -88,10 +88,6 @@ def read_contents(text: str, pieces: PieceSet | None = None) -> Contents:
     return Contents(placed, board, edition, file.friction, cube_mm, file.note, file.bevel)
 
 
-def parse_scene(text: str, pieces: PieceSet | None = None) -> Any:  # until every caller has Scene.parse
-    return __import__("sim").Scene.parse(text, pieces)
-
-
 def read_rows(rows: list[PieceRow], box: PieceSet) -> tuple[Placed, ...]:
     """The placed pieces that `rows` describe. Names are looked up in `box`."""
     require_few_enough(len(rows))
@@ -201,7 +197,3 @@ def text_of(scene: Contents) -> str:
         head["bevel"] = scene.bevel
     rows = write_rows(scene.pieces, Edition.of(scene.edition.name).pieces)
     return "\n[[piece]]\n".join(map(_lines, [head, *rows]))
-
-
-def scene_text(scene: Any) -> str:  # until every caller has Scene.text
-    return str(scene.text())

@@ -73,6 +73,10 @@ def frontier(
     """Search for the tallest tower at each tilt in degrees, for at most `seconds` each.
 
     A tilt that an earlier tower bears already is passed over. Ctrl-C returns the towers found so far.
+
+    >>> two = sim.narrowed("junior", use="red-domino,blue-ell")
+    >>> [row.height for row in sim.frontier("x", two, tilts=[1]).rows]
+    [5]
     """
     board, edition = area_of(board, edition, box)
     found: list[Tallest] = []

@@ -79,7 +79,8 @@ def test_settle_saves_what_is_left(ubongo):
 
 
 def test_an_output_that_would_lose_something_is_refused(ubongo, tmp_path):
-    Scene.load("overhang-falls").save(path := tmp_path / "tower.toml")
+    path = tmp_path / "tower.toml"
+    Scene.load("overhang-falls").save(path)
     before = path.read_text()
     assert ubongo("settle", path, "--out", "tower.toml").refused("also an input")
     assert ubongo("settle", "missing.toml", "--out", path).refused("no such file")

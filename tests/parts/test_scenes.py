@@ -58,7 +58,8 @@ def test_a_scene_is_read():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_scene_as_people_save_it(tmp_path, encoding):
     typed = "# Zoë\n" + TEXT.upper().replace("RED-DOMINO", "Red domino").replace('"XX"', "“XX”")
-    (path := tmp_path / "scene.toml").write_bytes(typed.replace("\n", "\r\n").encode(encoding))
+    path = tmp_path / "scene.toml"
+    path.write_bytes(typed.replace("\n", "\r\n").encode(encoding))
     assert Scene.load(path) == Scene.parse(TEXT)
 
 
@@ -158,7 +159,8 @@ def test_every_shipped_scene_opens_and_says_what_it_shows():
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
-    (path := tmp_path / "kept.toml").write_text("old")
+    path = tmp_path / "kept.toml"
+    path.write_text("old")
     with pytest.raises(InputError, match="disk is full"), writing(path) as draft:
         draft.write_text("ne")
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))

@@ -16,7 +16,7 @@ from sim.draw.still.raster import paint
 from sim.parts.polycube import Floats
 from sim.study.experiments import ForceRow
 from sim.study.lab import Lab
-from sim.tower.statics.equilibrium import Joint
+from sim.tower.statics.joints import Joint
 from sim.tower.verdict.check import Check
 
 _MOST_LABELS = 14

@@ -20,7 +20,7 @@ from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.tower.collision import manifold
 from sim.tower.collision.polygons import Polygon, area, hull, overlap
-from sim.tower.tolerances import BARE_EDGE_AREA, CARRIES, HEIGHT_DIGITS, ROUNDING, SKIN
+from sim.tower.tolerances import BARE_EDGE_AREA, CARRIES, HEIGHT_DIGITS, LEVEL_NORMAL, ROUNDING, SKIN
 
 TABLE = -1
 UP = (0.0, 0.0, 1.0)
@@ -191,6 +191,21 @@ def with_all_above(pieces: set[int], contacts: list[Contact]) -> set[int]:
         if above <= pieces:
             return pieces
         pieces = pieces | above
+
+
+def footholds(contacts: list[Contact]) -> list[Contact]:
+    """The contacts that carry a piece which is pushed from the side, all the way down to the table."""
+    carrying = [contact for contact in contacts if contact.normal[2] > CARRIES]
+    pushed = set()
+    for contact in contacts:
+        if math.hypot(*contact.normal[:2]) > LEVEL_NORMAL:
+            pushed |= {contact.lower, contact.upper}
+    while True:
+        found = [contact for contact in carrying if contact.upper in pushed]
+        supports = {contact.lower for contact in found}
+        if supports <= pushed:
+            return found
+        pushed |= supports
 
 
 def among(pieces: set[int], contacts: Iterable[Contact]) -> list[Contact]:

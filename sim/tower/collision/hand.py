@@ -18,6 +18,12 @@ class Hand:
     """Standard deviations of a placing error: `slip` in cubes along x and y each, `twist` in degrees.
 
     0.02 cube and 1° is a very steady hand; 0.2 cube and 8° is a clumsy one.
+
+    >>> import numpy as np
+    >>> aim = sim.Scene.load("column").pieces[0]
+    >>> placed = sim.Hand(slip=0.1, twist=0).place(sim.Scene(), aim, np.random.default_rng(1))
+    >>> round(placed.position[0] - aim.position[0], 3)
+    0.035
     """
 
     slip: float = 0.05

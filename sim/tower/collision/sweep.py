@@ -11,8 +11,7 @@ from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
 from sim.tower.collision.squares import in_base as in_base
 from sim.tower.collision.sweep_kernel import deepest, first_touch
-from sim.tower.tolerances import EASED, ROUNDING, UNTANGLED_SHARE
-from sim.tower.tolerances import GRAZE as GRAZE
+from sim.tower.tolerances import EASED, GRAZE, ROUNDING, UNTANGLED_SHARE
 
 UP, DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
 _MOST_NUDGES = 6

@@ -12,52 +12,30 @@ from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from sim.parts import limits
-from sim.parts.boxes import TOUCH
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.tower.collision.catches import catches_of
-from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, groups, joined
+from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, footholds, groups, joined
 from sim.tower.collision.polygons import Point2, edges, hull
+from sim.tower.statics.joints import Joint, lone_joints, together
 from sim.tower.statics.linear_program import LinearProgram, Load
 from sim.tower.tolerances import (
-    CARRIES,
     EXACT,
     FRICTION_PRECISION,
-    LEVEL_NORMAL,
     MARGINAL,
+    MARGINAL_DEG,
     NEARLY_SLIDING,
     NEGLIGIBLE,
-    ON_THE_EDGE,
     ROUND_RIM,
     ROUNDING,
     SLIPPERY,
     SLIPPERY_SHARE,
 )
-from sim.tower.tolerances import MARGINAL_DEG as MARGINAL_DEG
 
 MANY = 12  # pieces, above which a linear program is worth taking trouble over
-_MOST_PAIRS = 400  # each pair of pieces that is tried as a lone joint costs a walk over all the others
 _QUICK_PIECES = 32  # the compiled code compares every two pieces
 _DIRECTIONS_BUDGET = 2000  # directions times pieces; it only ever cuts a large pile short
-
-
-class Joint(NamedTuple):
-    """A level patch that alone carries `pieces`."""
-
-    contact: Contact
-    load: Load
-    pieces: tuple[int, ...]
-    edges: list[tuple[float, float, float]]  # the centre of mass inside each edge, and the outward normal
-
-    @property
-    def lever(self) -> float:
-        """The height of the centre of mass above the patch. It is negative for a piece that hangs."""
-        return self.load.centre[2] - self.contact.points[0][2]
-
-    @property
-    def holds(self) -> bool:
-        return min(self.edges, default=(-1.0,))[0] >= -ON_THE_EDGE
 
 
 class Limit(NamedTuple):
@@ -97,17 +75,8 @@ def tipping_acceleration(stance: Polycube, bevel: float = 0.0) -> float:
     return min(edges(hull(foot), x, y))[0] / float(z)
 
 
-push_of, alone_bears = acceleration_of, tipping_acceleration  # until every caller has the new names
-
-
 def loads_of(scene: Scene, pieces: Iterable[int]) -> dict[int, Load]:
     return {n: Load(scene.pieces[n].mass, scene.pieces[n].position) for n in sorted(pieces)}
-
-
-def together(one: Load, other: Load) -> Load:
-    mass = one.mass + other.mass
-    x, y, z = ((a * one.mass + b * other.mass) / mass for a, b in zip(one.centre, other.centre, strict=True))
-    return Load(mass, (x, y, z))
 
 
 class Statics:
@@ -202,28 +171,8 @@ class Statics:
 
         Beyond `joints` it finds those under pieces that lean or share their load among themselves.
         """
-        found = {joint.contact: joint for joint in self.joints}
-        pairs: dict[tuple[int, int], list[Contact]] = defaultdict(list)
-        for contact in self._rest:
-            pairs[contact.lower, contact.upper].append(contact)
-        if len(pairs) > _MOST_PAIRS:
-            return found
-        for (lower, upper), between in pairs.items():
-            points = [point for contact in between for point in contact.points]
-            heights = [z for _, _, z in points]
-            if max(heights) - min(heights) > TOUCH or any(c.normal[2] < 1 - LEVEL_NORMAL for c in between):
-                continue
-            others = [contact for contact in self._rest if (contact.lower, contact.upper) != (lower, upper)]
-            carried = joined([upper], others)
-            if lower in carried or any(c.lower == TABLE and c.upper in carried for c in others):
-                continue
-            load = reduce(together, (self._loads[piece] for piece in sorted(carried)))
-            outline = hull(point[:2] for point in points)
-            if len(outline) > 2:
-                patch = between[0]._replace(points=tuple((x, y, heights[0]) for x, y in outline))
-                pieces = tuple(sorted(self._with_their_loads(carried)))
-                found |= dict.fromkeys(between, Joint(patch, load, pieces, edges(outline, *load.centre[:2])))
-        return found
+        peeled = {joint.contact: joint for joint in self.joints}
+        return peeled | lone_joints(self._rest, self._loads, self._carried)
 
     def falling(self) -> set[int]:
         """The pieces that start to move at once."""
@@ -333,22 +282,8 @@ class Statics:
         if self.friction <= SLIPPERY or not self._loads:
             return False
         slippery = Statics(replace(self._scene, friction=SLIPPERY), self.pieces, self.contacts)
-        slippery._rough = dict.fromkeys(self._footholds(), self.friction)
+        slippery._rough = dict.fromkeys(footholds(self._rest), self.friction)
         return not slippery.bears(tilt_of(SLIPPERY_SHARE * min(acceleration, SLIPPERY)))
-
-    def _footholds(self) -> list[Contact]:
-        """The contacts that carry a piece which is pushed from the side, down to the table."""
-        carrying = [contact for contact in self._rest if contact.normal[2] > CARRIES]
-        pushed = set()
-        for contact in self._rest:
-            if math.hypot(*contact.normal[:2]) > LEVEL_NORMAL:
-                pushed |= {contact.lower, contact.upper}
-        while True:
-            footholds = [contact for contact in carrying if contact.upper in pushed]
-            supports = {contact.lower for contact in footholds}
-            if supports <= pushed:
-                return footholds
-            pushed |= supports
 
     def surely_bears(self, tilt_deg: float) -> bool:
         """Whether it `bears` the tilt, and does not need friction for that."""

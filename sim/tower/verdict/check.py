@@ -28,6 +28,10 @@ class Check(Judgement):
     `tilt_deg` is how far the table can tilt in the worst direction, which is downhill `toward_deg`
     anticlockwise from +x (None if every direction is as bad). The tower then `gives` way at `weakest`,
     and the pieces in `first_to_go` move. All of these are None or empty for a tower that falls.
+
+    >>> result = sim.check("hook")
+    >>> result.verdict, result.caught, result.gives
+    ('stands', True, 'tip')
     """
 
     verdict: Literal["stands", "marginal", "falls"]
@@ -86,7 +90,13 @@ def _statics(scene: Scene, judgement: Judgement, contacts: list[Contact]) -> Sta
 
 
 def check(scene: Scene, giraffe: Giraffe | None = None) -> Check:
-    """Judge base, height and balance. A spare piece elsewhere on the table has no say in any of them."""
+    """Judge base, height and balance. A spare piece elsewhere on the table has no say in any of them.
+
+    >>> round(sim.check("column").tilt_deg, 2)
+    9.46
+    >>> sim.check("overhang-falls").falling
+    (1,)
+    """
     contacts = contacts_of(scene)
     judgement = judge(scene, giraffe, contacts)
     statics = _statics(scene, judgement, contacts)

@@ -196,11 +196,13 @@ def test_what_goes_and_the_smallest_slide_that_saves_it():
 
 
 def test_a_saving_slide_always_saves():
-    results = [result for seed in range(8) if (result := check(dropped(seed, 3))).saving_slide]
+    results = [check(dropped(seed, 3)) for seed in range(8)]
+    results = [result for result in results if result.saving_slide]
     assert len(results) >= 3
     for result in results:
         slide = result.saving_slide
-        (saved := moved(result.scene, slide.piece, slide.dx, slide.dy)).require_possible()
+        saved = moved(result.scene, slide.piece, slide.dx, slide.dy)
+        saved.require_possible()
         assert check(saved).verdict == "stands"
         assert check(moved(result.scene, slide.piece, 0.9 * slide.dx, 0.9 * slide.dy)).verdict != "stands"
 
