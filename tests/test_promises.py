@@ -150,7 +150,7 @@ def test_stored_choices_open(tmp_path, monkeypatch):
     monkeypatch.setenv("UBONGO_HOME", str(tmp_path))
     memory = Memory()
     setup = memory.choices.setup(0)
-    assert (memory.trouble, setup.kind, setup.level, setup.seats[1].bot) == ("", "family", 2, "expert")
+    assert (memory.trouble, setup.kind, setup.level, setup.seats[1].bot) == (None, "family", 2, "expert")
     assert (setup.seats[0].name, setup.seats[0].hourglass) == ("Zoë", 120)
 
 

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable
 
+from sim.match.moves import Move
+from sim.match.turn import Turn
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
@@ -13,11 +15,15 @@ _SNAP = 1.1  # squares from where a tile is held to where it may land
 
 
 class TileHand:
-    """Places are in squares on the card. In easy mode a tile turns by itself to fit where it is held."""
+    """Places are in squares on the card. In easy mode a tile turns by itself to fit where it is held.
 
-    def __init__(self, scene: Scene, easy: bool, on_change: Callable[[Scene], object]) -> None:
-        self.scene, self.easy, self.on_change = scene, easy, on_change
-        self.stances = {piece: piece.shape for piece in scene.edition.pieces}
+    `play` makes a move, and is the turn's own unless a match has to hear of it. Whatever the turn refuses
+    raises `IllegalMove` here.
+    """
+
+    def __init__(self, turn: Turn, easy: bool, play: Callable[[Move], object] | None = None) -> None:
+        self._turn, self.easy, self._play = turn, easy, play or turn.play
+        self.stances = {piece: piece.shape for piece in turn.pieces}
         self.held: Piece | None = None
         self.ghost: Placed | None = None
         self.at = (-100.0, -100.0)  # of the held tile's centroid
@@ -25,19 +31,25 @@ class TileHand:
         self._pointer = self.at
         self._choice = 0
 
+    @property
+    def scene(self) -> Scene:
+        return self._turn.scene
+
     def tile_at(self, x: float, y: float) -> Placed | None:
         cell = math.floor(x), math.floor(y), 0
         return next((placed for placed in self.scene.pieces if cell in placed.cells), None)
 
     def take(self, piece: Piece) -> None:
         """From beside the card, or off it without a jump."""
-        self.held, self._grip, self._choice = piece, (0.0, 0.0), 0
-        for n, placed in enumerate(self.scene.pieces):
+        grip = 0.0, 0.0
+        for index, placed in enumerate(self.scene.pieces):
             if placed.piece == piece:
-                self.stances[piece] = placed.lie.stance
                 if self.tile_at(*self._pointer) is placed:
-                    self._grip = placed.position[0] - self._pointer[0], placed.position[1] - self._pointer[1]
-                self._change(self.scene.without(n))
+                    grip = placed.position[0] - self._pointer[0], placed.position[1] - self._pointer[1]
+                self._play(Move.take(index))
+                self.stances[piece] = placed.lie.stance
+                break
+        self.held, self._grip, self._choice = piece, grip, 0
         self._aim()
 
     def point(self, x: float, y: float) -> None:
@@ -50,6 +62,15 @@ class TileHand:
         self._choice += quarters
         for _ in range(quarters % 4):
             self._move(lambda x, y: (y, -x))
+
+    def turns_to(self, placed: Placed) -> int | None:
+        """The quarter turns after which that tile would lie like `placed`, or None if it must be flipped."""
+        stance = self.stances[placed.piece]
+        for quarters in range(4):
+            if stance == placed.lie.stance:
+                return quarters
+            stance = Polycube.of((y, -x, 0) for x, y, _ in stance.cells)
+        return None
 
     def flip(self) -> None:
         self._choice += 1
@@ -82,10 +103,13 @@ class TileHand:
     def put_back(self) -> None:
         self.held = self.ghost = None
 
-    def lay(self, placed: Placed) -> None:
-        self.put_back()
-        self._change(self.scene.adding(placed))
+    def let_go(self) -> bool:
+        """Lay the held tile where its ghost is, and say whether it had one."""
+        if self.ghost is None:
+            return False
+        self.lay(self.ghost)
+        return True
 
-    def _change(self, scene: Scene) -> None:
-        self.scene = scene
-        self.on_change(scene)
+    def lay(self, placed: Placed) -> None:
+        self._play(Move.put(placed))
+        self.put_back()

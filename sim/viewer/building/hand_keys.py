@@ -22,10 +22,15 @@ def twists(name: str) -> bool:
     return name in _TWISTS
 
 
+def turning_axes(camera: Camera) -> dict[str, Floats]:
+    """The axis about which each key turns a piece by a quarter."""
+    right, away = camera.grid_axes
+    return {"left": -_UP, "right": _UP, "up": -right, "down": right, "z": -away, "x": away}
+
+
 def work(aim: Aim, name: str, camera: Camera) -> bool:
     """Act on a key, and say whether it was one of these."""
-    right, away = camera.grid_axes
-    axes = {"left": -_UP, "right": _UP, "up": -right, "down": right, "z": -away, "x": away}
+    axes = turning_axes(camera)
     held_down, _, last = name.rpartition("+")
     way = way_of(last, camera)
     if name in ("space", "shift+space") or (name in axes and aim.easy):

@@ -41,13 +41,6 @@ class Site:
     Whoever owns the turn advances it. `play` makes the hand's moves, if not on the turn itself.
     """
 
-    def __new__(cls, turn: object, *_more: object, **_named: object) -> "Site":
-        if isinstance(turn, Scene):
-            from importlib import import_module
-
-            return object.__new__(import_module("sim.viewer.building.old_site").OldSite)  # type: ignore[no-any-return]
-        return object.__new__(cls)
-
     def __init__(
         self,
         turn: Turn,

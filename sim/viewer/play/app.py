@@ -1,120 +1,211 @@
-"""An evening of games in one window: which screen follows which."""
+"""Which screen follows which."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
+from sim.game.box import Box, is_box_file
+from sim.game.grading import worked_out
 from sim.game.kinds import new_game
-from sim.game.rules import Game
-from sim.game.setup import Kind
+from sim.game.piles import TooFewBoards, shuffled_piles
+from sim.game.rulebooks import Kind
+from sim.game.rules import Game, Piles
+from sim.game.setup import Seat, Setup
+from sim.parts.errors import InputError
+from sim.parts.language import _, ngettext
+from sim.parts.scene import Scene
 from sim.viewer.play import guide
-from sim.viewer.play.choices import Memory
+from sim.viewer.play.album import Album
+from sim.viewer.play.evening import Evening
 from sim.viewer.play.junior import JuniorRound
 from sim.viewer.play.menu import Menu
 from sim.viewer.play.mini import MiniRound
+from sim.viewer.play.players import YOU
+from sim.viewer.play.preparing import Preparing
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.play.sounds import Speaker
 from sim.viewer.play.winners import Winners
 from sim.viewer.ui.dialog import Answer, Dialog
-from sim.viewer.ui.window import Screen, Window
+from sim.viewer.ui.window import Window
 
 
 def _fresh_seed() -> int:
     return secrets.randbits(31)
 
 
-class Evening:
-    """`seeds` shuffles each new game."""
+class App(Evening):
+    """`seeds` shuffles each new game. The sandbox and the host are loaded only when they are opened."""
 
     def __init__(self, window: Window, seeds: Callable[[], int] = _fresh_seed) -> None:
-        self.window, self.seeds = window, seeds
-        self.memory, self.speaker = Memory(), Speaker()
-        self.choices = self.memory.choices
+        super().__init__(window)
+        self.seeds = seeds
         self.first_path: Path | None = None  # where the user wants the next game saved
 
-    def sound(self, name: str) -> None:
-        if not self.choices.muted:
-            self.speaker.play(name)
-
-    def mute(self) -> None:
-        self.choices.muted = not self.choices.muted
-        self.memory.keep()
-
-    def show(self, screen: Screen) -> None:
-        self.window.show(screen)
-        self.window.notify("", 0)
-        screen.update(0)
-
     def menu(self, kind: Kind | None = None) -> None:
-        self.window.worker.stop()  # a simulated player may be deep in a turn that nobody will see
         self.show(Menu(self, kind or self.choices.kind))
-        if trouble := self.memory.trouble:
-            self.memory.trouble = ""
-            self.window.ask(Dialog("About your choices", trouble, width=700))
+        self.tell_troubles()
+
+    def _when_ready(self, then: Callable[[], object]) -> None:
+        if self.warm_up.window_ready:
+            then()
+        else:
+            self.show(Preparing(self, [], lambda _nothing: then(), self._cannot_start))
+
+    def _cannot_start(self, error: Exception) -> None:
+        self.menu()
+        self.window.ask(Dialog(_("The game cannot start"), str(error), width=760, icon="warning"))
+
+    def _chosen_setup(self) -> Setup | None:
+        """None, after saying why, if the chosen box cannot be read or played with."""
+        try:
+            return self.choices.setup(self.seeds(), self.box())
+        except InputError as error:
+            ours = Answer(_("Play with our boards"), self._start_without_box, "primary", "boards")
+            answers = Answer(_("Back"), icon="back"), ours
+            self.window.ask(Dialog(_("This box cannot be used"), str(error), answers, width=760, icon="box"))
+            return None
+
+    def _start_without_box(self) -> None:
+        self.choices.box = None
+        self.start()
+
+    def shuffle(self, setup: Setup, then: Callable[[Setup, Piles], object]) -> None:
+        """A user's own boards are worked out behind the picture with progress, one after another."""
+        box = setup.own_box
+        if box == Box.of(None):
+            then(setup, shuffled_piles(setup))
+            return
+        editions = {setup.edition_of(seat).name for seat in range(len(setup.seats))}
+        calls: list[Callable[[], Any]] = [
+            partial(worked_out, puzzle, box.edition(puzzle.edition))
+            for puzzle in box.puzzles
+            if puzzle.edition in editions
+        ]
+        calls.append(partial(shuffled_piles, setup))
+        self.show(Preparing(self, calls, partial(then, setup), partial(self._cannot_shuffle, setup, then)))
+
+    def _cannot_shuffle(self, setup: Setup, then: Callable[[Setup, Piles], object], error: Exception) -> None:
+        if not isinstance(error, TooFewBoards):
+            self._cannot_start(error)
+            return
+
+        def changed(**changes: object) -> Callable[[], None]:
+            return partial(self.shuffle, msgspec.structs.replace(setup, **changes), then)
+
+        answers = [Answer(_("Back"), icon="back")]
+        if error.most_rounds:
+            fewer = ngettext("Play {n} round", "Play {n} rounds", error.most_rounds).format(
+                n=error.most_rounds
+            )
+            answers.append(Answer(fewer, changed(rounds=error.most_rounds), icon="short"))
+        answers.append(Answer(_("Fill up from ours"), changed(fill_up=True), "primary", "boards"))
+        text = _("This game needs {needed} boards, and your box has {found}.")
+        self.menu()
+        text = text.format(needed=error.needed, found=error.found)
+        self.window.ask(Dialog(_("Too few boards"), text, answers, width=700, icon="box"))
 
     def start(self) -> None:
-        """The chosen game, after a practice round for someone who has never had one."""
-        game = new_game(self.choices.setup(self.seeds()))
-        people = any(seat.bot is None for seat in game.setup.seats)
-        if people and guide.lesson_of(game.setup.kind) not in self.choices.practised:
-            self.practise(partial(self.play, game))
-        else:
-            self.play(game)
+        setup = self._chosen_setup()
+        if setup is not None:
+            self.shuffle(setup, self._begin)
 
-    def practise(self, then: Callable[[], object]) -> None:
-        def afterwards() -> None:
-            self.choices.practised = sorted({*self.choices.practised, guide.lesson_of(self.choices.kind)})
-            self.memory.keep()
+    def _begin(self, setup: Setup, piles: Piles) -> None:
+        people = [seat for seat in setup.seats if seat.bot is None]
+        self._teach(setup, people, set(self.choices.practised), partial(self.play, new_game(setup, piles)))
+
+    def practise(self) -> None:
+        setup = self.choices.setup(0)
+        people = [seat for seat in setup.seats if seat.bot is None] or [Seat(YOU, easy=True)]
+        self._teach(setup, people, set(), self.menu)
+
+    def _teach(
+        self, setup: Setup, people: Sequence[Seat], known: set[str], then: Callable[[], object]
+    ) -> None:
+        """A guided round for each person whose way of playing has something that is not `known` yet."""
+        pupil = next((seat for seat in people if guide.lessons_of(setup, seat) - known), None)
+        if pupil is None:
             then()
+            return
+        lessons = guide.lessons_of(setup, pupil)
 
-        self.go_on(Sitting(guide.practice_game(self.choices.setup(0)), after_practice=afterwards))
+        def afterwards() -> None:
+            self.choices.practised = sorted({*self.choices.practised, *lessons})
+            self.memory.keep()
+            self._teach(setup, people, known | lessons, then)
+
+        self._when_ready(
+            partial(self.go_on, Sitting.practised(guide.practice_game(setup, pupil), afterwards))
+        )
 
     def play(self, game: Game, path: Path | None = None) -> None:
-        sitting = Sitting(game, path or self.first_path, number=len(game.finished_rounds))
-        self.first_path = None
-        self.go_on(sitting)
-        self.save(sitting)
+        def sit_down() -> None:
+            sitting = Sitting.played(game, path or self.first_path)
+            self.first_path = None
+            self.go_on(sitting)
+            self.save(sitting)
+
+        self._when_ready(sit_down)
 
     def play_again(self, game: Game) -> None:
-        self.play(new_game(msgspec.structs.replace(game.setup, seed=self.seeds())))
+        setup = msgspec.structs.replace(game.setup, seed=self.seeds())
+        self.shuffle(setup, lambda setup, piles: self.play(new_game(setup, piles)))
 
     def watch(self, game: Game) -> None:
-        self.go_on(Sitting(game, watching=True))
+        self._when_ready(partial(self.go_on, Sitting(game)))
 
     def go_on(self, sitting: Sitting) -> None:
-        """To the next round, or after the last one to the winners."""
-        if sitting.number and sitting.last_round:
-            sitting.after_practice() if sitting.after_practice else self.show(Winners(self, sitting))
-            return
-        if not (sitting.watching or sitting.game.in_round):
-            sitting.game.deal()
-        self.show_round(sitting, sitting.number + 1)
+        if not (sitting.number and sitting.last_round):
+            if sitting.match is not None and not sitting.game.in_round:
+                sitting.match.deal()
+            self.show_round(sitting, sitting.number + 1)
+        elif sitting.after_practice is not None:
+            sitting.after_practice()
+        else:
+            self.show(Winners(self, sitting))
 
     def show_round(self, sitting: Sitting, number: int) -> None:
         sitting.number = number
-        self.show((MiniRound if sitting.mini else JuniorRound)(self, sitting))
+        self.show(MiniRound(self, sitting) if sitting.game.setup.flat else JuniorRound(self, sitting))
 
-    def save(self, sitting: Sitting) -> None:
-        """A failure is told once. The game goes on, and each round tries again."""
-        told = sitting.unsaved
-        sitting.save()
-        if sitting.unsaved and not told:
-            self.window.ask(
-                Dialog("The game is not saved", f"{sitting.unsaved}\nYou can play on.", width=700)
-            )
+    def open_album(self) -> None:
+        def open_tower(scene: Scene) -> None:
+            self._open_sandbox(scene, partial(self.show, album))
 
-    def may_leave(self, sitting: Sitting, leave: Callable[[], object]) -> bool:
-        """Whether nothing would be lost. Otherwise it asks, and calls `leave` if the player insists."""
-        if sitting.unsaved:
-            sitting.save()
-        if sitting.unsaved:
-            answers = Answer("Stay", None, "primary"), Answer("Leave anyway", leave, "danger")
-            self.window.ask(Dialog("The game is not saved", sitting.unsaved, answers, width=700))
-        return not sitting.unsaved
+        album = Album(self, open_tower)
+        self.show(album)
+        self.tell_troubles()
 
-    def leave_for(self, sitting: Sitting, leave: Callable[[], object]) -> None:
-        if self.may_leave(sitting, leave):
-            leave()
+    def build_freely(self) -> None:
+        from sim.viewer.sandbox.start import empty_scene
+
+        box = Box.of(self.box())
+        self._open_sandbox(empty_scene(box), self.menu, box)
+
+    def _open_sandbox(self, scene: Scene, back: Callable[[], object], box: Box | None = None) -> None:
+        from sim.viewer.sandbox.screen import Sandbox
+
+        self._when_ready(lambda: self.show(Sandbox(self.window, scene, back=back, box=box)))
+
+    def draw_boards(self) -> None:
+        from sim.viewer.sandbox.box_editor import BoxEditor
+
+        def back(path: Path | None) -> None:
+            if path is not None:
+                self.choices.box = str(path.resolve())
+            self.menu()
+
+        chosen = None if self.choices.box is None else Path(self.choices.box)
+        self.show(BoxEditor(self.window, back, chosen if chosen and is_box_file(chosen) else None))
+
+    def play_together(self) -> None:
+        from sim.viewer.hosting.screen import open_hosting
+
+        def host(setup: Setup, piles: Piles) -> None:
+            self._when_ready(partial(open_hosting, self.window, setup, self.menu, piles))
+
+        setup = self._chosen_setup()
+        if setup is not None:
+            self.shuffle(setup, host)

@@ -1,100 +1,108 @@
 """The best known tower of a board, built one piece at a time."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.draw.models import look
-from sim.draw.still.captions import counted
+from sim.parts.language import _
 from sim.viewer.building import scenery
 from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
+from sim.viewer.play.round import Round
+from sim.viewer.play.screen import GameScreen
 from sim.viewer.ui.dialog import Answer
-from sim.viewer.ui.widgets import MUTED, Ui
-from sim.viewer.ui.window import Screen
-
-if TYPE_CHECKING:
-    from sim.viewer.play.round import Round
+from sim.viewer.ui.widgets import ACCENT, MUTED, Ui, style_of
 
 _STEP = 1.4  # seconds
+_SLOWED = 3.0  # times, so that one can see where a piece goes
+_ANGLES = (18.0, 24.0)
+_PANEL = 290  # units across
 
 
-class BestTower(Screen):
+class BestTower(GameScreen):
     """It builds by itself until the player steps by hand."""
 
-    def __init__(self, round_: "Round", seats: list[int], seat: int) -> None:
-        super().__init__(round_.window)
+    def __init__(self, round_: Round, seats: list[int], seat: int) -> None:
+        super().__init__(round_.evening)
         self.round, self.seats, self.camera = round_, seats, Camera()
-        self.camera.look((18.0, 24.0))
+        self.camera.home = _ANGLES
+        self.camera.look(_ANGLES)
         self._choose(seat)
 
     def _choose(self, seat: int) -> None:
         self.seat, self.puzzle = seat, self.round.places[seat].puzzle
         tower = self.puzzle.tower
         assert tower is not None
-        self.whole = Site(tower)
-        self.place = Site(tower.with_pieces(()), giraffe=self.round.setup.scale)
+        self.whole = Site.of(tower)
+        self.site = Site.of(tower.with_pieces(()), giraffe=self.round.setup.scale)
         self._wait: float | None = _STEP / 2
 
     @property
     def laid(self) -> int:
-        return len(self.place.scene.pieces)
+        return len(self.site.scene.pieces)
+
+    @property
+    def steps(self) -> int:
+        return len(self.whole.scene.pieces)
 
     def _step(self, by: int) -> None:
         self._wait, tower = None, self.whole.scene
-        if 0 <= self.laid + by <= len(tower.pieces):
-            scene = tower.with_pieces(tower.pieces[: self.laid + by])
-            self.place.lay(scene, let_go=False) if by > 0 else self.place.set_scene(scene)
-            self.round.evening.sound("lay")
+        if 0 <= self.laid + by <= self.steps:
+            self.site.show(tower.with_pieces(tower.pieces[: self.laid + by]))
+            self.evening.sound("lay")
 
     def update(self, seconds: float) -> None:
-        if self._wait is not None and self.laid < len(self.whole.scene.pieces):
+        if self._wait is not None and self.laid < self.steps:
             self._wait -= seconds
             if self._wait <= 0:
                 self._step(1)
                 self._wait = _STEP
-        self.place.update(seconds / 3)  # slowly enough to see where the piece goes
+        self.site.update(seconds / _SLOWED)
         ui, bounds = self.window.ui, self.whole.bounds
         bounds[1] = np.maximum(bounds[1], scenery.foot_at(self.whole))
-        bounds[1, 2] = max(self.place.bounds[1, 2], 6) + 2 * (self.laid == len(self.whole.scene.pieces))
+        bounds[1, 2] = max(self.site.bounds[1, 2], 6)
         self.camera.window = ui.rect
-        self.camera.free = Rect(320, hud.GAP, ui.rect.width - 640, hud.floor_of(ui) - 90)
+        self.camera.free = Rect(_PANEL + 20, hud.GAP, ui.rect.width - _PANEL - 160, hud.floor_of(ui) - 110)
         self.camera.keep_in_sight(bounds)
         self.camera.update(seconds, self.window.keys_down)
 
     def draw(self, ui: Ui) -> None:
-        foot, judged, steps = scenery.foot_at(self.whole), self.place.judgement, len(self.whole.scene.pieces)
-        items = [*self.place.items(), scenery.table_for([self.whole], foot)]
-        items += scenery.measuring(self.whole, self.round.setup.scale)[: 1 + (self.laid == steps)]
-        self.window.stage.show(self.camera, items)
-        ui.panel(card := Rect(hud.GAP, hud.GAP, 300, 150 + 46 * len(self.seats) * (len(self.seats) > 1)))
-        ui.label(row := Rect(card.x + 16, card.y + 14, 268, 30), "The best known tower", 20, bold=True)
-        height = counted(round(self.whole.judgement.height, 1), "cube")
-        ui.label(row.moved(0, 30), f"Board {self.puzzle.id}: {height} high", 15, MUTED)
-        ui.label(row.moved(0, 66), f"Piece {self.laid} of {steps}", 18, look.CARD, bold=True)
-        now = f"Now {counted(round(judged.height, 1), 'cube')} high" if judged.base_ok else "First the base"
-        ui.label(row.moved(0, 92), now, 15)
-        for n, seat in enumerate(self.seats if len(self.seats) > 1 else ()):
-            rect, name = row.moved(0, 132 + 46 * n)._replace(height=40), self.round.sitting.names[seat]
-            whose = "Your board" if name == "You" else f"{hud.in_sentence(name)}’s board"
-            ui.button(rect, whose, partial(self._choose, seat), "primary" if seat == self.seat else "plain")
-        hud.button_bar(
-            ui,
-            [
-                Answer("◀ Piece off", partial(self._step, -1) if self.laid else None),
-                Answer("Piece on ▶", partial(self._step, 1) if self.laid < steps else None),
-                Answer("Back to the game", self._back, "primary"),
-            ],
-        )
-        ui.help_bar(
-            [("← →", "step"), ("Drag", "look around"), ("Scroll", "zoom"), ("Esc", "back to the game")]
-        )
+        giraffe, *line = scenery.measuring(self.whole, self.round.setup.scale)
+        items = [*self.site.items(), scenery.table_for([self.whole], scenery.foot_at(self.whole)), giraffe]
+        self.window.stage.show(self.camera, items + line if self.laid == self.steps else items)
+        self._draw_panel(ui)
+        answers = [
+            Answer(_("Piece off"), partial(self._step, -1) if self.laid else None, icon="lift"),
+            Answer(_("Piece on"), partial(self._step, 1) if self.laid < self.steps else None, icon="lower"),
+            Answer(_("Back to the game"), self._back, "primary", "back"),
+        ]
+        hud.button_bar(ui, answers)
+        ui.help_bar([("← →", _("step")), (_("Drag"), _("look around")), (_("Scroll"), _("zoom"))])
+
+    def _draw_panel(self, ui: Ui) -> None:
+        card = Rect(hud.GAP, hud.GAP, _PANEL, 240 if len(self.seats) > 1 else 168)
+        ui.panel(card, radius=18)
+        ui.icon(Rect(card.x + 8, card.y + 10, 64, 64), "best")
+        row = Rect(card.x + 78, card.y + 12, card.width - 88, 30)
+        title = _("Best known tower")
+        ui.label(row, title, ui.fitting(title, row.width, 19, True), bold=True)
+        ui.label(row.moved(0, 28), hud.height_text(self.whole.judgement.height), 17, MUTED)
+        row = Rect(card.x + 16, card.y + 88, card.width - 32, 30)
+        ui.label(row, _("Piece {n} of {all}").format(n=self.laid, all=self.steps), 19, ACCENT, bold=True)
+        judged = self.site.judgement
+        now = _("Now {height}").format(height=hud.height_text(judged.height))
+        ui.label(row.moved(0, 32), now if judged.base_ok else _("First the base"), 17)
+        if len(self.seats) > 1:
+            cells = Rect(row.x, card.bottom - 78, row.width, 64).columns(4, 4)
+            for rect, seat in zip(cells, self.seats, strict=False):
+                sitting, style = self.round.sitting, style_of(seat == self.seat)
+                face = ui.button(rect, "", partial(self._choose, seat), style, tip=sitting.name(seat))
+                ui.face(face.inset(3), sitting.face(seat))
 
     def _back(self) -> None:
-        self.round.evening.show(self.round)
+        self.evening.show(self.round)
 
     def pointer(self, event: Pointer) -> None:
         self.camera.pointer(event)
@@ -106,6 +114,7 @@ class BestTower(Screen):
             self._back()
         else:
             self.camera.key(name)
+            super().key(name)
 
     def closing(self) -> bool:
         return self.round.closing()

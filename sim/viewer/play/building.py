@@ -1,104 +1,119 @@
-"""A person's turn in Junior: the hand at its place, what the rules hear of it, and the hint on the board."""
+"""A person's turn in Junior: the hand at its site, the hint on the board, and what to do next."""
 
-from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 import numpy as np
 
 from sim.draw.models import look
 from sim.draw.models.model import Item
-from sim.draw.still.captions import counted
-from sim.match.raycast import pick
+from sim.match.moves import Move
+from sim.match.raycast import Ray, piece_under
 from sim.parts.errors import IllegalMove
-from sim.parts.scene import Scene
-from sim.tower.collision.contacts import TABLE
+from sim.parts.language import _, decimal
+from sim.parts.placed import Placed
 from sim.tower.collision.sweep import eased_in
 from sim.viewer.building import tray
 from sim.viewer.building.controls import Controls
+from sim.viewer.building.site import Site
+from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.gl.stage import shifted, tinted
 from sim.viewer.play import guide, hud
+from sim.viewer.play.hinting import Hinting
+from sim.viewer.play.round import Round
+from sim.viewer.play.tabletop import is_falling
 from sim.viewer.ui.dialog import Answer, Dialog
-from sim.viewer.ui.widgets import BAD, GOOD, WARN, Ui
+from sim.viewer.ui.widgets import BAD, GOOD, WARN, Action, Ui
 
-if TYPE_CHECKING:
-    from sim.viewer.play.junior import JuniorRound
+SIDE = 104  # units across the hourglass on the left, and the buttons on the right
 
 
 class Building:
-    def __init__(self, round_: "JuniorRound", seat: int) -> None:
-        self.round, self.seat, self.game = round_, seat, round_.game
-        self.place = round_.top.places[seat]
-        self.place.on_change = self._changed
-        self.controls = Controls(round_.window, round_.camera, self.place)
-        self.hourglass = round_.setup.hourglass_of(seat)
-        self._base_ok, self._steady = False, True
-        self._shown: tuple[object, list[Item]] = (None, [])
+    def __init__(self, round_: Round, seat: int, site: Site, camera: Camera, hinting: Hinting) -> None:
+        self.round, self.seat, self.site, self.camera, self.hinting = round_, seat, site, camera, hinting
+        self.window, self.holding = round_.window, site.holding
+        self.controls = Controls(round_.window, camera, site)
+        self._pieces, self._gems = len(site.scene.pieces), site.judgement.gems
+        self._on_hint = False  # a click would lay the hint's piece
+        self._shown: tuple[Placed | None, list[Item]] = (None, [])
 
-    def _changed(self, scene: Scene) -> None:
-        self.round.forget_hint()
-        # A table caught in mid-fall may have pieces a hair inside one another. `hand_in` makes up for it.
-        with suppress(IllegalMove):
-            self.game.lay(self.seat, round(self.round.clock, 3), scene)
-        base_ok = bool(self.place.judgement.base_ok)
-        if self.place.hand is None:
-            self.round.evening.sound("base" if base_ok and not self._base_ok else "lay")
-        self._base_ok = base_ok
-
-    def hand_in(self) -> None:
-        """Give the rules the table as it has come to rest."""
-        at, rested = round(self.round.clock, 3), self.place.scene
-        try:
-            if rested.spares != self.game.places[self.seat].scene.spares:  # a piece rolled off the table
-                self.game.lay(self.seat, at, rested)
-            self.game.record_rest(self.seat, at, rested)
-        except IllegalMove:
-            self.game.stop(self.seat, at)
-        self.place.set_scene(self.game.places[self.seat].scene)
+    @property
+    def _hinted(self) -> Placed | None:
+        return self.hinting.hint.add if self.hinting.hint else None
 
     def update(self, seconds: float) -> None:
+        easy = self.round.setup.seats[self.seat].easy
+        if easy != self.holding.easy:
+            self.holding.set_modes(easy=easy)
         self.controls.update(seconds)
-        if self._steady and not self.place.steady:
-            self.round.evening.sound("fall")
-            self.round.forget_hint()
-        self._steady, hint = self.place.steady, self.round.hint
-        self.place.tints = dict.fromkeys(hint.remove if hint else (), look.WRONG + "a0")
+        hint, ui = self.hinting.hint, self.window.ui
+        self.site.tints = dict.fromkeys(hint.remove if hint else (), look.WRONG + "a0")
+        was_on_hint = self._on_hint
+        self._on_hint = ui.spot_at(*ui.pointer) is None and self._points_at_hint(*ui.pointer)
+        if self._on_hint and not was_on_hint and self.site.aim and self._hinted:
+            self.site.aim.turn_to(self._hinted)
+        self._react()
+
+    def _react(self) -> None:
+        """A knock for each piece, and a cheer for each further gem once the tower has come to rest."""
+        pieces, gems = len(self.site.scene.pieces), self.site.judgement.gems
+        if pieces > self._pieces:
+            self.round.evening.sound("lay")
+        self._pieces = pieces
+        if self.site.at_rest:
+            if gems > self._gems:
+                self.round.evening.sound("base")
+                self.round.watcher.feel("cheer")
+            self._gems = gems
 
     def ask_hint(self) -> None:
-        self.place.put_back()
-        self.round.ask_hint(self.place.live.now())
+        if self.hinting.offered and self.hinting.left != 0:
+            self.holding.put_back()
+            self.hinting.ask()
 
     def say_done(self) -> None:
-        if self.place.judgement.base_ok:
-            self.round.stop("Done!")
+        done = partial(self.round.play, self.seat, Move.done())
+        if self.site.judgement.base_ok:
+            done()
             return
-        answers = Answer("Build on", None, "primary"), Answer("Stop anyway", lambda: self.round.stop("Done!"))
-        self.round.window.ask(Dialog("The base is not right yet", "A wrong base wins no gems.", answers))
+        answers = Answer(_("Build on"), None, "primary", "piece"), Answer(_("Stop anyway"), done, icon="stop")
+        title, text = _("The base is not right yet"), _("A wrong base wins no gems.")
+        self.window.ask(Dialog(title, text, answers, None, self._draw_no_gems, 76, icon="board"))
 
-    def _takes_hint(self, event: Pointer) -> bool:
-        hint, place = self.round.hint, self.place
-        clicked = (
-            event.kind == "release" and event.button == "left" and not (event.dragged or event.on_widget)
-        )
-        if not (clicked and hint and hint.add) or place.hand:
+    def _draw_no_gems(self, ui: Ui, room: Rect) -> None:
+        cells = room._replace(height=64).centred(64 * 4, 64).columns(4, 0)
+        for cell, icon in zip(cells, ("inside", "next", "gem"), strict=False):
+            ui.icon(cell.inset(4), icon)
+        ui.icon(cells[2].inset(8).moved(14, 8), "close")
+
+    def _points_at_hint(self, x: float, y: float) -> bool:
+        """With an empty hand, or with that piece in it. Outside easy mode it must be turned rightly."""
+        hinted, aim = self._hinted, self.site.aim
+        if hinted is None or self.holding.touching:
             return False
-        start, along = self.round.camera.ray(event.x, event.y)
-        target = pick([hint.add], start - place.offset, along)
-        if target is None or target.piece == TABLE:
-            return False
-        now = place.live.now()
-        scene = now.with_pieces(placed for placed in now.pieces if placed.piece != hint.add.piece)
-        if (placed := eased_in(scene, hint.add)) is None:
-            self.round.window.notify("A fallen piece is in the way. Take it off first.")
-        else:
-            place.lay(scene.adding(placed))
-            self._changed(place.scene)
-        return True
+        if aim is not None:
+            turned = self.holding.easy or aim.held.lie.stance == hinted.lie.stance
+            if aim.held.piece != hinted.piece or not turned:
+                return False
+        start, along = self.camera.ray(x, y)
+        return piece_under([hinted], Ray(start - self.site.offset, along)) is not None
+
+    def _lay_hint(self, hinted: Placed) -> None:
+        try:
+            self.holding.choose(hinted.piece)  # which fetches it, if it has fallen
+            self.holding.play(Move.put(eased_in(self.site.turn.now(), hinted) or hinted))
+        except IllegalMove:
+            self.window.notify(_("A fallen piece is in the way. Take it off first."))
+        self.holding.put_back()
 
     def pointer(self, event: Pointer) -> None:
-        # To the controls, the click that takes a hint ends as one beside the table does: in nothing.
-        self.controls.pointer(event._replace(on_widget=True) if self._takes_hint(event) else event)
+        let_up = event.kind == "release" and event.button == "left" and not event.on_widget
+        meant = let_up and (not event.dragged or self.site.aim is not None)
+        if meant and self._hinted and self._points_at_hint(event.x, event.y):
+            self._lay_hint(self._hinted)
+            event = event._replace(on_widget=True)  # so that the controls make nothing more of this click
+        self.controls.pointer(event)
 
     def key(self, name: str) -> bool:
         if name == "i":
@@ -109,42 +124,81 @@ class Building:
             return self.controls.key(name)
         return True
 
-    def items(self) -> list[Item]:
-        """The piece that the hint shows."""
-        if self._shown[0] is not (hint := self.round.hint):
-            items = (
-                [replace(look.piece_item(hint.add, "hint"), shows_through=True)] if hint and hint.add else []
-            )
-            self._shown = hint, shifted([tinted(item, "#ffffff30", 0.7) for item in items], self.place.offset)
-        return self._shown[1]
+    def with_hint(self, items: list[Item]) -> list[Item]:
+        """The table's items and the golden piece of the hint, which replaces a ghost that is aimed at it."""
+        hinted = self._hinted
+        if self._shown[0] is not hinted:
+            golden = []
+            if hinted is not None:
+                item = replace(look.piece_item(hinted, "hint", self.site.scene.bevel), shows_through=True)
+                golden = [tinted(item, hud.GOLD + "ee", 0.85)]
+            self._shown = hinted, shifted(golden, self.site.offset)
+        ui = self.window.ui
+        if self._on_hint or (self.hinting.guided and ui.spot_at(*ui.pointer)):
+            items = [item for item in items if item.name != "ghost"]
+        return items + self._shown[1]
 
-    def _prompt(self) -> tuple[str, str]:
-        judged, giraffe = self.place.judgement, self.round.setup.scale
-        if words := self.round.hint_words():
-            return words, WARN
+    def guide_step(self) -> guide.Step:
+        return guide.tower_step(self.site, self.camera, self.hinting.hint)
+
+    def prompt(self) -> tuple[str, str, str]:
+        """The line above the tray: its words, its colour and its picture."""
+        judged, lines = self.site.judgement, self.round.setup.scale.lines
+        if is_falling(self.site.turn):
+            return _("Crash! Build it again."), BAD, "fallen"
+        if self.hinting.guided:
+            return self.guide_step().text, WARN, "guide"
+        if self.hinting.words:
+            return self.hinting.words, WARN, "hint"
         if judged.outside:
-            return "A piece sticks out over the green. Click it to take it off.", BAD
+            return _("A piece sticks out over the green. Click it to take it off."), BAD, "warning"
         if judged.empty:
-            deep = ", two storeys high" if self.place.scene.edition.storeys > 1 else ""
-            return f"Fill the white squares{deep}: {len(judged.empty)} to go", look.INK
-        words = f"{counted(round(judged.height, 1), 'cube')} high: {counted(judged.gems, 'gem')}"
-        if judged.gems == len(giraffe.lines):
-            return f"{words}. That is the most!", GOOD
-        return f"{words}. Build {giraffe.lines[judged.gems]:g} high to win {judged.gems + 1}!", GOOD
+            if self.site.scene.edition.for_adults:
+                text = _("Fill the white squares, two storeys high: {n} to go")
+            else:
+                text = _("Fill the white squares: {n} to go")
+            return text.format(n=len(judged.empty)), look.INK, "board"
+        if not (self.site.turn.spares or self.site.turn.fallen or self.holding.touching):
+            advice = _("All pieces are used. Done?")
+        elif judged.gems == len(lines):
+            advice = _("That is the most!")
+        else:
+            advice = _("Build {height} high to win {gems}!")
+            advice = advice.format(height=decimal(lines[judged.gems], 1), gems=judged.gems + 1)
+        return (
+            f"{hud.height_text(judged.height)}: {hud.prizes_text(judged.gems, 'gem')}. {advice}",
+            GOOD,
+            "ruler",
+        )
 
-    def draw(self, ui: Ui) -> None:
-        round_, strip, hint = self.round, tray.strip_of(ui), self.round.hint
-        if hint and (hint.add or hint.remove):
-            placed = hint.add or self.place.live.shown.pieces[hint.remove[0]]
-            x, y = round_.camera.project(np.add((*placed.position[:2], placed.top), self.place.offset))
-            ui.pill(x, y - 22, "Hint" if hint.add else "Take off", WARN if hint.add else BAD, 13)
+    def draw(self, ui: Ui, looking_away: bool, widen: Action) -> None:
+        strip, hint = tray.strip_of(ui), self.hinting.hint
+        if hint and hint.remove and not self.hinting.guided:
+            placed = self.site.turn.shown.pieces[hint.remove[0]]
+            x, y = self.camera.project(np.add((*placed.position[:2], placed.top), self.site.offset))
+            ui.icon(Rect(x - 26, y - 56, 52, 52), "lift")
         self.controls.draw(ui, strip)
-        ui.spots[:] = [spot._replace(tip="") for spot in ui.spots]  # the tray's tips would hide the prompt
-        ui.pill(ui.rect.width / 2, strip.y - 26, *self._prompt(), 17)
-        ui.panel(pad := Rect(ui.rect.width - 145, strip.bottom - 190, 135, 190))
-        row = Rect(pad.x + 9, pad.y + 9, pad.width - 18, 46)
-        ui.button(row, "My board" if round_.looking_away else "All boards", round_.widen, tip="Tab")
-        ui.button(row.moved(0, 53), "Hint", self.ask_hint, size=17, tip="Key I")
-        ui.button(row.moved(0, 106)._replace(height=66), "Done", self.say_done, "primary", size=21)
-        if round_.sitting.practice:
-            round_.draw_guide(ui, guide.tower_step(self.place), Rect(hud.GAP, hud.TOP, 310, 0))
+        # The tips of the tray's pieces would hide the prompt.
+        ui.spots[:] = [spot._replace(tip="") if spot.through and spot.tip else spot for spot in ui.spots]
+        text, colour, icon = self.prompt()
+        room = ui.rect.width - 2 * (SIDE + 2 * hud.GAP) - 64
+        ui.pill(ui.rect.width / 2, strip.y - 26, text, colour, ui.fitting(text, room, 18, True), icon)
+        button = Rect(ui.rect.width - SIDE - hud.GAP, strip.y - 100, SIDE, 92)
+        ui.button(button, _("Done"), self.say_done, "primary", icon="done", size=19, name="Done")
+        button = button._replace(y=button.y - 78, height=72)
+        if self.hinting.offered:
+            caption, enabled = self.hinting.caption, self.hinting.left != 0
+            ui.button(button, caption, self.ask_hint, icon="hint", enabled=enabled, name="Hint")
+            button = button.moved(0, -78)
+        if len(self.round.seats) > 1:
+            text, icon = (_("My board"), "board") if looking_away else (_("All boards"), "boards")
+            ui.button(button, text, widen, icon=icon)
+        self._draw_gems(ui, Rect(hud.GAP, strip.y - 200, SIDE, 28))
+
+    def _draw_gems(self, ui: Ui, rect: Rect) -> None:
+        """What the tower is worth just now, for a player who cannot read the line above the tray."""
+        most = len(self.round.setup.scale.lines)
+        size = min(22.0, (rect.width - 8) / most / 1.1)
+        ui.panel(rect)
+        gems = 0 if is_falling(self.site.turn) else self.site.judgement.gems
+        ui.gems(rect.middle[0] - 0.55 * size * most + 1, rect.middle[1] - size / 2, gems, size, most)

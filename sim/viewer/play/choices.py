@@ -1,44 +1,29 @@
 """What the start screen remembers, and the game that those choices make."""
 
 from collections import Counter
-from contextlib import suppress
-from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 import msgspec
 
+from sim.draw.models.faces import PLAYER_FACES
+from sim.game.box import Box
 from sim.game.home import home
-from sim.game.setup import MOST_SEATS, Kind, Seat, Setup
+from sim.game.kept import KeptFile, Trouble
+from sim.game.rulebooks import Kind, Rulebook, rulebook_of
+from sim.game.setup import MOST_SEATS, Seat, Setup
 from sim.parts.errors import InputError
-from sim.parts.files import exists, free_stem, read_text, write_text
+from sim.parts.json_io import read_versioned
+from sim.parts.language import LANGUAGES
+from sim.viewer.play.players import CHARACTERS, PLAYER, YOU, Character, cast
 
-VERSION = 1
+VERSION = 2
 NAME_LETTERS = 40
 HOURGLASSES = (15, 30, 45, 60, 75, 90, 120, 150, 180, 240, 300, 600)  # seconds
 COUNTS = (5, 10, 15, 20, 25, 30, 40, 50, 60, 90, 120)
 
 Level = Annotated[int, msgspec.Meta(ge=1, le=4)]
 Seconds = Annotated[int, msgspec.Meta(ge=1, le=3600)]
-
-
-class Character(NamedTuple):
-    """A simulated player as the start screen offers it."""
-
-    name: str
-    builder: str
-    building: str
-    racer: str | None = None
-    racing: str = ""
-
-
-CHARACTERS = (
-    Character("Monkey", "child", "builds like a small child, with a wobbly hand", "slow", "takes its time"),
-    Character(
-        "Zebra", "careful", "builds slowly, and stops while it is safe", "steady", "keeps a steady pace"
-    ),
-    Character("Cheetah", "eager", "builds fast and high, and often too high", "quick", "is hard to beat"),
-    Character("Owl", "expert", "knows the best tower, and is hard to beat"),
-)
+Lesson = Literal["towers", "turning", "storeys", "mini"]
 
 
 class Player(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,13 +36,14 @@ class Player(msgspec.Struct, forbid_unknown_fields=True):
     easy: bool = True
     easy_in_mini: bool = False
     handicap: bool = False
+    face: str = ""  # a person's
 
-    def plays_as(self, kind: Kind) -> Character | None:
-        return None if self.character is None else cast_of(kind)[: self.character + 1][-1]
-
-
-def cast_of(kind: Kind) -> list[Character]:
-    return [character for character in CHARACTERS if kind != "mini" or character.racer]
+    def plays_as(self, rulebook: Rulebook) -> Character | None:
+        """A character who does not play this game leaves the seat to the next strongest."""
+        if self.character is None:
+            return None
+        characters = cast(rulebook.flat)
+        return characters[min(self.character, len(characters) - 1)]
 
 
 def _usual_players() -> list[Player]:
@@ -65,7 +51,9 @@ def _usual_players() -> list[Player]:
 
 
 class Choices(msgspec.Struct, forbid_unknown_fields=True):
-    version: Literal[1] = 1
+    """Version 1 ended with `practised`, and had no faces."""
+
+    version: int = VERSION
     kind: Kind = "junior"
     level: Level = 1
     adult_level: Level = 1
@@ -75,70 +63,119 @@ class Choices(msgspec.Struct, forbid_unknown_fields=True):
         default_factory=_usual_players
     )
     muted: bool = False
-    practised: list[Literal["towers", "mini"]] = []
+    practised: list[Lesson] = []
+    language: str | None = None  # None is the system's
+    short: bool = False
+    hints: Annotated[int, msgspec.Meta(ge=0, le=100)] | None = None  # in a round; None is no limit
+    box: str | None = None  # the path of a user's own box
 
-    def names(self) -> list[str]:
+    def __post_init__(self) -> None:
+        self.version = VERSION
+        if self.language not in LANGUAGES:
+            self.language = None
+        self.give_faces()
+
+    @property
+    def rulebook(self) -> Rulebook:
+        return rulebook_of(self.kind)
+
+    @property
+    def rounds(self) -> int:
+        return self.rulebook.rounds // 2 if self.short else self.rulebook.rounds
+
+    def give_faces(self) -> None:
+        """Every player who has no face gets one that nobody else has."""
+        for player in self.players:
+            if player.face not in PLAYER_FACES:
+                taken = {other.face for other in self.players}
+                player.face = next(face for face in PLAYER_FACES if face not in taken)
+
+    def add_player(self) -> None:
+        """The weakest character who is not at the table yet."""
+        taken = {player.character for player in self.players}
+        free = [n for n in range(len(cast(self.rulebook.flat))) if n not in taken]
+        self.players.append(Player(character=free[0] if free else 0))
+        self.give_faces()
+
+    def _names(self) -> list[str]:
         """As typed. A seat without a name gets one, and equal names get numbers."""
-        alone = sum(player.character is None for player in self.players) == 1
+        people = [player for player in self.players if player.character is None]
         names = []
         for number, player in enumerate(self.players, 1):
-            character = player.plays_as(self.kind)
-            usual = character.name if character else "You" if alone else f"Player {number}"
-            names.append(player.name.strip() or usual)
+            character = player.plays_as(self.rulebook)
+            if character is not None:
+                names.append(player.name.strip() or character.name)
+            else:
+                names.append(player.name.strip() or (YOU if len(people) == 1 else f"{PLAYER} {number}"))
         counts = Counter(names)
-        return [f"{name} {n}" if counts[name] > 1 else name for n, name in enumerate(names, 1)]
+        return [
+            f"{name[: NAME_LETTERS - 2]} {number}" if counts[name] > 1 else name
+            for number, name in enumerate(names, 1)
+        ]
 
-    def setup(self, seed: int) -> Setup:
-        mini, seats = self.kind == "mini", []
-        for name, player in zip(self.names(), self.players, strict=True):
-            character = player.plays_as(self.kind)
-            seats.append(
-                Seat(
-                    name,
-                    character and (character.racer if mini else character.builder),
-                    adult=player.adult and self.kind == "family",
-                    hourglass=None if mini else float(player.hourglass),
-                    easy=not character and (player.easy_in_mini if mini else player.easy),
-                    handicap=player.handicap and mini,
-                )
-            )
-        level = self.side if mini else self.level
-        return Setup(self.kind, tuple(seats), seed, level, self.adult_level, count=self.count).completed()
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(map(self._seat, self._names(), self.players))
+
+    def _seat(self, name: str, player: Player) -> Seat:
+        rulebook = self.rulebook
+        character = player.plays_as(rulebook)
+        if character is None:
+            bot, face, easy = None, player.face, player.easy_in_mini if rulebook.flat else player.easy
+        else:
+            bot, face, easy = character.racer if rulebook.flat else character.builder, character.face, False
+        return Seat(
+            name,
+            bot,
+            adult=player.adult and rulebook.has_adults,
+            hourglass=None if rulebook.flat else float(player.hourglass),
+            easy=easy,
+            handicap=player.handicap and rulebook.flat,
+            face=face,
+        )
+
+    def setup(self, seed: int, box: Box | None = None) -> Setup:
+        """Where `box` has boards of its own, all of them are dealt, whatever their level."""
+        rulebook = self.rulebook
+        level: int | str = self.side if rulebook.flat else self.level
+        adult_level: int | str = self.adult_level
+        if box is not None and box.puzzles_of(rulebook.edition):
+            level = "all"
+        if box is not None and box.puzzles_of(rulebook.edition_names[-1]):
+            adult_level = "all"
+        return Setup(
+            self.kind,
+            self.seats(),
+            seed,
+            level,
+            adult_level,
+            rounds=self.rounds,
+            count=self.count,
+            box=box,
+            hints=self.hints,
+        ).completed()
 
 
-class _Head(msgspec.Struct):
-    version: int
+def parse_choices(text: str) -> Choices:
+    return read_versioned(text, Choices, format=None, newest=VERSION, what="a file of choices", remedy="")
 
 
 class Memory:
-    """The file of choices. Trouble with it never stops a game; `trouble` says it in words."""
+    """The file of choices. It is written only once they have changed."""
 
     def __init__(self) -> None:
-        self.choices, self.trouble = Choices(), ""
-        self._path: Path | None = None  # stays None for a file that must not be written over
+        self.choices = Choices()
+        self.trouble: Trouble | None = None
+        self._file: KeptFile[Choices] | None = None
         try:
-            self._read(home() / "choices.json")
-        except (InputError, OSError) as error:
-            self.trouble = f"Your choices will not be remembered. {error}"
+            self._file = KeptFile(home() / "choices.json", parse_choices)
+        except InputError:
+            pass  # a home that cannot be made is reported where it matters: on saving the game
+        else:
+            self.choices = self._file.read() or self.choices
+            self.trouble = self._file.trouble
         self._kept = msgspec.json.encode(self.choices)
 
-    def _read(self, path: Path) -> None:
-        try:
-            if exists(path):
-                text = read_text(path)
-                if msgspec.json.decode(text, type=_Head).version > VERSION:
-                    self.trouble = f"{path} is from a newer Ubongo, so it is left alone. Upgrade to use it."
-                    return
-                self.choices = msgspec.json.decode(text, type=Choices)
-        except (InputError, msgspec.DecodeError, RecursionError, UnicodeError):
-            kept = path.rename(free_stem(path.parent, "choices-damaged", ".json").with_suffix(".json"))
-            self.trouble = (
-                f"Your last choices could not be read, so these are the usual ones. The file is now {kept}."
-            )
-        self._path = path
-
     def keep(self) -> None:
-        if self._path is not None and (now := msgspec.json.encode(self.choices)) != self._kept:
-            with suppress(InputError):  # a full disk is reported where it matters: on saving the game
-                write_text(self._path, msgspec.json.format(now).decode() + "\n")
-                self._kept = now
+        now = msgspec.json.encode(self.choices)
+        if self._file is not None and now != self._kept and self._file.write(self.choices):
+            self._kept = now

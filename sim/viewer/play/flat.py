@@ -47,20 +47,26 @@ class CardOnScreen(NamedTuple):
         return (x - left) / square, (bottom - y) / square
 
 
-def draw_table(ui: Ui) -> None:
-    for n in range(int(ui.rect.height // _PLANK) + 1):
-        ui.box(Rect(-2, n * _PLANK - 1, ui.rect.width + 4, _PLANK + 3), PLANKS[n % len(PLANKS)])
+def draw_table(ui: Ui, rect: Rect) -> None:
+    """Wooden planks in a frame of bamboo."""
+    ui.box(rect, "#8a9a3a", 26, outline=12)
+    top = rect.inset(8)
+    ui.box(top, PLANKS[0], 18)
+    for joint in top.rows(max(1, round(top.height / _PLANK)), 0)[1:]:
+        ui.box(joint._replace(height=2), "#c79f6870")
 
 
 def draw_card(ui: Ui, card: CardOnScreen, scene: Scene | None, rim: str = "") -> None:
     """Without a scene it lies face down."""
     square, radius = card.square, card.rect.width / 22
-    ui.box(card.rect.moved(0, 3), "#3a2c1450", radius, blur=10)
+    ui.box(
+        Rect(card.rect.x, card.rect.bottom - 3 * radius + 5, card.rect.width, 3 * radius), "#3a2c1450", radius
+    )
     if rim:
         ui.box(card.rect.inset(-5), rim, radius + 5)
     ui.box(card.rect, CARD, radius)
     if scene is None:
-        ui.label(card.rect, "?", card.rect.height / 3, "#5b9b8d", "centre", True)
+        ui.icon(card.rect.inset(card.rect.height / 4), "gem", "#ffffff70")
         return
     for x, y in card.board.squares - {cell[:2] for placed in scene.pieces for cell in placed.cells}:
         ui.box(Rect(*card.point(x, y + 1), square, square).inset(max(0.7, square / 50)), AREA, square / 16)

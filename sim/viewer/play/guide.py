@@ -1,91 +1,140 @@
-"""The guided practice round. Each step follows from what is on the table, so none can be got wrong."""
+"""The guided rounds. Each step follows from what is on the table, so none can be got wrong."""
 
-from typing import Literal, NamedTuple
+from collections import deque
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from sim.game.decks import deck
 from sim.game.kinds import new_game
 from sim.game.rules import Game
-from sim.game.setup import Kind, Seat, Setup
+from sim.game.setup import Seat, Setup
+from sim.match import aiming
 from sim.match.tiles import TileHand
+from sim.parts.language import _
+from sim.parts.placed import Placed
+from sim.parts.polycube import Floats
+from sim.search.hint import Hint
+from sim.viewer.building import hand_keys
 from sim.viewer.building.site import Site
-from sim.viewer.gl.events import Rect
-from sim.viewer.ui.lettering import LINE
-from sim.viewer.ui.widgets import ACCENT, MUTED, WARN, Action, Ui
+from sim.viewer.gl.camera import Camera
+from sim.viewer.play.choices import Lesson
+from sim.viewer.play.flat import CardOnScreen
+from sim.viewer.play.pointing import Gesture, Position
 
-_STEPS = 5
+_EASY_BOARDS = {"junior": 2, "adult": 0}  # by their place in the first level
+_GOAL = 3  # gems that a guided tower wins before the hand shows "Done"
 
 
 class Step(NamedTuple):
-    number: int
-    title: str
     text: str
-    button: str = ""  # the one to draw a ring around
+    gesture: Gesture | None = None
 
 
-def lesson_of(kind: Kind) -> Literal["towers", "mini"]:
-    return "mini" if kind == "mini" else "towers"
+def lessons_of(setup: Setup, seat: Seat) -> set[Lesson]:
+    """What a guided round for this seat teaches."""
+    if setup.flat:
+        return {"mini"}
+    lessons: set[Lesson] = {"towers"}
+    if not seat.easy:
+        lessons.add("turning")
+    if seat.adult:
+        lessons.add("storeys")
+    return lessons
 
 
-def practice_game(real: Setup) -> Game:
-    """One easy round for the first person of the real game."""
-    first = next((seat for seat in real.seats if seat.bot is None), Seat("You", easy=True))
-    pupil = Seat(first.name, easy=first.easy)
-    if real.kind == "mini":
-        setup = Setup("mini", (pupil, Seat("Monkey", "slow")), rounds=1)
+def practice_game(real: Setup, seat: Seat) -> Game:
+    """One easy round for a person of the real game."""
+    pupil = Seat(seat.name, adult=seat.adult, easy=seat.easy, face=seat.face)
+    if real.flat:
+        setup = Setup(real.kind, (pupil, Seat("Monkey", "slow")), rounds=1)
         return new_game(setup, {"mini": deck("mini", "A")[:2]})
-    return new_game(Setup("junior", (pupil,), rounds=1), {"junior": deck("junior", 1)[2:3]})
+    setup = Setup(real.kind, (pupil,), rounds=1)
+    edition = setup.edition_of(0).name
+    return new_game(setup, {edition: [deck(edition, 1)[_EASY_BOARDS[edition]]]})
 
 
-def tower_step(place: Site) -> Step:
-    pieces, judgement = place.scene.pieces, place.judgement
-    if not pieces and not place.hand:
+def tower_step(site: Site, camera: Camera, hint: Hint | None) -> Step:
+    judged, aim = site.judgement, site.aim
+
+    def on(placed: Placed) -> Position:
+        """The cube of a piece that is nearest to the eye, since nothing of its own hides that one."""
+        centres = placed.centres + site.offset
+        return camera.project(max(centres, key=lambda centre: float(centre @ camera.axes[2])))
+
+    if judged.gems >= _GOAL or (hint and not (hint.add or hint.remove)):
+        return Step(_("Higher towers win more gems. Click Done when you dare no more."), Gesture("Done"))
+    if hint is None:
+        return Step(_("There is no hurry in this round."))
+    if hint.add is None:
+        if aim is not None:
+            return Step(_("Put this piece back."), Gesture(str(aim.held.name)))
         return Step(
-            1, "Take a piece", "Click one of the pieces at the bottom. There is no hurry in this round."
+            _("This piece is in the way. Take it off."), Gesture(on(site.scene.pieces[hint.remove[0]]))
         )
-    if not pieces:
-        turn = "Space tries another way round." if place.easy else "The arrow keys, or the buttons, turn it."
-        text = f"Point at the white squares. The pale copy shows where it lands. {turn} Click to let go."
-        return Step(2, "Lay it on the board", text)
-    if not judgement.base_ok:
-        text = "Cover every white square, and none of the green. Pieces may stick up. Stuck? Click Hint."
-        return Step(3, "Fill the base", text, "Hint")
-    if not any(placed.bottom > 1.5 for placed in pieces):
-        text = "Now stack pieces on top. Up here they may stick out. If the tower falls, just build again."
-        return Step(4, "Build high", text)
-    text = (
-        "The higher you get on the giraffe’s scarf, the more gems you win. Click Done when you dare no more."
-    )
-    return Step(5, "Higher, or done?", text, "Done")
+    slot = str(hint.add.name)
+    if aim is None or aim.held.piece != hint.add.piece:
+        return Step(_("Take this piece."), Gesture(slot))
+    if not site.holding.easy and aim.held.lie.stance != hint.add.lie.stance:
+        button = _first_turn(aim.held.levelled(), hint.add, _turning_buttons(camera))
+        return Step(_("Turn it until it looks like the golden one."), Gesture(button or "spin"))
+    if judged.base_ok:
+        text = _("Now build high. Up here pieces may stick out.")
+    elif site.scene.edition.for_adults:
+        text = _("Fill the white squares two storeys high. The small plans show the holes.")
+    else:
+        text = _("Click here to lay it. Cover every white square.")
+    return Step(text, Gesture(on(hint.add), slot))
 
 
-def tile_step(hand: TileHand) -> Step:
-    if hand.scene.pieces:
-        text = "Cover every white square. You will not need all tiles. Stuck? Click Hint."
-        return Step(4, "Fill the card", text, "Hint")
-    if hand.held is None:
-        return Step(1, "Take a tile", "Click a tile, or drag it. There is no hurry in this round.")
-    if hand.ghost is None:
+def _turning_buttons(camera: Camera) -> dict[str, Floats]:
+    """The axis about which each of the tray's buttons turns a piece."""
+    keys = {
+        "spin": "right",
+        "spin back": "left",
+        "tip": "down",
+        "tip back": "up",
+        "roll": "x",
+        "roll back": "z",
+    }
+    axes = hand_keys.turning_axes(camera)
+    return {button: axes[key] for button, key in keys.items()}
+
+
+def _first_turn(held: Placed, goal: Placed, buttons: Mapping[str, Floats]) -> str | None:
+    """The first button on a shortest way from the one stance to the other."""
+    queue: deque[tuple[Placed, str | None]] = deque([(held, None)])
+    seen = {held.lie.stance}
+    while queue:
+        placed, first = queue.popleft()
+        if placed.lie.stance == goal.lie.stance:
+            return first
+        for button, axis in buttons.items():
+            turned = aiming.quarter_turned(placed, axis)
+            if turned.lie.stance not in seen:
+                seen.add(turned.lie.stance)
+                queue.append((turned, first or button))
+    return None
+
+
+def tile_step(hand: TileHand, card: CardOnScreen, hint: Hint | None) -> Step:
+    def on(placed: Placed) -> Position:
+        x, y, _z = placed.centres[0].tolist()
+        return card.point(x, y)
+
+    if hint is None or not (hint.add or hint.remove):
+        return Step(_("There is no hurry in this round."))
+    if hint.add is None:
+        if hand.held is not None:
+            return Step(_("Put this piece back."), Gesture(str(hand.held.name)))
         return Step(
-            2, "Make it fit", "Move it over the white squares. A right click turns it; F flips it.", "Turn"
+            _("This piece is in the way. Take it off."), Gesture(on(hand.scene.pieces[hint.remove[0]]))
         )
-    return Step(3, "Lay it", "It fits here. Click, and it snaps into place.")
-
-
-UBONGO = Step(
-    5,
-    "Ubongo!",
-    "The first to finish starts the count. Beat the count to keep your card; if not, the first gets it.",
-)
-
-
-def draw(ui: Ui, step: Step, rect: Rect, skip: Action) -> None:
-    """A card from the top of `rect`, as high as its words need."""
-    for spot in ui.spots:
-        if step.button and spot.name == step.button:
-            ui.box(spot.rect.inset(-4), WARN, 12, outline=3)
-    words = len(ui.lines_of(step.text, rect.width - 32, 16)) * 16 * LINE
-    ui.panel(card := rect._replace(height=words + 98), "#fff6d6")
-    ui.label(row := Rect(card.x + 16, card.y + 12, card.width - 32, 28), step.title, 19, ACCENT, bold=True)
-    ui.paragraph(row.moved(0, 32), step.text, 16)
-    ui.label(row := row._replace(y=card.bottom - 42, height=32), f"{step.number} of {_STEPS}", 13, MUTED)
-    ui.button(row._replace(x=row.right - 124, width=124), "Skip practice", skip, size=14)
+    slot = str(hint.add.name)
+    if hand.held != hint.add.piece:
+        return Step(_("Take this piece."), Gesture(slot))
+    turns = hand.turns_to(hint.add)
+    if not hand.easy and turns is None:
+        return Step(_("Flip it over."), Gesture("Flip"))
+    if not hand.easy and turns:
+        return Step(_("Turn it until it looks like the golden one."), Gesture("Turn"))
+    return Step(_("Click here to lay it. Cover every white square."), Gesture(on(hint.add), slot))

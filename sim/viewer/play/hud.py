@@ -1,25 +1,50 @@
 """What lies over every table: the players' cards, the hourglass, calls, and prizes on their way."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from unicodedata import bidirectional
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sim.draw.models.look import AREA, CARD, INK
+from sim.draw.models import icons
+from sim.draw.models.faces import Mood
+from sim.draw.models.look import INK, SEAT_COLOURS
+from sim.parts.language import _, decimal, ngettext
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.dialog import Answer
-from sim.viewer.ui.widgets import BAD, HELP_HEIGHT, MUTED, WHITE, Ui
+from sim.viewer.ui.widgets import BAD, HELP_HEIGHT, MUTED, PAPER, WHITE, Ui
 
-SEAT_COLOURS = ("#c8480f", "#1c64c4", "#7b3fb5", "#0e7c86")
-GAP, TOP = 10, 76  # units between panels, and from the top edge to below the players' cards
+GOLD = "#ffd21f"
+GAP, TOP = 10, 84  # units between panels, and from the top edge to below the players' cards
+HOME = Rect(GAP, GAP, 64, 64)  # where a screen has its way back
+BAR = 84  # the height of the buttons along the bottom edge
 HURRY = 10  # seconds from which the end is counted aloud
 _SAND_STEPS = 60
 _FLIGHT, _BETWEEN = 0.7, 0.22  # seconds for a prize to fly, and from one to the next
+_POP = 0.18  # seconds in which a call grows to its size
+_WORDY = 215  # units; a narrower card has room for its status only as a picture and a figure
+
+
+class Status(NamedTuple):
+    """How a seat is doing. `figure` stands in for the `words` where there is little room."""
+
+    icon: str
+    words: str
+    figure: str = ""
+    mood: Mood = "watch"
+
+
+class SeatCard(NamedTuple):
+    seat: int
+    name: str
+    face: str
+    status: Status
+    score: int
+    prize: str
 
 
 def floor_of(ui: Ui) -> float:
@@ -27,46 +52,107 @@ def floor_of(ui: Ui) -> float:
     return ui.rect.height - HELP_HEIGHT - GAP
 
 
-def seat_cards(ui: Ui, seats: int) -> list[Rect]:
-    strip = Rect(150, GAP, ui.rect.width - 150 - 196, TOP - 2 * GAP)
-    return strip.centred(min(strip.width, 270 * seats), strip.height).columns(seats)
-
-
-def prize_icon(ui: Ui, x: float, y: float, prize: str, size: float = 24) -> None:
-    """A gem or a card about (x, y)."""
+def prizes_text(number: int, prize: str) -> str:
     if prize == "gem":
-        ui.gems(x - size / 2, y - size / 2, 1, size)
-        return
-    card = Rect(x - 0.4 * size, y - size / 2, 0.8 * size, size)
-    ui.box(card.inset(-size / 14), WHITE, size / 5)
-    ui.box(card, CARD, size / 7)
-    ui.box(card.inset(0.18 * size, 0.28 * size), AREA, size / 14)
+        return ngettext("{n} gem", "{n} gems", number).format(n=number)
+    return ngettext("{n} card", "{n} cards", number).format(n=number)
 
 
-def seat_card(ui: Ui, rect: Rect, seat: int, name: str, status: str, score: int, prize: str) -> None:
-    ui.panel(rect)
-    ui.box(Rect(rect.x + 8, rect.y + 9, 6, rect.height - 18), SEAT_COLOURS[seat], 3)
-    words = Rect(rect.x + 22, rect.y + 6, rect.width - 92, 24)
-    ui.label(words, name, 17, SEAT_COLOURS[seat], bold=True)
-    ui.label(words.moved(0, 21), status, 13, MUTED)
-    prize_icon(ui, rect.right - 56, rect.middle[1], prize)
-    ui.label(Rect(rect.right - 44, rect.y, 38, rect.height), str(score), 22, INK, "centre", True)
+def height_text(cubes: float) -> str:
+    cubes = round(cubes, 1)
+    return ngettext("{n} cube high", "{n} cubes high", cubes).format(n=decimal(cubes))
 
 
-def name_tag(ui: Ui, x: float, y: float, seat: int, name: str, size: float) -> None:
-    ui.pill(x, y, name if len(name) < 15 else name[:13] + "…", SEAT_COLOURS[seat], size)
+def title(ui: Ui, rect: Rect, zoom: float = 1.0) -> None:
+    ui.picture(rect, "title", icons.title, zoom=zoom)
+
+
+def seat_cards(ui: Ui, seats: int) -> list[Rect]:
+    strip = Rect(136, GAP, ui.rect.width - 136 - 140, TOP - 2 * GAP)
+    return strip.centred(min(strip.width, 280 * seats), strip.height).columns(seats, 6)
+
+
+def score_position(card: Rect) -> tuple[float, float]:
+    return card.x + 74, card.bottom - 19
+
+
+def seat_card(ui: Ui, rect: Rect, card: SeatCard) -> None:
+    ui.panel(rect, radius=18)
+    ui.face(Rect(rect.x + 4, rect.y + 4, 56, 56), card.face, card.status.mood)
+    name = Rect(rect.x + 63, rect.y + 5, rect.width - 69, 24)
+    ui.label(name, card.name, ui.fitting(card.name, name.width, 17, True), SEAT_COLOURS[card.seat], bold=True)
+    x, y = score_position(rect)
+    ui.icon(Rect(x, y, 0, 0).centred(26, 26), card.prize)
+    ui.label(Rect(x + 15, y - 14, 34, 28), str(card.score), 20, bold=True)
+    words = card.status.words if rect.width >= _WORDY else card.status.figure
+    room = Rect(x + 66, y - 14, rect.right - x - 72, 28)
+    size = ui.fitting(words, room.width, 15)
+    left = room.right - min(ui.width_of(words, size), room.width)
+    ui.label(room, words, size, MUTED, "right")
+    ui.icon(Rect(left - 30, y - 13, 26, 26), card.status.icon)
+
+
+def name_tag(ui: Ui, x: float, y: float, seat: int, name: str, face: str, width: float = 170) -> None:
+    """A face and a name about (x, y), at most `width` wide."""
+    size = ui.fitting(name, width - 50, 16, True)
+    tag = Rect(x, y, 0, 0).centred(min(ui.width_of(name, size, True) + 52, width), 30)
+    ui.box(tag, SEAT_COLOURS[seat], 15)
+    ui.face(Rect(tag.x - 4, y - 22, 44, 44), face)
+    ui.label(Rect(tag.x + 40, tag.y, tag.width - 48, tag.height), name, size, WHITE, bold=True)
+
+
+def badges(ui: Ui, x: float, y: float, hints: int, new_best: bool) -> None:
+    """Beside a result, from (x, y) upwards: a star for a player's new best, and the hints they took."""
+    if new_best:
+        ui.pill(x, y, _("New best!"), "#8a5a00", 14, "star")
+        y -= 32
+    if hints:
+        ui.pill(x, y, ngettext("{n} hint", "{n} hints", hints).format(n=hints), MUTED, 14, "hint")
+
+
+def stars(ui: Ui, rect: Rect, count: int, of: int) -> None:
+    row = rect.centred(of * rect.height, rect.height)
+    for n, cell in enumerate(row.columns(of, 0)):
+        ui.icon(cell, "star" if n < count else "no-star")
+
+
+def stepper(
+    ui: Ui, rect: Rect, name: str, seconds: float, steps: Sequence[int], change: Callable[[int], object]
+) -> None:
+    """A number of seconds between a minus and a plus, which go through `steps`."""
+    less = max((step for step in steps if step < seconds), default=0)
+    more = min((step for step in steps if step > seconds), default=0)
+    for x, icon, step in ((rect.x, "minus", less), (rect.right - 64, "plus", more)):
+        button = rect._replace(x=x, width=64)
+        ui.button(button, "", partial(change, step), icon=icon, enabled=step > 0, name=f"{name}: {icon}")
+    ui.label(rect, f"{decimal(seconds)} s", 22, INK, "centre", True)
+
+
+def captioned(ui: Ui, row: Rect, icon: str, text: str) -> Rect:
+    """Begin a row of settings with a picture and a caption, and give the room that is left."""
+    ui.icon(row._replace(width=row.height), icon)
+    words = row._replace(x=row.x + row.height + 10, width=190)
+    ui.label(words, text, ui.fitting(text, words.width, 18, True), bold=True)
+    return row._replace(x=words.right + 6, width=row.right - words.right - 6)
+
+
+def switch(ui: Ui, rect: Rect, name: str, on: bool, change: Callable[[bool], object]) -> None:
+    options, pictures = {True: _("On"), False: _("Off")}, {True: "done", False: "close"}
+    ui.choice(rect, options, on, change, pictures=pictures, size=17, name=name)
 
 
 def hourglass(ui: Ui, rect: Rect, left: float, whole: float, caption: str = "") -> None:
     """`left` of `whole` seconds. The caption is by default the seconds that are left."""
-    ui.panel(rect)
-    glass = Rect(rect.middle[0] - 40, rect.y + 12, 80, rect.height - 54)
+    hurried = left <= HURRY < whole
+    ui.panel(rect, "#ffdbe6" if hurried else PAPER, 18)
+    glass = Rect(rect.middle[0] - 36, rect.y + 12, 72, rect.height - 52)
     level = math.ceil(_SAND_STEPS * left / whole)
     if 0 < left < whole:
         ui.line(glass.middle, (glass.middle[0], glass.bottom - 14), "#e9a23b", 2)
     ui.picture(glass, ("hourglass", level), partial(_glass, level / _SAND_STEPS))
-    words, colour = Rect(rect.x, rect.bottom - 40, rect.width, 34), BAD if left <= HURRY < whole else INK
-    ui.label(words, caption or f"{math.ceil(left)} s", 15 if caption else 24, colour, "centre", True)
+    words, text = Rect(rect.x + 4, rect.bottom - 38, rect.width - 8, 34), caption or f"{math.ceil(left)} s"
+    size = ui.fitting(text, words.width, 17 if caption else 24, True)
+    ui.label(words, text, size, BAD if hurried else INK, "centre", True)
 
 
 def _glass(share: float, size: Size) -> Image.Image:
@@ -96,27 +182,37 @@ def _glass(share: float, size: Size) -> Image.Image:
     return image.reduce(3)
 
 
-def call(ui: Ui, x: float, text: str, colour: str) -> None:
+def call(ui: Ui, x: float, text: str, colour: str, icon: str) -> None:
     """Something shouted across the table."""
-    ui.box(Rect(x, TOP + 60, 0, 0).centred(ui.width_of(text, 46, True) + 82, 100), WHITE, 50)
-    ui.pill(x, TOP + 60, text, colour, 46)
+    y, width = TOP + 70, ui.width_of(text, 44, True) + 3.6 * 44
+    ui.box(Rect(x, y, 0, 0).centred(width + 12, 100), WHITE, 50)
+    ui.pill(x, y, text, colour, 44, icon)
 
 
-def in_sentence(name: str) -> str:
-    """A name that is written from the right must not turn the sentence around it."""
-    return f"\u200e{name}\u200e" if any(bidirectional(letter) in ("R", "AL") for letter in name) else name
+def call_ubongo(ui: Ui, x: float, y: float, since: float) -> None:
+    """The game's own call, `since` seconds after it began."""
+    title(ui, Rect(x, y, 0, 0).centred(600, 200), min(1.0, 0.4 + 0.6 * since / _POP))
 
 
-def button_bar(ui: Ui, answers: Sequence[Answer], middle: float | None = None) -> None:
-    """Large buttons along the bottom edge. One without an action is greyed."""
-    widths = [max(130, ui.width_of(answer.text, 17, True) + 40) for answer in answers]
-    whole = sum(widths) + GAP * (len(widths) + 1)
-    ui.panel(bar := Rect((middle or ui.rect.width / 2) - whole / 2, floor_of(ui) - 68, whole, 68))
-    x = bar.x + GAP
-    for width, (text, action, style) in zip(widths, answers, strict=True):
-        rect = Rect(x, bar.y + GAP, width, 48)
-        ui.button(rect, text, action or (lambda: None), style, enabled=action is not None, size=17)
-        x += width + GAP
+def button_bar(ui: Ui, answers: Sequence[Answer], room: Rect | None = None) -> None:
+    """Large buttons along the bottom edge, in the middle of `room`. One without an action is greyed."""
+    room = room or ui.rect.inset(GAP)
+    widths = [min(max(110, ui.width_of(answer.text, 16, True) + 24), 2.2 * BAR) for answer in answers]
+    gaps = GAP * (len(widths) - 1)
+    squeeze = min(1.0, (room.width - gaps) / sum(widths))
+    x = room.middle[0] - (squeeze * sum(widths) + gaps) / 2
+    for width, answer in zip(widths, answers, strict=True):
+        rect, action = Rect(x, floor_of(ui) - BAR, squeeze * width, BAR), answer.action
+        ui.button(
+            rect,
+            answer.text,
+            action or (lambda: None),
+            answer.style,
+            icon=answer.icon,
+            enabled=action is not None,
+            size=16,
+        )
+        x = rect.right + GAP
 
 
 @dataclass
@@ -141,12 +237,15 @@ class Prizes:
         before = len(self.flying)
         for flight in self.flying:
             flight.seconds += seconds
-            self.landed[flight.seat] += flight.seconds >= _FLIGHT
+            if flight.seconds >= _FLIGHT:
+                self.landed[flight.seat] += 1
         self.flying = [flight for flight in self.flying if flight.seconds < _FLIGHT]
         return len(self.flying) < before
 
     def draw(self, ui: Ui, prize: str, cards: dict[int, Rect]) -> None:
-        for flight in (flight for flight in self.flying if flight.seconds >= 0):
-            share, (x, y), card = flight.seconds / _FLIGHT, flight.start, cards[flight.seat]
-            across, up = share * share * (3 - 2 * share), share**2
-            prize_icon(ui, x + across * (card.right - 56 - x), y + up * (card.middle[1] - y), prize, 44)
+        for flight in self.flying:
+            if flight.seconds >= 0:
+                share, (x, y) = flight.seconds / _FLIGHT, flight.start
+                goal_x, goal_y = score_position(cards[flight.seat])
+                across, up = share * share * (3 - 2 * share), share**2
+                ui.icon(Rect(x + across * (goal_x - x), y + up * (goal_y - y), 0, 0).centred(56, 56), prize)

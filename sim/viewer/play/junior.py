@@ -1,134 +1,110 @@
 """A round of Junior or of the family variant, from the deal to the gems."""
 
+import math
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from itertools import pairwise
 
-from sim.bots import playing
-from sim.bots.building import Attempt
-from sim.draw.still.captions import counted
-from sim.game.junior import JuniorGame
-from sim.viewer.building import tray
+from sim.draw.models.faces import Mood
+from sim.parts.language import _, decimal, ngettext
+from sim.parts.polycube import Floats
+from sim.viewer.building import gestures, tray
+from sim.viewer.building.fading import hides
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
 from sim.viewer.play.best import BestTower
-from sim.viewer.play.building import Building
-from sim.viewer.play.measuring import Measuring, draw_verdict
-from sim.viewer.play.playback import Playback, Recording, saved_turn, simulated_turn
+from sim.viewer.play.building import SIDE, Building
+from sim.viewer.play.evening import Evening
+from sim.viewer.play.guide import Step
+from sim.viewer.play.hinting import Hinting
+from sim.viewer.play.measuring import Measuring
 from sim.viewer.play.round import Phase, Round
+from sim.viewer.play.round_panels import READY_HEIGHT
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.play.tabletop import Tabletop
+from sim.viewer.play.tabletop import Tabletop, is_falling
 from sim.viewer.ui.dialog import Answer
-from sim.viewer.ui.widgets import BAD, GOOD, Ui
+from sim.viewer.ui.widgets import BAD, GOOD, PAPER, Ui
 
-if TYPE_CHECKING:
-    from sim.viewer.play.app import Evening
-
-_CALL = 1.3  # seconds for which "Stop!" or "Done!" shows
-_BUILDING, _ACROSS, _LEVEL, _DOWN = (6.0, 34.0), (4.0, 24.0), (4.0, 12.0), (8.0, 46.0)  # the camera's angles
+Angles = tuple[float, float]  # the camera's, in degrees around and up
+_BUILDING, _ACROSS, _WHOLE, _LEVEL, _DOWN = (6.0, 34.0), (4.0, 22.0), (4.0, 14.0), (0.0, 0.0), (8.0, 46.0)
+_UNTIL_REST = 600.0  # seconds of physics that skipping allows, far more than any fall takes
 
 
 class JuniorRound(Round):
-    """Simulated players build while any person does, on `table_clock`, which never starts again."""
+    """Simulated players build while any person does, on the table's clock, which never starts again."""
 
-    def __init__(self, evening: "Evening", sitting: Sitting) -> None:
+    def __init__(self, evening: Evening, sitting: Sitting) -> None:
         super().__init__(evening, sitting)
-        assert isinstance(sitting.game, JuniorGame)
-        self.game, self.camera = sitting.game, Camera()
-        self.top = Tabletop(self.setup, [place.scene.with_pieces(()) for place in self.places])
+        self.camera = Camera()
+        self.top = Tabletop(self.setup, self.turns, self.play)
         self.row = self.top.row
-        self.top.hidden = set(self.seats) if self.waiting else set()
-        self.table_clock, self.wide, self.called = 0.0, False, ""
+        self.top.hidden = {seat for seat in self.seats if self.waiting and not self.turns[seat].scene.pieces}
+        self.wide = False
         self.chosen: int | None = None  # the seat that the player has asked to see
         self.building: Building | None = None
         self.measuring: Measuring | None = None
-        self.playbacks: dict[int, Playback] = {}
-        self.recorded = [seat for seat in self.seats if seat not in self.waiting]
+        self.falling: set[int] = set()
         self._view: object = None
-        for seat in self.recorded:
-            if (place := self.places[seat]).done:
-                call = partial(saved_turn, place.history, place.at, place.scene)
-                self.work_out(seat, call, partial(self._play_back, seat))
-            else:
-                turn = partial(simulated_turn, self.setup, sitting.number, seat, place.puzzle)
-                self.work_out(seat, turn, partial(self._worked_out, seat))
         self.next_turn()
-
-    def _worked_out(self, seat: int, turn: tuple[Attempt, Recording]) -> None:
-        playing.hand_in(self.game, seat, turn[0])
-        self._play_back(seat, turn[1])
-        self.handed_in()
-
-    def _play_back(self, seat: int, recording: Recording) -> None:
-        self.playbacks[seat] = Playback(self.top.places[seat], recording)
 
     def enter(self, phase: Phase) -> None:
         super().enter(phase)
         self.wide, self.chosen = False, None
+        if phase not in ("turn", "stop"):
+            self.building = None
         if phase == "over":  # back to the end of the row, where it hides no tower
-            self.top.walker.goal = self.top.stop_for(self.top.row[-1])
+            self.top.walker.goal = self.top.stop_for(self.row[-1])
 
-    def begin_turn(self, seat: int) -> None:
-        self.top.hidden = set(self.waiting)
-        self.building = Building(self, seat)
+    def begin_turn(self, seat: int, hinting: Hinting) -> None:
+        self.top.hidden &= set(self.waiting)
+        self.building = Building(self, seat, self.top.sites[seat], self.camera, hinting)
 
-    def stop(self, call: str) -> None:
-        assert self.building is not None
-        self.building.place.lock()
-        self.building.place.tints, self.called = {}, call
+    def end_turn(self, seat: int) -> None:
+        self.top.sites[seat].tints, self.top.sites[seat].faded = {}, False
+        self.camera.still = False
         self.evening.sound("stop")
-        self.enter("stop")
 
     def advance(self, seconds: float) -> None:
-        if self.building and self.phase == "turn" and not self.sitting.practice:
-            before, whole = self.clock, self.building.hourglass
-            self.clock, self.table_clock = min(before + seconds, whole), self.table_clock + seconds
-            self.count_down(whole - before, whole - self.clock)
-            if self.clock == whole:
-                self.stop("Stop!")
-        elif self.building and self.phase == "stop":
-            self.table_clock += seconds
-            if self.building.place.at_rest and self.since > _CALL:
-                self.building.hand_in()
-                self.building = None
-                self.next_turn()
-                self.handed_in()
-        elif self.phase == "others" and len(self.playbacks) == len(self.recorded):
+        if self.phase == "others" and self.dealt:
             self._let_others_finish(seconds)
         elif self.measuring and self.phase == "scoring" and self.measuring.update(seconds):
             self.finish()
-        if self.building:
+        own = self.building.site if self.building and self.phase == "turn" else None
+        if self.building and own:
             self.building.update(seconds)
-            self.chosen = None if self.building.place.hand else self.chosen
-        for playback in self.playbacks.values():
-            if playback.show(self.table_clock):
-                self.evening.sound("fall")
-            playback.place.update(seconds)
-        self.top.walker.height = max(place.judgement.height for place in self.top.places)
-        self.top.walker.update(seconds)
-        self.top.make_room()
+            self.chosen = None if own.aim else self.chosen
+        for site in self.top.sites:
+            if site is not own:
+                site.update(seconds)
+                site.faded = own is not None and not self.looking_away and hides(self.camera, site, own)
+        self._notice_falls()
+        self.top.update(seconds)
         self._frame(seconds)
+        x, y = self.camera.project(self.top.walker.head)
+        in_sight = 0 < x < self.window.ui.rect.width and y > hud.TOP + 30
+        self.watcher.update(seconds, wanted=not in_sight)
+
+    def _notice_falls(self) -> None:
+        falling = {seat for seat in self.seats if is_falling(self.turns[seat])}
+        if falling - self.falling:
+            self.evening.sound("fall")
+            self.watcher.feel("wince")
+        self.falling = falling
 
     def _let_others_finish(self, seconds: float) -> None:
-        playbacks = self.playbacks.values()
-        if all(playback.over for playback in playbacks):
-            self.measuring = Measuring(self)
+        if all(turn.state == "over" for turn in self.turns):
+            self.measuring = Measuring(self, self.top, self.camera)
             self.enter("scoring")
             return
-        self.catch_up(max(playback.ends for playback in playbacks) - self.table_clock)
-        falling = any(playback.falling for playback in playbacks)  # too good to hurry over
-        self.table_clock += seconds * (1.0 if falling else self.speed)
+        self.catch_up(self.table.scripts_end - self.table.clock)
+        self.run(seconds, 1.0 if self.falling else self.speed)  # a fall is too good to hurry over
 
     def skip(self) -> None:
         if self.phase == "scoring":
             self.finish()
-        elif len(self.playbacks) == len(self.recorded):
-            self.table_clock = max((playback.ends for playback in self.playbacks.values()), default=0.0)
-
-    def finish(self) -> None:
-        for place in self.top.places:
-            place.lock()
-        super().finish()
+        elif self.dealt:
+            self.pass_time(max(self.table.scripts_end - self.table.clock, 0.0) + 1, _UNTIL_REST)
 
     @property
     def looking_away(self) -> bool:
@@ -144,93 +120,154 @@ class JuniorRound(Round):
     def _measured(self) -> int | None:
         return self.measuring.seat if self.measuring and self.phase == "scoring" else None
 
-    def _frame(self, seconds: float) -> None:
-        ui, top, measured = self.window.ui, self.top, self._measured
-        floor = tray.strip_of(ui).y - 30 if self.building else hud.floor_of(ui) - 130
-        floor -= 26 * (measured is not None)
-        if measured is not None and top.places[measured].judgement.base_ok:
-            seats, angles, bounds = [measured], _LEVEL, top.bounds([measured], giraffe=True)
-        elif (seat := self.chosen if measured is None else measured) is not None:
-            seats, bounds = [seat], top.bounds([seat], 5)
-            angles = (
-                _DOWN if top.places[seat].locked and not top.places[seat].judgement.base_ok else _BUILDING
-            )
-        elif self.building and not self.wide:
-            seats, angles, bounds = [self.building.seat], _BUILDING, top.bounds([self.building.seat], 6)
-        else:
-            floor -= {"ready": 110, "turn": 44}.get(self.phase, 0)
+    @property
+    def _close_up(self) -> int | None:
+        """The seat that fills the picture, if one does."""
+        if self._measured is not None:
+            return self._measured
+        if self.chosen is not None:
+            return self.chosen
+        return self.seat if self.phase in ("call", "turn", "stop") and not self.wide else None
+
+    def _shot(self) -> tuple[Angles, Floats]:
+        top, seat = self.top, self._close_up
+        if seat is None:
             whole = self.phase in ("ready", "over")
-            seats, angles, bounds = top.row, _LEVEL if whole else _ACROSS, top.bounds(top.row, 8, whole)
-        if self._view != (seats, angles):
-            self._view = seats, angles
+            return _WHOLE if whole else _ACROSS, top.bounds(top.row, 8, giraffe=whole)
+        if self.measuring and seat == self._measured and self.measuring.judgement.base_ok:
+            return _LEVEL, self.measuring.bounds()
+        failed = self.turns[seat].state == "over" and not top.sites[seat].judgement.base_ok
+        return _DOWN if failed else _BUILDING, top.bounds([seat], 5)
+
+    def _free_room(self, ui: Ui) -> Rect:
+        """The part of the window that no panel covers, less the room for the name tags."""
+        if self.phase in ("call", "turn", "stop"):
+            side, floor = SIDE + 2 * hud.GAP, tray.strip_of(ui).y - (46 if self._close_up is not None else 86)
+        elif self.phase == "ready":
+            side, floor = 30, hud.floor_of(ui) - READY_HEIGHT - 44
+        else:
+            side, floor = 30, hud.floor_of(ui) - hud.BAR - (90 if self.phase == "over" else 56)
+        return Rect(side, hud.TOP + 4, ui.rect.width - 2 * side, floor - hud.TOP - 4)
+
+    def _frame(self, seconds: float) -> None:
+        angles, bounds = self._shot()
+        if self._view != (self._close_up, angles):
+            self._view, self.camera.home = (self._close_up, angles), angles
             self.camera.look(angles)
-        self.camera.window, self.camera.free = ui.rect, Rect(30, hud.TOP, ui.rect.width - 60, floor - hud.TOP)
+        self.camera.window, self.camera.free = self.window.ui.rect, self._free_room(self.window.ui)
         self.camera.keep_in_sight(bounds)
         self.camera.update(seconds, self.window.keys_down)
 
     def draw_table(self, ui: Ui) -> None:
-        building, measured = self.building, self._measured
-        builder = building.seat if building else None
-        items = self.top.items(builder if builder == self.row[-1] else measured, builder)
-        self.window.stage.show(self.camera, items + (building.items() if building else []))
-        for seat in self.seats:
-            x, y = self.camera.project(self.top.front_of(seat))
-            if building and not self.wide:  # the tray hides the front of the table
-                x, y = self.camera.project(self.top.above(seat))
-                y = max(y, hud.TOP)
-            if 40 < x < ui.rect.width - 40 and (self.wide or not building or seat != self.seat):
-                hud.name_tag(ui, x, y + 16, seat, self.sitting.names[seat], 14)
-                if self.phase == "over":
-                    draw_verdict(ui, (x, y + 36), self.places[seat])
-        if self.measuring and measured is not None:
+        building, top, close_up = self.building, self.top, self._close_up
+        watched = self.seat if close_up is None else close_up
+        items = top.items(self.watcher, watched, self.seat)
+        if close_up is not None:
+            items = top.below(items, self.camera, hud.TOP, close_up if self._measured is None else None)
+        self.window.stage.show(self.camera, building.with_hint(items) if building else items)
+        if close_up is None:
+            self._draw_tags(ui)
+        gaze = ui.pointer if watched is None else self.camera.project(top.top_of(watched))
+        self.watcher.draw(ui, hud.TOP + 4, self.camera.project(top.walker.head)[0], gaze)
+        if self.measuring and self._measured is not None:
             self.measuring.draw(ui)
-        glass = Rect(hud.GAP, hud.floor_of(ui) - 190, 135, 190)
         if building:
-            caption = "No hurry" if self.sitting.practice else ""
-            hud.hourglass(ui, glass, building.hourglass - self.clock, building.hourglass, caption)
-        elif self.phase == "others" and self.recorded:
-            whole = max(map(self.setup.hourglass_of, self.recorded))
-            hud.hourglass(ui, glass, max(whole - self.table_clock, 0), whole)
-            if not self.spectating or len(self.playbacks) < len(self.recorded):
-                words = "Getting ready…" if self.spectating else "The others are finishing…"
-                ui.pill(ui.rect.width / 2, hud.TOP + 24, words, size=17)
-        if building and self.phase == "turn":
-            building.draw(ui)
-        elif building:
-            hud.call(ui, ui.rect.width / 2, self.called, BAD if self.called == "Stop!" else GOOD)
+            turn, glass = building.site.turn, Rect(hud.GAP, tray.strip_of(ui).y - 168, SIDE, 160)
+            caption = _("No hurry") if self.sitting.practice else ""
+            hud.hourglass(ui, glass, turn.sand_left, self.setup.hourglass_of(building.seat), caption)
+            if self.phase == "turn":
+                building.draw(ui, self.looking_away, self.widen)
+        elif self.phase == "others":
+            whole = max(self.setup.hourglass_of(seat) for seat in self.seats)
+            glass = Rect(hud.GAP, hud.floor_of(ui) - hud.BAR - 168, SIDE, 160)
+            left = [self.setup.hourglass_of(n) - self.table.clock for n in self.seats if not self._done(n)]
+            hud.hourglass(ui, glass, max([0.0, *left]), whole)
 
-    def status(self, seat: int) -> str:
-        place, playback = self.top.places[seat], self.playbacks.get(seat)
+    def _done(self, seat: int) -> bool:
+        return self.turns[seat].state == "over"
+
+    def _draw_tags(self, ui: Ui) -> None:
+        """In front of each board its player, and after the measuring what they have won."""
+        fronts = [self.camera.project(self.top.front_of(seat)) for seat in self.row]
+        apart = min((math.dist(a, b) for a, b in pairwise(fronts)), default=200)
+        for seat, (x, y) in zip(self.row, fronts, strict=True):
+            width = min(max(apart - 8, 80), 200)
+            hud.name_tag(ui, x, y + 20, seat, self.sitting.name(seat), self.sitting.face(seat), width)
+            if self.phase != "over":
+                continue
+            place, most = self.places[seat], len(self.setup.scale.lines)
+            size = min(26.0, (width - 12) / most / 1.1)
+            row = Rect(x, y + 58, 0, 0).centred(1.1 * size * most + 12, size + 8)
+            ui.box(row, PAPER, 14)
+            ui.gems(row.x + 7, row.y + 4, place.points, size, most)
+            x, y = self.camera.project(self.top.top_of(seat))
+            hud.badges(ui, x, y - 24, place.hints, seat in self.new_bests)
+
+    def draw_call(self, ui: Ui) -> None:
+        if self.phase == "call":
+            hud.call_ubongo(ui, ui.rect.width / 2, hud.TOP + 150, self.since)
+        elif self.seat is not None and self.turns[self.seat].sand_left:
+            hud.call(ui, ui.rect.width / 2, _("Done!"), GOOD, "done")
+        else:
+            hud.call(ui, ui.rect.width / 2, _("Stop!"), BAD, "stop")
+
+    def status(self, seat: int) -> hud.Status:
+        site = self.top.sites[seat]
         if seat in self.top.hidden:
-            return "Waiting"
-        if (playback and playback.falling) or not place.steady:
-            return "Crash!"
-        done = playback.over if playback else place.locked
-        if not place.judgement.base_ok:
-            return "Wrong base" if done else "Filling the base" if place.scene.pieces else "Thinking"
-        height = round(place.judgement.height, 1)
-        return f"Done: {height:g} high" if done else f"{counted(height, 'cube')} high"
+            return hud.Status("clock", _("Waiting"))
+        if seat in self.falling:
+            return hud.Status("fallen", _("Crash!"), mood="wince")
+        if not site.judgement.base_ok:
+            if self._done(seat):
+                return hud.Status("close", _("Wrong base"), mood="wince")
+            return hud.Status("board", _("Base"))
+        height = decimal(site.judgement.height, 1)
+        icon = "done" if self._done(seat) else "ruler"
+        mood: Mood = "cheer" if self.prizes.landed[seat] else "watch"
+        return hud.Status(icon, _("{n} high").format(n=height), height, mood)
 
-    def task(self, seat: int) -> str:
-        deep = " two storeys high" if self.setup.seats[seat].adult else ""
-        seconds = counted(self.setup.hourglass_of(seat), "second")
-        return f"Fill the white squares{deep}, then build as high as you can.\nYou have {seconds}."
+    def task(self, seat: int) -> list[tuple[str, str]]:
+        base = "board", _("Fill the white squares")
+        if self.setup.seats[seat].adult:
+            base = "inside", _("Fill the white squares two storeys high")
+        seconds = self.turns[seat].sand_left
+        time = "hourglass", ngettext("{n} second", "{n} seconds", round(seconds)).format(n=round(seconds))
+        if self.sitting.practice:
+            time = "no-hourglass", _("No hurry")
+        return [base, ("junior", _("Build as high as you can")), time]
+
+    def guide_step(self) -> Step:
+        assert self.building is not None
+        return self.building.guide_step()
 
     def gestures(self) -> list[tuple[str, str]]:
         if self.building and self.phase == "turn":
-            return [*self.building.controls.hints(), ("I", "hint")]
-        return [("Click a name", "look closer"), ("Drag", "look around"), ("Scroll", "zoom")]
+            return self.building.controls.hints()
+        return [
+            (_("Click a name"), _("look closer")),
+            (_("Drag"), _("look around")),
+            (_("Scroll"), _("zoom")),
+        ]
+
+    def all_gestures(self) -> Sequence[tuple[str, str]]:
+        own = [("Tab", _("all boards, or your own")), (_("Ctrl+Enter"), _("done"))]
+        return [*gestures.gestures(), *own, *super().all_gestures()]
 
     def extras(self) -> list[Answer]:
         seats = [seat for seat in self.seats if self.places[seat].puzzle.rows]
-        first = min(
-            seats, key=lambda n: (n != self.chosen, self.setup.seats[n].bot is not None), default=None
-        )
-        show = None if first is None else lambda: self.evening.show(BestTower(self, seats, first))
-        return [Answer("Show the best known tower", show)]
+        if not seats:
+            return []
+        first = min(seats, key=lambda seat: (seat != self.chosen, self.setup.seats[seat].bot is not None))
+        return [Answer(_("Best tower"), partial(self._show_best, seats, first), icon="best")]
+
+    def _show_best(self, seats: list[int], first: int) -> None:
+        self.evening.show(BestTower(self, seats, first))
 
     def pointer(self, event: Pointer) -> None:
-        (self.building if self.building and self.phase == "turn" else self.camera).pointer(event)
+        if self.building and self.phase == "turn":
+            self.building.pointer(event)
+        else:
+            self.camera.pointer(event)
 
     def key(self, name: str) -> None:
         if not (self.building and self.phase == "turn"):
@@ -240,8 +277,3 @@ class JuniorRound(Round):
         elif self.building.key(name):
             return
         super().key(name)
-
-    def leave(self) -> None:
-        super().leave()
-        for place in self.top.places:
-            place.live.hold(place.scene)  # frees Bullet's world

@@ -1,75 +1,134 @@
-"""After "Stop!": the giraffe walks from tower to tower, and each player gets what the rules gave."""
+"""After "Stop!": the giraffe walks from tower to tower, and a level line climbs to the top of each."""
 
-from typing import TYPE_CHECKING
+from typing import Literal
 
-from sim.draw.still.captions import counted
-from sim.game.rules import Place
+import numpy as np
+
+from sim.draw.models.look import INK
+from sim.parts.language import _, decimal, ngettext
+from sim.parts.polycube import Floats
 from sim.tower.verdict.judge import Judgement
+from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.ui.widgets import BAD, GOOD, PAPER, Ui
+from sim.viewer.play.round import Round
+from sim.viewer.play.tabletop import Tabletop
+from sim.viewer.ui.widgets import BAD, GOOD, PAPER, WHITE, Ui
 
-if TYPE_CHECKING:
-    from sim.viewer.play.junior import JuniorRound
-
-_LOOKING = 2.4  # seconds at each tower, at least
+_CLIMB, _PER_CUBE = 0.6, 0.09  # seconds for the line to reach the top: at least, and more for each cube
+_LOOKING = 1.8  # seconds at each result, at least
+_IN_VIEW = 8.0  # cubes of height around the line. The eye is level with it, so that it looks level.
+_LOWEST_EYE = 2.0  # cubes above the table
 
 
 class Measuring:
-    def __init__(self, round_: "JuniorRound") -> None:
-        self.round, self.top = round_, round_.top
-        self._left = list(self.top.row)
+    """`line` is the height of the level line at the tower of `seat`, in cubes."""
+
+    def __init__(self, round_: Round, top: Tabletop, camera: Camera) -> None:
+        self.round, self.top, self.camera = round_, top, camera
+        self._left = list(top.row)
         self._next()
 
     def _next(self) -> None:
-        self.seat, self._looked = self._left.pop(), 0.0
+        self.seat, self.line, self._seconds = self._left.pop(), 0.0, 0.0
+        self.doing: Literal["walk", "climb", "result"] = "walk"
         self.top.walker.goal = self.top.stop_for(self.seat)
-        self.top.places[self.seat].lock()
+
+    @property
+    def judgement(self) -> Judgement:
+        """The rules' own, and not that of the picture."""
+        judgement = self.round.places[self.seat].judgement
+        assert judgement is not None
+        return judgement
+
+    def _gems_at(self, height: float) -> int:
+        return min(self.round.setup.scale.gems(height), self.judgement.gems) if height else 0
 
     def update(self, seconds: float) -> bool:
         """Says whether the last tower has been measured."""
-        round_ = self.round
-        if not (self.top.walker.there and seconds):
-            return False
-        if not self._looked:
-            for _ in range(points := round_.places[self.seat].points):
-                round_.prizes.send(self.seat, round_.camera.project(self.top.top_of(self.seat)), wait=0.5)
-            round_.evening.sound("base" if points else "wrong")
-        self._looked += seconds
-        if self._looked < _LOOKING or round_.prizes.flying:
-            return False
-        if not self._left:
-            return True
-        self._next()
+        self._seconds += seconds
+        if self.doing == "walk" and self.top.walker.there:
+            self.doing, self._seconds = "climb", 0.0
+        if self.doing == "climb":
+            self._climb()
+        elif self.doing == "result" and self._seconds > _LOOKING and not self.round.prizes.flying:
+            if not self._left:
+                return True
+            self._next()
         return False
 
-    def draw(self, ui: Ui) -> None:
-        place = self.round.places[self.seat]
-        if not (self._looked and (judged := place.judgement)):
-            return
+    def _climb(self) -> None:
+        round_, judged = self.round, self.judgement
+        share = min(self._seconds / (_CLIMB + _PER_CUBE * judged.height), 1.0)
         if judged.base_ok:
-            words = f"{counted(round(judged.height, 1), 'cube')} high: {counted(place.points, 'gem')}"
-            words += ", for the bag is empty" if place.points < judged.gems else "!"
+            gems = self._gems_at(self.line)
+            self.line = judged.height * share * share * (3 - 2 * share)
+            if self._gems_at(self.line) > gems:
+                round_.evening.sound("tick")
+        if share == 1 or not judged.base_ok:
+            self.doing, self._seconds = "result", 0.0
+            points = round_.places[self.seat].points
+            for _gem in range(points):
+                round_.prizes.send(self.seat, self.camera.project(self.top.top_of(self.seat)), wait=0.6)
+            round_.evening.sound("cheer" if points else "wrong")
+            round_.watcher.feel("cheer" if points else "wince")
+
+    def bounds(self) -> Floats:
+        """For the camera: the stretch of the tower and of the giraffe's scale that the line is passing."""
+        low = self.top.sites[self.seat].extent[0] + self.top.sites[self.seat].offset
+        bottom = max(self.line, _LOWEST_EYE) - _IN_VIEW / 2
+        walker = self.top.walker
+        return np.array([(low[0] - 1, 0, bottom), (walker.goal + 4, walker.y, bottom + _IN_VIEW)])
+
+    def draw(self, ui: Ui) -> None:
+        if self.doing == "walk":
+            return
+        judged, points = self.judgement, self.round.places[self.seat].points
+        if judged.base_ok:
+            self._draw_line(ui)
+        if self.doing != "result":
+            return
+        if not judged.base_ok:
+            words = _("No gems: {fault}").format(fault=fault_of(judged))
+        elif points < judged.gems:
+            words = _("{gems}, for the bag is empty").format(gems=hud.prizes_text(points, "gem"))
         else:
-            words = f"No gems: {fault_of(judged)}."
-        ui.pill(ui.rect.width / 2, hud.floor_of(ui) - 96, words, GOOD if judged.base_ok else BAD, 20)
+            words = f"{hud.height_text(judged.height)}: {hud.prizes_text(points, 'gem')}!"
+        colour, icon = (GOOD, "gem") if judged.base_ok else (BAD, "inside")
+        ui.pill(ui.rect.width / 2, hud.floor_of(ui) - hud.BAR - 34, words, colour, 22, icon)
+
+    def _draw_line(self, ui: Ui) -> None:
+        """From left of the tower to the giraffe's scale, with the height and the gems at its left end."""
+        site, walker = self.top.sites[self.seat], self.top.walker
+        x, y, _top = self.top.top_of(self.seat)
+        start = self.camera.project((site.extent[0, 0] + site.offset[0] - 0.8, y, self.line))
+        end = self.camera.project((max(walker.x + 1, x), walker.y, self.line))
+        ui.line(start, end, WHITE, 9)
+        ui.line(start, end, "#e02a2a", 4)
+        ui.disc(*end, 9, WHITE)
+        ui.disc(*end, 6, "#e02a2a")
+        most = len(self.round.setup.scale.lines)
+        size = min(34.0, 200 / most)
+        width = max(1.1 * size * most + 16, 150)
+        tag = Rect(max(start[0] - width, hud.GAP), start[1] - 48, width, 96)
+        ui.box(tag, PAPER, 18)
+        ui.face(Rect(tag.x + 8, tag.y + 4, 50, 50), self.round.sitting.face(self.seat))
+        height = decimal(self.line, 1) if self.doing == "result" else str(int(self.line))
+        ui.label(Rect(tag.x + 60, tag.y + 6, tag.width - 70, 46), height, 36, INK, "centre", True)
+        ui.gems(tag.middle[0] - 0.55 * size * most + 2, tag.y + 56, self._gems_at(self.line), size, most)
 
 
 def fault_of(judged: Judgement) -> str:
     """What is wrong with a base."""
     faults = []
-    if empty := judged.empty:
-        where = " of the second storey" if all(z for _, _, z in empty) else ""
-        faults.append(f"{counted(len(empty), 'square')}{where} {'is' if len(empty) == 1 else 'are'} empty")
-    if outside := judged.outside:
-        faults.append(f"{counted(len(outside), 'cube')} stick{'s' * (len(outside) == 1)} out")
-    return ", and ".join(faults)
-
-
-def draw_verdict(ui: Ui, at: tuple[float, float], place: Place) -> None:
-    """The round's gems, under a board."""
-    width = 24.2 * place.points + 14 if place.points else 96
-    ui.box(rect := Rect(at[0] - width / 2, at[1], width, 32), PAPER, 16)
-    ui.gems(rect.x + 8, rect.y + 5, place.points, 22)
-    if not place.points:
-        ui.label(rect, "No gems", 14, BAD, "centre", True)
+    empty, outside = len(judged.empty), len(judged.outside)
+    if empty and all(cell[2] for cell in judged.empty):
+        text = ngettext(
+            "{n} square of the second storey is empty.", "{n} squares of the second storey are empty.", empty
+        )
+        faults.append(text.format(n=empty))
+    elif empty:
+        faults.append(ngettext("{n} square is empty.", "{n} squares are empty.", empty).format(n=empty))
+    if outside:
+        faults.append(ngettext("{n} cube sticks out.", "{n} cubes stick out.", outside).format(n=outside))
+    return " ".join(faults)

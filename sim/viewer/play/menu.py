@@ -1,225 +1,164 @@
-"""The start screen: the game, the level and the seats."""
+"""The start screen: the game, the players and one large button. The details are folded away."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from pathlib import Path
 
-from sim.draw.models.look import INK
-from sim.game.decks import LEVELS, deck
-from sim.game.setup import MOST_SEATS, Kind, Seat, Setup
+from sim.draw.models.icons import LANGUAGE_ICONS
+from sim.draw.models.look import INK, SEAT_COLOURS
+from sim.game.decks import deck
+from sim.game.rulebooks import KINDS, Kind
+from sim.game.setup import MOST_SEATS, Seat
+from sim.parts.language import LANGUAGES, N_, _, current_language
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.play.choices import COUNTS, HOURGLASSES, NAME_LETTERS, Player, cast_of
-from sim.viewer.play.hints import warm_up
-from sim.viewer.play.saved_games import Shelf
+from sim.viewer.play.details import Details
+from sim.viewer.play.evening import Evening
+from sim.viewer.play.players import cast, name_of
+from sim.viewer.play.pointing import Gesture
+from sim.viewer.play.saved_games import GAME_NAMES, Shelf
+from sim.viewer.play.screen import GameScreen
+from sim.viewer.play.seat_dialog import SeatDialog
 from sim.viewer.play.showcase import Showcase
-from sim.viewer.ui.dialog import Answer, Dialog
-from sim.viewer.ui.widgets import ACCENT, MUTED, WHITE, Field, Spot, Style, Ui
-from sim.viewer.ui.window import Screen
+from sim.viewer.ui.widgets import WHITE, Ui
 
-if TYPE_CHECKING:
-    from sim.viewer.play.app import Evening
-
-_GAMES: dict[Kind, tuple[str, str]] = {
-    "junior": ("Junior", "Fill the base, then build a tall tower"),
-    "family": ("Family", "The same, but adults fill two storeys"),
-    "mini": ("Mini", "Be the first to fill a card with flat tiles"),
+_ABOUT: dict[Kind, str] = {
+    "junior": N_("Fill the base, then build a tall tower"),
+    "family": N_("Children fill one storey, and adults two"),
+    "mini": N_("Be the first to fill a card with flat tiles"),
 }
-_TOWER_RULES = (
-    "Fill the white squares of your board, then build as high as you can before the sand runs out. "
-    "The giraffe measures each tower and hands out gems. The most gems after six rounds win."
-)
-_MINI_RULES = (
-    "Cover your card’s white squares exactly. The first to finish calls “Ubongo!” and counts. Beat the "
-    "count to keep your card, or else the caller takes it. The most cards after eight rounds win."
-)
-_LEVELS = {level: str(level) for level in LEVELS["junior"]}
-_WIDTH, _HEIGHT, _ROW = 820, 650, 40
+_WIDTH, _HEIGHT = 600, 610  # units, of the block of buttons
+_SHOWN_BOARD = 4  # of each deck
 
 
-def _setter(owner: object, name: str) -> Callable[[object], None]:
-    return partial(setattr, owner, name)
-
-
-class Menu(Screen):
-    def __init__(self, evening: "Evening", kind: Kind) -> None:
-        super().__init__(evening.window)
-        self.evening, self.choices, self.shelf = evening, evening.choices, Shelf(evening)
-        self.fields = [Field(player.name, NAME_LETTERS) for player in self.choices.players]
+class Menu(GameScreen):
+    def __init__(self, evening: Evening, kind: Kind) -> None:
+        super().__init__(evening)
+        self.choices, self.shelf, self.details = evening.choices, Shelf(evening), Details(evening)
         self._choose(kind)
         self.shelf.unfinished()  # asked for first, so that it does not wait for the searches to load
-        self.window.worker.submit(warm_up, lambda _: None, lambda _: None)
+        self._frames = 0
 
     def _choose(self, kind: Kind) -> None:
         self.choices.kind = kind
-        if kind == "mini" and len(self.fields) < 2:
-            self._add()
-        scene = deck("adult" if kind == "family" else kind)[4].tower
+        rulebook = self.choices.rulebook
+        while len(self.choices.players) < rulebook.fewest_seats:
+            self.choices.add_player()
+        scene = deck(rulebook.edition_names[-1])[_SHOWN_BOARD].tower
         assert scene is not None
-        self.showcase = Showcase(self.window, scene.without(0) if kind == "mini" else scene)
+        self.showcase = Showcase(self.window, scene.without(0) if rulebook.flat else scene)
 
-    def _add(self) -> None:
-        taken = {player.character for player in self.choices.players}
-        free = [n for n in range(len(cast_of(self.choices.kind))) if n not in taken]
-        self.choices.players.append(Player(character=free[0] if free else 0))
-        self.fields.append(Field("", NAME_LETTERS))
-
-    def _remove(self, seat: int) -> None:
-        del self.choices.players[seat], self.fields[seat]
+    def _add_player(self) -> None:
+        self.choices.add_player()
+        SeatDialog(self.evening, len(self.choices.players) - 1).ask()
 
     def update(self, seconds: float) -> None:
-        for player, field in zip(self.choices.players, self.fields, strict=True):
-            # Some systems type a rare letter as two halves.
-            player.name = field.text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-
-    def _start(self) -> None:
-        self.update(0)
-        self.evening.start()
+        super().update(seconds)
+        if self._frames > 1:  # the worker's start must not slow the first picture down
+            self.evening.warm_up.update()
 
     def draw(self, ui: Ui) -> None:
-        card = Rect(ui.rect.width - _WIDTH - 18, (ui.rect.height - 34 - _HEIGHT) / 2, _WIDTH, _HEIGHT)
-        self.showcase.draw(ui, Rect(14, 110, card.x - 28, ui.rect.height - 170))
-        ui.label(Rect(0, 22, card.x, 80), "Ubongo", 62, ACCENT, "centre", True)
-        ui.panel(card, radius=18)
-        row = Rect(card.x + 22, card.y + 22, card.width - 44, _ROW)
-        for rect, kind in zip(row._replace(height=92).columns(3, 10), _GAMES, strict=True):
-            self._draw_game(ui, rect, kind)
-        self._draw_level(ui, row.moved(0, 112))
-        self._draw_seats(ui, row.moved(0, 174))
-        if label := self.shelf.unfinished():
-            ui.box(note := row._replace(y=card.bottom - 162, height=58), "#fff6d6", 12)
-            ui.label(words := Rect(note.x + 14, note.y + 6, note.width - 230, 26), label.title, 15, bold=True)
-            ui.label(words.moved(0, 21), label.state, 13, MUTED)
-            resume = partial(self.shelf.resume, self.shelf.paths[0])
-            ui.button(Rect(note.right - 208, note.y + 8, 200, 42), "Go on with this game", resume)
-        else:
-            rules = _MINI_RULES if self.choices.kind == "mini" else _TOWER_RULES
-            ui.paragraph(row._replace(y=card.bottom - 156), rules, 15, MUTED)
-        foot = row._replace(y=card.bottom - 90, height=68)
-        practise, games, sound = foot._replace(width=440).inset(0, 10).columns(3)
-        ui.button(practise, "How to play", partial(self.evening.practise, self.evening.menu))
-        ui.button(games, "Saved games", self.shelf.ask, enabled=bool(self.shelf.paths))
-        ui.button(sound, "Muted" if self.choices.muted else "♪ Sound", self.evening.mute)
-        ui.button(foot._replace(x=foot.right - 300, width=300), "Play", self._start, "primary", size=28)
-        ui.help_bar([("Enter", "play"), ("Click a name", "type your own")])
+        self._frames += 1
+        margin = 16 + max(ui.rect.width - self.least[0], 0) / 6
+        block = Rect(ui.rect.width - _WIDTH - margin, (ui.rect.height - _HEIGHT) / 2 + 34, _WIDTH, _HEIGHT)
+        width = min(block.x - 10, 510)
+        title = Rect((block.x - width) / 2, 18, width, width / 3)
+        self.showcase.draw(ui, Rect(20, title.bottom, block.x - 40, ui.rect.height - title.bottom - 40))
+        hud.title(ui, title)
+        self._draw_corner(ui, Rect(block.right - 3 * 64 - 16, hud.GAP, 3 * 64 + 16, 64))
+        self._draw_games(ui, block._replace(height=136))
+        ui.pill(block.middle[0], block.y + 162, _(_ABOUT[self.choices.kind]), "#17401fe0", 17)
+        self._draw_players(ui, Rect(block.x, block.y + 194, block.width, 160))
+        self._draw_play(ui, Rect(block.x, block.y + 372, block.width, 116))
+        self._draw_more(ui, Rect(block.x, block.bottom - 104, block.width, 104))
+        if not self.choices.practised:
+            self.guiding_hand.draw(ui, Gesture("Play"))
 
-    def _draw_game(self, ui: Ui, rect: Rect, kind: Kind) -> None:
-        (title, text), chosen = _GAMES[kind], kind == self.choices.kind
-        over = ui.spot(Spot(title, rect, partial(self._choose, kind)))
-        ui.box(rect, ACCENT if chosen else "#e0d8c3" if over else "#efeadd", 12)
-        ui.label(rect._replace(height=48), title, 23, WHITE if chosen else INK, "centre", True)
-        ui.paragraph(rect.inset(34, 0).moved(0, 43), text, 14, "#dcefe9" if chosen else MUTED, "centre")
-
-    def _draw_level(self, ui: Ui, row: Rect) -> None:
-        choices, (left, right) = self.choices, row.columns(2, 30)
-
-        def captioned(rect: Rect, text: str) -> Rect:
-            ui.label(rect, text, 16, bold=True)
-            taken = ui.width_of(text, 16, True) + 14
-            return rect._replace(x=rect.x + taken, width=rect.width - taken)
-
-        if choices.kind == "mini":
-            sides = {"A": "A: easier", "B": "B: harder"}
-            ui.choice(captioned(left, "Side"), sides, str(choices.side), self._choose_side)
-            count = (
-                Setup("mini", (Seat("1"), Seat("2")), level=choices.side, count=choices.count)
-                .completed()
-                .count
-            )
-            rect = captioned(right, "Count after “Ubongo!”")
-            _stepper(ui, rect, "Count", count or 0, COUNTS, _setter(choices, "count"))
-            return
-        rect = captioned(left, "Children’s level" if choices.kind == "family" else "Level")
-        ui.choice(rect, _LEVELS, choices.level, _setter(choices, "level"), name="Level")
-        if choices.kind == "family":
-            rect = captioned(right, "Adults’ level")
-            ui.choice(rect, _LEVELS, choices.adult_level, _setter(choices, "adult_level"), name="Adults")
-        else:
-            ui.label(right, "1 has the easiest boards, 4 the hardest.", 14, MUTED)
-
-    def _choose_side(self, side: str) -> None:
-        self.choices.side = "A" if side == "A" else "B"
-
-    def _draw_seats(self, ui: Ui, head: Rect) -> None:
-        kind, players, mini = self.choices.kind, self.choices.players, self.choices.kind == "mini"
-        spans = ((24, 176), (208, 172), (390, 132), (532, 76), (612, 122), (742, 34))
-        name, who, clock, easy, age, remove = (head._replace(x=head.x + x, width=width) for x, width in spans)
-        titles = (
-            "Name",
-            "Played by",
-            "Handicap" if mini else "Hourglass",
-            "Easy mode",
-            "Age" * (kind == "family"),
+    def _draw_corner(self, ui: Ui, row: Rect) -> None:
+        language, sound, details = row.columns(3)
+        codes, now = list(LANGUAGES), current_language()
+        other = codes[(codes.index(now) + 1) % len(codes)]
+        speak, tip = partial(self.evening.speak, other), " / ".join(LANGUAGES.values())
+        ui.button(language, "", speak, icon=LANGUAGE_ICONS[now], tip=tip, name="Language")
+        self.sound_button(ui, sound)
+        ui.button(
+            details, "", self.details.ask, icon="gear", tip=_("Level, length, hints and box"), name="Details"
         )
-        for rect, title in zip((name, who, clock, easy, age), titles, strict=True):
-            ui.label(rect._replace(height=26), title, 13, MUTED)
-        for seat, (player, usual) in enumerate(zip(players, self.choices.names(), strict=True)):
-            down, number, character = 28 + 52 * seat, seat + 1, player.plays_as(kind)
-            ui.disc(head.x + 8, head.middle[1] + down, 8, hud.SEAT_COLOURS[seat])
-            ui.field(name.moved(0, down), self.fields[seat], f"Name {number}", usual)
-            caption = f"Computer: {character.name}" if character else "A person"
-            ask = partial(self._ask_who, player)
-            ui.button(who.moved(0, down), f"{caption} ▾", ask, size=14, name=f"Who {number}")
-            if mini:
-                rect, switch = clock.moved(0, down), _setter(player, "handicap")
-                tip = "For a strong player: play without I3, the short straight tile"
-                ui.toggle(rect, "No I3", player.handicap, switch, tip=tip, name=f"Handicap {number}")
-            else:
-                change = _setter(player, "hourglass")
-                _stepper(
-                    ui, clock.moved(0, down), f"Hourglass {number}", player.hourglass, HOURGLASSES, change
-                )
-            if character is None:
-                flag, tip = "easy_in_mini" if mini else "easy", "Pieces turn by themselves to fit"
-                rect, on = easy.moved(0, down), getattr(player, flag)
-                ui.toggle(rect, "", on, _setter(player, flag), tip=tip, name=f"Easy {number}")
-            if kind == "family":
-                ages, change = {False: "Child", True: "Adult"}, _setter(player, "adult")
-                ui.choice(age.moved(0, down), ages, player.adult, change, size=14, name=f"Age {number}")
-            if len(players) > 1 + mini:
-                drop = partial(self._remove, seat)
-                ui.button(remove.moved(0, down), "✕", drop, tip="Remove this player", name=f"Remove {number}")
-        if len(players) < MOST_SEATS:
-            ui.button(name.moved(0, 28 + 52 * len(players)), "+ Add a player", self._add)
 
-    def _ask_who(self, player: Player) -> None:
-        kind = self.choices.kind
-        options: list[tuple[int | None, str, str]] = [(None, "A person", "People take turns at this screen.")]
-        for n, character in enumerate(cast_of(kind)):
-            does = character.racing if kind == "mini" else character.building
-            options.append((n, character.name, f"The computer. It {does}."))
+    def _draw_games(self, ui: Ui, row: Rect) -> None:
+        for rect, kind in zip(row.columns(len(KINDS), 12), KINDS, strict=True):
+            chosen = kind == self.choices.kind
+            if chosen:
+                ui.box(rect.inset(-6), hud.GOLD, 22)
+            ui.button(rect, _(GAME_NAMES[kind]), partial(self._choose, kind), icon=kind, size=22)
+            if chosen:
+                ui.icon(Rect(rect.right - 48, rect.y + 6, 42, 42), "done")
 
-        def choose(character: int | None) -> None:
-            player.character, self.window.dialog = character, None
+    def _draw_players(self, ui: Ui, row: Rect) -> None:
+        cells, seats = row.columns(MOST_SEATS, 12), self.choices.seats()
+        for number, seat in enumerate(seats):
+            self._draw_player(ui, cells[number], number, seat)
+        if len(seats) < MOST_SEATS:
+            rect = cells[len(seats)].centred(84, 84)
+            ui.button(rect, "", self._add_player, icon="plus", tip=_("Add a player"))
 
-        def body(ui: Ui, room: Rect) -> None:
-            for n, (character, title, text) in enumerate(options):
-                row = Rect(room.x, room.y + 54 * n, 150, 46)
-                style: Style = "primary" if character == player.character else "plain"
-                ui.button(row, title, partial(choose, character), style, size=17)
-                ui.label(row._replace(x=row.right + 16, width=room.width - 166), text, 15)
+    def _draw_player(self, ui: Ui, rect: Rect, number: int, seat: Seat) -> None:
+        rulebook = self.choices.rulebook
+        ask = SeatDialog(self.evening, number).ask
+        face = ui.button(rect, "", ask, tip=_("Who plays here?"), name=f"Player {number + 1}")
+        ui.face(Rect(face.x, face.y + 6, face.width, 90), seat.face or "")
+        name, words = name_of(seat), Rect(face.x + 6, face.y + 96, face.width - 12, 26)
+        size = ui.fitting(name, words.width, 19, True)
+        ui.label(words, name, size, SEAT_COLOURS[number], "centre", True)
+        under = Rect(face.x, words.bottom + 1, face.width, 27)
+        character = self.choices.players[number].plays_as(rulebook)
+        if character is None:
+            marks = ["person", "easy"] if seat.easy else ["person"]
+            for cell, mark in zip(
+                under.centred(30 * len(marks), 27).columns(len(marks), 0), marks, strict=True
+            ):
+                ui.icon(cell, mark)
+        else:
+            hud.stars(ui, under, character.strength, len(cast(rulebook.flat)))
+        if seat.adult or seat.handicap:
+            ui.icon(Rect(face.right - 36, face.y + 4, 36, 36), "adult" if seat.adult else "handicap")
 
-        height = 54 * len(options)
-        self.window.ask(Dialog("Who plays here?", "", [Answer("Close")], None, body, height, 720))
+    def _draw_play(self, ui: Ui, row: Rect) -> None:
+        label = self.shelf.unfinished()
+        if label is not None:
+            resume = partial(self.shelf.resume, self.shelf.paths[0])
+            tip = f"{label.title}  ·  {label.state}"
+            face = ui.button(row._replace(width=192), "", resume, tip=tip, name="Go on with this game")
+            faces = face._replace(y=face.y + 6, height=46).centred(44 * len(label.faces), 46)
+            for cell, name in zip(faces.columns(len(label.faces), 0), label.faces, strict=True):
+                ui.face(cell, name)
+            ui.icon(Rect(face.x + 12, face.y + 60, 44, 44), "step")
+            words = Rect(face.x + 58, face.y + 60, face.width - 64, 44)
+            ui.label(words, _("Go on"), ui.fitting(_("Go on"), words.width, 22, True), INK, "centre", True)
+            row = row._replace(x=row.x + 204, width=row.width - 204)
+        ui.box(row.inset(-5), WHITE, 21)
+        ui.button(row, _("Play"), self.evening.start, "primary", icon="play", size=46, name="Play")
+
+    def _draw_more(self, ui: Ui, row: Rect) -> None:
+        evening = self.evening
+        buttons = (
+            (_("Practise"), "guide", evening.practise),
+            (_("Free building"), "free", evening.build_freely),
+            (_("Album"), "album", evening.open_album),
+            (_("Play together"), "together", evening.play_together),
+            (_("Saved games"), "saved", self.shelf.ask),
+        )
+        for rect, (text, icon, action) in zip(row.columns(len(buttons), 6), buttons, strict=True):
+            ui.button(rect, text, action, icon=icon, enabled=icon != "saved" or bool(self.shelf.paths))
 
     def key(self, name: str) -> None:
-        actions = {"enter": self._start, "m": self.evening.mute, "ctrl+q": self.window.request_close}
-        if name in actions:
-            actions[name]()
+        if name == "enter":
+            self.evening.start()
+        else:
+            super().key(name)
+
+    def dropped(self, path: Path) -> None:
+        self.details.choose_box(path)
 
     def leave(self) -> None:
         self.shelf.close()
         self.evening.memory.keep()
-
-
-def _stepper(
-    ui: Ui, rect: Rect, name: str, seconds: int, steps: Sequence[int], change: Callable[[int], object]
-) -> None:
-    less = max((step for step in steps if step < seconds), default=seconds)
-    more = min((step for step in steps if step > seconds), default=seconds)
-    for x, sign, step in ((rect.x, "−", less), (rect.right - 34, "+", more)):
-        button = rect._replace(x=x, width=34)
-        ui.button(
-            button, sign, partial(change, step), enabled=step != seconds, size=18, name=f"{name} {sign}"
-        )
-    ui.label(rect, f"{seconds} s", 16, INK, "centre", True)

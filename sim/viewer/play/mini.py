@@ -1,58 +1,39 @@
 """A round of Mini. Each person races, from second 0, against everyone who has already played."""
 
 import math
-from functools import partial
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from sim.bots import playing
-from sim.bots.building import Attempt
-from sim.draw.models.look import INK
-from sim.draw.still.captions import counted
-from sim.game.mini import MiniGame, caller_of, end_of_count, finished, in_time
+from sim.draw.models.look import INK, SEAT_COLOURS
+from sim.game.mini import caller_of, end_of_count, finished, in_time
+from sim.parts.language import _, ngettext
 from sim.parts.scene import Scene
 from sim.viewer.gl.events import Pointer, Rect
-from sim.viewer.play import flat, guide, hud
+from sim.viewer.play import flat, hud, puzzling
+from sim.viewer.play.evening import Evening
+from sim.viewer.play.guide import Step
+from sim.viewer.play.hinting import Hinting
+from sim.viewer.play.players import in_sentence
 from sim.viewer.play.puzzling import Puzzling
-from sim.viewer.play.round import Round
+from sim.viewer.play.round import Phase, Round
+from sim.viewer.play.round_panels import READY_HEIGHT
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import BAD, FAINT, GOOD, MUTED, Ui
 
-if TYPE_CHECKING:
-    from sim.viewer.play.app import Evening
-
-_CALL = 1.4  # seconds for which a call shows
 _TILE = 0.7  # seconds between the tiles of a solution
+_FULL = "#4be37a"  # the rim of a card that was filled in time
 
 
 class MiniRound(Round):
-    def __init__(self, evening: "Evening", sitting: Sitting) -> None:
+    """The record is ahead of the picture, which shows every card as it was at the second `clock`."""
+
+    def __init__(self, evening: Evening, sitting: Sitting) -> None:
         super().__init__(evening, sitting)
-        assert isinstance(sitting.game, MiniGame)
-        self.game = sitting.game
         self.puzzling: Puzzling | None = None
-        self.called, self.solving = "", False
-        self._heard = False
-        self._racers = [
-            seat for seat in self.seats if seat not in self.waiting and not self.places[seat].done
-        ]
-        self._attempts: dict[int, Attempt] = {}
-        for seat in self._racers:
-            turn = partial(playing.turn, self.setup, sitting.number, seat, self.places[seat].puzzle)
-            self.work_out(seat, turn, partial(self._worked_out, seat))
+        self.clock = 0.0
+        self.solving = False
+        self._heard = False  # the call, in this turn
         self.next_turn()
-
-    def _worked_out(self, seat: int, attempt: Attempt) -> None:
-        self._attempts[seat] = attempt
-        if self.dealt:
-            for racer in sorted(self._racers, key=lambda racer: self._attempts[racer].seconds):
-                playing.hand_in(self.game, racer, self._attempts[racer])
-            self.handed_in()
-
-    @property
-    def dealt(self) -> bool:
-        """The clock cannot run before the simulated players' times are known."""
-        return len(self._attempts) == len(self._racers)
 
     @property
     def caller(self) -> int | None:
@@ -72,69 +53,62 @@ class MiniRound(Round):
         place = self.places[seat]
         return in_time(place, self.count_ends) and place.at <= self.clock
 
-    def table_of(self, seat: int) -> Scene | None:
+    def scene_of(self, seat: int) -> Scene | None:
+        """None for a card that lies face down."""
         place = self.places[seat]
-        if seat in self.waiting or self.phase == "ready":
+        if seat in self.waiting or self.phase in ("ready", "call"):
             return None
-        if self.solving and not self._full(seat) and (solution := place.puzzle.tower):
+        if self.phase in ("scoring", "over") and finished(place):
+            return place.scene  # even if a later, faster person has moved the count before it
+        solution = place.puzzle.tower if self.solving else None
+        if solution is not None:
             return solution.with_pieces(solution.pieces[: int(self.since / _TILE)])
         shown = [scene for at, scene in place.history if at <= self.clock and at < self.count_ends]
         return shown[-1] if shown else place.scene.with_pieces(())
 
-    def begin_turn(self, seat: int) -> None:
-        self.puzzling, self._heard = Puzzling(self, seat), False
+    def enter(self, phase: Phase) -> None:
+        super().enter(phase)
+        if phase not in ("turn", "stop"):
+            self.puzzling = None
 
-    def lay(self, seat: int, scene: Scene) -> None:
-        self.game.lay(seat, self.clock, scene)
-        self.evening.sound("lay")
-        if self.places[seat].done:
-            self._heard = True
-            self._stop("Ubongo!" if self.caller == seat else "In time!", "ubongo")
+    def begin_turn(self, seat: int, hinting: Hinting) -> None:
+        self.puzzling, self._heard = Puzzling(self, seat, hinting), False
 
-    def give_up(self) -> None:
-        assert self.seat is not None
-        self.game.give_up(self.seat, self.clock)
-        self._stop("Next time!", "wrong")
-
-    def _stop(self, call: str, sound: str) -> None:
+    def end_turn(self, seat: int) -> None:
         assert self.puzzling is not None
         self.puzzling.hand.put_back()
-        self.called = call
-        self.evening.sound(sound)
-        self.enter("stop")
-        self.handed_in()
+        self.clock, self._heard = max(self.turns[seat].clock, self.places[seat].at), True
+        full = finished(self.places[seat])
+        self.evening.sound("ubongo" if full else "stop")
+        self.watcher.feel("cheer" if full else "wince")
 
     def advance(self, seconds: float) -> None:
-        if self.puzzling:
-            self.puzzling.follow_pointer()
-        if self.phase == "turn" and not self.sitting.practice:
-            self._run(seconds, self.count_ends)
-            self.game.tick(self.clock, self.seat)
-            if self.seat is not None and self.places[self.seat].done:
-                self._stop("Time is up!", "stop")
-        elif self.phase == "stop" and self.since > _CALL:
-            self.puzzling = None
-            self.next_turn()
+        if self.puzzling and self.phase == "turn":
+            self.puzzling.update()
+            self.clock = self.turns[self.puzzling.seat].clock
         elif self.phase == "others" and self.dealt:
-            self.catch_up(self.ends - self.clock)
-            if self.clock >= self.ends:
-                self._send_cards()
-            self._run(seconds * self.speed, self.ends)
+            self._let_others_finish(seconds)
         elif self.phase == "scoring" and not self.prizes.flying:
             self.finish()
-
-    def _run(self, seconds: float, until: float) -> None:
-        before, self.clock = self.clock, max(self.clock, min(round(self.clock + seconds, 4), until))
-        if self.caller is None:
-            return
-        if not self._heard:
+        if self.caller is not None and not self._heard and self.phase in ("turn", "others"):
             self._heard = True
             self.evening.sound("ubongo")
-        self.count_down(self.count_ends - before, self.count_ends - self.clock)
+        self.watcher.update(seconds, wanted=self.puzzling is None)
+
+    def _let_others_finish(self, seconds: float) -> None:
+        self.catch_up(self.ends - self.clock)
+        if self.clock >= self.ends:
+            self._send_cards()
+        before = self.clock
+        self.clock = max(before, min(before + seconds * self.speed, self.ends))
+        if self.caller is not None:
+            self.count_down(self.count_ends - before, self.count_ends - self.clock)
 
     def _send_cards(self) -> None:
         self.enter("scoring")
-        if (caller := self.caller) is not None:
+        caller = self.caller
+        self.watcher.feel("wince" if caller is None else "cheer")
+        if caller is not None:
             for seat, card in zip(self.seats, self._cards(self.window.ui), strict=True):
                 self.prizes.send(seat if self._full(seat) else caller, card.rect.middle, wait=0.4)
 
@@ -144,105 +118,148 @@ class MiniRound(Round):
         elif self.dealt:
             self.clock = max(self.clock, self.ends)
 
+    def _board(self, ui: Ui) -> Rect:
+        """The table on which the cards lie side by side, when nobody is at the screen."""
+        floor = hud.floor_of(ui) - (READY_HEIGHT if self.phase == "ready" else hud.BAR) - hud.GAP
+        top = hud.TOP + (4 if self.phase == "ready" else 96)
+        room = Rect(hud.GAP, top, ui.rect.width - 2 * hud.GAP, floor - top)
+        return room.centred(min(room.width, 340 * len(self.seats) + 40), room.height)
+
     def _cards(self, ui: Ui) -> list[flat.CardOnScreen]:
-        """Side by side, when nobody is at the screen."""
-        middle = (hud.TOP + hud.floor_of(ui) - 170) / 2
-        row = Rect(0, middle - 150, ui.rect.width, 300).centred(
-            min(ui.rect.width - 48, 380 * len(self.seats)), 300
+        board = self._board(ui)
+        row = Rect(
+            board.x + 28,
+            board.y + 48,
+            board.width - 56,
+            board.height - (76 if self.phase == "ready" else 150),
         )
-        rooms = row.columns(len(self.seats), 24)
-        return [
-            flat.CardOnScreen.within(room, place.puzzle.board)
-            for room, place in zip(rooms, self.places, strict=True)
-        ]
+        rooms = zip(row.columns(len(self.seats), 22), self.places, strict=True)
+        return [flat.CardOnScreen.within(room, place.puzzle.board) for room, place in rooms]
 
-    def _draw_seat(self, ui: Ui, seat: int, card: flat.CardOnScreen, size: float) -> None:
-        full = self._full(seat) and self.phase != "ready"
-        flat.draw_card(ui, card, self.table_of(seat), "#4be37a" if full else "")
-        hud.name_tag(ui, card.rect.middle[0], card.rect.y - 0.2 * size, seat, self.sitting.names[seat], size)
-
-    def guide_room(self, ui: Ui) -> Rect:
-        return Rect(ui.rect.width - 260, hud.TOP + 220, 250, 0)
+    def _draw_seat(self, ui: Ui, seat: int, card: flat.CardOnScreen) -> None:
+        scene = self.scene_of(seat)
+        flat.draw_card(ui, card, scene, _FULL if scene is not None and self._full(seat) else "")
+        name, face = self.sitting.name(seat), self.sitting.face(seat)
+        hud.name_tag(ui, card.rect.middle[0], card.rect.y - 8, seat, name, face, card.rect.width)
 
     def draw_table(self, ui: Ui) -> None:
-        flat.draw_table(ui)
         if self.puzzling:
             others = [seat for seat in self.seats if seat != self.seat]
-            column = Rect(ui.rect.width - 240, hud.TOP + 22, 220, hud.floor_of(ui) - hud.TOP - 24)
-            for seat, room in zip(others, column.rows(3, 28), strict=False):
-                self._draw_seat(ui, seat, flat.CardOnScreen.within(room, self.places[seat].puzzle.board), 13)
+            for seat, room in zip(others, puzzling.others_room(ui).rows(3, 34), strict=False):
+                self._draw_seat(ui, seat, flat.CardOnScreen.within(room, self.places[seat].puzzle.board))
             self.puzzling.draw(ui)
-        else:
-            for seat, card in zip(self.seats, self._cards(ui), strict=True):
-                self._draw_seat(ui, seat, card, 17)
-                if self.phase in ("scoring", "over"):
-                    self._draw_outcome(ui, seat, card.rect)
-        if self.phase in ("turn", "stop", "others"):
-            self._draw_count(ui, Rect(hud.GAP + 3, hud.floor_of(ui) - 84, 414, 84))
-        if self.sitting.practice and not self.puzzling:
-            self.draw_guide(ui, guide.UBONGO, Rect(ui.rect.width - 400, hud.floor_of(ui) - 166, 390, 0))
+            self._draw_count(ui, puzzling.count_room(ui))
+            return
+        flat.draw_table(ui, self._board(ui))
+        for seat, card in zip(self.seats, self._cards(ui), strict=True):
+            self._draw_seat(ui, seat, card)
+            if self.phase in ("scoring", "over"):
+                self._draw_outcome(ui, seat, card.rect)
+        if self.phase in ("others", "scoring", "over"):
+            self._draw_count(ui, Rect(ui.rect.width / 2 - 210, hud.TOP + 4, 420, hud.BAR))
+        self.watcher.draw(ui, hud.TOP, ui.rect.right + 200, ui.rect.middle)
 
-    def draw(self, ui: Ui) -> None:
-        super().draw(ui)
+    def draw_in_hand(self, ui: Ui) -> None:
         if self.puzzling and self.phase == "turn":
             self.puzzling.draw_held(ui)
-        elif self.puzzling:
-            colour = GOOD if finished(self.places[self.puzzling.seat]) else BAD
-            hud.call(ui, self.puzzling.card.rect.middle[0], self.called, colour)
+
+    def draw_call(self, ui: Ui) -> None:
+        if self.puzzling is None:
+            hud.call(ui, ui.rect.width / 2, _("Go!"), GOOD, "play")
+            return
+        seat, x = self.puzzling.seat, self.puzzling.card.rect.middle[0]
+        if seat == self.caller:
+            hud.call_ubongo(ui, x, hud.TOP + 100, self.since)
+        elif finished(self.places[seat]):
+            hud.call(ui, x, _("In time!"), GOOD, "done")
+        elif self.clock >= self.count_ends:
+            hud.call(ui, x, _("Time is up!"), BAD, "stop")
+        else:
+            hud.call(ui, x, _("Next time!"), BAD, "flag")
 
     def _draw_count(self, ui: Ui, rect: Rect) -> None:
-        ui.panel(rect)
-        row, count = Rect(rect.x + 16, rect.y + 12, rect.width - 32, 32), self.setup.count or 1
-        ui.box(track := Rect(row.x, rect.bottom - 30, row.width, 14), FAINT, 7)
-        if (caller := self.caller) is None:
-            ui.label(row, "Nobody has finished yet", 16, MUTED)
-            ui.label(row, "" if self.sitting.practice else f"{int(self.clock)} s", 16, MUTED, "right")
+        ui.panel(rect, radius=18)
+        picture, caller = rect._replace(width=rect.height).inset(10), self.caller
+        row = Rect(picture.right + 8, rect.y + 10, rect.right - picture.right - 22, 36)
+        track = Rect(row.x, rect.bottom - 30, row.width, 16)
+        ui.box(track, FAINT, 8)
+        if caller is None:
+            ui.icon(picture, "clock")
+            ui.label(
+                row, _("No hurry") if self.sitting.practice else f"{int(self.clock)} s", 22, MUTED, bold=True
+            )
             return
         left = max(self.count_ends - self.clock, 0.0)
-        colour = BAD if left <= hud.HURRY else hud.SEAT_COLOURS[caller]
-        words = f"“Ubongo!” from {self.sitting.names[caller]}"
-        ui.label(row._replace(width=row.width - 96), words, 17, hud.SEAT_COLOURS[caller], bold=True)
-        ui.label(row, f"{math.ceil(left)} s", 28, colour, "right", True)
-        ui.box(track._replace(width=track.width * left / count), colour, 7)
+        colour = BAD if left <= hud.HURRY else SEAT_COLOURS[caller]
+        ui.face(picture, self.sitting.face(caller), "cheer")
+        words, room = (
+            _("{name}: “Ubongo!”").format(name=in_sentence(self.sitting.name(caller))),
+            row.width - 70,
+        )
+        size = ui.fitting(words, room, 18, True)
+        ui.label(row._replace(width=room), words, size, SEAT_COLOURS[caller], bold=True)
+        ui.label(row, f"{math.ceil(left)} s", 26, colour, "right", True)
+        ui.box(track._replace(width=track.width * left / (self.setup.count or 1)), colour, 8)
+
+    def _outcome(self, seat: int) -> tuple[str, str]:
+        """A heading, and a line that gives the times."""
+        place = self.places[seat]
+        solved = _("Solved in {n} s").format(n=round(place.at)) if place.at >= 1 else ""
+        if self._full(seat):
+            return _("Wins {cards}").format(cards=hud.prizes_text(place.points, "card")), solved
+        if self.caller is None:
+            return _("Nobody wins this card"), ""
+        if finished(place):
+            return solved, _("The count ended at {n} s").format(n=round(self.count_ends))
+        return _("Loses the card"), ""
 
     def _draw_outcome(self, ui: Ui, seat: int, card: Rect) -> None:
-        place = self.places[seat]
-        if self._full(seat):
-            words = f"Wins {counted(place.points, 'card')}" + f" in {place.at:.0f} s" * (place.at >= 1)
-        elif self.caller is None:
-            words = "Nobody wins this card"
-        else:
-            words = "Too late for the count" if finished(place) else "Loses the card"
-        ui.pill(card.middle[0], card.bottom + 28, words, GOOD if self._full(seat) else INK, 16)
+        place, (heading, times) = self.places[seat], self._outcome(seat)
+        size = ui.fitting(heading, card.width - 44, 16, True)
+        colour, icon = (GOOD, "done") if self._full(seat) else (INK, "slow" if finished(place) else "close")
+        ui.pill(card.middle[0], card.bottom + 26, heading, colour, size, icon)
+        line = Rect(card.x - 8, card.bottom + 44, card.width + 16, 24)
+        ui.label(line, times, ui.fitting(times, line.width, 16, True), INK, "centre", True)
+        if place.points:
+            row = line.moved(0, 24)._replace(height=32).centred(30 * place.points, 32)
+            for cell in row.columns(place.points, 0):
+                ui.icon(cell, "card")
+        hud.badges(ui, card.middle[0], card.bottom - 16, place.hints, seat in self.new_bests)
 
-    def status(self, seat: int) -> str:
-        place = self.places[seat]
-        if (scene := self.table_of(seat)) is None:
-            return "Waiting"
+    def status(self, seat: int) -> hud.Status:
+        place, scene = self.places[seat], self.scene_of(seat)
+        if scene is None:
+            return hud.Status("clock", _("Waiting"))
         if self._full(seat):
-            return "Ubongo!" if seat == self.caller else "In time"
+            return hud.Status("done", "Ubongo!" if seat == self.caller else _("In time"), mood="cheer")
         if self.clock >= self.count_ends:
-            return "Counted out"
+            return hud.Status("slow", _("Too late"), mood="wince")
         if place.done and place.at <= self.clock:
-            return "Gave up"
-        return f"{counted(len(scene.pieces), 'tile')} laid" if scene.pieces else "Thinking"
+            return hud.Status("flag", _("Gave up"), mood="wince")
+        laid = len(scene.pieces)
+        return hud.Status("mini", ngettext("{n} tile", "{n} tiles", laid).format(n=laid), str(laid))
 
-    def task(self, seat: int) -> str:
-        count = counted(self.setup.count or 0, "second")
-        return f"Cover the white squares exactly, and fast!\nOnce someone has, the others have {count} left."
+    def task(self, seat: int) -> list[tuple[str, str]]:
+        count = _("After the first has finished, {n} seconds are left").format(n=self.setup.count)
+        return [("card", _("Cover the white squares")), ("short", _("Be quick!")), ("clock", count)]
+
+    def guide_step(self) -> Step:
+        assert self.puzzling is not None
+        return self.puzzling.guide_step()
 
     def gestures(self) -> list[tuple[str, str]]:
         return self.puzzling.gestures() if self.puzzling and self.phase == "turn" else []
 
-    def look_at(self, seat: int) -> None:
-        """Every card is in sight already."""
+    def all_gestures(self) -> Sequence[tuple[str, str]]:
+        return [*puzzling.all_gestures(), *super().all_gestures()]
 
     def extras(self) -> list[Answer]:
         def solve() -> None:
             self.solving, self.since = not self.solving, 0.0
 
-        unsolved = any(not self._full(seat) and self.places[seat].puzzle.rows for seat in self.seats)
-        return [Answer("Hide the solutions" if self.solving else "Show the solutions", solve)] * unsolved
+        if all(finished(place) or not place.puzzle.rows for place in self.places):
+            return []
+        return [Answer(_("Hide solutions") if self.solving else _("Show solutions"), solve, icon="hint")]
 
     def pointer(self, event: Pointer) -> None:
         if self.puzzling and self.phase == "turn":

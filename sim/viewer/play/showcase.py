@@ -3,6 +3,7 @@
 import numpy as np
 
 from sim.draw.models import look
+from sim.draw.models.faces import Mood
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
 from sim.viewer.gl.camera import Camera
@@ -11,23 +12,27 @@ from sim.viewer.play import flat
 from sim.viewer.ui.widgets import Ui
 from sim.viewer.ui.window import Window
 
+_ANGLES = (10.0, 13.0)
+
 
 class Showcase:
-    def __init__(self, window: Window, scene: Scene, giraffe: Giraffe | None = None) -> None:
-        self.window, self.scene, self.camera = window, scene, Camera()
-        if scene.edition.open_top:
-            items = look.table_items(scene, giraffe or Giraffe.standard())[1:]
-            points = np.concatenate([item.vertices for item in items])
+    def __init__(
+        self, window: Window, scene: Scene, giraffe: Giraffe | None = None, mood: Mood = "watch"
+    ) -> None:
+        self.window, self.scene, self.mood, self.camera = window, scene, mood, Camera()
+        if not scene.edition.flat:
+            self.items = look.table_items(scene, giraffe or Giraffe.standard(), jungle=True, mood=mood)
+            points = np.concatenate([item.vertices for item in self.items if item.kind != "table"])
             self.camera.keep_in_sight([points.min(axis=0), points.max(axis=0)])
-            self.camera.look((14.0, 13.0))
-            self.items = [*items, look.table_item((-30, -14), (70, 9))]
+            self.camera.look(_ANGLES)
 
     def draw(self, ui: Ui, room: Rect) -> None:
-        if self.scene.edition.open_top:
+        if not self.scene.edition.flat:
             self.camera.window, self.camera.free = ui.rect, room
             self.camera.jump()
             self.camera.update(0)
             self.window.stage.show(self.camera, self.items)
         elif self.scene.board:
-            flat.draw_table(ui)
-            flat.draw_card(ui, flat.CardOnScreen.within(room.inset(16), self.scene.board), self.scene)
+            card = flat.CardOnScreen.within(room.inset(16, 70).moved(0, 60), self.scene.board)
+            ui.face(Rect(card.rect.middle[0] - 85, card.rect.y - 150, 170, 170), "giraffe", self.mood)
+            flat.draw_card(ui, card, self.scene, "#ffffff")

@@ -4,37 +4,55 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from sim.draw.models.faces import face_of
 from sim.game import saved
 from sim.game.rules import Game, Place
+from sim.match.match import Match
 from sim.parts.errors import InputError
+from sim.viewer.play.players import name_of
 
 
 @dataclass
 class Sitting:
-    """The rules may be ahead of the picture, since simulated players hand in whole turns at once."""
+    """A game that is played, practised or only watched."""
 
     game: Game
     path: Path | None = None  # None until the first save has found a name
-    watching: bool = False
     after_practice: Callable[[], object] | None = None  # only a practice round has it
+    match: Match | None = None  # a game that is only watched has none
     number: int = 0  # of the round on show, from 1
     unsaved: str = ""  # why the last save failed
+
+    @staticmethod
+    def played(game: Game, path: Path | None = None) -> "Sitting":
+        return Sitting(game, path, match=Match(game, in_turns=True), number=len(game.finished_rounds))
+
+    @staticmethod
+    def practised(game: Game, afterwards: Callable[[], object]) -> "Sitting":
+        return Sitting(game, after_practice=afterwards, match=Match(game, in_turns=True, timed=False))
+
+    @property
+    def watching(self) -> bool:
+        return self.match is None
 
     @property
     def practice(self) -> bool:
         return self.after_practice is not None
 
     @property
-    def mini(self) -> bool:
-        return self.game.setup.kind == "mini"
+    def counts(self) -> bool:
+        """Whether it is saved, and goes into the players' profiles."""
+        return not (self.watching or self.practice)
 
     @property
     def prize(self) -> str:
-        return "card" if self.mini else "gem"
+        return self.game.setup.rulebook.prize
 
-    @property
-    def names(self) -> list[str]:
-        return [seat.name for seat in self.game.setup.seats]
+    def name(self, seat: int) -> str:
+        return name_of(self.game.setup.seats[seat])
+
+    def face(self, seat: int) -> str:
+        return face_of(self.game.setup.seats[seat], seat)
 
     @property
     def places(self) -> list[Place]:
@@ -48,11 +66,11 @@ class Sitting:
         return sum(places[seat].points for places in self.game.rounds[: self.number - 1])
 
     def save(self) -> None:
-        if self.watching or self.practice:
+        if not self.counts:
             return
         try:
             self.path = self.path or saved.new_path(self.game.setup)
-            saved.save_game(self.game, self.path)
+            saved.save_game(self.game, self.path, keep_unfinished=True)
             self.unsaved = ""
         except InputError as error:
             self.unsaved = str(error)

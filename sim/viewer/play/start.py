@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from sim.bots import playing
 from sim.game import saved
 from sim.game.kinds import new_game
+from sim.game.rulebooks import Kind, rulebook_of
 from sim.game.rules import Game
-from sim.game.setup import KINDS, Kind, Setup
-from sim.parts.errors import InputError, suggest
+from sim.game.setup import Setup
+from sim.parts.errors import InputError
 
 if TYPE_CHECKING:
-    from sim.viewer.play.app import Evening
+    from sim.viewer.play.app import App
 
 
 def play(
@@ -27,8 +28,7 @@ def play(
     It opens on the start screen with `kind` chosen, or else in a new game of `setup`, or in the next
     round of `game`. The first game is saved to `path`, by default among the saved games.
     """
-    if kind is not None and kind not in KINDS:
-        raise InputError(f"no game is called {kind[:40]!r}. {suggest(kind, KINDS)}")
+    kind = None if kind is None else rulebook_of(kind).kind
     if setup is not None and game is not None:
         raise InputError("a game is either new or resumed. Give `setup` or `game`, not both.")
     game = game if setup is None else new_game(setup)
@@ -36,9 +36,12 @@ def play(
         saved.require_resumable(game, tuple(seat.bot for seat in game.setup.seats))
         playing.require_known(game.setup)
 
-    def first(evening: "Evening") -> None:
+    def first(evening: "App") -> None:
         evening.first_path = None if path is None else Path(path)
-        evening.menu(kind) if game is None else evening.play(game)
+        if game is None:
+            evening.menu(kind)
+        else:
+            evening.play(game)
 
     _open(first)
 
@@ -50,13 +53,13 @@ def watch(game: Game) -> None:
     _open(lambda evening: evening.watch(game))
 
 
-def _open(first: Callable[["Evening"], object]) -> None:
-    from sim.viewer.play.app import Evening
+def _open(first: Callable[["App"], object]) -> None:
+    from sim.viewer.play.app import App
     from sim.viewer.ui.window import Screen, Window
 
     class Opening(Screen):
         def update(self, seconds: float) -> None:
-            first(Evening(self.window))
+            first(App(self.window))
 
     window = Window()
     window.run(Opening(window))

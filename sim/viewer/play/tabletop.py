@@ -1,25 +1,40 @@
 """The common table of a Junior round: a row of boards, and behind them the lane where the giraffe walks."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 
 from sim.draw.models import look
-from sim.draw.models.model import Item, Model, Surface
-from sim.draw.models.shapes import at_height, fan, prism, rounded
+from sim.draw.models.giraffe import head_place, scarf_length
+from sim.draw.models.model import Item
 from sim.game.setup import Setup
+from sim.match.moves import Move
+from sim.match.turn import Turn
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
-from sim.parts.scene import Scene
 from sim.viewer.building.site import Site
+from sim.viewer.gl.camera import Camera
+from sim.viewer.play.watcher import Watcher
 
 _APART = 4.0  # cubes between two areas
 _PACE, _TURNING = 7.0, 420.0  # the giraffe's cubes and degrees a second
 _STRIDE = 1.6  # cubes
+_DROP = 0.4  # cubes by which a piece sinks before it counts as falling, rather than settling or sliding
+_EDGE, _WIDER = 1.5, 5.0  # cubes from the table's edge at which a piece widens it, and by how much
+_ON_THE_TABLE = 2.5  # cubes; the middle of a piece that lies or stands on the table is lower
+_PIECE_RADIUS = 1.5  # cubes, roughly, from a piece's middle to its top
+_EARS = 3.0  # cubes from the middle of the giraffe's head to its horns, with a little air
+
+
+def is_falling(turn: Turn) -> bool:
+    if turn.at_rest:
+        return False
+    pairs = zip(turn.scene.pieces, turn.shown.pieces, strict=False)
+    return any(before.position[2] - now.position[2] > _DROP for before, now in pairs)
 
 
 class Walker:
@@ -37,116 +52,123 @@ class Walker:
     def foot(self) -> Point:
         return self.x, self.y, 0.3 * abs(math.sin(math.pi * (self.goal - self.x) / _STRIDE))
 
+    @property
+    def head(self) -> Point:
+        x, y, z = head_place(scarf_length(self.giraffe, self.height))
+        return self.x + x, self.y + y, z
+
     def update(self, seconds: float) -> None:
         facing = 180.0 if self.goal > self.x else 0.0
         self.yaw = _towards(self.yaw, facing, _TURNING * seconds)
         if abs(self.yaw - facing) < 90:
             self.x = _towards(self.x, self.goal, max(_PACE, abs(self.goal - self.x)) * seconds)
 
-    def item(self) -> Item:
-        return _giraffe(self.giraffe, self.foot, math.ceil(self.height * 2) / 2, self.yaw)
+    def items(self, watcher: Watcher, watching: Point | None) -> list[Item]:
+        """What it watches and its seconds are given in steps, so that a still table stays a still picture."""
+        if watching is not None:
+            watching = round(watching[0]), round(watching[1]), round(watching[2])
+        seconds = 0.0 if watcher.mood == "watch" else watcher.since
+        height = math.ceil(self.height * 2) / 2
+        return list(
+            look.lively_giraffe(self.giraffe, self.foot, height, self.yaw, watcher.mood, watching, seconds)
+        )
 
 
 def _towards(value: float, goal: float, step: float) -> float:
     return goal if abs(goal - value) <= step else value + math.copysign(step, goal - value)
 
 
-_giraffe = lru_cache(maxsize=4)(look.giraffe_item)
-_line = lru_cache(maxsize=8)(look.height_item)
-
-
 class Tabletop:
     """`row` is the seats from left to right. A lone person is second, to see more of the others."""
 
-    def __init__(self, setup: Setup, tables: Sequence[Scene]) -> None:
-        self.row = list(range(len(tables)))
+    def __init__(self, setup: Setup, turns: Sequence[Turn], play: Callable[[int, Move], object]) -> None:
+        self.row = list(range(len(turns)))
         if [seat.bot is None for seat in setup.seats[:2]] == [True, False]:
             self.row[:2] = 1, 0
-        self.sizes = [(table.board.width, table.board.depth) for table in tables if table.board]
+        boards = [turn.scene.board for turn in turns]
+        self.sizes = [(board.width, board.depth) for board in boards if board]
         x, offsets = 0.0, {}
         for seat in self.row:
             width, depth = self.sizes[seat]
-            offsets[seat], x = (x, -depth / 2, 0.0), x + width + _APART
-        self.places = [
-            Site(table, offset=offsets[n], giraffe=setup.scale, easy=setup.seats[n].easy)
-            for n, table in enumerate(tables)
+            offsets[seat] = x, -depth / 2, 0.0
+            x += width + _APART
+        self.sites = [
+            Site(turn, partial(play, seat), offset=offsets[seat], easy=setup.seats[seat].easy)
+            for seat, turn in enumerate(turns)
         ]
-        lane = max(depth for _, depth in self.sizes) / 2 + 2.4
+        lane = max(depth for _width, depth in self.sizes) / 2 + 2.4
         self.walker = Walker(setup.scale, self.stop_for(self.row[-1]), lane)
         self.hidden: set[int] = set()  # boards that still lie face down
         self._corners = np.array([(-5, -lane - 1), (x + 6, lane + 3)])
         self._table = look.table_item(*self._corners.tolist())
         self._backs = [
-            replace(_back(*size), position=place.offset)
-            for size, place in zip(self.sizes, self.places, strict=True)
+            replace(look.board_back_item(*size), position=site.offset)
+            for size, site in zip(self.sizes, self.sites, strict=True)
         ]
 
     def stop_for(self, seat: int) -> float:
         """Where along its lane the giraffe stands to measure this seat."""
-        return self.places[seat].offset[0] + self.sizes[seat][0] + 0.8
+        return self.sites[seat].offset[0] + self.sizes[seat][0] + 0.8
 
     def front_of(self, seat: int) -> Point:
-        x, y, _ = self.places[seat].offset
+        x, y, _z = self.sites[seat].offset
         return x + self.sizes[seat][0] / 2, y - 1.2, 0.0
 
-    def above(self, seat: int) -> Point:
-        x, _, _ = self.front_of(seat)
-        return x, self.sizes[seat][1] / 2, float(self.places[seat].extent[1, 2]) + 1.5
-
     def top_of(self, seat: int) -> Point:
-        place = self.places[seat]
-        return place.summit[0] + place.offset[0], place.summit[1] + place.offset[1], place.judgement.height
+        site = self.sites[seat]
+        return site.summit[0] + site.offset[0], site.summit[1] + site.offset[1], site.judgement.height
 
     def bounds(self, seats: Iterable[int], least_height: float = 0.0, giraffe: bool = False) -> Floats:
         """For the camera: these seats' towers, and if wanted the giraffe at the end of its walk."""
-        points = np.concatenate([self.places[seat].bounds for seat in seats])
+        points = np.concatenate([self.sites[seat].bounds for seat in seats])
         low, high = points.min(axis=0) - (0, 1, 0), points.max(axis=0)
         high[2] = max(high[2], least_height)
         if giraffe:
-            walker = self.walker
-            high = np.maximum(high, (walker.goal + 4, walker.y, walker.item().model.vertices[:, 2].max()))
+            high = np.maximum(high, (self.walker.goal + 6, self.walker.y, self.walker.head[2] + _EARS))
         return np.array([low, high])
 
-    def make_room(self) -> None:
+    def update(self, seconds: float) -> None:
+        self.walker.height = max(site.judgement.height for site in self.sites)
+        self.walker.update(seconds)
+        self._make_room()
+
+    def _make_room(self) -> None:
         """The table is no larger than need be, for software OpenGL pays by the pixel. Falls widen it."""
-        for place in self.places:
-            x, y, _ = place.offset
-            (x0, y0), (x1, y1) = self._corners.tolist()
-            for u, v in ((p.position[0] + x, p.position[1] + y) for p in place.live.shown.pieces):
-                if any(beyond := (u < x0 + 1.5, v < y0 + 1.5, u > x1 - 1.5, v > y1 - 1.5)):
-                    self._corners += np.reshape(beyond, (2, 2)) * [[-5], [5]]
+        (left, near), (right, far) = self._corners.tolist()
+        for site in self.sites:
+            for placed in site.turn.shown.pieces:
+                x, y = placed.position[0] + site.offset[0], placed.position[1] + site.offset[1]
+                beyond = (x < left + _EDGE, y < near + _EDGE), (x > right - _EDGE, y > far - _EDGE)
+                if any(beyond[0]) or any(beyond[1]):
+                    self._corners += np.where(beyond, [[-_WIDER], [_WIDER]], 0.0)
                     self._table = look.table_item(*self._corners.tolist())
                     return
 
     def _strayed(self, seat: int, item: Item) -> bool:
         """Each seat has its own physics, so a piece that falls on a neighbour's board is left out."""
         x, y, z = item.position
-        if item.kind != "piece" or z > 2.5:
+        if item.kind != "piece" or z > _ON_THE_TABLE:
             return False
         return any(
-            -1.5 < x - place.offset[0] < width + 1.5 and abs(y) < depth / 2 + 2.5
-            for other, (place, (width, depth)) in enumerate(zip(self.places, self.sizes, strict=True))
+            -1.5 < x - site.offset[0] < width + 1.5 and abs(y) < depth / 2 + 2.5
+            for other, (site, (width, depth)) in enumerate(zip(self.sites, self.sizes, strict=True))
             if other != seat
         )
 
-    def items(self, measured: int | None = None, builder: int | None = None) -> list[Item]:
-        items = [self.walker.item()]
-        for seat, place in enumerate(self.places):
-            own = [self._backs[seat]] if seat in self.hidden else place.items()
+    def items(self, watcher: Watcher, watched: int | None = None, builder: int | None = None) -> list[Item]:
+        """The giraffe looks at the `watched` seat. The `builder` sees their pieces wherever they fell."""
+        items = self.walker.items(watcher, None if watched is None else self.top_of(watched))
+        for seat, site in enumerate(self.sites):
+            own = [self._backs[seat]] if seat in self.hidden else site.items()
             items += own if seat == builder else [item for item in own if not self._strayed(seat, item)]
-        if measured is not None and self.walker.there and self.places[measured].steady:
-            x, y, height = self.top_of(measured)
-            items += (
-                [_line(self.walker.foot, (x, y), height)] if self.places[measured].judgement.base_ok else []
-            )
         return [*items, self._table]
 
+    def below(self, items: list[Item], camera: Camera, edge: float, but: int | None) -> list[Item]:
+        """Without the pieces that would reach above `edge` in the window, except those of the seat `but`."""
+        kept = set() if but is None else set(self.sites[but].items())
 
-@lru_cache(maxsize=32)
-def _back(width: int, depth: int) -> Item:
-    """A board that lies face down."""
-    out, (x, y) = look.CARD_MARGIN, (width / 2, depth / 2)
-    card = prism(rounded((-out, -out), (width + out, depth + out), 0.5), look.TABLE_TOP, -0.015, look.CARD)
-    gem = [(x, y - 0.8), (x + 0.9, y + 0.3), (x + 0.5, y + 0.8), (x - 0.5, y + 0.8), (x - 0.9, y + 0.3)]
-    surface = Surface.joined([card, fan(at_height(gem, 0), "#5b9b8d")])
-    return Item("board", "back", Model(("back", width, depth), surface))
+        def reaches_above(item: Item) -> bool:
+            x, y, z = item.position
+            return camera.project((x, y, z + _PIECE_RADIUS))[1] < edge
+
+        return [item for item in items if item.kind != "piece" or item in kept or not reaches_above(item)]

@@ -2,39 +2,38 @@
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.draw.models.look import INK
-from sim.draw.still.captions import counted
+from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.setup import is_users_own
+from sim.parts.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.play.saved_games import headline
+from sim.viewer.play.evening import Evening
+from sim.viewer.play.saved_games import who_wins
+from sim.viewer.play.screen import GameScreen
 from sim.viewer.play.showcase import Showcase
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.ui.widgets import MUTED, Ui
-from sim.viewer.ui.window import Screen
-
-if TYPE_CHECKING:
-    from sim.viewer.play.app import Evening
+from sim.viewer.ui.dialog import Answer
+from sim.viewer.ui.widgets import MUTED, WHITE, Ui
 
 _CONFETTI = np.random.default_rng(0).random((90, 4)).tolist()
 _COLOURS = ("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#e877ae")
-_MOST_COLUMNS = 10  # of rounds; a longer game shows its last ones
+_MOST_COLUMNS = 8  # of rounds; a longer game shows its last ones
+_WIDTH, _ROW, _PODIUM = 690, 62, 150  # units
 
 
-class Winners(Screen):
-    def __init__(self, evening: "Evening", sitting: Sitting) -> None:
-        super().__init__(evening.window)
-        self.evening, self.sitting, self.game, self.since = evening, sitting, sitting.game, 0.0
+class Winners(GameScreen):
+    def __init__(self, evening: Evening, sitting: Sitting) -> None:
+        super().__init__(evening)
+        self.sitting, self.game, self.since = sitting, sitting.game, 0.0
         leader = int(np.argmax(self.game.scores))
         places = [places[leader] for places in self.game.finished_rounds]
         best = max(places, key=lambda place: (place.points, place.judgement.height if place.judgement else 0))
         tower = best.judgement.tower if best.judgement else ()
         scene = best.scene.with_pieces(best.scene.pieces[n] for n in tower)
-        self.showcase = Showcase(self.window, scene, self.game.setup.scale)
+        self.showcase = Showcase(self.window, scene, self.game.setup.scale, "cheer")
         if self.game.over:
             evening.sound("win")
 
@@ -42,59 +41,82 @@ class Winners(Screen):
         self.since += seconds
 
     def draw(self, ui: Ui) -> None:
-        game, sitting, leave = self.game, self.sitting, partial(self.evening.leave_for, self.sitting)
-        height = 290 + 62 * len(game.seats)
-        card = Rect(ui.rect.width - 810, (hud.floor_of(ui) - height) / 2, 780, height)
-        self.showcase.draw(ui, Rect(20, 30, card.x - 40, ui.rect.height - 100))
-        ui.panel(card, radius=18)
-        row = Rect(card.x + 26, card.y + 24, card.width - 52, 52)
-        title = headline(game) if game.over else "The scores so far"
-        size = next((size for size in (38, 28) if ui.width_of(title, size, True) <= row.width), 20)
-        colour = hud.SEAT_COLOURS[game.winners[0]] if len(game.winners) == 1 else INK
-        ui.label(row, title, size, colour, "centre", True)
-        ui.label(row.moved(0, 42), self._under_the_title(), 18, MUTED, "centre")
-        self._draw_scores(ui, row.moved(0, 100))
-        menu, watch, again = Rect(row.x, card.bottom - 80, row.width, 54).columns(3, 12)
-        ui.button(menu, "Start screen", partial(leave, self.evening.menu), size=17)
-        ui.button(watch, "Watch it again", partial(leave, partial(self.evening.watch, game)), size=17)
-        # A file that is only watched must not get to run a builder's code.
-        if not (sitting.watching and any(is_users_own(seat.bot or "") for seat in game.setup.seats)):
-            ui.button(
-                again,
-                "Play again",
-                partial(leave, partial(self.evening.play_again, game)),
-                "primary",
-                size=19,
-            )
+        game = self.game
+        height = _PODIUM + 136 + _ROW * len(game.seats)
+        left = ui.rect.width - _WIDTH - 16 - max(ui.rect.width - self.least[0], 0) / 6
+        card = Rect(left, (hud.floor_of(ui) - hud.BAR - height) / 2, _WIDTH, height)
+        self.showcase.draw(ui, Rect(14, 30, card.x - 28, ui.rect.height - 120))
+        ui.panel(card, radius=24)
+        self._draw_podium(ui, card._replace(height=_PODIUM))
+        row = Rect(card.x + 20, card.y + _PODIUM, card.width - 40, 48)
+        title, under = self._words()
+        colour = SEAT_COLOURS[game.winners[0]] if len(game.winners) == 1 else INK
+        ui.label(row, title, ui.fitting(title, row.width, 34, True), colour, "centre", True)
+        ui.label(row.moved(0, 36), under, 18, MUTED, "centre")
+        self._draw_scores(ui, row.moved(0, 88)._replace(height=32))
+        hud.button_bar(ui, self.buttons(), card)
         if game.over:
             self._draw_confetti(ui)
-        ui.help_bar([("Esc", "start screen")])
+        ui.help_bar([("Esc", _("start screen"))])
 
-    def _under_the_title(self) -> str:
+    def buttons(self) -> list[Answer]:
+        evening, game = self.evening, self.game
+        leave = partial(evening.leave_for, self.sitting)
+        answers = [
+            Answer(_("Start screen"), partial(leave, evening.menu), icon="home"),
+            Answer(_("Album"), partial(leave, evening.open_album), icon="album"),
+            Answer(_("Watch it again"), partial(leave, partial(evening.watch, game)), icon="eye"),
+        ]
+        # A file that is only watched must not get to run a builder's code.
+        if not (self.sitting.watching and any(is_users_own(seat.bot or "") for seat in game.setup.seats)):
+            again = partial(leave, partial(evening.play_again, game))
+            answers.append(Answer(_("Play again"), again, "primary", "again"))
+        return answers
+
+    def _words(self) -> tuple[str, str]:
+        """The title, and the line under it."""
         game = self.game
+        most = hud.prizes_text(max(game.scores), self.sitting.prize)
         if not game.over:
-            return "This game is not finished."
+            return _("The scores so far"), _("This game is not finished.")
         if len(game.seats) == 1:
-            return f"The most that one can win is {len(game.rounds) * len(game.setup.scale.lines)}."
-        return f"with {counted(max(game.scores), self.sitting.prize)}"
+            possible = len(game.rounds) * len(game.setup.scale.lines)
+            return f"{most}!", _("The most that one can win is {n}.").format(n=possible)
+        return who_wins([game.setup.seats[seat] for seat in game.winners]), most
+
+    def _draw_podium(self, ui: Ui, room: Rect) -> None:
+        seats = self.game.winners or list(self.game.seats)
+        row = Rect(room.x, room.y + 40, room.width, 112).centred(120 * len(seats), 112)
+        for cell, seat in zip(row.columns(len(seats), 0), seats, strict=True):
+            if not self.game.over:
+                ui.face(cell, self.sitting.face(seat))
+                continue
+            hop = 10 * abs(math.sin(math.pi * min(2 * self.since, 10)))
+            ui.face(cell.moved(0, -hop), self.sitting.face(seat), "cheer")
+            ui.icon(cell.moved(0, -hop - 62).inset(28), "crown")
 
     def _draw_scores(self, ui: Ui, head: Rect) -> None:
         game, rounds = self.game, list(enumerate(self.game.finished_rounds, 1))[-_MOST_COLUMNS:]
-        cells = Rect(head.x + 260, head.y, head.width - 370, head.height).columns(len(rounds), 0)
-        ui.label(head._replace(width=250), "Round", 14, MUTED, "right")
-        for cell, (number, _) in zip(cells, rounds, strict=True):
-            ui.label(cell, str(number), 14, MUTED, "centre")
+        cells = Rect(head.x + 214, head.y, head.width - 374, head.height).columns(len(rounds), 0)
+        ui.label(head._replace(width=206), _("Round"), 15, MUTED, "right")
+        for cell, (number, _places) in zip(cells, rounds, strict=True):
+            ui.label(cell, str(number), 15, MUTED, "centre")
         for rank, seat in enumerate(sorted(game.seats, key=lambda seat: -game.scores[seat])):
-            row, won = head.moved(0, down := 44 + 62 * rank), seat in game.winners
-            ui.box(row, "#ffe9a3" if won else "#f4f1e9", 12)
-            ui.label(row._replace(width=44), "★" * won, 24, "#c98a00", "centre")
-            name = row._replace(x=row.x + 44, width=210)
-            ui.label(name, self.sitting.names[seat], 20, hud.SEAT_COLOURS[seat], bold=True)
-            for cell, (_, places) in zip(cells, rounds, strict=True):
-                ui.label(cell.moved(0, down), str(places[seat].points or "–"), 18, INK, "centre")
-            hud.prize_icon(ui, row.right - 80, row.middle[1], self.sitting.prize, 28)
+            row = Rect(head.x, head.bottom + _ROW * rank, head.width, _ROW - 6)
+            ui.box(row, "#ffe27a" if seat in game.winners else WHITE, 14)
+            ui.face(Rect(row.x + 4, row.y + 2, 52, 52), self.sitting.face(seat))
+            name, words = self.sitting.name(seat), row._replace(x=row.x + 62, width=150)
+            ui.label(words, name, ui.fitting(name, words.width, 20, True), SEAT_COLOURS[seat], bold=True)
+            for cell, (_number, places) in zip(cells, rounds, strict=True):
+                points = cell._replace(y=row.y, height=row.height)
+                ui.label(points, str(places[seat].points or "–"), 19, INK, "centre")
+            hints = sum(places[seat].hints for places in game.finished_rounds)
+            if hints:
+                ui.icon(Rect(row.right - 160, row.y + 12, 32, 32), "hint")
+                ui.label(row._replace(x=row.right - 130, width=38), f"×{hints}", 15, MUTED, bold=True)
+            ui.icon(Rect(row.right - 92, row.y + 10, 36, 36), self.sitting.prize)
             ui.label(
-                row._replace(x=row.right - 64, width=56), str(game.scores[seat]), 26, INK, "centre", True
+                row._replace(x=row.right - 58, width=54), str(game.scores[seat]), 26, INK, "centre", True
             )
 
     def _draw_confetti(self, ui: Ui) -> None:
@@ -108,6 +130,8 @@ class Winners(Screen):
     def key(self, name: str) -> None:
         if name == "escape":
             self.evening.leave_for(self.sitting, self.evening.menu)
+        else:
+            super().key(name)
 
     def closing(self) -> bool:
         return self.evening.may_leave(self.sitting, self.window.close)

@@ -39,6 +39,11 @@ _STYLES = {
 _DISABLED = _Paints("#f1ebdb", "#f1ebdb", "#e2dac5", "#a9a394")
 
 
+def style_of(chosen: bool) -> Style:
+    """For one of several buttons, of which the chosen one stands out."""
+    return "primary" if chosen else "plain"
+
+
 class Spot(NamedTuple):
     """A place that takes the pointer. `press` and `slide` act at once, `click` when the button is let up."""
 
@@ -192,7 +197,7 @@ class Ui(Canvas):
     ) -> None:
         """One of a few values, side by side. Each is a spot called `name: caption`, or just its caption."""
         for cell, (value, text) in zip(rect.columns(len(options), 3), options.items(), strict=True):
-            style: Style = "primary" if value == chosen else "plain"
+            style = style_of(value == chosen)
             called = f"{name}: {text}" if name else text
             icon = pictures[value] if pictures else ""
             self.button(cell, text, partial(choose, value), style, icon=icon, size=size, name=called)

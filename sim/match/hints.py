@@ -1,0 +1,50 @@
+"""Hints for a player. The searches suit a worker, and their words are made where the language is known."""
+
+import math
+
+from sim.match import reach
+from sim.parts.language import _, ngettext
+from sim.parts.scene import Scene
+from sim.search.hint import Hint, hint
+from sim.tower.statics.margin import surely_bears
+from sim.tower.verdict.judge import judge
+
+_SAFE_DEG = 4.0  # of tilt that a tower bears with the piece that a guided round shows
+_MOST_TRIED = 300  # placements, the highest first
+
+
+def next_step(scene: Scene) -> Hint:
+    """Only for the base: a hint for each piece above it would play the whole game."""
+    return hint(scene)
+
+
+def next_storey(scene: Scene) -> Hint:
+    """For the guided round: the next step of the base, or on a finished base a piece that stands safely."""
+    if not judge(scene).base_ok:
+        return hint(scene)
+    placements = [placed for piece in scene.spares for placed in reach.grid_placements(scene, piece)]
+    placements.sort(key=lambda placed: (-round(placed.top), math.hypot(*placed.position[:2])))
+    for placed in placements[:_MOST_TRIED]:
+        if surely_bears(scene.adding(placed), _SAFE_DEG):
+            return Hint(f"Lay {placed.name} next.", add=placed)
+    return Hint("No further piece stands safely.")
+
+
+def helps(found: Hint) -> bool:
+    """Whether it shows a move. Only such a hint counts against a player's limit."""
+    return bool(found.add or found.remove)
+
+
+def hint_text(found: Hint, base_ok: bool) -> str:
+    """In a child's words, and in the current language."""
+    if found.add:
+        return _("This one fits here. Click it to lay it.")
+    if found.remove:
+        return ngettext(
+            "The marked one must come off. Click it.",
+            "The marked ones must come off. Click them.",
+            len(found.remove),
+        )
+    if base_ok:
+        return _("Stand long pieces on end, and keep the weight in the middle.")
+    return _("No hint was found.")
