@@ -13,7 +13,8 @@ from sim.game.decks import Puzzle
 from sim.parts.errors import InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene, require_between
-from sim.tower.collision.sweep import Hand, fits
+from sim.tower.collision.hand import Hand
+from sim.tower.collision.sweep import fits
 from sim.tower.statics.equilibrium import bears
 
 _BASE_TILT_DEG = 2.0  # nobody keeps a base that wobbles

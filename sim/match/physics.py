@@ -102,7 +102,7 @@ class LivePhysics(Physics):
 
     @property
     def held(self) -> Placed | None:
-        return None if self._world is None else self._poses(self._world)[1]
+        return self._poses(self._running())[1] if self._holding else None
 
     def _poses(self, world: World) -> tuple[Scene, Placed | None]:
         if self._drawn is None or self._drawn[0] != world.steps:

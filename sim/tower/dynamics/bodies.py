@@ -34,6 +34,12 @@ def principal(shape: Polycube) -> tuple[Floats, Floats]:
     return moments, axes * np.sign(np.linalg.det(axes))
 
 
+@lru_cache(maxsize=1024)
+def cubes_in_body(shape: Polycube) -> Floats:
+    """The middle of each cube in the principal frame."""
+    return np.asarray(shape.centres @ principal(shape)[1])
+
+
 def add_table(client: int, friction: float) -> None:
     # A box, unlike a plane, gives all four corners of a contact in the first step.
     halves = [10 * limits.COORDINATE, 10 * limits.COORDINATE, 50]

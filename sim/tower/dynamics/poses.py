@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from sim.parts.placed import Placed
-from sim.parts.polycube import Floats, Polycube
+from sim.parts.polycube import Polycube
 from sim.parts.rotation import matrix_of
 from sim.tower.dynamics import bodies
 
@@ -22,14 +22,6 @@ Pose = Sequence[float]  # a body's position, then its quaternion
 def radius_of(shape: Polycube) -> float:
     """No point of the piece is further from its centroid."""
     return float(np.linalg.norm(shape.centres, axis=1).max()) + _CUBE_RADIUS
-
-
-def travel(before: Floats, after: Floats, radii: Floats) -> Floats:
-    """For each row of poses, at least as far as any point of that piece has moved."""
-    shift = before[..., :3] - after[:, :3]
-    alike = (before[..., 3:] * after[:, 3:]).sum(axis=-1)
-    chord = 2 * np.sqrt(np.abs(1 - alike * alike))  # of the turn, at a radius of 1
-    return np.asarray(np.sqrt((shift * shift).sum(axis=-1)) + chord * radii)
 
 
 def at_pose(placed: Placed, pose: Pose) -> Placed:

@@ -10,6 +10,7 @@ import numpy as np
 from sim.parts.giraffe import Giraffe
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
+from sim.tower.dynamics.early_end import until_decided
 from sim.tower.dynamics.poses import furthest_move
 from sim.tower.dynamics.push import Push
 from sim.tower.dynamics.refinement import finest_for, refinement_for, why_beyond_bullet
@@ -212,11 +213,16 @@ def outcome(scene: Scene, left: Scene, margin_deg: float | None) -> Release:
     return Release(left if moved or margin_deg is None else scene, moved, margin_deg, simulated=True)
 
 
-def release(scene: Scene, engine: Engine = "auto") -> Release:
-    """The hand lets go. `auto` asks Bullet only when the tower is close to falling, or falls."""
+def release(scene: Scene, engine: Engine = "auto", *, whole_fall: bool = False) -> Release:
+    """The hand lets go. `auto` asks Bullet only when the tower is close to falling, or falls.
+
+    It also ends a fall as soon as it is clear what stays, unless it is asked for the `whole_fall`.
+    """
     margin_deg, world = let_go(scene, engine)
     if world is None:
         return Release(scene, (), margin_deg, simulated=False)
     with world:
+        if engine == "auto" and not whole_fall:
+            return outcome(scene, until_decided(world), margin_deg)
         world.advance(math.inf)
         return outcome(scene, world.scene(), margin_deg)

@@ -1,6 +1,7 @@
 """A scene alive in Bullet. Lengths are in cubes and times in seconds."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from sim.tower.collision.sweep import untangled
 from sim.tower.dynamics import bodies, poses
 from sim.tower.dynamics.bullet import borrow, give_back, pybullet
 from sim.tower.dynamics.grip import Grip
+from sim.tower.dynamics.motion_kernel import travel
 from sim.tower.dynamics.push import Push
 from sim.tower.dynamics.refinement import refinement_for
 from sim.tower.statics.equilibrium import statics_of
@@ -29,7 +31,7 @@ TIME_CAP = 5.0  # simulated seconds for a 20 mm cube, after which whatever still
 # sooner. That changes where pieces land, which is chance anyway; benchmarks/stats.py checks the rest.
 FALLEN = 0.25  # cubes
 _FAST = 0.03  # cubes between two rest checks
-_TUMBLING_STRIDE = 3
+_TUMBLING_STRIDE = 4
 _TOPPLING_STEPS = 300  # if it has not gone by then, something holds it that statics leaves out
 _RESIDUALS = {1: 1e-7, _TUMBLING_STRIDE: 1e-3}  # squared cubes/s
 
@@ -229,7 +231,9 @@ class World:
     def _pieces_changed(self) -> None:
         self._radii = np.array([poses.radius_of(placed.piece.shape) for placed in self.start.pieces])
         self._toppling = self._toppling and not self.steps
-        self._still_since = self._last_checked = self._poses()
+        self._still_since = self.checked_poses = self._poses()  # the latter as of the last rest check
+        self.travelled = np.zeros(len(self._bodies))  # by then, by each piece from its start
+        self.lately = self.travelled  # and since the check before
         self._wake()
 
     def _wake(self) -> None:
@@ -291,6 +295,15 @@ class World:
         if self.ended:
             self._owed_steps = 0.0
 
+    def advance_to_check(self) -> None:
+        """Let time pass up to and including the next rest check."""
+        self.advance((self._next_check - self.steps) * self.step_seconds)
+
+    def motion(self, index: int) -> Floats:
+        """A piece's velocity, then its spin in radians a second."""
+        velocity, spin = pybullet.getBaseVelocity(self._bodies[index], self._client)
+        return np.array(velocity + spin)
+
     def _poses(self) -> Floats:
         """A row for each body: its position, then its quaternion."""
         found = (pybullet.getBasePositionAndOrientation(body, self._client) for body in self._bodies)
@@ -302,10 +315,12 @@ class World:
                 self.open_hand()
             return
         now = self._poses()
-        earlier = np.array([self._last_checked, self._first, self._still_since])
-        lately, in_all, strayed = poses.travel(earlier, now, self._radii).max(axis=1)
-        self._last_checked = now
-        fast, fallen = lately > _FAST, in_all > FALLEN
+        self.travelled = travel(self._first, now, self._radii)
+        self.lately = travel(self.checked_poses, now, self._radii)
+        lately = max(self.lately.tolist())
+        strayed = max(travel(self._still_since, now, self._radii).tolist())
+        self.checked_poses = now
+        fast, fallen = lately > _FAST, max(self.travelled.tolist()) > FALLEN
         disturbed = self._shake is not None or self._pushing is not None
         left_alone = not disturbed and self._grip is None
         if fallen or self.steps >= _TOPPLING_STEPS * self._refinement:
@@ -341,16 +356,18 @@ class World:
         """The furthest that the middle of any cube is from its start."""
         return poses.furthest_move(self.start.pieces, self.pieces())
 
-    def _tidied(self) -> Scene:
+    def _tidied(self, without: Sequence[int] = ()) -> Scene:
         now, pieces = self._poses(), list(self.start.pieces)
-        moved = np.flatnonzero(poses.travel(self._first, now, self._radii) >= poses.UNMOVED)
-        for n in moved:
+        moved = np.flatnonzero(travel(self._first, now, self._radii) >= poses.UNMOVED)
+        if not len(moved) and not without:
+            return self.start
+        for n in set(moved.tolist()).difference(without):
             pieces[n] = poses.nominal(poses.at_pose(pieces[n], now[n].tolist()))
-        return self.start.with_pieces(pieces) if len(moved) else self.start
+        return self.start.with_pieces(placed for n, placed in enumerate(pieces) if n not in without)
 
-    def scene(self) -> Scene:
+    def scene(self, without: Sequence[int] = ()) -> Scene:
         """The pieces now, without Bullet's hairs of creep and sag, fit to be judged and saved."""
-        scene = self._tidied()
+        scene = self._tidied(without)
         return scene if scene is self._as_let_go else untangled(scene)
 
 

@@ -1,0 +1,72 @@
+"""Ending a fall once nothing that still moves can change what stands. Only statistics do this.
+
+Most of a fall is pieces that tumble on the table after the outcome is known. Here they are laid flat on
+the side to which they fell, which is as good a place as any: where they really stop is chance.
+"""
+
+import math
+
+import numpy as np
+
+from sim.parts.placed import Placed
+from sim.parts.polycube import Floats
+from sim.parts.scene import Scene
+from sim.tower.collision.sweep import fits
+from sim.tower.dynamics import bodies
+from sim.tower.dynamics.motion_kernel import flies_clear
+from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World
+from sim.tower.statics.margin import surely_bears
+
+_SLOW = 0.03  # cubes between two rest checks; a piece that moves less only trembles
+_ASIDE = 3.0  # cubes beyond what stands, where fallen pieces are laid
+
+
+def until_decided(world: World) -> Scene:
+    """Run a world that was just let go, and give what is left."""
+    cubes = world.start.cube_rows[:, :3]
+    owners = np.repeat(
+        np.arange(len(world.start.pieces)), [len(one.piece.shape) for one in world.start.pieces]
+    )
+    while not world.ended:
+        world.advance_to_check()
+        fallen = world.travelled > FALLEN
+        moving = world.lately > _SLOW
+        if not moving.any() or (moving & ~fallen).any():
+            continue
+        falling = np.flatnonzero(moving).tolist()
+        in_place = cubes[~fallen[owners]]
+        if not all(_flies_clear(world, index, in_place) for index in falling):
+            continue
+        # Pieces that have stopped somewhere else count too, but their cubes take longer to find.
+        standing = world.scene(without=falling)
+        middles = np.ascontiguousarray(standing.cube_rows[:, :3])
+        clear = all(_flies_clear(world, index, middles[middles[:, 2] > 2]) for index in falling)
+        if clear and surely_bears(standing, CLEAR_DEG):
+            return _laid_aside(world, falling, standing)
+    return world.scene()
+
+
+def _flies_clear(world: World, index: int, standing: Floats) -> bool:
+    cubes = bodies.cubes_in_body(world.start.pieces[index].piece.shape)
+    return flies_clear(standing, cubes, world.checked_poses[index], world.motion(index), world.start.gravity)
+
+
+def _laid_aside(world: World, falling: list[int], standing: Scene) -> Scene:
+    pieces, laid = list(standing.pieces), standing
+    plan = world.start.cube_rows[:, :2]
+    middle = plan.mean(axis=0)
+    for index in falling:
+        placed = world.start.pieces[index]
+        pieces.insert(index, placed)
+        dx, dy = (world.checked_poses[index, :2] - middle).tolist()
+        angle = math.atan2(dy, dx)
+        away = float(np.linalg.norm(plan - middle, axis=1).max()) + _ASIDE
+        flat = min(placed.piece.shape.orientations, key=lambda stance: float(stance.centroid[2]))
+        while True:
+            corner = middle + away * np.array([math.cos(angle), math.sin(angle)]) - flat.centroid[:2]
+            pieces[index] = Placed.lying(placed.piece, flat, (*corner, 0), density=placed.density)
+            if fits(laid, pieces[index]):
+                break
+            away += _ASIDE
+        laid = laid.adding(pieces[index])
+    return world.start.with_pieces(pieces)
