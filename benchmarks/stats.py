@@ -1,6 +1,6 @@
 """The engines of `stats` beside plain loops in Bullet and MuJoCo, and two workers beside one.
 
-All play the same rounds: the eager builder on level 2.
+All play the eager builder's rounds on level 2, with the same bevelled shapes.
 
 python benchmarks/stats.py [ROUNDS [ROUNDS_FOR_WORKERS]]
 """
@@ -27,6 +27,9 @@ from sim.tower.dynamics.settle import Release, moved_pieces, release
 from sim.tower.dynamics.world import World
 
 STEPS = 2000  # two simulated seconds at 1000 Hz
+# A plain loop costs nearly the same in every round, so it plays only a share of them. Both numbers are
+# prime, so that the share meets every board.
+PLAIN_EVERY, MUJOCO_EVERY = 7, 37
 
 
 def released(before, after):
@@ -57,28 +60,34 @@ def plain_mujoco(scene):
 
 def engines(plan, rounds):
     dealer = Dealer(plan, plan.cards())
-    for number in range(rounds, rounds + 25):  # compile, and meet every board once
+    for number in range(rounds, rounds + 50):  # compile, and meet every board
         play(dealer.task(number))
-    ways = {"plain Bullet": plain_bullet, "plain MuJoCo": plain_mujoco}
-    ways |= {engine: partial(release, engine=engine) for engine in ("bullet", "auto")}
-    seconds, records = dict.fromkeys(ways, 0.0), {name: [] for name in ways}
+    ways = {"plain Bullet": (plain_bullet, PLAIN_EVERY), "plain MuJoCo": (plain_mujoco, MUJOCO_EVERY)}
+    ways |= {engine: (partial(release, engine=engine), 1) for engine in ("bullet", "auto")}
+    seconds, records = dict.fromkeys(ways, 0.0), {name: {} for name in ways}
     for number in range(rounds):  # taking turns, so that a busy moment costs all the same
-        for name, let_go in ways.items():
-            forget()
-            start = time.process_time()
-            records[name].append(play(dealer.task(number), let_go))
-            seconds[name] += time.process_time() - start
-    print(f"{rounds} rounds on one core, in CPU time:")
-    print("engine         ms a round  against plain Bullet  simulated  mean height  collapses  same as auto")
-    fell_in_auto = np.array([record.row.collapsed for record in records["auto"]])
+        for name, (let_go, every) in ways.items():
+            if number % every == 0:
+                forget()
+                start = time.process_time()
+                records[name][number] = play(dealer.task(number), let_go)
+                seconds[name] += time.process_time() - start
+    each = {name: seconds[name] / len(records[name]) for name in ways}
+    print("On one core, in CPU time. The last two columns compare with auto on the same rounds.")
+    print(
+        "engine        rounds  ms a round  speed  simulated  height  collapses  same collapses  height less"
+    )
     for name, played in records.items():
-        fell = np.array([record.row.collapsed for record in played])
+        rows = [record.row for record in played.values()]
+        in_auto = [records["auto"][number].row for number in played]
+        fell, fell_in_auto = (np.array([row.collapsed for row in some]) for some in (rows, in_auto))
+        height, height_in_auto = (np.mean([row.height for row in some]) for some in (rows, in_auto))
+        simulated = np.mean([one.simulated for record in played.values() for one in record.releases])
         print(
-            f"{name:14} {seconds[name] / rounds * 1000:10.1f}"
-            f" {seconds['plain Bullet'] / seconds[name]:20.1f}x"
-            f" {np.mean([one.simulated for record in played for one in record.releases]):10.1%}"
-            f" {np.mean([record.row.height for record in played]):12.2f} {fell.mean():10.1%}"
-            f" {(fell & fell_in_auto).sum() / max(1, (fell | fell_in_auto).sum()):13.1%}"
+            f"{name:13} {len(rows):6} {each[name] * 1000:11.1f} {each['plain Bullet'] / each[name]:5.1f}x"
+            f" {simulated:10.1%} {height:7.2f} {fell.mean():10.1%}"
+            f" {(fell & fell_in_auto).sum() / max(1, (fell | fell_in_auto).sum()):15.1%}"
+            f" {height - height_in_auto:12.2f}"
         )
 
 
@@ -101,7 +110,7 @@ def workers(plan, rounds):
 
 
 if __name__ == "__main__":
-    sizes = [*map(int, sys.argv[1:]), *(200, 3000)[len(sys.argv) - 1 :]]
+    sizes = [*map(int, sys.argv[1:]), *(400, 3000)[len(sys.argv) - 1 :]]
     eager = plan_of(builders=["eager"], levels=[2])
     for job, size in zip((engines, workers), sizes, strict=True):
         if size:

@@ -4,11 +4,10 @@ import inspect
 import math
 from dataclasses import dataclass, fields
 from functools import lru_cache, partialmethod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sim.bots.choosing import Chooser, Taste
-from sim.bots.eye import tallest_stance
 from sim.game.decks import Puzzle
 from sim.parts.errors import InputError
 from sim.parts.placed import Placed
@@ -16,6 +15,9 @@ from sim.parts.scene import Scene, require_between
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import fits
 from sim.tower.statics.equilibrium import bears
+
+if TYPE_CHECKING:
+    from sim.bots.choosing import Chooser
 
 _BASE_TILT_DEG = 2.0  # nobody keeps a base that wobbles
 _LAST_RESORT_DEG = 0.5  # unless the board has no other
@@ -91,10 +93,14 @@ class Builder:
         if seconds_left < self.place_seconds / 2 or table.top >= self.goal:
             return None
         planned = _next_of_best(puzzle, table) if self.studied else None
-        return planned or self._chooser(rng).next_piece(table)
+        return planned or _chooser(self, table, rng).next_piece()
 
-    def _chooser(self, rng: np.random.Generator) -> Chooser:
-        return Chooser(Taste(self.looks, self.foresight, self.dare_deg, self.feels, self.misjudge), rng)
+
+def _chooser(builder: Builder, scene: Scene, rng: np.random.Generator) -> "Chooser":
+    from sim.bots.choosing import Chooser, Taste  # it loads numba, which naming a builder should not
+
+    taste = Taste(builder.looks, builder.foresight, builder.dare_deg, builder.feels, builder.misjudge)
+    return Chooser(taste, scene, rng)
 
 
 def second_thought(
@@ -103,11 +109,12 @@ def second_thought(
     """For a builder that is stuck: where to aim after taking the last piece back, or None to leave it."""
     if scene.top >= builder.goal or seconds_left < _SECOND_THOUGHT * builder.place_seconds:
         return None
-    return builder._chooser(rng).replacement(scene)
+    return _chooser(builder, scene, rng).replacement()
 
 
 def _wasted_height(base: tuple[Placed, ...]) -> float:
-    return round(sum(tallest_stance(placed.piece) for placed in base) - max(placed.top for placed in base))
+    tallest = sum(max(placed.piece.shape.size) for placed in base)
+    return round(tallest - max(placed.top for placed in base))
 
 
 @lru_cache(maxsize=8)

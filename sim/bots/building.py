@@ -19,7 +19,9 @@ from sim.parts.scene import Scene
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.squares import fills_squares
 from sim.tower.collision.sweep import can_reach, landing
+from sim.tower.dynamics.settle import Release, release
 from sim.tower.statics.equilibrium import balances
+from sim.tower.tolerances import HEIGHT_DIGITS
 
 HOURGLASS = 90.0  # seconds
 _BASE_PACE = 0.5  # a base piece has its place already, so it takes this share of a placing time
@@ -44,6 +46,7 @@ class Step(NamedTuple):
     fell: bool = False
     margin_deg: float | None = None
     simulated: bool = False
+    height: float = 0.0  # of the tower in `rested`, in cubes
 
 
 @dataclass(frozen=True)
@@ -65,8 +68,8 @@ def build(
     hourglass: float = HOURGLASS,
     let_go: Releasing | None = None,
 ) -> Attempt:
-    """Play one round on the empty `table`, outside any game. `let_go` replaces the turn's own physics."""
-    physics = None if let_go is None else ReleasedAtOnce(table, let_go)
+    """Play one round on the empty `table`, outside any game. By default a fall ends once it is decided."""
+    physics = ReleasedAtOnce(table, let_go or release)
     return play_turn(builder, puzzle, Turn(table, Record(hourglass), at_once=True, physics=physics), seed)
 
 
@@ -92,6 +95,7 @@ class _Player:
         streams = map(np.random.default_rng, np.random.SeedSequence(list(seed)).spawn(5))
         self.finding, self.slipping_up, self.timing, self.choosing, self.erring = streams
         self.taken_back = 0
+        self.all_in_tower = True
         self.steps: list[Step] = []
         self.script: list[TimedMove] = []
 
@@ -160,7 +164,7 @@ class _Player:
         return True
 
     def _stack(self, base_pieces: int) -> Ending:
-        while self.turn.spares:
+        while len(self.turn.scene.pieces) < self.turn.pieces.total():
             aim = self.builder.choose(self.puzzle, self.turn.scene, self.turn.sand_left, self.choosing)
             if aim is None and len(self.turn.scene.pieces) > base_pieces:
                 aim = self._take_back()
@@ -204,11 +208,28 @@ class _Player:
         result = self.turn.last_release
         assert result is not None
         step = Step(
-            self.turn.clock, kind, held, result.scene, result.fell, result.margin_deg, result.simulated
+            self.turn.clock,
+            kind,
+            held,
+            result.scene,
+            result.fell,
+            result.margin_deg,
+            result.simulated,
+            self._height(kind, result),
         )
         self.steps.append(step)
         self.script.append(TimedMove(self.turn.clock, move))
         return step
+
+    def _height(self, kind: StepKind, result: Release) -> float:
+        """The judge is asked only when a piece may lie apart from the tower, because that takes longer."""
+        scene = result.scene
+        if self.all_in_tower and kind != "clear" and not result.simulated:
+            last = scene.pieces[-1]
+            if last.bottom > 0.5 or fills_squares(scene, last):
+                return round(scene.top, HEIGHT_DIGITS)
+        self.all_in_tower = not self.turn.fallen
+        return self.turn.judgement.height
 
     def _clear(self, base_pieces: int) -> None:
         """Keep the bottom of the tower as far as it is untouched. A disturbed base comes off whole."""

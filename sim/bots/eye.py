@@ -4,98 +4,94 @@ This is a rule of thumb, centres of mass over their supports. It chooses moves; 
 """
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sim.parts.pieces import Piece
+from sim.bots import eye_kernel
+from sim.bots.eye_kernel import AT_X, AT_Y, BEARS, BELOW, DRIFT, SEAT_Z, STANCE
+from sim.parts.pieces import Piece, PieceSet
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats, Polycube
 from sim.parts.scene import Scene
 from sim.tower.statics.equilibrium import tipping_acceleration
 
+Numbers = NDArray[np.intp]
+
 _TOP_STOREY = 0.5  # cubes; a face this near the tower's height is part of its top
 _STANDS = 1e-6  # of g; a stance that bears less is on the edge of its foot
 
 
-class Stance(NamedTuple):
-    """A way in which a piece stands by itself."""
+class Stances:
+    """Every way in which the pieces of a set stand by themselves. Each array has an entry for each."""
 
-    piece: Piece
-    shape: Polycube
-    row: list[float]  # for the kernel
-
-    @property
-    def height(self) -> int:
-        return self.shape.size[2]
-
-
-class Sighting(NamedTuple):
-    """A stance at the safest spot of one seat. Lengths are in cubes."""
-
-    stance: Stance
-    x: float  # of its centroid
-    y: float
-    bottom: float
-    yaw: float  # degrees, square to the piece below
-    bears: float  # the level acceleration, in g, that the tower then seems to bear
-    drift: float  # between the piece's top and the line over which the tower could bear the most
-
-    @property
-    def top(self) -> float:
-        return self.bottom + self.stance.height
-
-    def aim(self, dx: float = 0.0, dy: float = 0.0) -> Placed:
-        x, y, _ = self.stance.shape.centroid.tolist()
-        corner = self.x + dx - x, self.y + dy - y, self.bottom
-        return Placed.lying(self.stance.piece, self.stance.shape, corner, self.yaw)
-
-
-@lru_cache(maxsize=256)
-def stances(piece: Piece, bevel: float) -> tuple[Stance, ...]:
-    found = []
-    for shape in piece.shape.orientations:
-        if tipping_acceleration(shape, bevel) > _STANDS:
+    def __init__(self, pieces: PieceSet, bevel: float) -> None:
+        self._pieces = pieces.pieces
+        found = [
+            (number, shape)
+            for number, piece in enumerate(pieces)
+            for shape in piece.shape.orientations
+            if tipping_acceleration(shape, bevel) > _STANDS
+        ]
+        self._owners = np.array([number for number, _ in found], dtype=np.intp)
+        self.at_origin = [_about_the_origin(self._pieces[number], shape) for number, shape in found]
+        self.height = np.array([shape.size[2] for _, shape in found], dtype=float)
+        self.waste = np.array([max(shape.size) for _, shape in found]) - self.height  # against the tallest
+        self.cubes = np.array([len(shape) for _, shape in found], dtype=float)
+        self.rows = np.zeros((len(found), eye_kernel.CELLS + 3 * int(self.cubes.max(initial=0))))
+        for row, (_, shape) in zip(self.rows, found, strict=True):
             highest = shape.centres[shape.centres[:, 2] > shape.centres[:, 2].max() - _TOP_STOREY]
-            crown = highest.mean(axis=0)[:2].tolist()
-            row = [float(len(shape)), float(shape.centroid[2]), *crown, *shape.centres.ravel().tolist()]
-            found.append(Stance(piece, shape, row))
-    return tuple(found)
+            numbers = [len(shape), shape.centroid[2], *highest.mean(axis=0)[:2], *shape.centres.ravel()]
+            row[: len(numbers)] = numbers
+
+    def spare_in(self, scene: Scene) -> Numbers:
+        used = {placed.name for placed in scene.pieces}
+        spare = np.array([piece.name not in used for piece in self._pieces])
+        return np.flatnonzero(spare[self._owners])
 
 
-def tallest_stance(piece: Piece) -> int:
-    return max(piece.shape.size)
+def _about_the_origin(piece: Piece, shape: Polycube) -> Placed:
+    return Placed.lying(piece, shape, (-shape.centroid).tolist())
 
 
-def on_the_top(scene: Scene, considered: Sequence[Stance]) -> list[Sighting]:
-    return _sightings(scene, considered, scene.top - _TOP_STOREY, math.inf)
+@lru_cache(maxsize=16)
+def stances_of(pieces: PieceSet, bevel: float) -> Stances:
+    return Stances(pieces, bevel)
 
 
-def on_lower_faces(scene: Scene, considered: Sequence[Stance]) -> list[Sighting]:
-    """On the bare faces between the judged storeys and the top."""
-    return _sightings(scene, considered, scene.edition.storeys - _TOP_STOREY, scene.top - _TOP_STOREY)
+class Sight:
+    """Some stances, each at the safest spot of each seat in a range of heights. Lengths are in cubes.
 
+    `bears` is the level acceleration, in g, that the tower then seems to bear. `drift` is how far the
+    piece's top would be from the line over which the tower could bear the most.
+    """
 
-def _sightings(scene: Scene, considered: Sequence[Stance], lowest: float, highest: float) -> list[Sighting]:
-    from sim.bots.eye_kernel import places
+    def __init__(self, scene: Scene, stances: Stances, considered: Numbers, *, lower: bool = False) -> None:
+        """It looks at the top, or with `lower` at the bare faces between the judged storeys and the top."""
+        if not all(placed.level for placed in scene.pieces):
+            scene = scene.with_pieces(map(_as_if_level, scene.pieces))
+        top = scene.top - _TOP_STOREY
+        heights = (scene.edition.storeys - _TOP_STOREY, top) if lower else (top, math.inf)
+        self._yaws = [placed.lie.yaw for placed in scene.pieces]
+        yaws = np.array([math.radians(yaw) for yaw in self._yaws])
+        self._rows = eye_kernel.places(scene.cube_rows, yaws, scene.bevel, stances.rows[considered], *heights)
+        self._stances = stances
+        self.stance: Numbers = considered[self._rows[:, STANCE].astype(np.intp)]
+        self.bottom: Floats = self._rows[:, SEAT_Z]
+        self.bears: Floats = self._rows[:, BEARS]
+        self.drift: Floats = self._rows[:, DRIFT]
 
-    if not considered or not scene.pieces:
-        return []
-    if not all(placed.level for placed in scene.pieces):
-        scene = scene.with_pieces(map(_as_if_level, scene.pieces))
-    yaws = [placed.lie.yaw for placed in scene.pieces]
-    rows = places(scene.cube_rows, np.radians(yaws), scene.bevel, _rows(considered), lowest, highest)
-    return [
-        Sighting(considered[int(stance)], x, y, round(z, 9), yaws[int(below)], bears, drift)
-        for stance, below, x, y, z, bears, drift in rows.tolist()
-    ]
+    @property
+    def top(self) -> Floats:
+        return self.bottom + self._stances.height[self.stance]
 
-
-def _rows(considered: Sequence[Stance]) -> Floats:
-    width = max(len(stance.row) for stance in considered)
-    return np.array([stance.row + [0.0] * (width - len(stance.row)) for stance in considered])
+    def aim(self, number: int, dx: float, dy: float) -> Placed:
+        """One of them, square to the piece below, and off its spot by (dx, dy)."""
+        row = self._rows[number].tolist()
+        upright = self._stances.at_origin[self.stance[number]]
+        position = row[AT_X] + dx, row[AT_Y] + dy, round(row[SEAT_Z], 9) - upright.bottom
+        return upright.yawed(self._yaws[int(row[BELOW])], position)
 
 
 def _as_if_level(placed: Placed) -> Placed:

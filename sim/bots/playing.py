@@ -1,6 +1,7 @@
 """Simulated players in a match: working out their turns, and whole games between them."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from sim.bots.builders import Builder
 from sim.bots.building import Attempt, build, play_turn
@@ -14,8 +15,10 @@ from sim.game.rules import Game
 from sim.game.setup import Setup
 from sim.match.match import Match, Pace
 from sim.match.moves import Script
+from sim.match.physics import Releasing
 from sim.parts.errors import InputError
 from sim.parts.scene import Scene
+from sim.tower.dynamics.settle import release
 
 Builders = Sequence[Builder | None]  # by seat, in place of looking up the name in `Seat.bot`
 
@@ -42,7 +45,9 @@ def turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: str | 
     seed = setup.seed, round_number, seat
     if setup.flat:
         return race(find_racer(bot), puzzle, scene, seed)
-    return build(find_builder(bot), puzzle, scene, seed, setup.hourglass_of(seat))
+    return build(
+        find_builder(bot), puzzle, scene, seed, setup.hourglass_of(seat), partial(release, whole_fall=True)
+    )
 
 
 def plan_turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: str | None = None) -> Script:
@@ -86,12 +91,15 @@ def new_match(setup: Setup | Game, pace: Pace = "at once") -> Match:
     return Match(game, pace, on_deal=seat_the_bots)
 
 
-def play_round(game: Game, builders: Builders = ()) -> None:
-    """Deal if need be, and play the round to its end. Every seat must be simulated."""
+def play_round(game: Game, builders: Builders = (), let_go: Releasing | None = None) -> None:
+    """Deal if need be, and play the round to its end. Every seat must be simulated.
+
+    Statistics give `let_go=release`, which ends each fall as soon as it is decided.
+    """
     require_simulated(game.setup)
     if not game.in_round:
         game.deal()
-    seat_the_bots(Match(game, "at once"), builders)
+    seat_the_bots(Match(game, "at once", let_go=let_go), builders)
 
 
 def play_game(setup: Setup, builders: Sequence[Builder | None] = ()) -> Game:

@@ -36,7 +36,7 @@ class JuniorGame(Game):
         """
         from sim.tower.dynamics.settle import moved_pieces, release
 
-        left = release(self._place(seat, at).scene).scene
+        left = release(self._place(seat, at).scene, whole_fall=True).scene
         if rested is not None:
             _require_same_pieces(rested, left)
             if moved_pieces(left, rested):

@@ -9,6 +9,7 @@ from typing import Literal
 
 from sim.game.rules import Game
 from sim.match.moves import Move, Script, TimedMove
+from sim.match.physics import ReleasedAtOnce, Releasing
 from sim.match.record import SeatRecord
 from sim.match.turn import Turn
 from sim.parts.errors import IllegalMove, InputError
@@ -26,6 +27,7 @@ class Match:
 
     A simulated seat waits for its script (see `schedule`). `on_deal` is called after each deal, and can
     give it one. A game that was saved in mid-round goes on from where each seat was.
+    `let_go` replaces the physics of Junior's turns with a function, for statistics.
     """
 
     def __init__(
@@ -36,6 +38,7 @@ class Match:
         in_turns: bool = False,
         timed: bool = True,
         on_deal: Callable[["Match"], None] | None = None,
+        let_go: Releasing | None = None,
     ) -> None:
         if pace not in ("steps", "at once"):
             raise InputError(f'the pace is "steps" or "at once", not {pace!r:.40}.')
@@ -43,7 +46,7 @@ class Match:
         self.paused = False
         self.clock = 0.0  # of the whole table, on which the simulated seats play
         self.turns: list[Turn] = []
-        self._on_deal = on_deal
+        self._on_deal, self._let_go = on_deal, let_go
         self._scripts: dict[int, deque[TimedMove]] = {}
         if game.in_round:
             self._set_the_table()
@@ -82,7 +85,9 @@ class Match:
 
     def _turn_of(self, seat: int) -> Turn:
         place, setup = self.game.places[seat], self.game.setup
-        turn = Turn(place.scene, SeatRecord(self.game, seat), setup.scale, at_once=self.pace == "at once")
+        physics = None if setup.flat or self._let_go is None else ReleasedAtOnce(place.scene, self._let_go)
+        record = SeatRecord(self.game, seat)
+        turn = Turn(place.scene, record, setup.scale, at_once=self.pace == "at once", physics=physics)
         turn.clock = place.at
         turn.timed = self.timed or self.is_simulated(seat)
         if place.done:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -18,9 +19,8 @@ ARMS_LENGTH = 40.0  # cubes from the board or from a piece on the table
 
 
 def within_arms_length(scene: Scene, placed: Placed) -> bool:
-    """It is false for a pose that is not finite too."""
-    near = [other.position for other in scene.pieces]
-    near += [(x, y, 0.0) for x, y in (scene.board.squares if scene.board else [(0, 0)])]
+    squares = scene.board.squares if scene.board else [(0, 0)]
+    near = chain((other.position for other in scene.pieces), ((x, y, 0.0) for x, y in squares))
     return any(math.dist(point, placed.position) <= ARMS_LENGTH for point in near)
 
 

@@ -174,7 +174,8 @@ class Turn:
         return self.record.refusal(self.clock, placed)
 
     def _why_not_spare(self, placed: Placed) -> str | None:
-        if not self.spares[placed.piece] or placed.density != 1:
+        laid = sum(other.piece == placed.piece for other in self.scene.pieces)
+        if laid >= self.pieces[placed.piece] or placed.density != 1:
             return f"{placed.name or 'that piece'} is not one of this player's spare pieces."
         return None
 

@@ -127,10 +127,17 @@ class Placed(Shown):
     def moved_to(self, position: Point) -> "Placed":
         """With its centroid at `position`, and turned as before."""
         placed = Placed(self.piece, position, self.quaternion, self.density)
-        for unchanged in ("rotation", "lie"):
+        for unchanged in ("rotation", "lie", "_askew"):
             if unchanged in vars(self):
                 vars(placed)[unchanged] = vars(self)[unchanged]
         return placed
+
+    def yawed(self, degrees: float, position: Point) -> "Placed":
+        """Turned anticlockwise about the upright, with its centroid at `position`."""
+        sin, cos = math.sin(math.radians(degrees) / 2), math.cos(math.radians(degrees) / 2)
+        x, y, z, w = self.quaternion
+        quaternion = cos * x - sin * y, cos * y + sin * x, cos * z + sin * w, cos * w - sin * z
+        return Placed(self.piece, position, quaternion, self.density)
 
     def turned(self, rotation: Floats) -> "Placed":
         """Turned about its centroid by a matrix in the table's frame, or by one of scipy's rotations."""
@@ -208,10 +215,12 @@ class Placed(Shown):
 
     def blunted(self, bevel: float) -> float:
         """Cubes that this bevel takes off the top, and off the bottom. A level piece loses nothing."""
-        if not bevel:
-            return 0.0
+        return bevel * self._askew
+
+    @cached_property
+    def _askew(self) -> float:
         least, middle, _ = sorted(map(abs, self.rotation[2].tolist()))
-        return bevel * (least + middle)
+        return least + middle
 
     @cached_property
     def lie(self) -> Lie:

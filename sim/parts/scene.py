@@ -99,6 +99,7 @@ class Scene(Shown):
         scene = object.__new__(type(self))
         vars(scene).update(vars(self), pieces=_placed_pieces(pieces))
         vars(scene).pop("cube_rows", None)
+        vars(scene).pop("top", None)
         return scene
 
     def adding(self, placed: Placed) -> "Scene":
@@ -138,7 +139,7 @@ class Scene(Shown):
         """The height of a piece's lowest point when it has this scene's bevel."""
         return placed.bottom + placed.blunted(self.bevel)
 
-    @property
+    @cached_property
     def top(self) -> float:
         """The height of the highest point of any piece, whether or not it belongs to the tower."""
         return max(map(self.top_of, self.pieces), default=0.0)

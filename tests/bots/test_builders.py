@@ -1,11 +1,12 @@
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 import pytest
 from blocks import block
 
-from sim import Board, Builder, InputError, Placed, Scene, deck
+from sim import Board, Builder, Edition, Hand, InputError, PieceSet, Placed, Scene, deck
 from sim.bots.builders import BUILDERS
 from sim.bots.building import build
 from sim.bots.racers import RACERS, race
@@ -21,7 +22,9 @@ PUZZLES = deck("junior", 2)
 
 def attempt(builder, number=0, puzzle=None, **more):
     puzzle = puzzle or PUZZLES[number % len(PUZZLES)]
-    return build(builder, puzzle, Scene.on(puzzle.board, puzzle.edition), [7, number], **more)
+    return build(
+        builder, puzzle, Scene.on(puzzle.board, Edition.standard(puzzle.edition)), [7, number], **more
+    )
 
 
 @cache
@@ -88,7 +91,7 @@ def test_a_builder_can_aim_at_a_top_that_lies_askew():
     askew = block((5, 3, 1)).turned(matrix_of((0, 0.05, 0, (1 - 0.05**2) ** 0.5)))
     table = Scene.on(PUZZLES[0].board, pieces=[askew.moved(dz=-askew.bottom)])
     aim = replace(BUILDERS["eager"], dare_deg=0).choose(PUZZLES[0], table, 90, np.random.default_rng(0))
-    assert 1 < aim.bottom <= table.pieces[0].top
+    assert Hand(0, 0).place(table, aim, np.random.default_rng(0)).bottom > 0.9
 
 
 def test_an_adult_fills_two_storeys():
@@ -178,3 +181,58 @@ def test_a_builder_cannot_put_a_piece_where_no_hand_gets():
         assert step.kind == "clear" or can_reach(
             step.held.with_pieces(step.held.pieces[:-1]), step.held.pieces[-1]
         )
+
+
+def test_gems_rise_from_child_to_expert_and_careful_reaches_its_goal():
+    gems = [np.mean([judge(one.scene).gems for one in attempts(name)]) for name in BUILDERS]
+    assert gems == sorted(gems) and list(BUILDERS) == ["child", "careful", "eager", "expert"]
+    assert np.mean(heights("careful") >= 10) > 0.8
+
+
+def test_a_steps_height_is_the_judges():
+    for one in [*attempts("child"), *attempts("eager")[:20]]:
+        assert [step.height for step in one.moves] == [judge(step.rested).height for step in one.moves]
+
+
+def on_blocks(*pieces, spare):
+    edition = Edition.of("junior", PieceSet(tuple(placed.piece for placed in (*pieces, *spare))))
+    return Scene.on(Board.parse("x"), edition, pieces)
+
+
+STEADY = Builder(misjudge=0, dare_deg=4, feels=True)
+
+
+def test_a_builder_uses_a_lower_face_when_the_top_is_too_shaky():
+    table = on_blocks(
+        block((4, 2, 1), name="slab"),
+        block((1, 1, 9), (0, 0, 1), "mast"),
+        spare=[block((2, 2, 12), name="post")],
+    )
+    aim = replace(STEADY, dare_deg=5).choose(PUZZLES[0], table, 90, np.random.default_rng(0))
+    assert (aim.bottom, aim.top) == (pytest.approx(1), pytest.approx(13))
+
+
+def test_a_builder_adds_a_counterweight_so_that_it_can_build_on():
+    seesaw = (
+        block((1, 1, 1), name="foot"),
+        block((5, 1, 1), (-2, 0, 1), "plank"),
+        block((1, 1, 1), (2, 0, 2), "top"),
+    )
+    table = on_blocks(*seesaw, spare=[block((1, 1, 1), name="one"), block((1, 1, 1), name="two")])
+    weight = STEADY.choose(PUZZLES[0], table, 90, np.random.default_rng(0))
+    assert weight.bottom == pytest.approx(2) and weight.position[0] < 0
+    assert STEADY.choose(
+        PUZZLES[0], table.adding(weight), 90, np.random.default_rng(0)
+    ).bottom == pytest.approx(3)
+
+
+def test_a_stuck_builder_takes_a_piece_back_and_gets_higher():
+    def took_back(one):
+        return any(now.kind == "clear" and not was.fell for was, now in pairwise(one.moves))
+
+    timid = replace(BUILDERS["careful"], dare_deg=3, slip=0, twist=0, misjudge=0, goal=99)
+    numbers = [number for number in range(25) if took_back(attempt(timid, number))]
+    gains = [
+        attempt(timid, n).scene.top - attempt(replace(timid, takes_back=0), n).scene.top for n in numbers
+    ]
+    assert len(gains) >= 2 and min(gains) >= 0 and np.mean(gains) >= 0.5

@@ -89,7 +89,7 @@ def play(task: Task, let_go: LetGo | None = None) -> Record:
     with located(f"round {task.round}"):
         luck = task.seed, task.deal
         attempt = build(builder, card.puzzle(task.box), task.scene, luck, task.hourglass, let_go)
-    heights = [0.0, *(judge(step.rested).height for step in attempt.moves)]
+    heights = [0.0, *(step.height for step in attempt.moves)]
     releases = _releases(task.round, attempt, heights)
     fallen = next((step.rested for step in attempt.moves if step.fell), None)
     judgement = judge(attempt.scene, task.box.giraffe)

@@ -6,7 +6,6 @@ import numpy as np
 
 from sim.parts.numbers import real_number
 from sim.parts.placed import Placed
-from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene, require_between
 from sim.tower.collision.squares import fills_squares
 from sim.tower.collision.sweep import eased_in, fits, landing, lowered
@@ -43,7 +42,7 @@ class Hand:
         if fills_squares(scene, aim) and fits(scene, aim):
             return aim
         slipped = aim.moved(x * self.slip, y * self.slip)
-        erred = slipped.turned(yaw_matrix(turn * self.twist))
+        erred = aim.yawed(turn * self.twist, slipped.position)
         if scene.bottom_of(aim) >= -GRAZE:
             for attempt in (erred, slipped, aim):  # a tight slot straightens the piece
                 eased = eased_in(scene, attempt)

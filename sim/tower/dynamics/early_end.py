@@ -41,7 +41,7 @@ def until_decided(world: World) -> Scene:
         standing = world.scene(without=falling)
         middles = np.ascontiguousarray(standing.cube_rows[:, :3])
         clear = all(_flies_clear(world, index, middles[middles[:, 2] > 2]) for index in falling)
-        if clear and surely_bears(standing, CLEAR_DEG):
+        if clear and all(placed.level for placed in standing.pieces) and surely_bears(standing, CLEAR_DEG):
             return _laid_aside(world, falling, standing)
     return world.scene()
 

@@ -134,7 +134,7 @@ def test_auto_simulates_only_what_is_close_or_falls():
     close = Scene([block((2, 2, 1)), block((1, 1, 4), (1.49, 0.5, 1))])
     assert [release(scene).simulated for scene in (safe, close, falls)] == [False, True, True]
     for scene in (safe, close, falls):
-        assert replace(release(scene), simulated=True) == release(scene, "bullet")
+        assert replace(release(scene, whole_fall=True), simulated=True) == release(scene, "bullet")
 
 
 def test_a_piece_lands_on_the_first_thing_under_it():
@@ -188,3 +188,14 @@ def test_threads_that_settle_leave_standard_output_alone(capfd):
         assert all(pool.map(quietly, range(12)))
     os.write(1, b"still here")
     assert capfd.readouterr().out == "still here"
+
+
+def test_a_fall_that_is_ended_early_leaves_the_same_pieces_standing():
+    falling = [
+        scene for scene in (dropped(seed, 4, 0.3) for seed in range(40)) if critical_tilt(scene) is None
+    ]
+    pairs = [(release(scene), release(scene, whole_fall=True)) for scene in falling]
+    assert sum(early.scene != whole.scene for early, whole in pairs) >= 3
+    assert sum(early.moved != whole.moved for early, whole in pairs) <= 1
+    for early, _ in pairs:
+        early.scene.require_possible()
