@@ -89,7 +89,7 @@ def _not_toml(text: str, cause: str) -> str:
     if not re.search(r"(?m)^[ \t]*+(?:[\w\"-]++[ \t]*+=|\[\[?[a-zA-Z]++\])", text):
         for pattern, kind in _OTHER_KINDS:
             if re.search(pattern, text):
-                return f"this is {kind}, and a TOML file is needed here, with lines such as: version = 1"
+                return f"this is {kind}, and a TOML file is needed here, with lines such as `version = 1`."
     number = re.search(r"at line (\d+)", cause)
     line = text.split("\n")[int(number[1]) - 1] if number else ""
     if "twice" in cause or "overwrite" in cause:

@@ -60,10 +60,9 @@ class _Drawing:
         self.row_start = re.compile(rf" *+(?:[{re.escape(self.squares + GAPS)}/|]++(?: ++|$))++")
         self.plain = [self.allowed.issuperset(line) and bool(self._squares_in(line)) for line in lines]
         rows = [line for line, plain in zip(lines, self.plain, strict=True) if plain]
-        if not all(map(is_number, rows)):
-            rows = (
-                [row for row in rows if not is_number(row)] if re.search("[^01.\\s]", "".join(rows)) else rows
-            )
+        rows = [row for row in rows if not re.fullmatch(r"#+ ?\d+", row.strip())]
+        if re.search(r"[^01.\s]", "".join(rows)):
+            rows = [row for row in rows if not is_number(row)]
         self.rows_with = Counter(mark for row in rows for mark in set(row.lower()))
         self.remarked = Counter(mark for line in lines for mark in self._squares_in(self._start(line)))
 
@@ -85,7 +84,8 @@ class _Drawing:
             return None
         start = self._start(line)
         if self._squares_in(start) and is_words(line[len(start) :]) and self._is_remarked_row(index, start):
-            return self._without_remark_sign(start)
+            row = self._without_remark_sign(start)
+            return self._up_to_a_comment(index, row) if start.endswith(" # ") and row.endswith("#") else row
         _, colon, drawing = line.rpartition(":")
         if colon and "/" in drawing and self.allowed.issuperset(drawing) and re.search("[#xX■]", drawing):
             return drawing.strip()
@@ -121,18 +121,30 @@ class _Drawing:
                 return True
             if at_the_top and misfit:
                 raise self._doubt(index, "a number")
-        if set(line) != {"#"}:
-            return False
         beside = self._neighbours(index, -1) + self._neighbours(index, 1)
-        titles = [near.strip() for near in self.lines[max(index - 1, 0) : index + 2] if is_words(near)]
-        other_marks = self.rows_with["x"] + self.rows_with["■"] + self.rows_with["1"] > 0
-        wider = all(len(row.strip()) < len(line) or row.strip() == line for row in beside)
-        if titles and (other_marks or (misfit and wider)):
+        if set(line) == {"#"} and len(line) > 1 and self._is_underline(index, beside, misfit):
             return True
-        underlines = any(len(title) == len(line) for title in titles) and all(
-            len(r) < len(line) for r in beside
-        )
-        if underlines or (beside and not any("#" in row for row in beside)):
+        is_odd_one = all(self.rows_with[mark] == 1 for mark in self._squares_in(line)) and len(beside) > 1
+        if (
+            is_odd_one
+            and not any(gap in line for gap in GAPS)
+            and len(self._squares_in("".join(beside))) == 1
+        ):
+            raise self._doubt(index, "a title or an underline")
+        if line == "X" and at_the_top and misfit:
+            raise self._doubt(index, "a title")
+        return False
+
+    def _is_underline(self, index: int, beside: list[str], misfit: bool) -> bool:
+        line = self.lines[index].strip()
+        near = [self.lines[n].strip() for n in (index - 1, index + 1) if 0 <= n < len(self.lines)]
+        titles = [text for text in near if is_words(text) and self._start(text).strip() in ("", "#")]
+        has_other_marks = self.rows_with["x"] + self.rows_with["■"] + self.rows_with["1"] > 1
+        is_widest = all(len(row.strip()) < len(line) for row in beside)
+        are_spaced = not re.search(r"\S\S", "\n".join(beside)) and any(" " in row.strip() for row in beside)
+        if titles and (has_other_marks or are_spaced or (misfit and is_widest)):
+            return True
+        if is_widest and any(len(title) == len(line) for title in titles):
             raise self._doubt(index, "an underline")
         return False
 
@@ -157,8 +169,10 @@ class _Drawing:
         else:
             is_ours = all(self.remarked[mark] == max(self.remarked.values()) for mark in marks)
         heading_like = re.fullmatch(r"#+|[\d.]+", row.strip()) is not None
+        is_banner = row.strip() == "#" and rest.endswith(" #")
         if (
-            rest.startswith(("=", ":"))
+            is_banner
+            or rest.startswith(("=", ":"))
             or not marks
             or (not is_ours and (heading_like or len(row.strip()) < 4))
         ):
@@ -169,12 +183,14 @@ class _Drawing:
         fits = len(row) == width
         if not heading_like and (set_off or len(row.strip()) > 1):
             return True
-        if set_off and (fits or above or not any(self.plain)):
+        as_wide = any(len(row) == len(other) for other in below)
+        if set_off and (above or as_wide or not any(self.plain)):
             return True
         if fits and above and below:
             return True
         sentence_like = not set_off and not fits
-        if sentence_like and (width is not None or self._stands_apart(index)):
+        is_heading = len(row.strip()) == 1 or not rest[0].islower()
+        if sentence_like and ((width is not None and is_heading) or self._stands_apart(index)):
             return False
         if sentence_like and row == "#" and not above and not rest[0].islower():
             return False
@@ -188,6 +204,16 @@ class _Drawing:
         if row and last in ("#", "-", "--", "//", "|") and (is_foreign or not is_spaced):
             return start.rstrip()[: -len(last)].rstrip()
         return start.rstrip()
+
+    def _up_to_a_comment(self, index: int, row: str) -> str:
+        """In `# . # far row`, the last # is a square or begins a comment. The other rows' width decides."""
+        before = row[:-1].rstrip()
+        if not before or row != self._start(self.lines[index]).rstrip():
+            return row
+        for reading in (row, before):
+            if len(reading) == self._full_width(index):
+                return reading
+        raise self._doubt(index, "a shorter row with a # comment")
 
     def _stands_apart(self, index: int) -> bool:
         """Whether a line touches no row, in a drawing that is not double-spaced."""
@@ -223,15 +249,14 @@ class _Drawing:
 
 
 def _squares_of(lines: list[str]) -> str:
-    """The usual marks, or else the one rare mark with which the rows are drawn."""
+    """The usual marks, unless hardly a line has those and more lines are drawn with one rare mark."""
+    rows = {}
     for squares in (SQUARES, *RARE_SQUARES):
-        allowed = frozenset(squares + GAPS + " /|")
-        rows = (line for line in lines if allowed.issuperset(line) and any(mark in line for mark in squares))
-        if any(not is_number(row) for row in rows):
-            starts = (line.split()[0] for line in lines if line and not allowed.issuperset(line))
-            remarked = any(re.fullmatch(r"[.xX■]*+", start) and len(start) > 1 for start in starts)
-            return SQUARES if remarked else squares
-    return SQUARES
+        start = re.compile(rf"[{re.escape(squares + GAPS)}/| ]++$| *+[{re.escape(squares + GAPS)}]{{2,}}+ ")
+        starts = filter(None, map(start.match, lines))
+        rows[squares] = sum(any(mark in row[0] for mark in squares) for row in starts)
+    likeliest = max(rows, key=lambda squares: rows[squares])
+    return likeliest if rows[likeliest] > max(rows[SQUARES], 1) or not rows[SQUARES] else SQUARES
 
 
 def _picture(squares: str, rows: list[str]) -> Picture:

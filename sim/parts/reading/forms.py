@@ -41,7 +41,7 @@ def read_boards(text: str) -> list[Picture]:
             f"{limits.BOARD_FILE_LINES:,} lines or {limits.BOARD_FILE_BYTES / 1e6:g} MB to a file."
         )
     require_no_markup(text)
-    if looks_like_toml(text):
+    if looks_like_toml(text) and not is_list(text):
         raise InputError(
             "this is a box, a deck or a scene, and no drawing. Read it with Box.load or Scene.load."
         )
@@ -113,7 +113,7 @@ def _is_drawn_row(line: str) -> bool:
     if re.search(r"[,;\t] *+[^\s,;]?(?:[,;\t/|]|$)", line.strip(" \t,;")):
         return False
     word = next(iter(line.replace('"', "").strip(" \t,;").split()), "")
-    is_rule_or_heading = re.fullmatch(r"#+|\*{3,}", word) and word != line.strip()
+    is_rule_or_heading = re.fullmatch(r"#+|\*{3,}|[xX]\d+", word)
     if not _RUN.fullmatch(word) or is_rule_or_heading or is_number(word) or cell_value(word) is not None:
         return False
     return any(mark in word for mark in _ANY_SQUARES)
@@ -167,6 +167,11 @@ def _without_outer_pipes(cells: list[str], ruler: str) -> list[str]:
 def _has_spaced_cells(lines: list[str]) -> bool:
     """Whether spaces part cells that are words or decimals, or that have labels."""
     rows = [line.replace('"', "").split() for line in lines if not re.search(r"[\t;/|]|, ", line.strip())]
+    is_one_column = all(len(row) <= 1 for row in rows)
+    if is_one_column and any(len(row[0]) > 3 and cell_value(row[0]) for row in rows if row):
+        return not any("," in line for line in lines)
+    if len(rows) > 1 and len(rows[0]) == 1 and lines[0].startswith("  ") and rows[1][:-1] == ["0"]:
+        return True  # pandas' frame of one column
     rows = [row for row in rows if len(row) > 1]
     for row, below in zip(rows, [*rows[1:], []], strict=False):
         values = [cell_value(word) for word in row]

@@ -48,7 +48,7 @@ def counts(cells: Sequence[str]) -> bool:
     plain = [cell.strip("[],.:") for cell in cells]
     if all(re.fullmatch(r"\d{1,6}", cell, re.ASCII) for cell in plain):
         numbers = [int(cell) for cell in plain]
-    elif all(len(cell) == 1 and cell.isalpha() for cell in plain):
+    elif all(len(cell) == 1 and cell.isalpha() for cell in plain) and min(plain).upper() < "X":
         numbers = [ord(cell) for cell in plain]
     else:
         return False
@@ -67,15 +67,22 @@ def _require_same_lengths(lines: Sequence[Line]) -> None:
 class _Grid:
     def __init__(self, lines: Sequence[Line]) -> None:
         cells = {cell for line in lines for cell in line.cells}
+        self.lone_marks = {cell for cell in cells if len(cell) == 1}
         self.squares = SQUARES
         rare = cells & set(RARE_SQUARES)
-        if len(rare) == 1 and not any(cell_value(cell) for cell in cells - {"1"}):
+        if len(rare) == 1 and not any(cell_value(cell) for cell in cells - {"1", "1."}):
             self.squares = rare.pop()
         # Beside x, TRUE or 1.0, a bare 1 is a label and no square.
         marked = (line.cells for line in lines if not _is_scale(line.cells))
+        marked = (row for row in marked if len(row) > 1 or not is_number("".join(row)))
         self.ones_are_labels = any(cell != "1" and self._value(cell) for row in marked for cell in row)
         self.first_line = lines[0] if lines else None
         self.is_small_frame = _is_small_frame(lines)
+        self.counted = set[int]()  # lines whose first cells number them, even if they have no other cell
+        for above, below in pairwise(lines):
+            labels = [*above.cells[:1], *below.cells[:1]]
+            if len(labels) == 2 and all(map(str.isdigit, labels)) and counts(labels):
+                self.counted |= {above.number, below.number}
 
     def _value(self, cell: str) -> bool | None:
         return cell_value(cell, self.squares)
@@ -83,8 +90,10 @@ class _Grid:
     def is_heading(self, line: Line) -> bool:
         """Whether a line is a title, a remark, or the names of the columns."""
         cells = [cell for cell in line.cells if cell]
-        if not cells:
+        if not cells or (len(cells) == 1 and line.number in self.counted):
             return False
+        if len(cells) == 1 and self._is_rule_or_number(cells[0], line):
+            return True
         if _is_scale(line.cells) or (self.is_small_frame and line is self.first_line):
             return True
         if self.ones_are_labels and cells in (["1"], ["0", "1"]):
@@ -102,8 +111,14 @@ class _Grid:
             cell in named or re.fullmatch(r"[^\WxXoO]|[\d\W]*\d\W*", cell) for cell in texts
         )
 
+    def _is_rule_or_number(self, cell: str, line: Line) -> bool:
+        if re.fullmatch(r"[-=_~#*]{3,}", cell):
+            return cell[0] not in self.lone_marks or cell[0] not in self.squares
+        return cell == "1." and len(line.cells) == 1
+
     def sections(self, lines: list[Line], heading: Sequence[str]) -> Iterator[list[Row]]:
         """The rows of the lines below one heading. An empty row parts boards, or is a row of gaps."""
+        self._require_no_lone_top(lines)
         lines = self._without_labels(lines, heading)
         width = max(
             (x + 1 for line in lines for x, cell in enumerate(line.cells) if self._value(cell)), default=0
@@ -126,6 +141,19 @@ class _Grid:
             if len(parts) > 1:
                 _warn_of_gap_row(parts[0][-1].line + 1, [row.text for row in rows])
             yield rows
+
+    def _require_no_lone_top(self, lines: list[Line]) -> None:
+        """One mark with no separator, above the first full row, is as likely a title as a short row."""
+        for above, line, below in zip([None, *lines], lines, lines[1:], strict=False):
+            is_first = above is None or above.number < line.number - 1
+            if not (is_first and len(line.cells) == 1 and len(below.cells) > 1):
+                continue
+            mark = line.cells[0]
+            if self._value(mark) and (mark == "1" or set(below.cells) != {mark}):
+                raise InputError(
+                    f"line {line.number}: {quoted(mark)} could be a row of the board, or a title. "
+                    "If it is a row, give it as many cells as the others have. If not, remove it."
+                )
 
     def _without_labels(self, lines: list[Line], heading: Sequence[str]) -> list[Line]:
         used = [line for line in lines if any(line.cells)]
@@ -172,7 +200,8 @@ def _is_scale(cells: Sequence[str]) -> bool:
     if cells and cells[0].lower() in _LABEL_HEADINGS:
         cells = cells[1:]
     names = [cell for cell in cells if cell]
-    return len(names) > 1 and counts(names) and any(cell_value(name) is None for name in names)
+    rises = len(names) > 1 and counts(names) and (len(names[0]), names[0]) < (len(names[1]), names[1])
+    return rises and any(cell_value(name) is None for name in names)
 
 
 def _is_small_frame(lines: Sequence[Line]) -> bool:
