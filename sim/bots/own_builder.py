@@ -68,7 +68,8 @@ def failure(error: BaseException, file: str) -> str:
     place = _place(traceback.extract_tb(error.__traceback__), file)
     if isinstance(error, SystemExit):
         return f"{place}: the builder called sys.exit(). To stop building, return None from `choose`."
-    cause = " ".join("".join(traceback.format_exception_only(error)[-1:]).split())
+    message = error.msg if isinstance(error, SyntaxError) else " ".join(str(error).split())
+    cause = f"{type(error).__name__}: {message}" if message else type(error).__name__
     if isinstance(error, SyntaxError) and error.filename == file:
         place = f"{file}, line {error.lineno}"
     return f"{place}: {cause[:_LONGEST_CAUSE].rstrip('.')}. Correct the builder."

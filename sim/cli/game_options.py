@@ -9,6 +9,7 @@ import typer
 
 from sim.cli.options import box_from
 from sim.cli.output import progress, warn
+from sim.parts.errors import located
 
 if TYPE_CHECKING:
     from sim.game.rules import Game
@@ -126,6 +127,23 @@ def _warn_of_seats_and_box(setup: "Setup") -> None:
     for name in dict.fromkeys(setup.edition_of(seat).name for seat in range(len(setup.seats))):
         if box.puzzles and not box.puzzles_of(name):
             warn(f'the box has no board with edition = "{name}", so ours are dealt for that.')
+
+
+def resumed_game(path: Path, kind: str | None, players: str | None) -> "Game":
+    """A saved game that may go on. `players` must name each builder's file that it would run."""
+    from sim.game import saved
+    from sim.game.rulebooks import rulebook_of
+    from sim.game.seats import is_users_own, parse_seats
+
+    game = saved.load_game(path)
+    trusted = tuple(seat.bot for seat in parse_seats(players, game.setup.kind)) if players else ()
+    with located(path):
+        saved.require_resumable(game, trusted)
+    if kind is not None and rulebook_of(kind).kind != game.setup.kind:
+        warn(f"{kind} is ignored, because the saved game is {game.setup.kind}.")
+    if players and not any(is_users_own(seat.bot or "") for seat in game.setup.seats):
+        warn("--players is ignored, because a saved game has its own seats.")
+    return game
 
 
 def dealt_game(setup: "Setup") -> "Game":

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sim.cli import game_options, options
-from sim.cli.output import say, warn
-from sim.parts.errors import InputError, located
+from sim.cli.output import say
+from sim.parts.errors import InputError
 
 if TYPE_CHECKING:
     from sim.game.rules import Game
@@ -60,7 +60,7 @@ def command(
         if given:
             option = min(given).replace("_", "-")
             raise InputError(f"a saved game has its own settings. Leave out --{option}.")
-        started = _resumed(resume, kind, players)
+        started = game_options.resumed_game(resume, kind, players)
         playing.require_known(started.setup)
     elif given or players or bots_only:
         setup = game_options.setup_from(game, players, bots_only=bots_only, **given)
@@ -75,21 +75,6 @@ def command(
         _window(setup=started.setup, path=out)
     else:
         _window(game=started, path=out or resume)
-
-
-def _resumed(path: Path, kind: str | None, players: str | None) -> "Game":
-    from sim.game import saved
-    from sim.game.seats import is_users_own, parse_seats
-
-    game = saved.load_game(path)
-    trusted = tuple(seat.bot for seat in parse_seats(players, game.setup.kind)) if players else ()
-    with located(path):
-        saved.require_resumable(game, trusted)
-    if kind not in (None, game.setup.kind):
-        warn(f"{kind} is ignored, because the saved game is {game.setup.kind}.")
-    if players and not any(is_users_own(seat.bot or "") for seat in game.setup.seats):
-        warn("--players is ignored, because a saved game has its own seats.")
-    return game
 
 
 def _window(**how: Any) -> None:

@@ -200,14 +200,13 @@ def _pieces(file: _BoxFile, path: Path) -> PieceSet | None:
 
 def is_box_file(path: str | Path) -> bool:
     """Whether that file is meant as TOML, and not as a drawing or a spreadsheet."""
-    if Path(path).suffix.lower() == ".toml" and not Path(path).is_file():
-        return True
+    is_named_so = Path(path).suffix.lower() == ".toml"
     try:
         text = read_text(path)
     except InputError:
-        return False
-    only_comments = all(re.match(r"\s*(# |$)", line) for line in text.splitlines())
-    return looks_like_toml(text) or (only_comments and Path(path).suffix.lower() == ".toml")
+        return is_named_so
+    only_comments = all(re.match(r"\s*+(# |$)", line) for line in text.splitlines())
+    return looks_like_toml(text) or (is_named_so and ("=" in text or only_comments))
 
 
 def files_named_in(path: str | Path) -> list[Path]:

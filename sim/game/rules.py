@@ -41,6 +41,10 @@ class Game(ABC, Shown):
     """The record of a game, and its rules. A move that raises IllegalMove has changed nothing.
 
     `setup` follows each `adjust`, while `first_setup` is what the game began with.
+
+    >>> game = sim.play_game(sim.Setup("mini", "slow,quick", rounds=1))
+    >>> game.over, sum(game.scores)
+    (True, 2)
     """
 
     def __init__(self, setup: Setup, piles: Piles | None = None) -> None:

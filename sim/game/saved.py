@@ -41,6 +41,11 @@ def save_game(game: Game, path: str | Path, keep_unfinished: bool = False) -> No
 
     In the middle of a round, the seats that are done keep their results, and the others will start again
     with the same boards. With `keep_unfinished`, people go on from their last piece instead.
+
+    >>> game = sim.play_game(sim.Setup("mini", "slow,quick", rounds=1))
+    >>> sim.save_game(game, "game.json")
+    >>> sim.load_game("game.json").scores == game.scores
+    True
     """
     piles = {name: [PuzzleRow.of(puzzle) for puzzle in pile] for name, pile in game.piles.items()}
     file = _File(_FORMAT, VERSION, game.first_setup, piles, _events_to_keep(game, keep_unfinished))

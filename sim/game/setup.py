@@ -120,7 +120,7 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise InputError("only the family variant has adults. Play `family`, or remove +adult.")
         if seat.handicap and not self.flat:
             raise InputError("only Mini has the I3 handicap. Play `mini`, or remove +handicap.")
-        if seat.handicap and all(tile.name != _HANDICAP for tile in self.own_box.edition("mini").pieces):
+        if seat.handicap and not self.offers_handicap:
             raise InputError("the handicap gives up the tile I3, which this box lacks. Remove +handicap.")
         return msgspec.structs.replace(
             seat,
@@ -143,6 +143,12 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def has_adults(self) -> bool:
         return self.rulebook.has_adults
+
+    @property
+    def offers_handicap(self) -> bool:
+        """Whether a seat can give up the tile I3."""
+        tiles = self.own_box.edition(self.rulebook.edition).pieces
+        return self.flat and any(tile.name == _HANDICAP for tile in tiles)
 
     @property
     def own_box(self) -> Box:

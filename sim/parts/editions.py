@@ -20,6 +20,9 @@ class Edition:
 
     `Edition.of` gives sharp cubes, so that a scene made by hand is exactly what its maker wrote.
     `Edition.standard` and the editions of a `Box` have the bevel of real pieces.
+
+    >>> sim.Edition.of("adult").storeys
+    2
     """
 
     name: str

@@ -3,6 +3,7 @@
 import numbers
 import re
 import warnings
+from contextlib import suppress
 
 from sim.parts.errors import InputError, InputWarning
 
@@ -15,6 +16,8 @@ _LONGEST_TEXT = 10_000  # characters
 
 def whole_number(what: str, value: object) -> int:
     """A plain int from Python's or numpy's numbers, or from digits."""
+    if isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,30}\s*", value, re.ASCII):
+        return int(value)
     number = value if isinstance(value, numbers.Integral) else real_number(what, value)
     if isinstance(number, bool) or (isinstance(number, float) and not number.is_integer()):
         raise InputError(f"{what} is a whole number, not {value!r:.40}. Change it.")
@@ -23,8 +26,9 @@ def whole_number(what: str, value: object) -> int:
 
 def real_number(what: str, value: object) -> float:
     """A plain float from Python's or numpy's numbers, or from text with a decimal point or comma."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool) and abs(value) < 2**1000:
-        return float(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        with suppress(OverflowError):
+            return float(value)
     if isinstance(value, str) and re.fullmatch(_NUMBER, _plain(value), re.ASCII):
         return float(_plain(value).replace(",", "."))
     raise InputError(f"{what} is a finite number, not {value!r:.40}. Change it.")
@@ -43,7 +47,7 @@ def read_numbers(what: str, text: str) -> list[float]:
 def is_lengths(text: str) -> bool:
     """Whether `read_lengths` is the right reader for this text, which might else be a file's name."""
     words = re.sub(rf"(?<=[\d.]) ?(?:{_UNIT})\b|(?<=\d)e(?=[-+]?\d)", "", _plain(text))
-    return re.fullmatch(r"[-+\d.,; ]+", words, re.ASCII) is not None
+    return re.fullmatch(r"[-+\d.,; ]+", words.strip("[]()"), re.ASCII) is not None
 
 
 def read_lengths(text: str, cube_mm: float) -> list[float]:

@@ -25,7 +25,11 @@ _OFF_LATTICE = 0.011  # cubes; corners typed with two decimals may round apart b
 
 @dataclass(frozen=True)
 class Piece(Shown):
-    """A shape with a name (None for any polycube) and a `#rrggbb` colour."""
+    """A shape with a name (None for any polycube) and a `#rrggbb` colour.
+
+    >>> len(sim.Edition.of("junior").pieces["red-domino"].shape)
+    2
+    """
 
     name: str | None
     shape: Polycube
@@ -37,7 +41,11 @@ class Piece(Shown):
 
 @dataclass(frozen=True)
 class PieceSet(Shown):
-    """The pieces that one player has. Their names differ; their shapes need not."""
+    """The pieces that one player has. Their names differ; their shapes need not.
+
+    >>> [piece.name for piece in sim.Edition.of("mini").pieces.only(["T4", "I3"])]
+    ['I3', 'T4']
+    """
 
     pieces: tuple[Piece, ...]
 
