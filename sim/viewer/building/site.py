@@ -31,7 +31,7 @@ _LONGEST_FRAME = 0.05  # simulated seconds; a slower window shows slow motion ra
 _BUDGET = 0.012  # seconds of CPU time for Bullet in one frame
 _LEAST_MOTION = 0.005  # simulated seconds in a frame, whatever they cost
 _LEARNING = 0.25  # the share of the latest frame in the estimate of that cost
-_FADED, _GHOST = 0.25, 0.72  # opacities
+_FADED, _GHOST = 0.35, 0.72  # opacities
 _HOVERED = "#ffffff50"
 
 

@@ -139,8 +139,9 @@ class Tray:
             said = _("Fit {number} of {count}").format(number=fits.chosen + 1, count=count)
         elif fits and fits.complete:
             said = _("No fit here")
-        ui.label(pad._replace(height=28), said, 16, INK if aim else MUTED, "centre", True)
-        buttons = Rect(pad.x, pad.y + 30, pad.width, pad.height - 30)
+        buttons = pad._replace(height=pad.height - 28)
+        words = Rect(pad.x, buttons.bottom + 2, pad.width, 26)  # below, where no button's tip covers it
+        ui.label(words, said, 16, INK if aim else MUTED, "centre", True)
         back, onward = buttons._replace(width=70), Rect(pad.x + 74, buttons.y, pad.width - 74, buttons.height)
         self._button(ui, back, "last fit", "turn-left", "shift+space", _("Last fit"))
         self._button(ui, onward, "next fit", "turn", "space", _("Next fit (Space, or a right click)"))
