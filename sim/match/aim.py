@@ -13,12 +13,14 @@ from sim.parts.polycube import Cell, Floats
 from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene
 from sim.tower.collision.sweep import landing, way_in
+from sim.tower.dynamics.poses import furthest_move
 
 _HOVER = 1.4  # cubes of air between the ghost and the held piece, which would otherwise hide it
 _LEAST_HOVER = 0.5
 _HOVER_LESS = 0.45  # for each further cube of height: a tall piece hides less of its ghost, and has less room
 _SEARCH, _FIRST_SEARCH = 0.002, 0.012  # real seconds in a tick for easy mode, with a ghost and without
 _CATCH_UP = 0.15  # seconds of CPU time that easy mode gets to catch up with a quick click
+_CREPT = 0.2  # cubes; when no piece has moved further, what the keys have aimed at is still there
 _LEVEL_DEG = 0.4  # a piece that is tilted back to within this lies level again
 
 
@@ -64,11 +66,13 @@ class Aim:
         """The scene under the hand has changed."""
         if scene is self.scene or scene == self.scene:
             return
+        before = self.scene.pieces
+        crept = len(before) == len(scene.pieces) and furthest_move(before, scene.pieces) < _CREPT
         self.scene, self.ghost, self._fits_at = scene, None, {}
         if self._ray:
             self.point(self._ray)
         else:
-            self.at(aiming.next_target(scene))
+            self.at(self.target if crept else aiming.next_target(scene))
 
     def refresh(self) -> None:
         """Work out the ghost anew."""

@@ -18,7 +18,8 @@ from sim.parts.rotation import quaternion_of, yaw_matrix
 from sim.parts.scene import Scene
 from sim.search import resting
 from sim.tower.collision.contacts import TABLE, contacts_of, joined
-from sim.tower.collision.sweep import can_reach, eased_in, fits, free_run, in_base, landing, lowered
+from sim.tower.collision.squares import in_base
+from sim.tower.collision.sweep import can_reach, eased_in, fits, free_run, landing, lowered
 from sim.tower.statics.equilibrium import Statics
 from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import cells_outside
@@ -123,7 +124,7 @@ def first_touch(scene: Scene, held: Placed, target: Target) -> Placed:
             return above
         outward /= np.linalg.norm(outward)
         floor = top_of(scene, x + 0.5 * outward[0], y + 0.5 * outward[1]).point[2]
-        start = above.moved(*(_RUN_UP * outward[:2]), floor - scene.bottom_of(above))
+        start = above.moved(_RUN_UP * outward[0], _RUN_UP * outward[1], floor - scene.bottom_of(above))
         if not fits(scene, start):
             return above
         beside = start.moved(*(-outward * min(free_run(scene, start, -outward), _RUN_UP)))

@@ -71,6 +71,16 @@ def test_a_touching_piece_does_not_count_at_stop():
         hand.choose(CORNER)
 
 
+def test_an_aim_without_a_pointer_outlasts_a_tower_that_has_only_crept():
+    lying = Placed.lying(DOMINO, DOMINO.shape, (0, 0, 0))
+    hand, _ = hand_over(lying)
+    hand.choose(CORNER)
+    hand.aim.at(Target((0.3, 1.2, 1.0), piece=0))
+    aimed = hand.aim.ghost
+    hand.aim.see(hand.turn.scene.with_pieces([lying.moved(dx=0.03)]))
+    assert hand.aim.ghost == aimed
+
+
 def test_easy_mode_keeps_the_piece_where_nothing_fits_and_remembers_a_cell_s_fit():
     hand, made = hand_over(easy=True)
     hand.choose(DOMINO)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sim.draw.models.look import INK, piece_item
-from sim.parts.language import N_, _
+from sim.parts.language import N_, _, current_language
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.viewer.building.site import Site
@@ -67,17 +67,8 @@ class Tray:
         fits = site.aim.fits if site.aim else None
         searched = fits and (fits.chosen, len(fits.found), fits.complete)
         hand = site.aim, searched, holding.easy, holding.touching, self.nudging
-        state = (
-            self,
-            whole,
-            self.page,
-            site.scene,
-            site.turn.pieces,
-            holding.copies,
-            hand,
-            site.locked,
-            _("Let go"),
-        )
+        pieces = site.scene, site.turn.pieces, holding.copies, self.page
+        state = self, whole, pieces, hand, site.locked, current_language()
         ui.reuse("tray", state, partial(self._fill, ui, whole.inset(_EDGE), slot, pager))
 
     def _fill(self, ui: Ui, inner: Rect, slot: float, pager: float) -> None:

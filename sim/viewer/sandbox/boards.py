@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sim.game.decks import deck, find_puzzle
 from sim.game.puzzles import Puzzle
@@ -13,12 +12,11 @@ from sim.parts.language import _
 from sim.parts.scene import Scene
 from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox import squares
+from sim.viewer.sandbox.files import Files
+from sim.viewer.sandbox.workbench import Workbench
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Field
 from sim.viewer.ui.widgets import MUTED, Ui
-
-if TYPE_CHECKING:
-    from sim.viewer.sandbox.screen import Sandbox
 
 EDITION_ICONS = {"junior": "child", "adult": "adult", "mini": "mini"}
 _HEIGHT = 272
@@ -31,8 +29,9 @@ def edition_names() -> dict[str, str]:
 class BoardChooser:
     """The field's text is the choice. The squares show it, and clicking them rewrites it."""
 
-    def __init__(self, sandbox: "Sandbox") -> None:
-        self.sandbox, scene = sandbox, sandbox.site.scene
+    def __init__(self, bench: Workbench, files: Files) -> None:
+        self.bench, scene = bench, bench.site.scene
+        self.files = files
         self.edition = scene.edition.name
         self.field = Field(str(scene.board or ""), 2000, selected=True)
         self._squares: set[Square] = set()
@@ -45,18 +44,18 @@ class BoardChooser:
             Answer(_("Use it"), self._use, "primary"),
         )
         dialog = Dialog(_("Choose a board"), "", answers, self.field, self._draw, _HEIGHT, 860, icon="board")
-        self.sandbox.window.ask(dialog)
+        self.bench.window.ask(dialog)
 
     def _use(self) -> None:
         if not self.field.text.strip():
             raise InputError(_("There is no area yet. Click some squares."))
-        self._start(find_puzzle(self.field.text, self.sandbox.box).board)
+        self._start(find_puzzle(self.field.text, self.bench.box).board)
 
     def _start(self, board: Board | None) -> None:
-        files, old = self.sandbox.files, self.sandbox.turn.now()
-        edition = Edition.of(self.sandbox.box.edition(self.edition), files.pieces)
+        files, old = self.files, self.bench.turn.now()
+        edition = Edition.of(self.bench.box.edition(self.edition), files.pieces)
         if board == old.board and edition.pieces == old.edition.pieces:
-            self.sandbox.start(replace(old, edition=edition))
+            self.bench.start(replace(old, edition=edition))
         else:
             files.start(replace(Scene.on(board, edition), friction=old.friction))
 
@@ -75,7 +74,7 @@ class BoardChooser:
             return
         self._read, self._squares = self.field.text, set()
         try:
-            puzzle = find_puzzle(self.field.text, self.sandbox.box)
+            puzzle = find_puzzle(self.field.text, self.bench.box)
         except InputError:
             return  # it may be half typed
         self._squares = squares.centred_squares(puzzle.board)
@@ -87,7 +86,7 @@ class BoardChooser:
         edition = Edition.of(self.edition)
         caption = _("Side {level}") if edition.flat else _("Level {level}")
         piles = [(caption.format(level=level), "boards", deck(edition, level)) for level in edition.levels]
-        own = self.sandbox.box.puzzles_of(edition)
+        own = self.bench.box.puzzles_of(edition)
         return [*piles, (_("My box"), "box", own)] if own else piles
 
     def _draw(self, ui: Ui, rect: Rect) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
@@ -15,12 +14,10 @@ from sim.parts.scene import Scene
 from sim.parts.scene_file import shipped_scenes
 from sim.viewer.sandbox import listing
 from sim.viewer.sandbox.listing import Group, Listing
+from sim.viewer.sandbox.workbench import Workbench
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Field
 from sim.viewer.ui.widgets import Action
-
-if TYPE_CHECKING:
-    from sim.viewer.sandbox.screen import Sandbox
 
 _LONGEST_PATH = 1000
 
@@ -43,10 +40,15 @@ def _this_folder() -> Group:
 class Files:
     """`path` is where Save writes. The first Save takes a new name, so an opened file stays as it is."""
 
-    def __init__(self, sandbox: "Sandbox", name: str, scene: Scene) -> None:
-        self.sandbox, self.window = sandbox, sandbox.window
+    def __init__(self, bench: Workbench, name: str, scene: Scene) -> None:
+        self.bench, self.window = bench, bench.window
         self.pieces = None if scene.edition.has_shipped_pieces else scene.edition.pieces
         self._named(name, None, scene)
+
+    @property
+    def unsaved(self) -> bool:
+        scene = self.bench.site.scene
+        return bool(scene.pieces) and scene != self.saved
 
     def _named(self, name: str, path: Path | None, scene: Scene) -> None:
         self.name, self.path, self.saved = name, path, scene
@@ -56,7 +58,7 @@ class Files:
         return Path(f"{free_stem(Path(), self.name, ending)}{ending}")
 
     def _write(self, path: Path, then: Action | None = None) -> None:
-        scene = self.sandbox.turn.now()
+        scene = self.bench.turn.now()
         # The note of an opened scene would be untrue of what has been made of it.
         replace(scene, note=scene.note if scene == self.saved else "").save(path)
         self._named(self.name, path, scene)
@@ -98,7 +100,7 @@ class Files:
 
     def after_saving(self, then: Action) -> None:
         """Do something that takes the tower off the table, asking first if it is not saved."""
-        if not self.sandbox.unsaved:
+        if not self.unsaved:
             then()
             return
         answers = (
@@ -112,8 +114,8 @@ class Files:
 
     def start(self, scene: Scene, name: str = "tower") -> None:
         def begin() -> None:
-            self.sandbox.start(scene)
-            self.sandbox.camera.look()
+            self.bench.start(scene)
+            self.bench.camera.look()
             self._named(name, None, scene)
 
         self.after_saving(begin)
@@ -140,8 +142,8 @@ class Files:
 
     def ask_for_pieces(self) -> None:
         def use(pieces: PieceSet | None) -> None:
-            self.pieces, scene = pieces, self.sandbox.turn.now()
-            self.sandbox.start(replace(scene, edition=Edition.of(scene.edition.name, pieces)))
+            self.pieces, scene = pieces, self.bench.turn.now()
+            self.bench.start(replace(scene, edition=Edition.of(scene.edition.name, pieces)))
 
         standard = Answer(_("The standard set"), partial(use, None), icon="box")
         self._ask_for(

@@ -1,28 +1,25 @@
 """The sandbox's layout: the toolbar, the tower's card, the experiments, and the help."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sim.draw.models.giraffe import SCARF_WIDTH
 from sim.draw.models.look import INK
-from sim.parts.language import _, decimal, ngettext
+from sim.parts.language import _, current_language, decimal, ngettext
 from sim.tower.verdict.judge import Judgement
 from sim.viewer.building import scenery, tray
 from sim.viewer.building.gestures import gestures
 from sim.viewer.gl.camera import SIDE, TOP
 from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox.boards import edition_names
+from sim.viewer.sandbox.files import Files
 from sim.viewer.sandbox.overlay import draw_legend, verdict_of
+from sim.viewer.sandbox.workbench import MOST_TILT, Workbench
 from sim.viewer.ui.dialog import Dialog
 from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, Action, Style, Ui
 from sim.viewer.ui.window import Window
 
-if TYPE_CHECKING:
-    from sim.viewer.sandbox.screen import Sandbox
-
-MOST_TILT = 45.0  # degrees
 _GAP, _BAR, _CARD, _SIDE = 8, 76, 218, 240
 _TOOL = 84  # units across a button of the toolbar
 _NOTE_LINE = 18.2
@@ -34,23 +31,23 @@ def free_part(ui: Ui) -> Rect:
     return Rect(left, top, ui.rect.width - left - _SIDE - 2 * _GAP, tray.strip_of(ui).y - top)
 
 
-def draw(ui: Ui, sandbox: "Sandbox") -> None:
+def draw(ui: Ui, bench: Workbench, files: Files, go_back: Action | None) -> None:
     free = free_part(ui)
-    _draw_tags(ui, sandbox, free)
-    sandbox.controls.plans_at = free.x, free.y
-    sandbox.controls.draw(ui)
-    _draw_toolbar(ui, sandbox, Rect(_GAP, _GAP, ui.rect.width - 2 * _GAP, _BAR))
+    _draw_tags(ui, bench, free)
+    bench.controls.plans_at = free.x, free.y
+    bench.controls.draw(ui)
+    _draw_toolbar(ui, bench, files, go_back, Rect(_GAP, _GAP, ui.rect.width - 2 * _GAP, _BAR))
     card = Rect(_GAP, free.y, _CARD, 180)
-    _draw_card(ui, sandbox, card)
+    _draw_card(ui, bench, card)
     below = Rect(_GAP, card.bottom + _GAP, _CARD, 136)
-    if sandbox.show_stability:
+    if bench.show_stability:
         draw_legend(ui, below)
         below = below.moved(0, below.height + _GAP)
-    scene = sandbox.site.scene
-    if scene.note and scene == sandbox.files.saved:
+    scene = bench.site.scene
+    if scene.note and scene == files.saved:
         _draw_note(ui, scene.note, below._replace(height=free.bottom - below.y - _GAP))
-    _draw_experiments(ui, sandbox, Rect(free.right + _GAP, free.y, _SIDE, 456))
-    ui.help_bar([("F1", _("all keys")), *sandbox.controls.hints()])
+    _draw_experiments(ui, bench, Rect(free.right + _GAP, free.y, _SIDE, 456))
+    ui.help_bar([("F1", _("all keys")), *bench.controls.hints()])
 
 
 def _draw_note(ui: Ui, note: str, room: Rect) -> None:
@@ -65,22 +62,22 @@ def _switch(ui: Ui, rect: Rect, text: str, icon: str, on: bool, action: Action, 
     ui.button(rect, text, action, "primary" if on else "plain", icon=icon, size=13, tip=tip)
 
 
-def _draw_toolbar(ui: Ui, sandbox: "Sandbox", bar: Rect) -> None:
+def _draw_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None, bar: Rect) -> None:
     ui.panel(bar)
-    camera, history, scene = sandbox.camera, sandbox.history, sandbox.site.scene
-    lit = sandbox.unsaved, history.can_undo(scene), bool(history.future), bool(scene.pieces)
+    camera, history, scene = bench.camera, bench.history, bench.site.scene
+    enabled = files.unsaved, history.can_undo(scene), bool(history.future), bool(scene.pieces)
     view = camera.angles if camera.angles in (camera.home, TOP, SIDE) else None
-    ui.reuse("toolbar", (sandbox, bar, lit, view, _("Save")), partial(_fill_toolbar, ui, sandbox, bar, *lit))
+    state = bench, bar, enabled, view, current_language()
+    ui.reuse("toolbar", state, partial(_fill_toolbar, ui, bench, files, go_back, bar))
 
 
-def _fill_toolbar(
-    ui: Ui, sandbox: "Sandbox", bar: Rect, unsaved: bool, can_undo: bool, can_redo: bool, can_clear: bool
-) -> None:
-    files, camera = sandbox.files, sandbox.camera
+def _fill_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None, bar: Rect) -> None:
+    camera, history, scene = bench.camera, bench.history, bench.site.scene
+    can_undo, can_redo, can_clear = history.can_undo(scene), bool(history.future), bool(scene.pieces)
     groups: list[list[tuple[str, str, Action, bool, str]]] = [
-        [(_("Back"), "home", sandbox.go_back, True, "")] if sandbox.back else [],
+        [(_("Back"), "home", go_back, True, "")] if go_back else [],
         [
-            (_("Board"), "board", sandbox.choose_board, True, _("Another board or edition (B)")),
+            (_("Board"), "board", partial(bench.key, "b"), True, _("Another board or edition (B)")),
             (_("Pieces"), "piece", files.ask_for_pieces, True, _("Your own piece set")),
             (_("Open"), "saved", files.ask_to_open, True, _("A saved scene or an example (Ctrl+O)")),
         ],
@@ -90,15 +87,15 @@ def _fill_toolbar(
             (_("Picture"), "camera", files.save_picture, True, _("Save a picture of the table (Ctrl+P)")),
         ],
         [
-            (_("Undo"), "undo", sandbox.undo, can_undo, _("Ctrl+Z")),
-            (_("Redo"), "redo", sandbox.redo, can_redo, _("Ctrl+Y")),
-            (_("Clear"), "trash", sandbox.clear, can_clear, _("Put every piece back")),
+            (_("Undo"), "undo", bench.undo, can_undo, _("Ctrl+Z")),
+            (_("Redo"), "redo", bench.redo, can_redo, _("Ctrl+Y")),
+            (_("Clear"), "trash", bench.clear, can_clear, _("Put every piece back")),
         ],
     ]
     button = Rect(bar.x + 6, bar.y + 6, _TOOL, bar.height - 12)
     for group in filter(None, groups):
         for text, icon, action, enabled, tip in group:
-            lit = icon == "save" and unsaved
+            lit = icon == "save" and files.unsaved
             style: Style = "primary" if lit else "plain"
             ui.button(button, text, action, style, icon=icon, enabled=enabled, size=13, tip=tip)
             button = button.moved(_TOOL + 3, 0)
@@ -107,7 +104,7 @@ def _fill_toolbar(
     views = (("3-D", "look-around", camera.home), (_("Top"), "top-view", TOP), (_("Side"), "side-view", SIDE))
     for rect, (text, icon, angles) in zip(right, views, strict=False):
         _switch(ui, rect, text, icon, camera.angles == angles, partial(camera.look, angles))
-    ui.button(right[-1], _("Help"), partial(show_help, sandbox.window), icon="help", size=13, tip="F1")
+    ui.button(right[-1], _("Help"), partial(show_help, bench.window), icon="help", size=13, tip="F1")
 
 
 def _cubes(height: float) -> str:
@@ -126,9 +123,9 @@ def _base_words(judged: Judgement) -> tuple[str, str]:
     return ngettext("{number} square to fill", "{number} squares to fill", empty).format(number=empty), INK
 
 
-def _draw_card(ui: Ui, sandbox: "Sandbox", card: Rect) -> None:
+def _draw_card(ui: Ui, bench: Workbench, card: Rect) -> None:
     ui.panel(card)
-    site, row = sandbox.site, Rect(card.x + 14, card.y + 12, card.width - 28, 34)
+    site, row = bench.site, Rect(card.x + 14, card.y + 12, card.width - 28, 34)
     scene, judged, steady = site.scene, site.judgement, site.steady
     ui.label(row, _cubes(judged.height) if steady else _("Moving…"), 26, bold=True)
     details = [edition_names().get(scene.edition.name, scene.edition.name)]
@@ -136,18 +133,18 @@ def _draw_card(ui: Ui, sandbox: "Sandbox", card: Rect) -> None:
         details.insert(0, _("{number} cm high").format(number=decimal(scene.centimetres(judged.height))))
     ui.label(row.moved(0, 28), " · ".join(details), 14, MUTED)
     if scene.edition.open_top:
-        fields = len(sandbox.giraffe.lines)
+        fields = len(bench.giraffe.lines)
         ui.gems(row.x, row.y + 64, judged.gems if steady else 0, min(30, row.width / fields / 1.1), fields)
     lines = [_base_words(judged)]
-    if sandbox.subject.pieces and steady:
-        lines.append(verdict_of(sandbox.survey))
+    if bench.subject.pieces and steady:
+        lines.append(verdict_of(bench.survey))
     for n, (words, colour) in enumerate(lines):
         ui.label(row.moved(0, 98 + 28 * n), words, ui.fitting(words, row.width, 16, True), colour, bold=True)
 
 
-def _draw_tags(ui: Ui, sandbox: "Sandbox", free: Rect) -> None:
+def _draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
     """Words that stick to things on the table."""
-    site, camera, judged = sandbox.site, sandbox.camera, sandbox.site.judgement
+    site, camera, judged = bench.site, bench.camera, bench.site.judgement
     if judged.height and site.steady and site.scene.edition.open_top:
         x, y = camera.project(np.add(scenery.foot_at(site), (SCARF_WIDTH, 0, judged.height)))
         words = decimal(judged.height)
@@ -155,27 +152,27 @@ def _draw_tags(ui: Ui, sandbox: "Sandbox", free: Rect) -> None:
             words += " · " + ngettext("{number} gem", "{number} gems", judged.gems).format(number=judged.gems)
         # Beyond the scarf, where it hides neither the tower nor the piece in the hand.
         ui.pill(x + 16 + ui.width_of(words, 13, True) / 2, y, words, size=13)
-    if sandbox.overlay and site.aim and site.aim.ghost and site.held_shown:
+    if bench.overlay and site.aim and site.aim.ghost and site.held_shown:
         x, y = min(camera.project(centre - camera.axes[0]) for centre in site.held_shown.centres)
-        words, colour = verdict_of(sandbox.overlay.found)
+        words, colour = verdict_of(bench.overlay.found)
         ui.pill(x - 95, max(y, free.y + 20), _("Here: {verdict}").format(verdict=words), colour, 14)
-    if sandbox.paused:
-        falls = site.steady and sandbox.survey and sandbox.survey.verdict == "falls" and not site.aim
+    if bench.paused:
+        falls = site.steady and bench.survey and bench.survey.verdict == "falls" and not site.aim
         words = _("Paused: it falls when you press P") if falls else _("Paused: P goes on")
         ui.pill(free.middle[0], free.bottom - 26, words, WARN, 14, icon="pause")
 
 
-def _draw_experiments(ui: Ui, sandbox: "Sandbox", side: Rect) -> None:
+def _draw_experiments(ui: Ui, bench: Workbench, side: Rect) -> None:
     ui.panel(side)
-    site, turn = sandbox.site, sandbox.turn
-    modes = site.holding.easy, site.holding.snap, turn.copies, sandbox.show_stability
-    table = site.scene.friction, turn.tilted, sandbox.toward_deg, sandbox.follows_weakest, sandbox.shake_g
-    state = sandbox, side, modes, table, sandbox.paused, sandbox.slow, site.at_rest, _("Shake")
-    ui.reuse("experiments", state, partial(_fill_experiments, ui, sandbox, side.inset(10, 8)))
+    site, turn = bench.site, bench.turn
+    modes = site.holding.easy, site.holding.snap, turn.copies, bench.show_stability
+    table = site.scene.friction, turn.tilted, bench.toward_deg, bench.follows_weakest, bench.shake_g
+    state = bench, side, modes, table, bench.paused, bench.slow, site.at_rest, current_language()
+    ui.reuse("experiments", state, partial(_fill_experiments, ui, bench, side.inset(10, 8)))
 
 
-def _fill_experiments(ui: Ui, sandbox: "Sandbox", inner: Rect) -> None:
-    site, turn, y = sandbox.site, sandbox.turn, inner.y
+def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
+    site, turn, y = bench.site, bench.turn, inner.y
 
     def row(height: float) -> Rect:
         nonlocal y
@@ -183,7 +180,7 @@ def _fill_experiments(ui: Ui, sandbox: "Sandbox", inner: Rect) -> None:
         return Rect(inner.x, y - height - 4, inner.width, height)
 
     def key(name: str) -> Action:
-        return partial(sandbox.key, name)
+        return partial(bench.key, name)
 
     easy, snap = row(64).columns(2, 4)
     tip = _("Only the placements that fit at the pointer (E)")
@@ -192,29 +189,29 @@ def _fill_experiments(ui: Ui, sandbox: "Sandbox", inner: Rect) -> None:
     copies, overlay = row(64).columns(2, 4)
     _switch(ui, copies, _("Extra copies"), "copy", turn.copies, key("c"), _("No piece runs out (C)"))
     tip = _("Masses, contacts and forces (O)")
-    _switch(ui, overlay, _("Overlay"), "forces", sandbox.show_stability, key("o"), tip)
+    _switch(ui, overlay, _("Overlay"), "forces", bench.show_stability, key("o"), tip)
 
-    tilt, toward, friction = turn.tilted[0], sandbox.toward_deg, site.scene.friction
-    way = _("weakest, {degrees}°") if sandbox.follows_weakest else "{degrees}°"
-    strength = partial(setattr, sandbox, "shake_g")
+    tilt, toward, friction = turn.tilted[0], bench.toward_deg, site.scene.friction
+    way = _("weakest, {degrees}°") if bench.follows_weakest else "{degrees}°"
+    strength = partial(setattr, bench, "shake_g")
     sliders = (
-        ("drag", _("Friction"), friction, (0, 1.5, 0.05), sandbox.set_friction, decimal(friction)),
-        ("tilt-table", _("Tilt"), tilt, (0, MOST_TILT, 0.25), sandbox.set_tilt, f"{decimal(tilt)}°"),
+        ("drag", _("Friction"), friction, (0, 1.5, 0.05), bench.set_friction, decimal(friction)),
+        ("tilt-table", _("Tilt"), tilt, (0, MOST_TILT, 0.25), bench.set_tilt, f"{decimal(tilt)}°"),
         (
             "look-around",
             _("Towards"),
             toward,
             (0, 355, 5),
-            sandbox.set_toward,
+            bench.set_toward,
             way.format(degrees=round(toward)),
         ),
         (
             "shake",
             _("Shaking"),
-            sandbox.shake_g,
+            bench.shake_g,
             (0.01, 0.6, 0.01),
             strength,
-            f"{decimal(sandbox.shake_g)} g",
+            f"{decimal(bench.shake_g)} g",
         ),
     )
     for icon, text, value, span, change, shown in sliders:
@@ -223,15 +220,15 @@ def _fill_experiments(ui: Ui, sandbox: "Sandbox", inner: Rect) -> None:
         ui.slider(Rect(rect.x + 38, rect.y, rect.width - 38, rect.height), text, value, span, change, shown)
 
     level, shake = row(52).columns(2, 4)
-    tilted = bool(tilt) or not sandbox.follows_weakest
-    ui.button(level, _("No tilt"), sandbox.level, icon="junior", enabled=tilted, size=13)
-    ui.button(shake, _("Shake"), sandbox.shake, icon="shake", size=13, tip=_("For two seconds (K)"))
+    tilted = bool(tilt) or not bench.follows_weakest
+    ui.button(level, _("No tilt"), bench.level, icon="junior", enabled=tilted, size=13)
+    ui.button(shake, _("Shake"), bench.shake, icon="shake", size=13, tip=_("For two seconds (K)"))
     pause, step, slow = row(64).columns(3, 4)
-    text, icon = (_("Go on"), "play") if sandbox.paused else (_("Pause"), "pause")
-    _switch(ui, pause, text, icon, sandbox.paused, sandbox.pause, "P")
+    text, icon = (_("Go on"), "play") if bench.paused else (_("Pause"), "pause")
+    _switch(ui, pause, text, icon, bench.paused, bench.pause, "P")
     tip = _("5 ms onward (N)")
-    ui.button(step, _("Step"), sandbox.step, icon="step", enabled=not site.at_rest, size=13, tip=tip)
-    _switch(ui, slow, _("Slowly"), "slow", sandbox.slow, key("m"), _("A tenth of true speed (M)"))
+    ui.button(step, _("Step"), bench.step, icon="step", enabled=not site.at_rest, size=13, tip=tip)
+    _switch(ui, slow, _("Slowly"), "slow", bench.slow, key("m"), _("A tenth of true speed (M)"))
 
 
 def _keys() -> list[tuple[str, str]]:

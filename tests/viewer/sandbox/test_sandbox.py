@@ -15,7 +15,8 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
 from sim.viewer.building.site import Site
-from sim.viewer.sandbox.screen import STEP, Sandbox
+from sim.viewer.sandbox.screen import Sandbox
+from sim.viewer.sandbox.workbench import STEP
 
 POLE = Polycube.of((0, 0, z) for z in range(6))
 COLUMN = Scene(pieces=[Placed.lying(Piece("pole", POLE, "#4aa0e6"), POLE, (0, 0, 0))])  # it tips at 9.46°

@@ -1,0 +1,188 @@
+"""What the sandbox's experiments act on: a turn without rules, its history, and the survey of its tower."""
+
+from dataclasses import replace
+
+from sim.game.box import Box
+from sim.match import moves
+from sim.match.moves import Move
+from sim.match.sandbox import SandboxTurn
+from sim.parts.giraffe import Giraffe
+from sim.parts.scene import Scene
+from sim.tower.dynamics.world import Shake
+from sim.viewer.building import scenery
+from sim.viewer.building.controls import Controls
+from sim.viewer.building.site import Site
+from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.events import Pointer
+from sim.viewer.sandbox.history import History
+from sim.viewer.sandbox.overlay import Overlay
+from sim.viewer.sandbox.survey import Survey, Surveyor
+from sim.viewer.ui.window import Screen, Window
+
+MOST_TILT = 45.0  # degrees
+SLOW = 0.1  # of true speed
+STEP = 0.005  # simulated seconds in a single step
+SHAKE_HERTZ, SHAKE_SECONDS = 3.0, 2.0
+
+
+class Workbench(Screen):
+    """It knows nothing of panels and files. `Sandbox` adds those."""
+
+    def __init__(self, window: Window, scene: Scene, giraffe: Giraffe | None, box: Box | None) -> None:
+        super().__init__(window)
+        self.box = Box.of(box)
+        self.giraffe, self.camera = giraffe or self.box.giraffe, Camera()
+        self.turn = SandboxTurn(scene, self.giraffe)
+        self.site = Site(self.turn, self._play)
+        self.controls = Controls(window, self.camera, self.site)
+        self.history, self.surveyor = History(), Surveyor(window.worker)
+        self.show_stability = self.paused = self.slow = False
+        self.shake_g, self.toward_deg, self.follows_weakest = 0.1, 0.0, True
+        self.overlay: Overlay | None = None
+        self._untried: Scene | None = scene  # shown, but never let go
+        self._last_move: Move | None = None  # while the next may belong to the same step of undoing
+        self.built = False  # by hand, and not only tilted or shaken
+        self._slid_to: float | None = None
+
+    @property
+    def subject(self) -> Scene:
+        """What is surveyed: the table, and with the overlay also the held piece where it would land."""
+        aim = self.site.aim
+        if aim and aim.ghost and self.show_stability:
+            return aim.scene.adding(aim.ghost)
+        return self.site.scene
+
+    @property
+    def survey(self) -> Survey | None:
+        """While the pointer moves this is a moment behind, which reads better than a flicker."""
+        latest = self.surveyor.latest
+        fresh = latest and (self.overlay or latest[0] == self.site.scene)
+        return latest[1] if latest and fresh else None
+
+    def _play(self, move: Move) -> None:
+        """Taking a piece and laying it elsewhere is one step to undo, and so are nudges in a row."""
+        before, last = self.site.scene, self._last_move
+        self.turn.play(move)
+        if isinstance(move, moves.Nudge):
+            goes_on = isinstance(last, moves.Nudge) and last.index == move.index
+        else:
+            goes_on = isinstance(last, moves.Take | moves.Hold | moves.Lift) and not isinstance(
+                move, moves.Take
+            )
+        if not goes_on:
+            self.history.mark(before)
+        self._last_move, self.built = move, True
+
+    def _show(self, scene: Scene) -> None:
+        known = all(placed.piece in self.turn.pieces for placed in scene.pieces)
+        if scene.edition != self.site.scene.edition or not known:
+            self.turn.refill(scene)
+        self.site.holding.put_back()
+        if self.turn.tilted[0]:
+            self.turn.tilt(0)
+        self.site.show(scene)
+        self.paused, self._untried, self._last_move = False, scene, None
+
+    def start(self, scene: Scene) -> None:
+        """Put another scene on the table. Undo brings the old one back."""
+        self.history.mark(self.site.scene)
+        self.turn.refill(scene)
+        self._show(scene)
+
+    def undo(self) -> None:
+        if self.site.aim and self._last_move is None:
+            self.site.holding.put_back()
+            return
+        scene = self.history.undo(self.site.scene)
+        if scene is not None:
+            self._show(scene)
+        else:
+            self.site.holding.put_back()
+
+    def redo(self) -> None:
+        scene = self.history.redo(self.site.scene)
+        if scene is not None:
+            self._show(scene)
+
+    def clear(self) -> None:
+        self.history.mark(self.site.scene)
+        self._show(replace(self.site.scene, pieces=(), note=""))
+
+    def set_friction(self, friction: float) -> None:
+        if self.site.scene.friction != self._slid_to:  # one drag of the slider is one step to undo
+            self.history.mark(self.site.scene)
+        self._slid_to = friction
+        self.site.holding.lift()
+        self.site.show(replace(self.turn.now(), friction=friction), let_go=True)
+
+    def set_tilt(self, degrees: float) -> None:
+        if not self.turn.tilted[0]:
+            self.history.mark(self.site.scene)
+        self.turn.tilt(min(max(round(degrees, 2), 0.0), MOST_TILT), self.toward_deg)
+
+    def set_toward(self, degrees: float) -> None:
+        self.toward_deg, self.follows_weakest = degrees, False
+        if self.turn.tilted[0]:
+            self.set_tilt(self.turn.tilted[0])
+
+    def level(self) -> None:
+        self.follows_weakest = True
+        self.set_tilt(0)
+
+    def shake(self) -> None:
+        self.history.mark(self.site.scene)
+        self.paused = False
+        self.turn.shake(Shake(self.shake_g, SHAKE_HERTZ, self.toward_deg, SHAKE_SECONDS))
+
+    def pause(self) -> None:
+        self.paused = not self.paused
+
+    def step(self) -> None:
+        self.paused = True
+        self.site.run(STEP)
+
+    def update(self, seconds: float) -> None:
+        site = self.site
+        site.speed = SLOW if self.slow else 1.0
+        if self.paused:
+            site.speed = 0.0
+        self.controls.update(seconds)
+        if site.aim is None and not isinstance(self._last_move, moves.Nudge):
+            self._last_move = None
+        self._follow_survey()
+        self.camera.move_table(self.turn.tilted, self.turn.sway)
+        self.camera.keep_in_sight(scenery.bounds_of([site], self.foot))
+        self.camera.update(seconds, self.window.keys_down)
+
+    def _follow_survey(self) -> None:
+        site = self.site
+        self.surveyor.want(self.subject, self.show_stability)
+        found = self.surveyor.of(site.scene)
+        if found is not None:
+            if self._untried is site.scene and found.verdict == "falls" and site.at_rest:
+                self.history.past.append(site.scene)
+                self.paused = True
+                site.show(site.scene, let_go=True)
+            self._untried = None
+        found = self.survey
+        if found and self.follows_weakest and site.at_rest and not self.turn.tilted[0]:
+            self.toward_deg = found.toward_deg or 0.0
+        latest = self.surveyor.latest
+        count = len(site.scene.pieces)
+        current = latest and latest[0].pieces[:count] == site.scene.pieces and self.subject.pieces
+        if not (self.show_stability and site.steady and latest and current):
+            self.overlay = None
+        elif self.overlay is None or self.overlay.found is not latest[1]:
+            self.overlay = Overlay(*latest)
+        site.tints = self.overlay.tints if self.overlay else {}
+
+    @property
+    def foot(self) -> tuple[float, float, float] | None:
+        """Where the giraffe stands. Mini has none."""
+        return scenery.foot_at(self.site) if self.site.scene.edition.open_top else None
+
+    def pointer(self, event: Pointer) -> None:
+        self.controls.pointer(event)
+
+    def leave(self) -> None:
+        self.site.show(self.turn.now())  # which gives back Bullet's world
