@@ -1,8 +1,8 @@
 """The drawings in `assets/art`, as pictures of any size. They need no window."""
 
 import io
-import re
 from functools import cache
+from xml.etree.ElementTree import Element, fromstring, tostring
 
 from PIL import Image
 
@@ -10,6 +10,8 @@ from sim.parts.errors import suggest
 from sim.parts.files import shipped
 
 Size = tuple[int, int]  # pixels across and down
+
+_NAMESPACE = ' xmlns="http://www.w3.org/2000/svg"'
 
 
 @cache
@@ -19,18 +21,33 @@ def drawing(sheet: str) -> str:
 
 
 @cache
-def symbols(sheet: str) -> dict[str, str]:
-    """Each picture of a sheet by its name, as an SVG text of its own."""
-    text = drawing(sheet)
-    shared = text[: text.index("<symbol")]
-    found = re.finditer(r'<symbol id="([^"]+)".*?</symbol>', text, re.DOTALL)
-    return {match[1]: f'{shared}{match[0]}<use href="#{match[1]}"/></svg>' for match in found}
+def _parsed(sheet: str) -> Element:
+    return fromstring(drawing(sheet).replace(_NAMESPACE, ""))
 
 
+@cache
+def symbols(sheet: str) -> tuple[str, ...]:
+    """The names of the pictures on a sheet."""
+    return tuple(element.attrib["id"] for element in _parsed(sheet).findall("symbol"))
+
+
+@cache
 def symbol(sheet: str, name: str) -> str:
+    """One picture as an SVG text of its own. It has only the parts that it uses, and so is drawn sooner."""
     if name not in symbols(sheet):
         raise KeyError(f"{sheet}.svg has no {name!r}. {suggest(name, symbols(sheet))}")
-    return symbols(sheet)[name]
+    root = _parsed(sheet)
+    by_id = {element.attrib["id"]: element for element in root.iter() if "id" in element.attrib}
+    needed = [by_id[name]]
+    for element in needed:  # it grows by what each part uses in turn
+        for use in element.iter("use"):
+            part = by_id[use.attrib["href"].removeprefix("#")]
+            if part not in needed:
+                needed.append(part)
+    parts = "".join(tostring(element, "unicode") for element in [*root.findall("style"), *needed])
+    return (
+        f'<svg{_NAMESPACE} viewBox="{root.attrib["viewBox"]}"><defs>{parts}</defs><use href="#{name}"/></svg>'
+    )
 
 
 def picture_of(svg: str, size: int | Size) -> Image.Image:

@@ -18,7 +18,8 @@ _PAINTING_SIZE = (1920, 1080)
 @cache
 def painting() -> Image.Image:
     with Image.open(PAINTING_FILE) as image:
-        return image.convert("RGB")
+        image.load()
+    return image
 
 
 def backdrop(size: Size) -> Image.Image:

@@ -48,4 +48,4 @@ def face_of(seat: "Seat", number: int) -> str:
 
 
 def face_names() -> tuple[str, ...]:
-    return tuple(symbols("faces"))
+    return symbols("faces")

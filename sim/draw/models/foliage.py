@@ -18,6 +18,8 @@ from sim.parts.polycube import Floats
 from sim.parts.rotation import yaw_matrix
 
 _GREENS = (("#2c9152", "#237c47"), ("#55b84f", "#43a347"), ("#3fa556", "#32904c"))  # a leaf's two halves
+# Paler than any green piece, which must stand out before them.
+_HEDGE_GREENS = (("#6cbf92", "#5db185"), ("#9bd8a2", "#86ca93"), ("#7fcb98", "#6fbd8b"))
 _CARD_GREENS = (("#79cc5c", "#5cb651"), ("#4aa866", "#3f975e"))
 _PETALS = ("#ffb03a", "#ffffff", "#ffdd55", "#8fd0ff")  # none is pink, which marks an empty square
 _BAMBOO, _BAMBOO_KNOT = "#cdbf5a", "#9a8c38"
@@ -118,7 +120,7 @@ def hedge(width: float, depth: float, foot: float) -> Surface:
         root = np.array([(n + 0.5) * width / fans, depth + 2 * POLE_RADIUS + 0.3 * (n % 2), foot])
         size = rng.uniform(2.4, 3.6)
         for layer, heading in enumerate((90, 58, 122, 28, 152)):
-            blade = leaf(_GREENS[(n + (layer + 1) // 2) % len(_GREENS)])
+            blade = leaf(_HEDGE_GREENS[(n + (layer + 1) // 2) % len(_HEDGE_GREENS)])
             turn = lean @ yaw_matrix(heading + rng.uniform(-8, 8))
             parts.append(blade.posed(root + lean @ (0, 0, 0.02 * layer), turn, size * (1 - 0.05 * layer)))
         if n % 2:

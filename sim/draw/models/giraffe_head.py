@@ -74,5 +74,20 @@ def _mouth(mood: Mood) -> Iterator[Surface]:
         zigzag = [(y, -0.42 + 0.06 * (-1) ** n) for n, y in enumerate(np.linspace(-0.42, 0.42, 7))]
         yield from _stroke(_SNOUT, zigzag, 0.035)
     else:
-        yield ball((-1.5, 0, -0.47), (0.28, 0.42, 0.26), "#8c2b2b", 10)
-        yield ball((-1.62, 0, -0.58), (0.18, 0.24, 0.13), "#ff8f8f", 8)
+        yield _half_moon(0.5, -0.2, 0.46, "#6b2323", 1.02)
+        yield _half_moon(0.2, -0.5, 0.15, "#ff8f8f", 1.04)
+
+
+def _half_moon(half_width: float, top: float, height: float, colour: str, proud: float) -> Surface:
+    """A patch with a level top and a round bottom that follows the snout, grown by the factor `proud`."""
+    across, down = np.linspace(-1, 1, 9), np.linspace(0, 1, 4)
+    grid = np.array(
+        [
+            [_on_front_of(_SNOUT, half_width * u, top - height * v * math.sqrt(1 - u * u)) for u in across]
+            for v in down
+        ]
+    )
+    grid = _SNOUT[0] + proud * (grid - _SNOUT[0])
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    triangles = np.concatenate([np.stack(corners, axis=2) for corners in ((a, b, c), (a, c, d))])
+    return Surface.of(triangles.reshape(-1, 3, 3), colour)

@@ -14,7 +14,7 @@ def icon(name: str, size: int | Size) -> Image.Image:
 
 
 def icon_names() -> tuple[str, ...]:
-    return tuple(symbols("icons"))
+    return symbols("icons")
 
 
 def title(size: Size) -> Image.Image:
