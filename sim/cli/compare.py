@@ -55,4 +55,4 @@ def _show(comparison: "Comparison") -> None:
             ]
             rows.append([builder or "all", *cells])
         jobs.show_grid(heads, [rows])
-    jobs.show_sentences([*comparison.notes, "The mark is *."])
+    jobs.show_sentences(comparison.notes)

@@ -115,6 +115,7 @@ def _show(held: "Tournament") -> None:
     jobs.show_sentences(held.findings)
     if held.handicaps:
         say(f"To play that way, use {held.even_options}")
+        say("For a seat that one of you takes, write `person` in place of the simulated player.")
 
 
 def _show_standings(standings: "Standings") -> None:

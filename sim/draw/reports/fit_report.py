@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -18,7 +17,7 @@ from sim.study.fitting.fit import Figures, Fit
 
 
 def _overlay(axes: Axes, observed: Figures, simulated: Figures, tallest: int) -> None:
-    heights = np.arange(tallest + 1)
+    heights = range(tallest + 1)
     shares = [simulated.heights[height] / max(1, simulated.heights.total()) for height in heights]
     axes.bar(heights, shares, 0.9, color=BLUE, alpha=0.45, label="the fitted builder")
     seen = [intervals.rate(observed.heights[height], observed.heights.total()) for height in heights]
@@ -47,6 +46,7 @@ def heights_plot(fit: Fit) -> Figure:
     return plot
 
 
-def save_fits(fits: Sequence[Fit], path: str | Path) -> None:
+def save_fits(fits: Sequence[Fit], path: Path) -> Path:
     with styled():
         save_page(path, "fit.html", title="Builders that play like you", fits=fits, plot_of=heights_plot)
+    return path

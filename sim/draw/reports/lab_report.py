@@ -4,17 +4,21 @@ import json
 from pathlib import Path
 
 from sim.draw.reports import forces, lab_plots
-from sim.draw.reports.page import page_text
+from sim.draw.reports.fit_report import save_fits
+from sim.draw.reports.page import page_in, page_text
 from sim.draw.reports.plots import styled
+from sim.draw.reports.tournament_report import save_tournament
 from sim.draw.still.framing import Framing
 from sim.draw.still.picture import picture
 from sim.parts.errors import InputError
 from sim.parts.files import exists, refusing, require_writable, write_text
 from sim.parts.giraffe import Giraffe
 from sim.study.experiments import HARDEST_SHAKE, MARBLE_GRAMS
+from sim.study.fitting.fit import Fit, Fits
 from sim.study.frontier import Frontier
 from sim.study.lab import MOST_STEPS, Lab
 from sim.study.sheets import csv_text
+from sim.study.tournaments.tournament import Tournament
 from sim.tower.verdict import describe
 from sim.tower.verdict.judge import judge
 
@@ -104,12 +108,20 @@ def _is_page(out: Path) -> bool:
 
 
 def save_report(
-    found: Lab | Frontier, out: str | Path, name: str = "", giraffe: Giraffe | None = None
+    found: Lab | Frontier | Tournament | Fits | Fit,
+    out: str | Path,
+    name: str = "",
+    giraffe: Giraffe | None = None,
 ) -> Path:
     """Write the page and its numbers to the folder `out`, and return the page's path.
 
     If `out` ends in .html, only the page is written; it offers the numbers as downloads.
+    A tournament and a fit have only their page.
     """
+    if isinstance(found, Tournament):
+        return save_tournament(found, page_in(out, "tournament.html"))
+    if isinstance(found, Fits | Fit):
+        return save_fits(found if isinstance(found, Fits) else [found], page_in(out, "fit.html"))
     out, giraffe = Path(out), giraffe or Giraffe.standard()
     kind = "lab" if isinstance(found, Lab) else "frontier"
     require_place(out, kind)

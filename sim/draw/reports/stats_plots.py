@@ -16,10 +16,10 @@ from sim.draw.reports.plots import BLUE, GREY, ORANGE, figure, short
 from sim.parts.giraffe import Giraffe
 from sim.study.intervals import Estimate
 from sim.study.runs.findings import FALLS, GEMS, HEIGHT
-from sim.study.runs.summary import BoardHeights, Group, Profile
+from sim.study.runs.summary import BAND, BoardHeights, Group, Profile
 
 MOST_PANELS = 8
-FEWEST_RELEASES = 10  # a height with fewer has too wide an interval to show
+FEWEST_RELEASES = 10  # a band of heights with fewer has too wide an interval to show
 FEWEST_DEALS = 5  # and so has a board that was dealt less often
 _PLOTTED = (HEIGHT, GEMS, FALLS)
 _MOST_TICKS = 6
@@ -32,7 +32,11 @@ def error_bars(estimates: Sequence[Estimate]) -> tuple[list[float], list[list[fl
     return value.tolist(), np.maximum([value - low, high - value], 0).tolist()
 
 
-def giraffe_fields(axes: Axes, giraffe: Giraffe, top: float, labelled: bool) -> None:
+def _line_style(number: int) -> str:
+    return "o-" if number < _COLOURS else "o--"
+
+
+def _fields(axes: Axes, giraffe: Giraffe, top: float, labelled: bool) -> None:
     """The giraffe's fields as bands. A bar of whole cubes is centred on its number."""
     edges = pairwise([*(math.ceil(line) - 0.5 for line in giraffe.lines), math.inf])
     for gems, ((low, high), colour) in enumerate(zip(edges, field_colours(giraffe), strict=True), 1):
@@ -53,7 +57,7 @@ def heights(groups: Mapping[str, Profile], giraffe: Giraffe) -> Figure:
     plot = figure(9, 1.6 + 1.15 * len(shown) + 0.8 * (len(shown) == 1))
     panels = plot.subplots(len(shown), sharex=True, sharey=True, squeeze=False)[:, 0]
     for axes, (name, group) in zip(panels, shown.items(), strict=True):
-        giraffe_fields(axes, giraffe, max(tallest, giraffe.lines[-1]) + 1.5, labelled=axes is panels[0])
+        _fields(axes, giraffe, max(tallest, giraffe.lines[-1]) + 1.5, labelled=axes is panels[0])
         for counts, side, colour, label in (
             (group.valid_heights, -0.15, INK, "correct base"),
             (group.other_heights, 0.3, GREY, "wrong or unfinished base: no gems"),
@@ -74,13 +78,15 @@ def risk(groups: Mapping[str, Profile]) -> Figure:
     axes = plot.subplots()
     lines: list[Any] = []
     for number, (_, group) in enumerate(shown):
-        rates = {h: t.rate for h, t in sorted(group.falls_by_height.items()) if t.count >= FEWEST_RELEASES}
-        aside = (number - (len(shown) - 1) / 2) * 0.1
-        places = np.array(list(rates)) + aside
-        lines.append(axes.errorbar(places, *error_bars(list(rates.values())), marker="o", elinewidth=1))
+        bands = sorted(group.falls_by_band.items())
+        rates = {band: falls.rate for band, falls in bands if falls.count >= FEWEST_RELEASES}
+        places = np.array(list(rates)) + (number - (len(shown) - 1) / 2) * 0.04
+        values, errors = error_bars(list(rates.values()))
+        lines.append(axes.errorbar(places, values, errors, fmt=_line_style(number), elinewidth=1))
+    every_band = range(max((band for _, group in shown for band in group.falls_by_band), default=0) + 1)
+    axes.set_xticks(every_band, [f"{band * BAND}–{(band + 1) * BAND - 1}" for band in every_band])
     axes.set(xlabel="height before the piece is let go (cubes)", ylabel="releases that fell")
     axes.set_ylim(bottom=0)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=20))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     plot.legend(lines, [short(name) for name, _ in shown], loc="outside right upper")
     return plot
@@ -111,8 +117,8 @@ def crossing(crossed: Mapping[str, Mapping[str, Group]], along: str) -> Figure:
         for number, (_, groups) in enumerate(shown):
             places = np.arange(len(groups)) + (number - (len(shown) - 1) / 2) * 0.03
             values, errors = error_bars([measure.estimate(group) for group in groups.values()])
-            style = "-" if number < _COLOURS else "--"
-            lines.append(axes.errorbar(places, values, errors, fmt=f"o{style}", markersize=4, elinewidth=1))
+            style = _line_style(number)
+            lines.append(axes.errorbar(places, values, errors, fmt=style, markersize=4, elinewidth=1))
         axes.set_title(measure.title.capitalize())
         axes.set(xlabel=along, xlim=(-0.4, len(ticks) - 0.6))
         axes.set_xticks(range(0, len(ticks), step), ticks[::step])

@@ -43,7 +43,7 @@ def standings_plot(standings: Standings) -> Figure:
     return plot
 
 
-def save_tournament(held: Tournament, path: str | Path) -> None:
+def save_tournament(held: Tournament, path: Path) -> Path:
     setup = held.standings.setup
     with styled():
         save_page(
@@ -56,3 +56,4 @@ def save_tournament(held: Tournament, path: str | Path) -> None:
             seat_words=seat_words,
             model_name=model_name,
         )
+    return path

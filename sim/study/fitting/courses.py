@@ -92,7 +92,7 @@ class Simulator:
         rng = np.random.default_rng([self.seed, self.played])
         tasks = []
         for number, place in enumerate(np.resize(rng.permutation(len(terms)), rounds), self.played):
-            one = terms[place]
+            one = terms[int(place)]
             pile = self._pile(one)
             task = Task(
                 round=number,

@@ -163,6 +163,10 @@ class Fit(Shown):
         return notes
 
 
+class Fits(Shown, tuple[Fit, ...]):
+    """The fit of each player, in the order in which the files name them."""
+
+
 def fit(
     files: FileName | Iterable[FileName],
     *,
@@ -174,13 +178,13 @@ def fit(
     workers: int = 1,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> list[Fit]:
+) -> Fits:
     """For each player in some sheets of rounds or saved games, the builder that plays most like them.
 
     `edition`, `level` and `hourglass` (seconds) hold for the rounds whose sheet does not say.
     """
     players = observations_in(files, Box.of(box), edition, level, hourglass)
-    return list(fit_all(players, seed, Crew(workers, scheduler), lambda title: progress))
+    return Fits(fit_all(players, seed, Crew(workers, scheduler), lambda title: progress))
 
 
 def observations_in(

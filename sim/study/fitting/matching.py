@@ -82,7 +82,7 @@ class Candidate(NamedTuple):
     def spec(self, name: str | None = None) -> str:
         """As --builder and --players take it, with only what differs from the shipped builder."""
         builder = BUILDERS[self.kind]
-        changes = {}
+        changes: dict[str, float] = {}
         if self.slip != builder.slip:
             twist = min(builder.twist * self.slip / builder.slip, _MOST_TWIST)
             changes |= {"slip": self.slip, "twist": round(twist, 1)}

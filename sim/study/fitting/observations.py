@@ -23,7 +23,7 @@ from sim.parts.spreadsheets import Cells, read_spreadsheet
 
 _MOST_BYTES = 50_000_000
 _HEADING_WITHIN = 50  # rows from the top
-_LEANING = 1.25  # times the bound for level pieces that a height may be, for pieces that lean
+_LEANING = 2.0  # cubes that a height may lie above the bound for level pieces, since pieces can lean
 _HEADINGS = {
     "player": ("player", "name", "who", "spieler", "builder"),
     "level": ("level", "stufe"),
@@ -39,7 +39,7 @@ _UNITS = {"inch": "in", "inches": "in", "würfel": "cubes", None: "cubes"}
 _TICKS = {"x", "✓", "✔", "☑"}
 _YES = {"yes", "y", "true", "t", "1", "1.0", "ok", "ja", "j", "wahr"} | _TICKS
 _NO = {"no", "n", "false", "f", "0", "0.0", "nein", "falsch", "✗", "✘", "☐"}
-_BLANK = {"", "-", "–", "—", "?", "na", "n/a", "nan", "none", "null"}
+_BLANK = {"", "–", "—", "?", "na", "n/a", "nan", "none", "null"}
 _SUMS = {"total", "totals", "sum", "mean", "average", "avg", "summe", "mittelwert"}
 _EDITIONS = {"child": "junior", "kid": "junior", "kind": "junior", "family": "adult"}
 
@@ -76,7 +76,7 @@ def read_observations(paths: Iterable[Path], usual: Terms) -> dict[str, list[Obs
             is_game = read_bytes(path, _MOST_BYTES).lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{")
         for one in _of_game(path) if is_game else _of_sheet(path, usual):
             name = spellings.setdefault(" ".join(one.player.casefold().split()), one.player)
-            players.setdefault(name, []).append(one)
+            players.setdefault(name, []).append(replace(one, player=name))
     return players
 
 
@@ -103,11 +103,18 @@ def _of_game(path: Path) -> list[Observation]:
 
 def _of_sheet(path: Path, usual: Terms) -> list[Observation]:
     with located(path):
-        sheet = _Sheet(read_spreadsheet(path, _MOST_BYTES), usual, path.stem)
+        sheet = _Sheet(_parted(read_spreadsheet(path, _MOST_BYTES)), usual, path.stem)
         found = sheet.observations()
     for doubt in sheet.doubts:
         warnings.warn(f"{path}: {doubt}", InputWarning, stacklevel=2)
     return found
+
+
+def _parted(rows: list[Cells]) -> list[Cells]:
+    """Columns may be parted by spaces alone, which no reader of CSV can know."""
+    if any(map(_columns, rows[:_HEADING_WITHIN])):
+        return rows
+    return [re.findall(r"\S+(?: (?:\(\w+\)|[cm]m\b))?", ",".join(row)) for row in rows]
 
 
 def _plain(heading: str) -> str:
@@ -162,7 +169,8 @@ class _Sheet:
     def _cell(self, row: Cells, name: str) -> str:
         place = self._columns.get(name, len(row))
         text = row[place] if place < len(row) else ""
-        return "" if text.casefold() in _BLANK else text
+        is_a_rule = re.fullmatch(r":?-+:?", text) is not None  # as under the headings in Markdown
+        return "" if is_a_rule or text.casefold() in _BLANK else text
 
     def _doubt(self, text: str) -> None:
         self.doubts[text] = None
@@ -208,7 +216,7 @@ class _Sheet:
         bound = sum(max(piece.shape.size) for piece in box.edition().pieces)
         if len(lengths) != 1 or lengths[0] < 0:
             raise InputError(f"{text[:40]!r} is not a height. Write one number, like 12 or 24 cm.")
-        if lengths[0] > bound * _LEANING:
+        if lengths[0] > bound + _LEANING:
             raise InputError(
                 f"no tower of these pieces is {lengths[0]:g} cubes high: they reach {bound}. "
                 "If the heights are centimetres, head the column `height_cm`."

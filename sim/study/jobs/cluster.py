@@ -53,7 +53,8 @@ class Cluster:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    levels = {name: logging.getLogger(name).level for name in _NOISY_LOGGERS}
+    names = [name for name in logging.root.manager.loggerDict if name.partition(".")[0] in _NOISY_LOGGERS]
+    levels = {name: logging.getLogger(name).level for name in (*_NOISY_LOGGERS, *names)}
     for name in levels:
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:

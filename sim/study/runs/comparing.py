@@ -6,6 +6,7 @@ from itertools import combinations
 
 from sim.parts.errors import InputError, suggest
 from sim.parts.numbers import real_number
+from sim.parts.shown import Shown
 from sim.study import arguments, intervals
 from sim.study.arguments import FileName
 from sim.study.intervals import Estimate
@@ -35,7 +36,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Shown):
     """The `differences`, and `notes` on how to read them."""
 
     differences: tuple[Difference, ...]
@@ -65,6 +66,8 @@ def compare(
     else:
         second = _summary(other)
         pairs, notes = _between(summary, second), _on_settings(summary.run, second.run)
+        if pairs[0].builder is None and max(len(summary.profiles), len(second.profiles)) > 1:
+            notes.append("They share no builder, so each run's builders are pooled.")
     looked_at = len(pairs) * len(MEASURES)
     strict = intervals.among(looked_at)
     differences = []
@@ -77,7 +80,7 @@ def compare(
             differences.append(Difference(*names, *means, difference(*tallies), clear))
     notes.append(
         f"Each interval holds 95 times in 100 by itself, so among {looked_at} some may exclude 0 by chance. "
-        f"A difference is marked as clear only if it still does when widened for all {looked_at}."
+        f"A difference is clear (*) only if it still does when widened for all {looked_at}."
     )
     return Comparison(tuple(differences), tuple(notes))
 

@@ -156,12 +156,17 @@ def _on_column(summary: Summary, column: str) -> str:
     gaps = {measure: widest_gap(summary, column, measure) for measure in _SEARCHED}
     clear = [_told(column, measure, gap) for measure, gap in gaps.items() if gap is not None and gap.clear]
     if clear:
+        if column != "builder" and "builder" in summary.compared:
+            clear.append(
+                "That is an average over the builders, and this run does not show that they differ in it."
+            )
         return f"The {column_name(column)} matters. {' '.join(clear)}"
     gap = gaps[GEMS]
     if gap is None or gap.size.low is None:
         return f"There are too few rounds to compare by {column_name(column)}."
+    pooled = " on the builders together" if column != "builder" and "builder" in summary.compared else ""
     return (
-        f"This run shows no clear effect of the {column_name(column)}. The widest gap, from "
+        f"This run shows no clear effect of the {column_name(column)}{pooled}. The widest gap, from "
         f"{value_name(column, gap.lower)} to {value_name(column, gap.higher)}, is {gap.size.text('+.2f')} "
         "gems a round, which chance can explain."
     )
@@ -170,9 +175,10 @@ def _on_column(summary: Summary, column: str) -> str:
 def _told(column: str, measure: Measure, gap: Gap) -> str:
     lower, higher = value_name(column, gap.lower), value_name(column, gap.higher)
     size = gap.size.text(measure.digits)
+    given = {"builder": "for", "level": "on"}.get(column, "with")
     if measure is GEMS:
-        return f"A round earns {size} gems more with {higher} than with {lower}."
-    return f"Towers are {size} cubes higher with {higher} than with {lower}."
+        return f"A round earns {size} gems more {given} {higher} than {given} {lower}."
+    return f"Towers are {size} cubes higher {given} {higher} than {given} {lower}."
 
 
 def _told_apart(column: str, other: str, measure: Measure, found: Interplay) -> str:

@@ -16,6 +16,7 @@ from sim.game.rulebooks import rulebook_of
 from sim.parts.errors import InputError, suggest
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
+from sim.parts.shown import Shown
 from sim.study import arguments, intervals
 from sim.study.arguments import FileName
 from sim.study.chances import game_scores, win_shares
@@ -27,6 +28,7 @@ from sim.study.tally import Tally
 FEWEST_DEALS = 40  # half of them choose a scale, and the other half judge it
 _PARTS = 20  # into which the judging deals are cut, to see how much the ranking chance scatters
 _WORTH_A_MOVE = 0.001  # of ranking chance; for less, a line stays where it is
+_WORTH_A_CHANGE = 0.01
 _MOST_PLAYERS = 12
 _ROUNDS = rulebook_of("junior").rounds
 
@@ -42,7 +44,7 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Rescoring:
+class Rescoring(Shown):
     """The run's own scale, those that were given, and the `suggested` one if the run can tell."""
 
     scales: tuple[Scored, ...]
@@ -85,6 +87,10 @@ def rescored(
     for scale, role in roles.items():
         chance = UNKNOWN if suggested is None else _judged(counts[scale][:, order])
         scales.append(Scored(scale, role, {name: one.mean for name, one in means[scale].items()}, chance))
+    chances = {one.giraffe: one.ranking_chance.value or 0.0 for one in scales}
+    gain = chances[suggested or run.giraffe] - chances[run.giraffe]
+    if suggested not in (None, run.giraffe) and gain < _WORTH_A_CHANGE:
+        note += " There it gains less than a point on the run's own scale, so a change is hardly worth it."
     return Rescoring(tuple(scales), suggested, note)
 
 

@@ -1,9 +1,11 @@
 """Making a run: start or resume it, play the missing rounds, and write its files."""
 
+import sys
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.bots.builders import Builder
 from sim.game.box import Box
@@ -20,6 +22,9 @@ from sim.study.players import builder_of
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, Plan, plan_of
 from sim.study.runs.rounds import play
+
+if TYPE_CHECKING:
+    import pyarrow
 
 Numbers = float | str | Iterable[float]
 
@@ -79,7 +84,7 @@ def stats(
     box: Box | FileName | None = None,
     bevel: float | None = None,
     progress: Progress | None = None,
-) -> Any:
+) -> "pyarrow.Table":
     """Simulate rounds and return their rows as a `pyarrow.Table`. Give a list to compare its values.
 
     `hand_error` is in cubes and `hourglass` in seconds. With `out`, the run is kept and can be resumed.
@@ -102,7 +107,10 @@ def stats(
     with TemporaryDirectory() as scratch:
         folder = Path(file_name("`out`", out or scratch))
         play_run(plan, rounds, folder, workers=workers, scheduler=scheduler, progress=progress)
-        return read_parquet(folder / "rounds.parquet")
+        rows = read_parquet(folder / "rounds.parquet")
+    if "ipykernel" in sys.modules:  # only a notebook loads what draws
+        import_module("sim.library.study_results").show_rounds_like(rows)
+    return rows
 
 
 def replay_round(folder: FileName, number: int) -> Scene:

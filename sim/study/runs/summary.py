@@ -15,6 +15,7 @@ Value = str | int | float | None
 COLUMNS = ("builder", "level", "edition", "hand_error", "friction", "hourglass", "model")
 """The columns of the rows that a run can compare."""
 
+BAND = 3  # cubes of height whose releases are counted together
 _ROUNDING = 1e-9  # cubes; keeps a height that is exactly on a line's edge above it
 
 
@@ -73,7 +74,7 @@ class Profile:
     """How one builder's rounds are spread. Heights are in whole cubes."""
 
     gem_shares: list[Tally]
-    falls_by_height: dict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    falls_by_band: dict[int, Tally] = field(default_factory=lambda: defaultdict(Tally))
     valid_heights: Counter[int] = field(default_factory=Counter)
     other_heights: Counter[int] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
@@ -89,7 +90,8 @@ class Profile:
         for number, share in enumerate(self.gem_shares):
             share.add(row.deal, number == row.gems)
         for release in record.releases:
-            self.falls_by_height[whole_cubes(release.height_before)].add(row.deal, release.fell)
+            band = whole_cubes(release.height_before) // BAND
+            self.falls_by_band[band].add(row.deal, release.fell)
         self.endings[row.ended] += 1
 
 

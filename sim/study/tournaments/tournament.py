@@ -94,7 +94,7 @@ class Tournament(Shown):
         if not self.handicaps:
             found = "No handicap that was tried makes the chances more equal."
         elif self.evened.could_be_even:
-            found = f"This evens it out: {', and '.join(self.handicaps)}."
+            found = f"As far as these games can tell, this evens it out: {', and '.join(self.handicaps)}."
         else:
             found = f"This comes nearest, but leaves the chances unequal: {', and '.join(self.handicaps)}."
         return [
