@@ -92,10 +92,12 @@ def top_of(scene: Scene, x: float, y: float) -> Target:
     return pick(scene.pieces, np.array([x, y, above]), np.array([0.0, 0.0, -1.0])) or Target((x, y, 0.0))
 
 
-@lru_cache(maxsize=8)
+_filled = lru_cache(maxsize=8)(filled_cells)  # the pointer asks at every move
+
+
 def open_cells(scene: Scene) -> tuple[Cell, ...]:
     """The empty squares of the judged storeys that have the table or a filled square under them."""
-    filled = filled_cells(scene)
+    filled = _filled(scene)
     cells = scene.board.cells(scene.edition.storeys) if scene.board else []
     empty = [cell for cell in cells if cell not in filled]
     return tuple((x, y, z) for x, y, z in empty if z == 0 or (x, y, z - 1) in filled)
@@ -111,11 +113,19 @@ def _upright_boxes(middles: Floats, halves: Point) -> Boxes:
     return Boxes(middles, np.tile(halves, (len(middles), 1)), np.tile(np.eye(3), (len(middles), 1, 1)))
 
 
-def _dot_pointed_at(gaps: Sequence[Cell], ray: Ray) -> Cell | None:
-    offsets = np.array([dot_of(cell) for cell in gaps]) - ray.start
+def _dot_pointed_at(scene: Scene, gaps: Sequence[Cell], ray: Ray) -> Cell | None:
+    """The dot of an upper storey that floats over a gap means that gap, which has to be filled first."""
+    filled = _filled(scene)
+    dots = [
+        (gap, (gap[0], gap[1], z))
+        for gap in gaps
+        for z in range(gap[2], scene.edition.storeys)
+        if (gap[0], gap[1], z) not in filled
+    ]
+    offsets = np.array([dot_of(cell) for _, cell in dots]) - ray.start
     misses = np.linalg.norm(np.cross(offsets, ray.along), axis=1)
     nearest = int(misses.argmin())
-    return gaps[nearest] if misses[nearest] <= _DOT_RADIUS else None
+    return dots[nearest][0] if misses[nearest] <= _DOT_RADIUS else None
 
 
 def _gap_passed(gaps: Sequence[Cell], ray: Ray) -> Cell | None:
@@ -154,7 +164,7 @@ def pointed_at(scene: Scene, start: Floats, along: Floats) -> Target | None:
     not the table behind it, and a ray just above the tower means its top.
     """
     ray, gaps = Ray(start, along), open_cells(scene)
-    dotted = _dot_pointed_at(gaps, ray) if gaps else None
+    dotted = _dot_pointed_at(scene, gaps, ray) if gaps else None
     if dotted is not None:
         return Target.under(dotted)
     target = pick(scene.pieces, start, along)

@@ -95,6 +95,12 @@ def test_a_dot_that_shows_through_a_piece_means_its_hole():
     assert pointed_at(scene, *ray).cell == (0, 1, 0)
 
 
+def test_a_pin_over_an_empty_square_means_that_square():
+    scene = Scene.on(BOARD, "adult")
+    camera = camera_on(scene)
+    assert pointed_at(scene, *camera.ray(*camera.project((1.5, 0.5, 1.45)))).cell == (1, 0, 0)
+
+
 @pytest.mark.parametrize("piece", list(PIECES), ids=lambda piece: piece.name)
 def test_every_orientation_is_at_most_three_presses_away(piece):
     held, camera = Placed(piece, (0, 0, 0)), Camera()

@@ -150,4 +150,4 @@ class Tray:
             self._button(ui, upper, "lift", "lift", "v", _("Lift it again (V)"))
         else:
             self._button(ui, upper, "lower", "lower", "v", _("Lower it until it touches (V)"))
-        self._button(ui, lower, "let go", "done", "enter", _("Let go"))
+        self._button(ui, lower, "let go", "tap", "enter", _("Let go"))
