@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli import options
+from sim.cli import options, scenes
 from sim.cli.output import emit, plural, say
 
 
@@ -22,16 +22,20 @@ def command(
         ),
     ] = None,
     pieces: options.PiecesOption = None,
+    box: scenes.BoxOption = None,
+    bevel: scenes.BevelOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Write a scene for a 3-D printer, a 3-D program or MuJoCo."""
     from sim.draw.formats.export import export
-    from sim.parts.scene import Scene
 
-    loaded = Scene.load(scene, options.pieces_from(pieces))
-    options.require_output(out, scene, pieces)
+    loaded, _ = scenes.scene_from(scene, pieces, box=box, bevel=bevel)
+    options.require_output(out, scene, pieces, box)
     export(loaded, out, play_mm)
     if as_json:
         emit({"scene": scene, "out": str(out), "pieces": len(loaded.pieces)})
-    else:
-        say(f"Saved {out}: {plural(len(loaded.pieces), 'piece')} of {loaded.cube_mm:g} mm cubes")
+        return
+    edges = f"a bevel of {loaded.bevel * loaded.cube_mm:.3g} mm" if loaded.bevel else "sharp edges"
+    say(f"Saved {out}: {plural(len(loaded.pieces), 'piece')} of {loaded.cube_mm:g} mm cubes with {edges}")
+    if not loaded.bevel and out.suffix.lower() == ".stl":
+        say("To print them with the toy's bevel, add --bevel 0.06.")

@@ -7,52 +7,54 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sim.cli.options import (
-    BoardArgument,
-    EditionOption,
-    GiraffeOption,
-    JsonOption,
-    PiecesOption,
-    board_from,
-    giraffe_from,
-    require_output,
-)
+from sim.cli import options
 from sim.cli.output import emit, plural, progress, say
 from sim.parts.errors import InputError, located
 
 if TYPE_CHECKING:
     from sim.parts.board import Board
     from sim.parts.editions import Edition
+    from sim.parts.placed import Placed
+    from sim.parts.scene import Scene
     from sim.search.tallest import Tallest
+
+_DELICATE_DEG = 2.0  # a leaning tower with less to spare balances on edges that are under 2 mm wide
 
 
 def command(
-    board: BoardArgument = None,
-    edition: EditionOption = None,
-    pieces: PiecesOption = None,
+    board: options.BoardArgument = None,
+    edition: options.EditionOption = None,
+    pieces: options.PiecesOption = None,
+    box: options.BoxOption = None,
+    bevel: options.BevelOption = None,
+    free: Annotated[
+        bool, typer.Option("--free", help="Also let pieces above the base lean, hang, nest and bridge.")
+    ] = False,
     min_tilt: Annotated[
         float, typer.Option(metavar="DEG", help="The tilt of the table that every step must bear.")
     ] = 1.0,
     seconds: Annotated[
         float, typer.Option(metavar="S", help="Stop after this long with the best so far, as Ctrl-C does.")
     ] = 30.0,
-    giraffe: GiraffeOption = None,
+    giraffe: options.GiraffeOption = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the tower as a scene.")] = None,
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save a picture of each step, as .png or .pdf.")
     ] = None,
-    as_json: JsonOption = False,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Find the tallest tower that a hand can build on a board, step by step."""
-    area, rules = board_from(board, edition, pieces)
-    scale = giraffe_from(giraffe)
-    require_output(out, board, pieces, giraffe)
+    jobs = options.boards_from(board, edition, pieces, box, bevel)
+    if out or sheet:
+        options.board_from(board, edition, pieces, box, bevel)  # refuses several boards
+    scale = options.box_from(box or options.box_named_by(board), giraffe=giraffe).giraffe
+    options.require_output(out, board, pieces, giraffe, box, text=True)
     if sheet:
         from sim.draw.paper.sheet import ENDINGS, save_sheet
         from sim.draw.still.endings import require_ending
 
         require_ending(sheet, ENDINGS)
-        require_output(sheet, board, pieces, giraffe)
+        options.require_output(sheet, board, pieces, giraffe, box)
         if out and out.resolve() == sheet.resolve():
             raise InputError(f"{out}: --out and --sheet name the same file. Give each its own.")
 
@@ -61,43 +63,108 @@ def command(
 
     with located("--min-tilt"):
         require_tilt(min_tilt)
-    start = time.monotonic()
-    with progress("Searching") as report:
-        found = tallest(area, rules, min_tilt, seconds, report)
-    if found is None:
-        reason = _why_none(area, rules, min_tilt, late=time.monotonic() - start > seconds)
-        nothing: dict[str, Any] = dict.fromkeys(("height", "upper_bound"))
-        nothing |= {"proven": False, "pieces": [], "base_pieces": 0, "reason": reason}
-        emit(nothing) if as_json else say(f"No tower. {reason}")
-        return
-    if out:
-        found.scene.save(out)
-    (_emit if as_json else _show)(found, scale.gems(found.height))
-    if sheet:
-        with progress("Drawing the steps"):
-            save_sheet(found.scene, sheet)
-    for path in () if as_json else filter(None, (out, sheet)):
-        say(f"Saved {path}")
+    several = len(jobs) > 1
+    for puzzle, rules in jobs:
+        start = time.monotonic()
+        with progress(f"Searching {puzzle.label}" if several else "Searching") as report:
+            found = tallest(
+                puzzle.board, rules, min_tilt, seconds, report, free=free, keep_on_interrupt=not several
+            )
+        heading = f"{puzzle.label}: " if several else ""
+        named = {"board": str(puzzle.board), "id": puzzle.id}
+        if found is None:
+            reason = _why_none(puzzle.board, rules, min_tilt, late=time.monotonic() - start > seconds)
+            if as_json:
+                nothing = {
+                    "height": None,
+                    "upper_bound": None,
+                    "proven": False,
+                    "pieces": [],
+                    "base_pieces": 0,
+                }
+                emit(nothing | {"reason": reason} | named)
+            else:
+                say(f"{heading}No tower. {reason}")
+            continue
+        if out:
+            found.scene.save(out)
+        gems = scale.gems(found.height)
+        if as_json:
+            emit(_record(found, gems) | named)
+        elif several:
+            say(f"{heading}{_height(found, gems)} {_bound(found)}")
+        else:
+            _show(found, gems, free)
+        if sheet:
+            with progress("Drawing the steps"):
+                save_sheet(found.scene, sheet)
+        for path in (out, sheet):
+            if path and not as_json:
+                say(f"Saved {path}")
 
 
 def _why_none(board: "Board", edition: "Edition", min_tilt: float, late: bool) -> str:
-    from sim.parts.scene import Scene
     from sim.puzzle.reasons import obstacle
+    from sim.tower.statics.equilibrium import tilt_of
+    from sim.tower.tolerances import MARGINAL_DEG
 
-    if min_tilt >= (slides := math.degrees(math.atan(Scene().friction))):
-        return f"With a friction of {Scene().friction:g}, every piece slides at {slides:.1f}°."
+    slides = tilt_of(edition.friction)
+    if max(min_tilt, MARGINAL_DEG) >= slides:
+        return f"With a friction of {edition.friction:g}, every piece slides at {slides:.1f}°."
     missed = f"No base was found that bears {min_tilt:g}° at every step."
-    return obstacle(board, edition) or missed + " More --seconds may find one." * late
+    if late:
+        missed += " More --seconds may find one."
+    return obstacle(board, edition) or missed
 
 
-def _emit(found: "Tallest", gems: int) -> None:
-    pieces = [{"name": one.name, "cubes": one.cubes, "yaw": one.lie.yaw} for one in found.scene.pieces]
+def _record(found: "Tallest", gems: int) -> dict[str, Any]:
     facts = ("height", "upper_bound", "proven", "cut_short", "base_pieces")
     record = {fact: getattr(found, fact) for fact in facts}
-    emit(record | {"gems": gems, "tilt_deg": round(found.tilt_deg, 3), "pieces": pieces})
+    pieces = [_piece_record(placed) for placed in found.scene.pieces]
+    return record | {
+        "gems": gems,
+        "tilt_deg": round(found.tilt_deg, 3),
+        "bevel": found.scene.bevel,
+        "pieces": pieces,
+    }
 
 
-def _show(found: "Tallest", gems: int) -> None:
+def _piece_record(placed: "Placed") -> dict[str, Any]:
+    """As a scene file has it."""
+    if placed.level:
+        return {"name": placed.name, "cubes": placed.cubes, "yaw": placed.lie.yaw}
+    pose = {"position": placed.position, "quaternion": placed.quaternion}
+    return {"name": placed.name, "cubes": placed.piece.shape.cells} | pose
+
+
+def _height(found: "Tallest", gems: int) -> str:
+    from sim.parts.words import counted
+
+    size = f"{counted(found.height, 'cube')} ({round(found.scene.centimetres(found.height), 2):g} cm)"
+    return f"Height {size}, {plural(gems, 'gem')}."
+
+
+def _bound(found: "Tallest") -> str:
+    if found.height > found.upper_bound:
+        return f"That beats every tower of level-lying pieces, none of which exceeds {found.upper_bound}."
+    if found.proven:
+        return "Proven: no tower of level-lying pieces on this board is taller."
+    return f"This is the best found. No tower of level-lying pieces is taller than {found.upper_bound}."
+
+
+def _how_it_lies(scene: "Scene", placed: "Placed") -> str:
+    from sim.draw.paper.steps import shift_words
+
+    if not placed.level:
+        return f"leans by {placed.lie.lean:.0f}°"
+    x, y, _ = placed.cubes[0]
+    words = shift_words((x - math.floor(x + 0.5)) * scene.cube_mm, (y - math.floor(y + 0.5)) * scene.cube_mm)
+    if placed.lie.yaw:
+        words.append(f"turned by {placed.lie.yaw:.0f}°")
+    return ", ".join(words)
+
+
+def _show(found: "Tallest", gems: int, free: bool) -> None:
     from rich.table import Table
 
     from sim.cli.storeys import storeys
@@ -109,26 +176,18 @@ def _show(found: "Tallest", gems: int) -> None:
         steps.add_column(head, justify="right" if head == "step" else "left")
     for n, placed in enumerate(scene.pieces):
         low, high = round(placed.bottom) + 1, round(placed.top)
-        shifts = [
-            f"{abs(shift) * scene.cube_mm:.3g} mm {ways[shift > 0]}"
-            for cell, corner, ways in zip(
-                min(placed.cells), placed.cubes[0], (("left", "right"), ("towards you", "away")), strict=False
-            )
-            if abs(shift := corner - cell) > 1e-6
-        ]
         part = "base" if n < found.base_pieces else "stack"
-        steps.add_row(
-            str(n + 1), scene.label(n), part, f"{low}–{high}" if high > low else str(low), ", ".join(shifts)
-        )
+        span = f"{low}–{high}" if high > low else str(low)
+        steps.add_row(str(n + 1), scene.label(n), part, span, _how_it_lies(scene, placed))
     say()
     say(steps)
     say()
-    size = f"{plural(found.height, 'cube')} ({scene.centimetres(found.height):g} cm)"
-    say(f"Height {size}, {plural(gems, 'gem')}.", style="bold")
-    say(f"Every step bears a tilt of {math.floor(found.tilt_deg * 10 + 1e-6) / 10:.1f}°.")
-    if found.proven:
-        say("Proven: no tower of level-lying pieces on this board is taller.", style="green")
-    else:
-        say(f"This is the best found. No tower of level-lying pieces is taller than {found.upper_bound}.")
-        if found.cut_short:
-            say("The search was cut short; more --seconds may find a taller one.", style="yellow")
+    say(_height(found, gems), style="bold")
+    say(f"Every step bears a tilt of {math.floor(round(found.tilt_deg * 10, 5)) / 10:.1f}°.")
+    say(_bound(found), style="green" if found.proven else None)
+    if not all(placed.level for placed in scene.pieces):
+        say("The plans show a leaning piece only roughly; --sheet shows how to hold it.")
+        if found.tilt_deg < _DELICATE_DEG:
+            say("It takes a very steady hand. A larger --min-tilt gives a tower that is easier to build.")
+    if found.cut_short and (free or not found.proven):
+        say("The search was cut short; more --seconds may find a taller one.", style="yellow")

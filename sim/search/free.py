@@ -12,7 +12,7 @@ from sim.tower.dynamics.settle import settle
 _ROUNDS = 4
 STAGES = 1 + 2 * _ROUNDS  # rebuilding takes about as long as all rounds
 _LEANING_TRIES = 1500  # in each round
-_REBUILDING_TRIES = 6000
+_REBUILDING_TRIES = 3000
 _EFFORT = Effort(32, 0.3, 0.05)
 _MOST_CROWNS = 150  # of one kind; each takes up to a twentieth of a second
 _KEEPS_ITS_HEIGHT = 0.02  # cubes that a tower may lose in Bullet; a piece that sinks by more was not at rest

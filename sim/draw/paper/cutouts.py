@@ -12,7 +12,14 @@ from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.patches import FancyBboxPatch, Rectangle
 from PIL import Image
 
-from sim.draw.models.giraffe import SCARF_WIDTH, field_colours, figure_scale, gem_places, scarf_length
+from sim.draw.models.giraffe import (
+    GEM_OUTLINE,
+    SCARF_WIDTH,
+    field_colours,
+    figure_scale,
+    gem_places,
+    scarf_length,
+)
 from sim.draw.models.look import CARD, INK, giraffe_item
 from sim.draw.reports.plots import short
 from sim.draw.still.camera import Camera, view
@@ -24,8 +31,8 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
 
 _NARROWEST_CARD = 56.0  # room for its words
+_LINE = 0.3  # room for the width of an outer line
 _FIGURE_PIXELS = 2400
-_GEM = np.array([(0, -0.5), (0.5, 0.14), (0.27, 0.42), (-0.27, 0.42), (-0.5, 0.14)])
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 
 
@@ -44,17 +51,16 @@ def _squares(axes: Axes, corners: Iterable[tuple[float, float]], mm: float, colo
     axes.add_collection(PolyCollection(outlines, facecolor=colour, edgecolor=INK, linewidth=0.6))
 
 
-def card(puzzle: Puzzle, cube_mm: float | None) -> Cutout:
-    """A board of Junior or a card of Mini. Its tint is pale, to save ink."""
+def card(puzzle: Puzzle, mm: float) -> Cutout:
+    """A board of Junior or a card of Mini, with squares of `mm`. Its tint is pale, to save ink."""
     board, edition = puzzle.board, Edition.of(puzzle.edition)
-    mm = cube_mm or edition.cube_mm
     margin = min(max(0.5 * mm, 10.0), 15.0)
     width, height = max(board.width * mm + 2 * margin, _NARROWEST_CARD), board.depth * mm + 2 * margin
-    level = "" if puzzle.level is None else f"{'level' if edition.open_top else 'side'} {puzzle.level}"
-    rule = f"fill {edition.storeys} storeys" if edition.storeys > 1 else ""
+    level = "" if puzzle.level is None else f"{edition.level_word} {puzzle.level}"
+    rule = f"fill {edition.storeys} storeys" if edition.for_adults else ""
 
     def draw(axes: Axes) -> None:
-        tint = "#d7ebe4" if edition.storeys == 1 else "#e6def2"
+        tint = "#e6def2" if edition.for_adults else "#d7ebe4"
         outline = FancyBboxPatch(
             (4.2, 4.2), width - 8.4, height - 8.4, "round,pad=4", fc=tint, ec=CARD, zorder=0
         )
@@ -72,9 +78,7 @@ def tile(piece: Piece, cube_mm: float) -> Cutout:
     if not flat:
         raise InputError(f"{piece.name} is not flat, so it is no tile. `ubongo export` makes an STL of it.")
     stance = min(flat, key=lambda stance: stance.size[1])
-    corners = [
-        (0.3 + x * cube_mm, 0.3 + y * cube_mm) for x, y, _ in stance.cells
-    ]  # clear of the line's width
+    corners = [(_LINE + x * cube_mm, _LINE + y * cube_mm) for x, y, _ in stance.cells]
 
     def draw(axes: Axes) -> None:
         _squares(axes, corners, cube_mm, piece.colour)
@@ -84,7 +88,9 @@ def tile(piece: Piece, cube_mm: float) -> Cutout:
             x, y, short(piece.name or "", 6), size=min(8, cube_mm / 2), ha="center", va="center", bbox=tag
         )
 
-    return Cutout(piece.name or "tile", stance.size[0] * cube_mm + 0.6, stance.size[1] * cube_mm + 0.6, draw)
+    return Cutout(
+        piece.name or "tile", stance.size[0] * cube_mm + 2 * _LINE, stance.size[1] * cube_mm + 2 * _LINE, draw
+    )
 
 
 def measuring_giraffe(giraffe: Giraffe, cube_mm: float) -> Cutout:
@@ -113,9 +119,12 @@ def measuring_giraffe(giraffe: Giraffe, cube_mm: float) -> Cutout:
         ):
             axes.add_patch(Rectangle((left, low), scarf, high - low, facecolor=colour, linewidth=0))
             middle = left + scarf / 2, (low + high) / 2
-            stones = [size * _GEM + (x, y) + middle for x, y, size in gem_places(gems, scarf, high - low)]
+            stones = [
+                size * GEM_OUTLINE + (x, y) + middle for x, y, size in gem_places(gems, scarf, high - low)
+            ]
             axes.add_collection(PolyCollection(stones, facecolor="white", zorder=2))
-        cubes = range(1, math.floor(length) + 1)[math.ceil(5 / cube_mm) - 1 :: math.ceil(5 / cube_mm)]
+        every = math.ceil(5 / cube_mm)  # cubes; the numbers need 5 mm each
+        cubes = range(every, math.floor(length) + 1, every)
         ticks = [[(left - 3, n * cube_mm), (left + 2, n * cube_mm)] for n in cubes]
         axes.add_collection(LineCollection(ticks, color=INK, linewidth=0.6, zorder=2))
         for n in cubes:

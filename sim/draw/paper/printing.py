@@ -17,12 +17,13 @@ from sim.draw.models.look import INK
 from sim.draw.paper import cutouts
 from sim.draw.paper.cutouts import Cutout
 from sim.draw.paper.packing import in_rows
+from sim.draw.paper.score_sheet import score_sheet
 from sim.draw.reports.plots import GREY, short, styled
 from sim.draw.still.endings import require_ending
+from sim.game.box import Box
 from sim.game.decks import Puzzle
 from sim.parts import limits
 from sim.parts.board import Board
-from sim.parts.editions import Edition
 from sim.parts.errors import InputError, suggest
 from sim.parts.files import writing
 from sim.parts.giraffe import Giraffe
@@ -53,7 +54,11 @@ class _Part:
     @property
     def size(self) -> tuple[float, float]:
         width, height = self.window
-        return width + _FLAP * (self.columns > 1), height + _FLAP * (self.columns * self.rows > 1)
+        if self.columns > 1:
+            width += _FLAP
+        if self.columns * self.rows > 1:  # a flap, or else the part's name
+            height += _FLAP
+        return width, height
 
     def name(self, right: int = 0, up: int = 0) -> str:
         return f"{short(self.cutout.name)} part {(self.row + up) * self.columns + self.column + right + 1}"
@@ -68,22 +73,35 @@ def save_pdf(
     cube_mm: float | None = None,
     paper: str = "a4",
     progress: Progress | None = None,
+    score_sheets: int = 0,
+    box: Box | None = None,
 ) -> int:
-    """Lay out boards, flat pieces and a giraffe, and return the number of pages.
+    """Lay out boards, flat pieces, a giraffe and score sheets, and return the number of pages.
 
-    Without `cube_mm`, a board has its edition's size, tiles have Mini's and the giraffe has Junior's.
+    Without `cube_mm`, the sizes are those of `box`: Mini's for cards and tiles, and Junior's for the rest.
+    Without a box either, a board has the size of the deck or box that it came from.
     """
     require_ending(path, (".pdf",))
     if cube_mm is not None:
         require_between("the cube's edge in mm", cube_mm, *limits.CUBE_MM)
-    if (size := PAPERS.get(paper.strip().lower())) is None:
+    require_between("the number of score sheets", score_sheets, 0, MOST_PAGES)
+    size = PAPERS.get(paper.strip().lower())
+    if size is None:
         raise InputError(f"no paper is called {paper[:40]!r}. {suggest(paper, PAPERS)}")
-    shapes = [cutouts.card(Puzzle(b) if isinstance(b, Board) else b, cube_mm) for b in boards]
-    shapes += [cutouts.tile(piece, cube_mm or Edition.of("mini").cube_mm) for piece in tiles]
+    sizes = Box.of(box)
+    shapes = []
+    for board in boards:
+        puzzle = Puzzle(board) if isinstance(board, Board) else board
+        edition = sizes.edition(puzzle.edition)
+        if box is None and puzzle.built_with and puzzle.built_with.name == puzzle.edition:
+            edition = puzzle.built_with
+        shapes.append(cutouts.card(puzzle, cube_mm or edition.cube_mm))
+    shapes += [cutouts.tile(piece, cube_mm or sizes.square_mm) for piece in tiles]
     if giraffe is not None:
-        shapes.append(cutouts.measuring_giraffe(giraffe, cube_mm or Edition.of("junior").cube_mm))
+        shapes.append(cutouts.measuring_giraffe(giraffe, cube_mm or sizes.cube_mm))
+    shapes += [score_sheet(cube_mm or sizes.cube_mm)] * score_sheets
     if not shapes:
-        raise InputError(f"{path}: there is nothing to print. Give a board, tiles or a giraffe.")
+        raise InputError(f"{path}: there is nothing to print. Give a board, tiles, a giraffe or scores.")
     room = size[0] - 2 * _MARGIN, size[1] - _MARGIN - _FOOT
     parts = [part for shape in shapes for part in _split(shape, *room)]
     pages = defaultdict(list)
@@ -115,7 +133,8 @@ def _split(cutout: Cutout, width: float, height: float) -> list[_Part]:
         return [_Part(cutout, 0, 0, 1, 1)]
     columns = 1 if cutout.width <= width else math.ceil(cutout.width / (width - _FLAP))
     rows = math.ceil(cutout.height / (height - _FLAP))
-    _require_few(columns * rows if min(columns, rows) > 1 else 0)
+    if min(columns, rows) > 1:  # each part then takes a page
+        _require_few(columns * rows)
     return [_Part(cutout, column, row, columns, rows) for row, column in product(range(rows), range(columns))]
 
 
@@ -154,9 +173,12 @@ def _draw_part(sheet: Axes, part: _Part, x: float, y: float) -> None:
 
 def _draw_ruler(sheet: Axes, page: str) -> None:
     y = _MARGIN + 1
-    ticks = [
-        [(_MARGIN + n, y), (_MARGIN + n, y + 1.5 + (n % 5 == 0) + (n % 10 == 0))] for n in range(RULER + 1)
-    ]
+    ticks = []
+    for mm in range(RULER + 1):
+        length = 1.5
+        if mm % 5 == 0:
+            length = 3.5 if mm % 10 == 0 else 2.5
+        ticks.append([(_MARGIN + mm, y), (_MARGIN + mm, y + length)])
     sheet.add_collection(LineCollection(ticks, color=INK, linewidth=0.4))
     sheet.plot((_MARGIN, _MARGIN + RULER), (y, y), color=INK, linewidth=0.6, solid_capstyle="butt")
     for n in range(0, RULER + 1, 10):

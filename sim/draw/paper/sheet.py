@@ -3,8 +3,9 @@
 import math
 import textwrap
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,26 +14,31 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
+from numpy.typing import ArrayLike
 
 from sim.draw.models import look
 from sim.draw.paper.steps import Step, step_of
 from sim.draw.reports.plots import GREY, short, styled
 from sim.draw.still.camera import Camera, view
-from sim.draw.still.captions import counted
 from sim.draw.still.endings import require_ending
 from sim.draw.still.picture import picture
 from sim.draw.still.raster import paint
 from sim.parts.errors import InputError
 from sim.parts.files import writing
+from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
-from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene
+from sim.parts.words import counted
+from sim.tower.collision.polygons import Polygon, hull
 
 ENDINGS = (".pdf", ".png")
 MOST_IN_A_PNG = 59  # steps
 _COLUMNS, _ROWS = 3, 3
 _PANEL, _MARGIN = (86.0, 63.0), 10.0  # mm; a page fits both A4 and Letter
+_MOST_LINES = 3  # of a step's words at their usual size
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
+_CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+_MARK = "#d6249f"  # no shipped piece has this colour
 _HOW_TO_READ = (
     "Each step shows the new piece in full colour, from the front and from above. The numbers are the "
     "storeys that its cubes fill. Shifts run from the middle of ○ to the middle of ●."
@@ -79,11 +85,13 @@ def _inset(panel: Axes, left: float, bottom: float, width: float, height: float)
 
 def _overview(panel: Axes, scene: Scene) -> None:
     _inset(panel, 2, 2, 47, 59).imshow(picture(scene, (470, 590), captions=False))
-    height = max((placed.top for placed in scene.pieces), default=0.0)
-    panel.text(51, 60, counted(height, "cube"), size=13, weight="bold", va="top")
+    height = scene.top
+    panel.text(51, 60, counted(height, "cube"), size=12, weight="bold", va="top")
     facts = f"{scene.centimetres(height):.4g} cm high\n{scene.cube_mm:g} mm cubes"
+    if scene.bevel:
+        facts += f"\n{scene.bevel * scene.cube_mm:.2g} mm bevel"
     panel.text(51, 53, facts, size=7.5, va="top")
-    panel.text(51, 43, textwrap.fill(_HOW_TO_READ, 24), size=7, va="top", linespacing=1.35)
+    panel.text(51, 41, textwrap.fill(_HOW_TO_READ, 24), size=7, va="top", linespacing=1.35)
 
 
 def _step(panel: Axes, step: Step) -> None:
@@ -92,13 +100,19 @@ def _step(panel: Axes, step: Step) -> None:
     )
     _from_the_front(_inset(panel, 2, 14, 40, 41), step)
     _from_above(_inset(panel, 44, 14, 40, 41), step)
-    panel.text(3, 12.5, textwrap.fill(step.instruction, 60), size=7, va="top")
+    lines = textwrap.wrap(step.instruction, 60)
+    size = 7.0
+    if len(lines) > _MOST_LINES:
+        lines, size = textwrap.wrap(step.instruction, 70), 6.0
+    panel.text(3, 12.8, "\n".join(lines), size=size, va="top")
 
 
 def _from_the_front(axes: Axes, step: Step) -> None:
-    """Close to the new piece, so that its cubes can be counted."""
-    new = step.scene.pieces[step.index]
-    near = new.bounds + np.array([(-1, -1, -2), (1, 1, 0)])
+    """Close to the new piece, so that its cubes can be counted. A leaning one is seen across its lean."""
+    new = step.placed
+    near = new.bounds + np.array(
+        [(-1, -1, -2), (1, 1, 0)] if new.level else [(-0.3, -0.3, -1.2), (0.3, 0.3, 0)]
+    )
     near[0, 2] = max(near[0, 2], 0)
     earlier = [
         look.paled(placed)
@@ -108,44 +122,76 @@ def _from_the_front(axes: Axes, step: Step) -> None:
     items = look.table_items(step.scene.with_pieces([*earlier, new]))[1:]
     items[-1] = replace(items[-1], shows_through=True)
     corners = np.array(np.meshgrid(*near.T)).reshape(3, -1).T
-    camera = Camera.framing(corners, view(24, 28), (360, 370))
+    camera = Camera.framing(corners, view(24, 28) if new.level else view(step.azimuth, 8), (360, 370))
     axes.imshow(paint(items, camera, ("#ffffff", "#ffffff")))
+    if not new.level:
+        axes.set_autoscale_on(False)
+        _mark_seat_and_cube(axes, *camera.pixels([step.seat, step.cube]))
+        for points in step.touches:
+            _mark_touch(axes, camera.pixels(points.mean(axis=0)))
+
+
+def _mark_seat_and_cube(axes: Axes, seat: Floats, cube: Floats) -> None:
+    axes.plot(*seat, "o", markersize=6, markerfacecolor="white", color=look.INK, markeredgewidth=0.8)
+    axes.plot(*cube, "o", markersize=3, color=look.INK)
+
+
+def _mark_touch(axes: Axes, place: Floats) -> None:
+    """The tip of the mark is at the place."""
+    triangle = [(0.0, 0.0), (-0.6, -1.0), (0.6, -1.0), (0.0, 0.0)]
+    axes.plot(
+        *place, marker=triangle, markersize=11, color=_MARK, markeredgecolor="white", markeredgewidth=0.4
+    )
+
+
+def _outlines(placed: Placed, middles: Floats) -> list[Polygon]:
+    """Those cubes of a piece as they look from above, the lowest first."""
+    corners = _CORNERS @ placed.rotation.T
+    return [hull((middle + corners)[:, :2].tolist()) for middle in middles[middles[:, 2].argsort()]]
 
 
 def _from_above(axes: Axes, step: Step) -> None:
-    scene, new = step.scene, step.scene.pieces[step.index]
+    scene, new = step.scene, step.placed
 
-    def squares(middles: Floats, yaw: float, **style: object) -> None:
-        outlines = middles[:, None, :2] + _SQUARE @ yaw_matrix(yaw)[:2, :2].T
-        axes.add_collection(PolyCollection(list(outlines), **style))  # type: ignore[arg-type]
+    def draw(outlines: Iterable[ArrayLike], colour: str, edge: str, width: float) -> None:
+        axes.add_collection(PolyCollection(list(outlines), facecolor=colour, edgecolor=edge, linewidth=width))
 
     seen = [new.bounds[:, :2], step.seat[None, :2]]
     if scene.board and new.bottom < scene.edition.storeys:
         area = np.array(sorted(scene.board.squares)) + 0.5
-        squares(area, 0, facecolor="#f4f1e8", edgecolor=GREY, linewidth=0.5)
-        seen += [area - 0.5, area + 0.5] if step.support is None and len(area) <= 40 else []
+        draw(area[:, None] + _SQUARE, "#f4f1e8", GREY, 0.5)
+        if step.support is None and len(area) <= 40:
+            seen += [area - 0.5, area + 0.5]
     for storey in (step.seat[2], step.cube[2]):
         for placed in scene.pieces[: step.index]:
             cubes = placed.centres[np.abs(placed.centres[:, 2] - storey) < 0.5]
-            if len(cubes):
-                squares(
-                    cubes, placed.lie.yaw, facecolor=look.pale(placed.piece.colour), edgecolor="#555", lw=0.7
-                )
-    storeys = defaultdict(list)
-    for x, y, z in new.centres.round(3).tolist():
-        storeys[x, y].append(math.floor(z) + 1)
-    squares(
-        np.array(list(storeys)), new.lie.yaw, facecolor=new.piece.colour + "b0", edgecolor=look.INK, lw=1.1
-    )
+            draw(_outlines(placed, cubes), look.pale(placed.piece.colour), "#555", 0.7)
     low, high = np.concatenate(seen).min(axis=0), np.concatenate(seen).max(axis=0)
-    (x, y), reach = (low + high) / 2, max(2.0, (high - low).max() / 2 + 0.6)
+    x, y = (low + high) / 2
+    reach = max(2.0, (high - low).max() / 2 + 0.6)
     axes.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
-    halo = [withStroke(linewidth=1.5, foreground="white")]
-    for (x, y), numbers in storeys.items():
-        low, high = min(numbers), max(numbers)
-        in_a_run = len(numbers) > 1 and high - low + 1 == len(numbers)
-        label = f"{low}–{high}" if in_a_run else ",".join(map(str, sorted(numbers)))
-        axes.text(x, y + 0.31, label, size=min(6.5, 13 / reach), ha="center", va="center", path_effects=halo)
-    axes.plot(*step.seat[:2], "o", markersize=6, markerfacecolor="white", color=look.INK, markeredgewidth=0.8)
-    axes.plot(*step.cube[:2], "o", markersize=3, color=look.INK)
+    if new.level:
+        storeys = defaultdict(list)
+        for x, y, z in new.centres.round(3).tolist():
+            storeys[x, y].append(math.floor(z) + 1)
+        columns = np.array([(x, y, 0.0) for x, y in storeys])
+        draw(_outlines(new, columns), new.piece.colour + "b0", look.INK, 1.1)
+        halo = [withStroke(linewidth=1.5, foreground="white")]
+        for (x, y), numbers in storeys.items():
+            size = min(6.5, 13 / reach)
+            axes.text(x, y + 0.31, _run_of(numbers), size=size, ha="center", va="center", path_effects=halo)
+    else:
+        draw(_outlines(new, new.centres), new.piece.colour + "70", look.INK, 0.8)
+        for points in step.touches:
+            draw([hull(points[:, :2].tolist())], _MARK, _MARK, 1.0)
+            _mark_touch(axes, points[:, :2].mean(axis=0))
+    _mark_seat_and_cube(axes, step.seat[:2], step.cube[:2])
     axes.text(1, 0, "front", size=6, color=GREY, ha="right", va="bottom", transform=axes.transAxes)
+
+
+def _run_of(numbers: list[int]) -> str:
+    """Such as `3`, `3–5` or `3,5`."""
+    low, high = min(numbers), max(numbers)
+    if len(numbers) > 1 and high - low + 1 == len(numbers):
+        return f"{low}–{high}"
+    return ",".join(map(str, sorted(numbers)))
