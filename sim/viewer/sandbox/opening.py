@@ -9,6 +9,8 @@ from sim.viewer.ui.progress import draw_progress, share_of
 from sim.viewer.ui.widgets import Ui
 from sim.viewer.ui.window import Screen, Window
 
+_FRAME = 0.1  # seconds; each further frame would take the interpreter's lock from the loading
+
 
 class Opening(Screen):
     """Keys that are pressed meanwhile go to the screen that `then` makes."""
@@ -29,6 +31,7 @@ class Opening(Screen):
             self._done, self._step_began = self._done + 1, self.window.now
 
     def update(self, seconds: float) -> None:
+        self._loading.join(_FRAME)
         if not self._loading.is_alive():
             screen = self._then()
             self.window.show(screen)
