@@ -11,6 +11,7 @@ from sim.bots.effort import effort, varied
 from sim.game.decks import Puzzle
 from sim.match.moves import Move, Script, TimedMove
 from sim.match.physics import ReleasedAtOnce, Releasing
+from sim.match.reach import reachable
 from sim.match.record import Record
 from sim.match.turn import Turn
 from sim.parts.errors import IllegalMove, InputError
@@ -18,7 +19,6 @@ from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.squares import fills_squares
-from sim.tower.collision.sweep import can_reach, landing
 from sim.tower.dynamics.settle import Release, release
 from sim.tower.statics.equilibrium import balances
 from sim.tower.tolerances import HEIGHT_DIGITS
@@ -196,8 +196,7 @@ class _Player:
 
     def _put(self, kind: StepKind, placed: Placed) -> Step:
         scene = self.turn.scene
-        if not can_reach(scene, placed):
-            placed = landing(scene, placed)  # the hand comes down as far as it gets
+        placed = reachable(scene, placed)
         return self._make(kind, Move.put(placed), scene.adding(placed))
 
     def _make(self, kind: StepKind, move: Move, held: Scene) -> Step:

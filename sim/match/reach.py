@@ -24,6 +24,11 @@ def within_arms_length(scene: Scene, placed: Placed) -> bool:
     return any(math.dist(point, placed.position) <= ARMS_LENGTH for point in near)
 
 
+def reachable(scene: Scene, placed: Placed) -> Placed:
+    """The pose itself if a hand can bring a piece there, and otherwise as far down as it gets from above."""
+    return placed if can_reach(scene, placed) else landing(scene, placed)
+
+
 def can_take(scene: Scene, index: int) -> bool:
     """Whether a hand gets the piece out. One that has fallen askew, or is in a tangle, always comes."""
 
