@@ -146,8 +146,8 @@ BUILDERS = {
             base_tries=2, dare_deg=1.5, feels=True, goal=10, takes_back=2,
         ),
         Builder(
-            "eager", think_seconds=7, place_seconds=3.5, slip=0.07, twist=4, misjudge=0.06, wrong_base=0.05,
-            looks=16, dare_deg=2, foresight=0.5, rebuilds=1, takes_back=1,
+            "eager", think_seconds=7, place_seconds=3.5, slip=0.07, twist=4, misjudge=0.04, wrong_base=0.03,
+            looks=32, dare_deg=1.5, foresight=1.0, rebuilds=1, takes_back=1,
         ),
         Builder(
             "expert", think_seconds=5, place_seconds=4, slip=0.02, twist=1, misjudge=0.02, wrong_base=0.005,

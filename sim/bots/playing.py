@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from sim.bots.builders import Builder
-from sim.bots.building import Attempt, build, play_turn
+from sim.bots.building import build, play_turn
 from sim.bots.racers import find_racer, race
 from sim.bots.specs import find_builder
 from sim.game.decks import Puzzle
-from sim.game.junior import JuniorGame
 from sim.game.kinds import new_game
-from sim.game.mini import MiniGame
 from sim.game.rules import Game
 from sim.game.setup import Setup
 from sim.match.match import Match, Pace
@@ -39,23 +37,18 @@ def require_simulated(setup: Setup) -> None:
         )
 
 
-def turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: str | None = None) -> Attempt:
-    bot = bot or setup.seats[seat].bot or ""
-    scene = Scene.on(puzzle.board, setup.edition_of(seat))
-    seed = setup.seed, round_number, seat
-    if setup.flat:
-        return race(find_racer(bot), puzzle, scene, seed)
-    return build(
-        find_builder(bot), puzzle, scene, seed, setup.hourglass_of(seat), partial(release, whole_fall=True)
-    )
-
-
 def plan_turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: str | None = None) -> Script:
     """The moves of a simulated seat in a round (from 1). It needs no game, so a worker can run it.
 
     `bot` names the player of a seat that a person has handed over.
     """
-    return turn(setup, round_number, seat, puzzle, bot).script
+    bot = bot or setup.seats[seat].bot or ""
+    scene = Scene.on(puzzle.board, setup.edition_of(seat))
+    seed = setup.seed, round_number, seat
+    if setup.flat:
+        return race(find_racer(bot), puzzle, scene, seed).script
+    as_in_a_match = partial(release, whole_fall=True)
+    return build(find_builder(bot), puzzle, scene, seed, setup.hourglass_of(seat), as_in_a_match).script
 
 
 def seat_the_bots(match: Match, builders: Builders = ()) -> None:
@@ -113,16 +106,3 @@ def play_game(setup: Setup, builders: Sequence[Builder | None] = ()) -> Game:
     while not game.over:
         play_round(game, builders)
     return game
-
-
-def hand_in(game: Game, seat: int, attempt: Attempt) -> None:
-    for move in attempt.moves:
-        if isinstance(game, MiniGame):
-            game.tick(move.at, seat)
-            if game.places[seat].done:
-                return
-        game.lay(seat, move.at, move.held)
-    if isinstance(game, JuniorGame):
-        game.record_rest(seat, attempt.seconds, attempt.scene)
-    elif isinstance(game, MiniGame) and not game.places[seat].done:
-        game.give_up(seat, attempt.seconds)

@@ -7,7 +7,11 @@ from sim.cli.output import emit, say
 
 
 def command(
-    seed: options.SeedOption = 0, giraffe: options.GiraffeOption = None, as_json: options.JsonOption = False
+    seed: options.SeedOption = 0,
+    giraffe: options.GiraffeOption = None,
+    box: options.BoxOption = None,
+    bevel: options.BevelOption = None,
+    as_json: options.JsonOption = False,
 ) -> None:
     """Deal a board, cover it, stack a tower under gravity, measure it, and save a picture."""
     from sim.bots.demo import demo
@@ -17,10 +21,11 @@ def command(
     from sim.tower.verdict import describe
     from sim.tower.verdict.check import check
 
-    scale, stem = options.giraffe_from(giraffe), free_stem(Path(), "ubongo-demo", ".png", ".toml")
+    own = options.box_from(box, giraffe=giraffe, bevel=bevel)
+    scale, stem = own.giraffe, free_stem(Path(), "ubongo-demo", ".png", ".toml")
     picture, saved = stem.with_suffix(".png"), stem.with_suffix(".toml")
     options.require_output(picture)
-    scene = demo(seed)
+    scene = demo(seed, own)
     result = check(scene, scale)
     if not as_json:
         show_judgement("A Junior round", scene, result, balance="\n".join(describe.balance(result)))

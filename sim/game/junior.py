@@ -48,8 +48,6 @@ class JuniorGame(Game):
         self._finish(seat, at, stored)
         self._append(Stop(seat, at, rows))
 
-    record_rest = record_end
-
     def deadline(self, seat: int) -> float:
         return self.setup.hourglass_of(seat)
 

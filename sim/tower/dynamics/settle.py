@@ -15,8 +15,7 @@ from sim.tower.dynamics.poses import furthest_move
 from sim.tower.dynamics.push import Push
 from sim.tower.dynamics.refinement import finest_for, refinement_for, why_beyond_bullet
 from sim.tower.dynamics.seating import seated
-from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World
-from sim.tower.dynamics.world import time_cap as time_cap
+from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World, time_cap
 from sim.tower.statics.margin import margin
 from sim.tower.tolerances import MARGINAL_DEG, ROUNDING
 from sim.tower.verdict.judge import Judgement, judge
@@ -36,7 +35,12 @@ Engine = Literal["auto", "bullet"]
 
 @dataclass(frozen=True)
 class Settled(Judgement):
-    """The judgement of `scene`, which is what was left after `seconds` of simulated time."""
+    """The judgement of `scene`, which is what was left after `seconds` of simulated time.
+
+    >>> result = sim.settle("overhang-falls", fps=30)
+    >>> result.stood, result.moved, result.frames[-1] == result.scene
+    (False, (1,), True)
+    """
 
     scene: Scene
     stood: bool
@@ -181,7 +185,8 @@ def _settled(start: Scene, run: _Run, giraffe: Giraffe | None, remark: str) -> S
     )
 
 
-def film(scene: Scene, fps: float = 30.0, *, as_released: bool = False) -> Iterator[Scene]:
+def film(scene: Scene, fps: float = 30.0) -> Iterator[Scene]:
+    """The settling from `scene` on, `fps` frames to a simulated second."""
     yield from settle(scene, fps=fps).frames
 
 

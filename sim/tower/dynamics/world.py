@@ -373,6 +373,3 @@ class World:
 
 def _lies_flat(placed: Placed) -> bool:
     return placed.level and abs(placed.bottom - round(placed.bottom)) < _ROUNDING
-
-
-furthest_move = poses.furthest_move
