@@ -1,0 +1,1 @@
+"""The host of a game that people play on their phones, and the page that they open."""

@@ -1,0 +1,94 @@
+// What the host sends. docs/messages.md describes it, and what the page may send back.
+
+export const VERSION = 1;
+
+/** @typedef {[number, number, number]} Vector In cubes; z is up. */
+/** @typedef {[number, number, number, number]} Quaternion x, y, z, w. */
+/** @typedef {[mesh: string, style: string, position: Vector, turn: Quaternion]} Item */
+/** @typedef {{start: Vector, along: Vector}} Ray */
+
+/**
+ * @typedef {object} Seat
+ * @property {string} name
+ * @property {string} face
+ * @property {string} colour
+ * @property {boolean} adult
+ * @property {boolean} easy
+ * @property {boolean} handicap
+ * @property {boolean} bot
+ * @property {boolean} open Anyone with the code may take it.
+ * @property {boolean} away
+ * @property {boolean} ready
+ * @property {number} score
+ * @property {number} points Of this round.
+ * @property {boolean} wins
+ * @property {boolean} building
+ * @property {boolean} filled The base is correct, or the card is full.
+ * @property {boolean} falling
+ * @property {number} height
+ * @property {number} laid How many pieces lie on the table.
+ */
+
+/**
+ * @typedef {object} Party
+ * @property {"lobby" | "shuffle" | "deal" | "build" | "stop" | "measure" | "winners"} phase
+ * @property {boolean} flat Whether the game is Mini.
+ * @property {boolean} paused
+ * @property {boolean} window Whether the host's window starts the game.
+ * @property {boolean} room Whether one more person can join.
+ * @property {number} round
+ * @property {number} rounds
+ * @property {boolean} last
+ * @property {number | null} wait Seconds until the game goes on by itself.
+ * @property {number | null} caller
+ * @property {string} trouble
+ * @property {string[]} faces
+ * @property {Seat[]} seats
+ */
+
+/**
+ * @typedef {object} View
+ * @property {number | null} seat Whose place it shows, or null for the whole table.
+ * @property {{seat: number, offset: Vector, tag: Vector}[]} places
+ * @property {Item[]} scenery
+ * @property {[Vector, Vector]} bounds
+ */
+
+/**
+ * @typedef {object} Hand
+ * @property {number} n The number of the last pointing that this answers.
+ * @property {Item | null} held
+ * @property {Item[]} ghost
+ * @property {Vector} anchor The point that is aimed at.
+ * @property {Vector} lift From there to the held piece.
+ */
+
+/**
+ * @typedef {object} Tray
+ * @property {{name: string, item: Item, spare: boolean}[]} pieces
+ * @property {number | null} chosen
+ * @property {"" | "thinking" | "lay" | "take" | "done" | "none"} hint
+ * @property {number | null} hints How many are left, or null without a limit.
+ * @property {Item[]} marks
+ * @property {number} gems What the tower would earn now.
+ * @property {[count: number, reason: string]} refused
+ */
+
+/**
+ * Each message replaces the parts that it names.
+ * @typedef {object} State
+ * @property {{seat: number | null, secret: string | null}} [you]
+ * @property {Party} [party]
+ * @property {{left: number, whole: number} | null} [sand]
+ * @property {View | null} [view]
+ * @property {Item[]} [pieces0]
+ * @property {Item[]} [pieces1]
+ * @property {Item[]} [pieces2]
+ * @property {Item[]} [pieces3]
+ * @property {Hand | null} [hand]
+ * @property {Tray | null} [tray]
+ * @property {string} [refused]
+ * @property {string} [closed]
+ */
+
+/** @typedef {(message: {type: string} & Record<string, unknown>) => void} Send */

@@ -1,0 +1,173 @@
+// What is seen of the table: the host's items, eased from pose to pose, and the piece that follows the finger.
+
+import { Camera } from "./camera.js";
+import { byId, element, face, show } from "./dom.js";
+import { add, axesOf, towards, turnedTowards } from "./maths.js";
+import { Stage } from "./stage.js";
+
+/** @typedef {import("./messages.js").Item} Item */
+/** @typedef {import("./messages.js").Vector} Vector */
+
+const EASE = 22; // per second; quick enough to keep up with a fall, of which 30 poses come each second
+const FROM_ABOVE = 1.5; // cubes from which a new piece comes down
+
+export class Picture {
+  /** @param {WebGL2RenderingContext} gl */
+  constructor(gl) {
+    this.camera = new Camera();
+    this.stage = new Stage(gl, () => this.refresh());
+    /** @type {import("./messages.js").State} */
+    this.state = {};
+    /** @type {number[] | null} The pixel that a finger or the mouse is aiming at. */
+    this.aim = null;
+    this.dragging = false;
+    /** @type {Map<string, Item>} Where each moving thing was last drawn. */
+    this.drawn = new Map();
+    /** @type {Map<HTMLCanvasElement, Item>} The tray's pictures that are still to be drawn. */
+    this.portraits = new Map();
+    /** @type {Vector} */
+    this.lift = [0, 0, 0];
+    this.subject = "";
+    this.painted = "";
+    this.requested = false;
+    this.paintedAt = 0;
+    this.moving = false;
+    addEventListener("resize", () => this.refresh());
+    gl.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    gl.canvas.addEventListener("webglcontextrestored", () => {
+      this.stage = new Stage(gl, () => this.refresh());
+      this.refresh();
+    });
+  }
+
+  /** @param {import("./messages.js").State} state */
+  show(state) {
+    this.state = state;
+    const { view, hand, tray, party } = state;
+    const pieces = [state.pieces0, state.pieces1, state.pieces2, state.pieces3];
+    const seen = JSON.stringify([view, pieces, hand, tray?.marks, party?.phase, this.freePart()]);
+    if (seen !== this.painted || this.portraits.size) this.refresh();
+    this.painted = seen;
+  }
+
+  /** Paint in the next frame. Nothing is painted while nothing changes. */
+  refresh() {
+    if (this.requested) return;
+    this.requested = true;
+    requestAnimationFrame((now) => {
+      const seconds = this.moving ? (now - this.paintedAt) / 1000 : 1 / 60;
+      this.paintedAt = now;
+      this.requested = this.moving = false;
+      this.paint(seconds);
+      if (this.moving) this.refresh();
+    });
+  }
+
+  freePart() {
+    const { x, y, width, height } = byId("stage").getBoundingClientRect();
+    const unit = parseFloat(getComputedStyle(document.body).fontSize);
+    // The sand and the buttons lie in the upper corners. A tower fits between them, and a card does not.
+    const clear = this.state.party?.flat ? 4.4 * unit : 0.5 * unit;
+    const [sides, top] = width > height ? [clear, 0.5 * unit] : [0.3 * unit, 1.15 * clear];
+    return new DOMRect(x + sides, y + top, width - 2 * sides, height - top - 2.4 * unit);
+  }
+
+  /** @param {number} seconds */
+  paint(seconds) {
+    const { camera, state } = this;
+    const { view, party } = state;
+    if (!view || !party) {
+      this.stage.paint([], camera);
+      show(byId("tags"), null, () => []);
+      return;
+    }
+    const subject = `${party.round} ${view.seat} ${party.phase === "measure"}`;
+    if (subject !== this.subject) {
+      this.subject = subject;
+      this.drawn.clear();
+      const up = view.seat === null || party.phase === "measure" ? 18 : 40;
+      camera.reset(party.flat ? 0 : 8, party.flat ? 90 : up, party.flat);
+    }
+    camera.bounds = view.bounds;
+    camera.free = this.freePart();
+    this.moving = camera.update(seconds, this.dragging);
+    this.drawPortraits(party.flat);
+    this.stage.paint(this.items(view, 1 - Math.exp(-EASE * seconds)), camera);
+    this.placeTags(view, party);
+  }
+
+  /** @param {boolean} flat */
+  drawPortraits(flat) {
+    for (const [canvas, item] of this.portraits) {
+      if (this.stage.portray(item, flat ? axesOf(0, 90) : axesOf(25, 32), canvas))
+        this.portraits.delete(canvas);
+    }
+  }
+
+  /** @param {import("./messages.js").View} view @param {number} share Of the way to each pose. */
+  items(view, share) {
+    const { state } = this;
+    const [x, y, z] = this.camera.axes[2];
+    const behindTheGiraffe = x > 1.2 * Math.abs(y) && z < 0.98;
+    /** @type {Item[]} */
+    const items = view.scenery.map(([mesh, style, position, turn]) => {
+      return [mesh, style === "giraffe" && behindTheGiraffe ? "faded" : style, position, turn];
+    });
+    const before = this.drawn;
+    this.drawn = new Map();
+    const layers = [state.pieces0, state.pieces1, state.pieces2, state.pieces3];
+    for (const { seat, offset } of view.places) {
+      for (const [mesh, style, position, turn] of layers[seat] ?? []) {
+        let key = `${seat} ${mesh}`;
+        while (this.drawn.has(key)) key += "+"; // a box may have two pieces alike
+        /** @type {Item} */
+        const goal = [mesh, style, add(position, offset), turn];
+        /** @type {Item} */
+        const above = [mesh, style, add(goal[2], [0, 0, before.size ? FROM_ABOVE : 0]), turn];
+        items.push(this.eased(key, before.get(key) ?? above, goal, share));
+      }
+    }
+    this.drawn.set("table", view.scenery[0]); // so that a first piece comes down too
+    if (state.hand?.held) items.push(this.heldItem(state.hand, state.hand.held, before.get("held"), share));
+    return [...items, ...(state.tray?.marks ?? []), ...(state.hand?.ghost ?? [])];
+  }
+
+  /** Under a finger the held piece follows at once, however late the host's answer with its ghost may be.
+   * @param {import("./messages.js").Hand} hand @param {Item} held @param {Item | undefined} before @param {number} share
+   */
+  heldItem(hand, held, before, share) {
+    const from = before?.[0] === held[0] ? before : held;
+    this.lift = from === held ? hand.lift : towards(this.lift, hand.lift, share);
+    if (!this.aim) return this.eased("held", from, held, share);
+    this.moving ||= this.lift !== hand.lift;
+    const position = add(this.camera.under(this.aim[0], this.aim[1], hand.anchor), this.lift);
+    return this.eased(
+      "held",
+      [from[0], from[1], position, from[3]],
+      [held[0], held[1], position, held[3]],
+      share,
+    );
+  }
+
+  /** @param {string} key @param {Item} from @param {Item} goal @param {number} share */
+  eased(key, from, goal, share) {
+    /** @type {Item} */
+    const item = [goal[0], goal[1], towards(from[2], goal[2], share), turnedTowards(from[3], goal[3], share)];
+    this.moving ||= item[2] !== goal[2] || item[3] !== goal[3];
+    this.drawn.set(key, item);
+    return item;
+  }
+
+  /** On the whole table, a face lies in front of each board.
+   * @param {import("./messages.js").View} view @param {import("./messages.js").Party} party
+   */
+  placeTags(view, party) {
+    const places = view.seat === null ? view.places : [];
+    const faces = places.map(({ seat }) => party.seats[seat].face);
+    show(byId("tags"), faces, () => faces.map((name) => element("div", "tag", face(name))));
+    places.forEach(({ tag }, n) => {
+      const [x, y] = this.camera.project(tag);
+      /** @type {HTMLElement} */ (byId("tags").children[n]).style.transform = `translate(${x}px, ${y}px)`;
+    });
+  }
+}

@@ -1,0 +1,119 @@
+"""A phone for the tests: real Chromium, worked by touch alone."""
+
+import os
+import shutil
+import time
+
+PHONE, TABLET = (390, 664), (820, 1100)
+ABOVE_THE_FINGER = 64  # pixels, as in gestures.js
+_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--enable-unsafe-swiftshader",
+    "--mute-audio",
+]
+
+
+def find_chromium():
+    names = os.environ.get("UBONGO_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)
+
+
+def until(condition, seconds=40.0):
+    """What `condition` gives, as soon as that is true."""
+    deadline = time.monotonic() + seconds
+    while True:
+        result = condition()
+        if result:
+            return result
+        assert time.monotonic() < deadline, f"waited in vain at line {condition.__code__.co_firstlineno}"
+        time.sleep(0.03)
+
+
+class Phone:
+    def __init__(self, browser, size=PHONE, locale="en-GB", touch=True, sharpness=1):
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            has_touch=touch,
+            is_mobile=touch,
+            locale=locale,
+            device_scale_factor=sharpness,
+            reduced_motion="reduce",
+        )
+        self.page = self.context.new_page()
+        self.faults, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self._screen = self.context.new_cdp_session(self.page)
+
+    def ask(self, expression):
+        """Look into the page, without changing it."""
+        return self.page.evaluate(f"import('./main.js').then(({{link, picture}}) => {expression})")
+
+    @property
+    def state(self):
+        return self.ask("link.state")
+
+    def wait_for(self, expression):
+        return until(lambda: self.ask(expression))
+
+    def sees(self, text):
+        self.page.get_by_text(text).first.wait_for()
+        return True
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).first.tap()
+
+    def join(self, url, name, *choices):
+        self.page.goto(url)
+        self.page.get_by_role("textbox").fill(name)
+        for choice in choices:
+            self.press(choice)
+        self.page.locator("button.primary").tap()
+        self.wait_for("link.state.you.seat !== null")
+
+    def touch(self, kind, *spots):
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(spots)]
+        self._screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def tap(self, spot):
+        self.touch("touchStart", spot)
+        self.touch("touchEnd")
+
+    def drag(self, start, end, lift=True):
+        self.touch("touchStart", start)
+        self.touch("touchMove", ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2))
+        self.touch("touchMove", end)
+        if lift:
+            self.touch("touchEnd")
+
+    def settle(self):
+        """Until the picture stands still, with all that it shows."""
+        self.wait_for("!picture.requested && [...picture.stage.meshes.known.values()].every(Boolean)")
+
+    def spot_of(self, point):
+        return tuple(self.ask(f"picture.camera.project({[float(n) for n in point]})"))
+
+    def finger_for(self, point):
+        """Where a finger must be to aim at a point."""
+        x, y = self.spot_of(point)
+        return x, y + ABOVE_THE_FINGER
+
+    def slot(self, name):
+        box = self.page.get_by_role("button", name=name, exact=True).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def turn_to(self, size):
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
+    def close(self):
+        self.context.close()

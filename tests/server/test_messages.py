@@ -1,0 +1,93 @@
+import json
+import math
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from guest import from_above
+from hosted import Clock, begin, party_for, pass_time, seat_people
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sim.game.saved import load_game
+from sim.game.seats import Seat
+from sim.server import messages
+from sim.server.bulletin import Bulletin
+from sim.server.messages import SentAway, read_hello, read_message
+from sim.server.page_files import PAGE_FOLDER
+
+KINDS = [kind.__struct_config__.tag for kind in get_args(messages.Message)]
+FIELDS = sorted({name for kind in get_args(messages.Message) for name in kind.__struct_fields__})
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8)
+VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3), max_leaves=4)
+
+NEAR = st.floats(-4, 8)
+ANYWHERE = st.tuples(*[st.floats(-10_000, 10_000)] * 3)
+RAYS = st.builds(from_above, NEAR, NEAR) | st.fixed_dictionaries(
+    {"start": ANYWHERE, "along": ANYWHERE.filter(lambda along: math.hypot(*along) > 1)}
+)
+GESTURES = st.one_of(
+    st.builds(lambda kind, ray: {"type": kind, **ray}, st.sampled_from(["point", "tap", "take"]), RAYS),
+    st.builds(lambda piece: {"type": "choose", "piece": piece}, st.integers(0, 8)),
+    st.builds(lambda way: {"type": "turn", "way": way}, st.sampled_from(get_args(messages.Way))),
+    st.sampled_from([{"type": "lay"}] * 4 + [{"type": "back"}, {"type": "hint"}]),
+)
+
+
+@given(st.text(max_size=40))
+def test_any_text_is_read_or_refused(text):
+    for read in (read_hello, read_message):
+        with pytest.raises(SentAway):
+            read(text)
+
+
+@given(st.sampled_from(KINDS), st.dictionaries(st.sampled_from(FIELDS), VALUES, max_size=3))
+def test_a_message_that_is_accepted_says_what_was_sent(kind, fields):
+    try:
+        message = read_message(json.dumps({"type": kind, **fields}))
+    except SentAway as refusal:
+        assert refusal.reason == "message"
+    else:
+        assert {name: getattr(message, name) for name in fields} == fields
+
+
+@given(st.lists(st.floats(), min_size=6, max_size=6))
+def test_a_ray_is_finite_and_of_length_one_or_refused(numbers):
+    try:
+        ray = read_message(json.dumps({"type": "tap", "start": numbers[:3], "along": numbers[3:]})).ray
+    except SentAway:
+        assert not all(abs(number) <= 10_000 for number in numbers) or math.hypot(*numbers[3:]) < 0.5
+    else:
+        assert math.hypot(*ray.along) == pytest.approx(1) and all(map(math.isfinite, ray.start))
+
+
+@pytest.mark.parametrize("kind", ["junior", "mini"])
+@settings(max_examples=12)
+@given(easy=st.booleans(), gestures=st.lists(GESTURES, min_size=25, max_size=40))
+def test_any_gestures_leave_a_game_that_replays_and_touch_no_other_seat(kind, tmp_path, easy, gestures):
+    party = party_for(kind, clock=Clock(), path=tmp_path / "game.json")
+    seat_people(party, Seat("A", easy=easy), "B")
+    match, bulletin = begin(party), Bulletin(party)
+    for gesture in gestures:
+        hand = party.hand_of(0)
+        if hand is not None:
+            hand.follow(read_message(json.dumps(gesture)))
+        pass_time(party, 0.05, 0.05)
+        bulletin.forget()
+        parts = {name: json.loads(part) for name, part in bulletin.for_page(0, 0, 0).items()}
+        assert len(parts["pieces0"]) == len(match.turns[0].scene.pieces)
+        for _, _, position, turn in [*parts["pieces0"], *filter(None, [parts["hand"]["held"]])]:
+            assert max(map(abs, position)) < 100 and math.hypot(*turn) == pytest.approx(1, abs=0.01)
+    party.close()
+    assert not match.game.places[1].history
+    assert load_game(party.saver.path).places[0].history == match.game.places[0].history
+
+
+def test_the_page_and_the_manual_have_this_version_and_these_messages():
+    manual = (Path(__file__).parents[2] / "docs" / "messages.md").read_text(encoding="utf-8")
+    assert f"VERSION = {messages.VERSION};" in (PAGE_FOLDER / "messages.js").read_text(encoding="utf-8")
+    assert f"version {messages.VERSION}" in manual
+    assert [name for name in (*KINDS, *FIELDS, *get_args(messages.Reason)) if f"`{name}`" not in manual] == []
+    scripts = "".join(path.read_text(encoding="utf-8") for path in PAGE_FOLDER.glob("*.js"))
+    assert set(re.findall(r'type: "(\w+)"', scripts)) == {"hello", *KINDS}

@@ -1,0 +1,81 @@
+"""The interfaces and the binding are made up here, so that nothing listens beyond loopback."""
+
+import socket
+from types import SimpleNamespace
+
+import pytest
+from hosted import Clock, party_for
+
+from sim.parts.errors import InputError
+from sim.server import limits, network
+from sim.server.guards import Doorkeeper
+from sim.server.host import Host
+from sim.server.messages import SentAway
+
+_INTERFACES = {
+    "lo": ["127.0.0.1"],
+    "docker0": ["172.17.0.1"],
+    "eth0": ["10.1.2.3", "203.0.113.7"],
+    "wlan0": ["192.168.1.20", ("fe80::1", 0, 3), "169.254.3.4"],
+}
+
+
+@pytest.fixture
+def asked_for(monkeypatch):
+    """The addresses that the host wants to listen on. It gets a free port of loopback for each."""
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip) for ip in ips])
+        for name, ips in _INTERFACES.items()
+    ]
+    monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: adapters)
+    addresses, really_bound = [], network.bound
+
+    def bound(address, port):
+        addresses.append(address)
+        return really_bound("127.0.0.1", 0)
+
+    monkeypatch.setattr(network, "bound", bound)
+    return addresses
+
+
+def test_it_listens_on_loopback_unless_the_home_network_is_asked_for(asked_for):
+    with Host(party_for(), 0) as host:
+        assert asked_for == ["127.0.0.1"] and not host.on_the_network
+
+
+def test_the_home_network_is_the_private_addresses_of_real_interfaces(asked_for):
+    with Host(party_for(), 0, lan=True) as host:
+        assert asked_for == ["192.168.1.20", "10.1.2.3", "127.0.0.1"]
+        assert host.url == f"http://192.168.1.20:{host.port}/#{host.party.code}"
+
+
+def test_a_busy_port_gets_a_plain_message_unless_any_will_do():
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        busy = other.getsockname()[1]
+        with pytest.raises(InputError, match=f"port {busy} is in use"):
+            network.listen(["127.0.0.1"], busy)
+        with network.listen(["127.0.0.1"], None, usual=busy)[0] as listener:
+            assert listener.getsockname()[1] != busy
+
+
+def answer(doorkeeper, device, guess):
+    try:
+        doorkeeper.require_code(device, guess)
+    except SentAway as refusal:
+        return refusal.reason
+    return "in"
+
+
+def test_wrong_guesses_are_slowed_for_the_guesser_alone():
+    clock = Clock()
+    doorkeeper = Doorkeeper("123456", clock)
+    assert [answer(doorkeeper, "a", "ä") for _ in range(6)] == ["code"] * 5 + ["slow"]
+    assert answer(doorkeeper, "a", "123456") == "slow"
+    assert answer(doorkeeper, "b", "123456") == "in"
+    clock.now += 13
+    assert answer(doorkeeper, "a", "123456") == "in"
+
+
+def test_many_devices_cannot_guess_faster_together():
+    doorkeeper = Doorkeeper("123456", Clock())
+    assert [answer(doorkeeper, str(n), "0") for n in range(100)].count("code") == limits.GUESSES

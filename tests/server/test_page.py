@@ -1,0 +1,264 @@
+"""The page in real Chromium. The tests read the host's state to decide what to do, and act by touch alone."""
+
+import time
+from io import BytesIO
+
+import numpy as np
+import pytest
+from phone import PHONE, until
+from PIL import Image
+from sim.match.hints import next_step
+
+SMALL = (320, 520)  # software OpenGL pays for every pixel
+
+
+def seat_two(host, phones, *second_chooses):
+    zoe, dad = phones(SMALL), phones(SMALL[::-1])
+    zoe.join(host.url, "Zoë", "Frog", "Easy mode")
+    dad.join(host.url, "Dad", *second_chooses)
+    for phone in (zoe, dad):
+        phone.press("Everyone is here")
+    for phone in (zoe, dad):
+        phone.wait_for("link.state.tray")
+    return zoe, dad
+
+
+def alone(host, phone, *choices):
+    phone.join(host.url, "Zoë", *choices)
+    phone.press("Everyone is here")
+    phone.wait_for("link.state.tray")
+    phone.settle()
+    return phone
+
+
+def read(host, question):
+    with host.party.lock:
+        return question(host.party)
+
+
+def is_filled(host, seat):
+    return read(host, lambda party: party.match.turns[seat].judgement.base_ok)
+
+
+def wanted_next(host, seat):
+    until(lambda: read(host, lambda party: party.match.turns[seat].at_rest))
+    return read(host, lambda party: next_step(party.match.turns[seat].scene).add)
+
+
+def held(host, seat):
+    return read(host, lambda party: party.hand_of(seat).held)
+
+
+def answered(phone):
+    """Until the host has dealt with all that the page has sent."""
+    phone.wait_for("!link.unsent && link.state.hand.n === link.pointings && !link.socket.bufferedAmount")
+    time.sleep(0.05)
+
+
+def tap_hint(host, phone, seat):
+    """Ask for a hint, and tap the piece that it shows."""
+    laid = read(host, lambda party: len(party.match.turns[seat].scene.pieces))
+    phone.press("Hint")
+    phone.wait_for("link.state.tray.hint === 'lay'")
+    phone.settle()
+    phone.tap(phone.spot_of(read(host, lambda party: party.hand_of(seat).hint.add.centres[0])))
+    phone.wait_for(f"link.state.party.seats[{seat}].laid > {laid}")
+
+
+def turn_until(host, phone, seat, wanted, buttons):
+    """Press the turning buttons as a player would, until the piece lies the wanted way round."""
+    spots = {name: phone.slot(name) for name in set(buttons)}
+    for name in buttons:
+        if held(host, seat).hover.lie.stance == wanted.lie.stance:
+            return
+        phone.tap(spots[name])
+        answered(phone)
+    assert held(host, seat).hover.lie.stance == wanted.lie.stance
+
+
+def drag_tile(host, phone, seat):
+    wanted = wanted_next(host, seat)
+    phone.tap(phone.slot(wanted.name))
+    until(lambda: held(host, seat))
+    turn_until(host, phone, seat, wanted, ["Turn"] * 4 + ["Flip"] + ["Turn"] * 4)
+    phone.settle()
+    phone.drag(phone.spot_of((0, 0, 1)), phone.finger_for((*wanted.position[:2], 1)))
+    until(
+        lambda: read(
+            host, lambda party: wanted.cells in [p.cells for p in party.match.turns[seat].scene.pieces]
+        )
+    )
+
+
+def replayed_scores(host, ubongo):
+    host.close()
+    return ubongo("replay", host.party.saver.path, "--json").records[-1]["scores"]
+
+
+def see_the_winners(host, *players):
+    for phone in players:
+        phone.press("Who has won?")
+    for phone in players:
+        phone.sees("Play again")
+    scores = read(host, lambda party: party.match.game.scores)
+    assert sorted(map(int, players[0].page.locator(".total").all_inner_texts())) == sorted(scores)
+    return scores
+
+
+def reload_and_lose_nothing(phone, seat):
+    before = phone.state
+    phone.page.reload()
+    phone.wait_for("link.state.tray")
+    after = phone.state
+    assert after["you"] == before["you"] and after["tray"]["pieces"] == before["tray"]["pieces"]
+    assert after[f"pieces{seat}"] == before[f"pieces{seat}"] != []
+
+
+def finish_tower(phone):
+    phone.press("Done")
+    phone.press("Yes")
+
+
+@pytest.mark.parametrize(("kind", "rounds"), [("junior", 2), ("family", 1)])
+def test_two_phones_and_a_bot_build_towers(hosting, phones, ubongo, kind, rounds):
+    host = hosting(kind, "person,careful", setup={"rounds": rounds, "hourglass": 600})
+    zoe, dad = seat_two(host, phones, "Adult" if kind == "family" else "Child")
+    for round_number in range(1, rounds + 1):
+        for phone in (zoe, dad) if round_number > 1 else ():
+            phone.press("Next round")
+        dad.wait_for(f"link.state.tray && link.state.party.round === {round_number}")
+        tap_hint(host, dad, 1)
+        if round_number == 1:
+            wanted_next(host, 1)
+            reload_and_lose_nothing(dad, 1)
+        while not (is_filled(host, 0) and is_filled(host, 1)):
+            for seat, phone in enumerate((zoe, dad)):
+                if not is_filled(host, seat):
+                    tap_hint(host, phone, seat)
+        spare = next(piece["name"] for piece in zoe.state["tray"]["pieces"] if piece["spare"])
+        laid = zoe.state["party"]["seats"][0]["laid"]
+        zoe.tap(zoe.slot(spare))
+        zoe.wait_for("link.state.hand.ghost.length")
+        zoe.press("Lay it")
+        zoe.wait_for(f"link.state.party.seats[0].laid > {laid}")
+        finish_tower(zoe)
+        finish_tower(dad)
+    scores = see_the_winners(host, zoe, dad)
+    assert min(scores[:2]) >= rounds and len(scores) == 3
+    assert replayed_scores(host, ubongo) == scores
+
+
+def test_two_phones_and_a_bot_race_in_mini(hosting, phones, ubongo):
+    host = hosting("mini", "person,slow", setup={"count": 600})
+    zoe, dad = seat_two(host, phones)
+    drag_tile(host, dad, 1)
+    dad.wait_for("link.state.pieces1.length")
+    reload_and_lose_nothing(dad, 1)
+    while not is_filled(host, 0):
+        tap_hint(host, zoe, 0)
+    dad.wait_for("link.state.party.caller !== null && link.state.sand.whole === 600")
+    while not is_filled(host, 1):
+        drag_tile(host, dad, 1)
+    scores = see_the_winners(host, zoe, dad)
+    assert min(scores[:2]) >= 1
+    assert replayed_scores(host, ubongo) == scores
+
+
+def test_a_piece_is_dragged_turned_laid_and_taken_by_finger(hosting, phones):
+    host = hosting(setup={"hourglass": 600})
+    phone = alone(host, phones(SMALL))
+    x, y = max(read(host, lambda party: party.match.turns[0].scene.board.squares))
+    finger = phone.finger_for((x + 0.5, y + 0.5, 0))
+    phone.drag(phone.slot("red-domino"), finger)
+    answered(phone)
+    ghost = held(host, 0).ghost
+    assert (x, y, 0) in ghost.cells
+    assert phone.spot_of((x + 0.5, y + 0.5, 0))[1] < finger[1] - 40  # the finger hides nothing
+    phone.settle()
+    phone.tap(phone.spot_of(held(host, 0).hover.position))
+    until(lambda: held(host, 0).ghost.lie.stance != ghost.lie.stance)
+    ghost = held(host, 0).ghost
+    phone.press("Lay it")
+    phone.wait_for("link.state.pieces0.length")
+    assert phone.state["pieces0"][0][2] == pytest.approx(ghost.position, abs=0.02)
+    phone.settle()
+    phone.tap(phone.spot_of(ghost.position))
+    phone.wait_for("link.state.tray.chosen === 0 && !link.state.pieces0.length")
+    phone.drag(finger, phone.slot("red-domino"))
+    phone.wait_for("link.state.tray.chosen === null")
+
+    around = phone.ask("picture.camera.around")
+    phone.drag((100, 200), (200, 200))
+    phone.touch("touchStart", (140, 200), (180, 200))
+    phone.touch("touchMove", (110, 200), (210, 200))
+    phone.touch("touchEnd")
+    phone.wait_for(f"picture.camera.around < {around - 20} && picture.camera.zoom > 2")
+    assert phone.page.evaluate("[scrollX, scrollY, visualViewport.scale]") == [0, 0, 1]
+
+
+def test_the_held_piece_follows_the_finger_before_the_host_answers(hosting, phones):
+    host = hosting(setup={"hourglass": 600})
+    phone = alone(host, phones(SMALL))
+    phone.drag(phone.slot("red-domino"), (120, 280), lift=False)
+    answered(phone)
+    phone.settle()
+    where = "picture.camera.project(picture.drawn.get('held')[2])[0]"
+    before, answer = phone.ask(where), phone.state["hand"]
+    with host.party.lock:  # the host answers nothing meanwhile
+        phone.touch("touchMove", (200, 280))
+        phone.wait_for(f"{where} > {before + 70}")
+        assert phone.state["hand"] == answer
+    phone.wait_for(f"link.state.hand.n > {answer['n']}")
+
+
+def test_the_picture_shows_the_board_and_every_target_is_large(hosting, phones):
+    host = hosting(setup={"hourglass": 600})
+    phone = alone(host, phones())
+    x, y = min(read(host, lambda party: party.match.turns[0].scene.board.squares))
+    for size in (PHONE, PHONE[::-1]):
+        phone.turn_to(size)
+        phone.wait_for(f"picture.stage.canvas.width === {size[0]}")
+        phone.settle()
+        picture = Image.open(BytesIO(phone.page.screenshot())).convert("RGB")
+        white, card = (
+            picture.getpixel(phone.spot_of(p)) for p in ((x + 0.17, y + 0.17, 0), (x - 0.12, y + 0.5, 0))
+        )
+        assert min(white) > 200 and card[0] < 120
+        boxes = [target.bounding_box() for target in phone.page.get_by_role("button").all()]
+        corners = np.array(
+            [(box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]) for box in boxes]
+        )
+        assert (corners[:, 2:] - corners[:, :2]).min() >= 44
+        assert corners.min() >= 0 and (corners[:, 2:] <= size).all()
+
+
+def test_a_watcher_types_the_code_reads_german_and_sees_names_as_text(hosting, phones):
+    host = hosting()
+    player, watcher = phones(SMALL), phones(SMALL, locale="de-AT")
+    player.join(host.url, "<img src=x>&amp;")
+    watcher.page.goto(host.url.split("#")[0])
+    watcher.page.get_by_role("textbox").fill(f"{(int(host.party.code) + 1) % 10**6:06d}")
+    assert watcher.sees("Das ist nicht der Code.")
+    watcher.page.get_by_role("textbox").fill(host.party.code)
+    watcher.press("Nur zuschauen")
+    assert watcher.sees("<img src=x>&amp;")
+    player.press("Everyone is here")
+    watcher.wait_for("link.state.party.phase === 'build' && link.state.view.seat === null")
+    assert watcher.page.locator(".seat .name").all_inner_texts() == ["<img src=x>&amp;"]
+
+    player.ask("link.socket.close()")  # as when the phone has slept
+    assert player.sees("Your seat is kept for you.")
+    player.wait_for("link.online && link.state.tray")
+    host.close()
+    assert player.sees("The table is closed")
+
+
+def test_an_old_browser_and_a_page_of_another_version_get_a_plain_message(hosting, phones, monkeypatch):
+    host = hosting()
+    old, stale = phones(SMALL), phones(SMALL)
+    old.page.add_init_script("HTMLCanvasElement.prototype.getContext = () => null")
+    old.page.goto(host.url)
+    assert old.sees("It needs WebGL 2.")
+    monkeypatch.setattr("sim.server.messages.VERSION", 2)
+    stale.page.goto(host.url)
+    assert stale.sees("This page is from another version")
