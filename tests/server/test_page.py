@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from phone import PHONE, until
 from PIL import Image
+
 from sim.match.hints import next_step
 
 SMALL = (320, 520)  # software OpenGL pays for every pixel
