@@ -109,6 +109,11 @@ class Triangles:
         else:
             gl.glDrawArrays(gl.GL_TRIANGLES, 0, self._corners)
 
+    def draw_part(self, first: int, end: int) -> None:
+        """Only these corners, of rows that were not welded."""
+        gl.glBindVertexArray(self._array)
+        gl.glDrawArrays(gl.GL_TRIANGLES, first, end - first)
+
     def delete(self) -> None:
         gl.glDeleteVertexArrays(1, ctypes.c_uint(self._array))
         gl.glDeleteBuffers(2, (ctypes.c_uint * 2)(self._buffer, self._order))

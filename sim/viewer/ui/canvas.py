@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Literal
 
@@ -19,7 +19,9 @@ Align = Literal["left", "centre", "right"]
 _SHARE = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _ATLAS, _UNIT = 4096, 2
 _MOST_SHRUNK = 0.75  # of its size; a text that is still too wide is cut off rather than made unreadable
-_NO_PICTURE = (-1.0, -1.0, -1.0, -1.0)
+_NO_PICTURE = (-1.0, -1.0, -2.0, -2.0)  # a box's crop is -1 less the shares of it that are drawn
+_PLAIN = 0.0  # the blur that marks a plain fill
+_LARGE = 12_000  # square pixels from which a box's middle is worth a plain fill
 
 _VERTEX = """
 layout(location = 0) in vec4 rect;
@@ -34,7 +36,8 @@ flat out float blur;
 const vec2 CORNERS[6] = vec2[](vec2(0, 0), vec2(0, 1), vec2(1, 1), vec2(0, 0), vec2(1, 1), vec2(1, 0));
 void main() {
     vec2 corner = CORNERS[gl_VertexID % 6];
-    vec2 local = (corner - 0.5) * (rect.zw + (crop.x < 0.0 ? form.z : 0.0));
+    vec2 share = crop.x < 0.0 ? -1.0 - mix(crop.xy, crop.zw, corner) : corner;
+    vec2 local = (share - 0.5) * (rect.zw + (crop.x < 0.0 ? form.z : 0.0));
     vec2 pixel = rect.xy + rect.zw / 2.0 + mat2(cos(form.w), sin(form.w), -sin(form.w), cos(form.w)) * local;
     gl_Position = vec4(pixel / window * vec2(2, -2) + vec2(-1, 1), 0, 1);
     place = vec4(local, mix(crop.xy, crop.zw, corner));
@@ -58,11 +61,30 @@ void main() {
     pixel = colour * (place.z < -0.5 ? box : texelFetch(atlas, ivec2(place.zw), 0));
 }
 """
+_PLAIN_FRAGMENT = """
+flat in vec4 colour;
+out vec4 pixel;
+void main() { pixel = colour; }
+"""
 
 
 @cache
 def _rgba(colour: str) -> tuple[float, ...]:
     return tuple(part / 255 for part in bytes.fromhex(colour[1:].ljust(8, "f")))
+
+
+@lru_cache(maxsize=256)
+def _rim_and_middle(
+    place: tuple[int, int, int, int], paint: tuple[float, ...], form: tuple[float, ...]
+) -> tuple[tuple[float, ...], ...]:
+    """Software OpenGL pays for each pixel that it shades, and only the rim of a box needs that."""
+    rim = 0.3 * form[0] + 3  # pixels; a rounded corner cuts in by 1 - 1/√2 of its radius
+    u, v = min(rim / place[2], 0.5), min(rim / place[3], 0.5)
+    strips = (0, 0, 1, v), (0, 1 - v, 1, 1), (0, v, u, 1 - v), (1 - u, v, 1, 1 - v)
+    quads = [(*place, *(-1 - share for share in strip), *paint, *form) for strip in strips]
+    x, y, width, height = place
+    middle = x + rim - 1, y + rim - 1, width - 2 * rim + 2, height - 2 * rim + 2  # it overlaps the strips
+    return (*quads, (*middle, *_NO_PICTURE, *paint, 0.0, 0.0, _PLAIN, 0.0))
 
 
 class Canvas:
@@ -75,6 +97,7 @@ class Canvas:
         self.quads: list[tuple[float, ...]] = []
         self.texts: list[str] = []  # all that this frame says
         self._program, self._triangles = ShaderProgram(_VERTEX, _FRAGMENT), Triangles(4, 4, 4, 4)
+        self._plain_program = ShaderProgram(_VERTEX, _PLAIN_FRAGMENT)
         texture(_UNIT, (_ATLAS, _ATLAS), gl.GL_RGBA8, gl.GL_RGBA)
         self._stored: dict[Hashable, tuple[int, int, int, int]] = {}
         self.atlas_age = 0  # quads that were kept from an earlier age show the wrong pictures
@@ -94,7 +117,11 @@ class Canvas:
         x, y, width, height = rect
         form = min(radius, width / 2, height / 2) * s, outline * s, max(blur * s, 1.2), 0.0
         place = round(x * s), round(y * s), round(width * s), round(height * s)
-        self.quads.append(place + _NO_PICTURE + _rgba(colour) + form)
+        paint = _rgba(colour)
+        if outline or blur or paint[3] < 1 or place[2] * place[3] < _LARGE:
+            self.quads.append(place + _NO_PICTURE + paint + form)
+        else:
+            self.quads += _rim_and_middle(place, paint, form)
 
     def disc(self, x: float, y: float, radius: float, colour: str, outline: float = 0) -> None:
         self.box(Rect(x - radius, y - radius, 2 * radius, 2 * radius), colour, radius, outline)
@@ -192,7 +219,18 @@ class Canvas:
         gl.glDisable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_BLEND)
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
+        self._plain_program.use()
+        gl.glUniform2f(self._plain_program["window"], *self.pixels)
         self._program.use()
         gl.glUniform2f(self._program["window"], *self.pixels)
         gl.glUniform1i(self._program["atlas"], _UNIT)
-        self._triangles.draw()
+        first = 0
+        for plain in np.flatnonzero(rows[14::16] == _PLAIN).tolist():
+            self._triangles.draw_part(6 * first, 6 * plain)
+            first = plain + 1
+            gl.glDisable(gl.GL_BLEND)
+            self._plain_program.use()
+            self._triangles.draw_part(6 * plain, 6 * first)
+            gl.glEnable(gl.GL_BLEND)
+            self._program.use()
+        self._triangles.draw_part(6 * first, 6 * len(self.quads))
