@@ -88,6 +88,7 @@ class Framing:
         jungle: bool = False,
         finish: Finish = FINE,
     ) -> None:
+        self._first = scenes[0]
         self._strays = strays(scenes[0]) if room is None else []
         scenes = [self._in_sight(scene) for scene in scenes]
         self._room = _room_for(scenes) if room is None else room
@@ -97,7 +98,8 @@ class Framing:
             giraffe if giraffe and not scenes[0].edition.flat and _fits(giraffe, self._room) else None
         )
         axes = self._axes(angles)
-        self._framed = self._points_to_frame(scenes[0], close, room is not None)
+        self._first_items = look.table_items(scenes[0], self._giraffe, room=self._room, jungle=self._jungle)
+        self._framed = self._points_to_frame(close, room is not None)
         width, height = (
             _shape_for(self._framed @ axes[:2].T, size) if isinstance(size, int) else size_from(size)
         )
@@ -117,9 +119,9 @@ class Framing:
             return FROM_ABOVE
         return FROM_THE_RIGHT if look.is_lengthwise(self._room) else FROM_THE_SIDE
 
-    def _points_to_frame(self, scene: Scene, close: bool, whole_room: bool) -> Floats:
+    def _points_to_frame(self, close: bool, whole_room: bool) -> Floats:
         """With `whole_room` the pieces have no say, so that every scene gets the same camera."""
-        self._table, *others = look.table_items(scene, self._giraffe, room=self._room, jungle=self._jungle)
+        self._table, *others = self._first_items
         if whole_room:
             points = [np.array(list(product(*self._room.T)))]
             points += [item.vertices for item in others if item.kind == "giraffe"]
@@ -143,7 +145,9 @@ class Framing:
     def items(self, scene: Scene, judged: Judgement | None = None) -> list[Item]:
         """The table and what is on it, with the marks of a judgement if one is given."""
         shown = self._in_sight(scene)
-        if judged is None:
+        if judged is None and scene is self._first:
+            items = self._first_items
+        elif judged is None:
             items = look.table_items(shown, self._giraffe, room=self._room, jungle=self._jungle)
         else:
             in_sight = any(

@@ -143,6 +143,10 @@ def shade(
     `colours` are linear. `eye` points at the viewer, and `halfway` between there and the sun.
     """
     samples = owners.shape[0] // pixels.shape[0]
+    share = 1 / samples**2
+    projected = NOBODY
+    a = b = c = (0.0, 0.0, 0.0)
+    per_area = 0.0
     for row in range(pixels.shape[0]):
         for column in range(pixels.shape[1]):
             shaded, uncovered = NOBODY, 0
@@ -155,11 +159,13 @@ def shade(
                         continue
                     if n != shaded:
                         shaded = n
-                        a, b, c = _triangle(matrix, corners, n)
+                        if n != projected:
+                            projected = n
+                            a, b, c = _triangle(matrix, corners, n)
+                            per_area = 1 / _spanned(a, b, c, ACROSS, DOWN)
                         sample = across + 0.5, down + 0.5, 0.0
-                        area = _spanned(a, b, c, ACROSS, DOWN)
-                        u = _spanned(a, sample, c, ACROSS, DOWN) / area
-                        v = _spanned(a, b, sample, ACROSS, DOWN) / area
+                        u = _spanned(a, sample, c, ACROSS, DOWN) * per_area
+                        v = _spanned(a, b, sample, ACROSS, DOWN) * per_area
                         x, y, z = _blended(corners, n, u, v)
                         nx, ny, nz = _blended(normals, n, u, v)
                         length = np.sqrt(nx * nx + ny * ny + nz * nz) + _SHORTEST_NORMAL
@@ -179,4 +185,4 @@ def shade(
             if shaded != NOBODY:
                 for channel, total in enumerate((reds, greens, blues)):
                     behind = uncovered * pixels[row, column, channel]
-                    pixels[row, column, channel] = int((total + behind) / samples**2 + 0.5)
+                    pixels[row, column, channel] = int((total + behind) * share + 0.5)

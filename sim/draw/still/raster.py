@@ -3,9 +3,10 @@
 pybullet's CPU renderer has one hard shadow and no smoothing of edges, and is slower at the same size.
 """
 
+import threading
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,9 @@ _SUN_WIDTH, _SKY_WIDTH = 0.045, 0.98  # the sines of their angular radii
 _GOLDEN_ANGLE = 2.399963  # radians
 _MANY_TRIANGLES = 100_000  # beyond this, a quarter of the lights must do
 _SHOWING_THROUGH = 0.3  # the opacity of a hidden mark
+_MOST_KEPT_BYTES = 4_000_000
+
+_kept = threading.local()
 
 
 class _Triangles(NamedTuple):
@@ -57,14 +61,14 @@ def paint(
     items: Sequence[Item], camera: Camera, backdrop: Backdrop = SKY, finish: Finish = FINE
 ) -> Image.Image:
     """The items as `camera` sees them."""
-    triangles = _joined(items)
+    triangles = _joined(tuple(items))
     casting = np.array([item.casts_shadow for item in items])[triangles.items]
     lights = _lights(triangles.corners[casting], camera, finish)
     pixels = (
         np.array(backdrop) if isinstance(backdrop, Image.Image) else _gradient(backdrop, camera.size).copy()
     )
     sampling = _sampling(camera, finish.samples)
-    _, owners = _nearest(triangles.corners, camera, finish.samples)
+    _, owners = _nearest(triangles.corners, camera, finish.samples, "picture")
     eye = camera.axes[2]
     halfway = lights.matrices[0, NEAR, :SHIFT] + eye
     halfway /= np.linalg.norm(halfway)
@@ -81,10 +85,11 @@ def survey(items: Sequence[Item], camera: Camera) -> tuple[Singles, NDArray[np.i
 
     Where nothing is seen, they are minus infinity and -1.
     """
-    triangles = _joined(items)
-    nearness, owners = _nearest(triangles.corners, camera, 1)
-    nearness[owners == NOBODY] = -np.inf
-    return nearness, np.append(triangles.items, NOBODY)[owners]
+    triangles = _joined(tuple(items))
+    nearness, owners = _nearest(triangles.corners, camera, 1, "survey")
+    return np.where(owners == NOBODY, np.float32(-np.inf), nearness), np.append(triangles.items, NOBODY)[
+        owners
+    ]
 
 
 @lru_cache(maxsize=8)
@@ -101,7 +106,8 @@ def _in_singles(model: Model) -> tuple[Singles, Singles, Singles]:
     return corners.reshape(-1, 3), normals.reshape(-1, 3), colours**GAMMA
 
 
-def _joined(items: Sequence[Item]) -> _Triangles:
+@lru_cache(maxsize=1)  # a survey follows the painting of the same items
+def _joined(items: tuple[Item, ...]) -> _Triangles:
     corners, normals, colours = [], [], []
     for item in items:
         own_corners, own_normals, own_colours = _in_singles(item.model)
@@ -117,14 +123,28 @@ def _joined(items: Sequence[Item]) -> _Triangles:
     )
 
 
+def _buffer(use: str, shape: tuple[int, ...], value: np.generic) -> NDArray[Any]:
+    """An array full of `value`, which is good until this thread asks for the same use again.
+
+    Small ones are kept, because fresh memory from the system would be a fifth of a small picture's time.
+    """
+    array = vars(_kept).get(use)
+    if array is None or array.shape != shape:
+        array = np.empty(shape, value.dtype)
+        if array.nbytes <= _MOST_KEPT_BYTES:
+            vars(_kept)[use] = array
+    array.fill(value)
+    return cast(NDArray[Any], array)
+
+
 def _sampling(camera: Camera, samples: int) -> Floats:
     return np.asarray(camera.matrix * np.array([[samples], [samples], [1]]))
 
 
-def _nearest(corners: Singles, camera: Camera, samples: int) -> tuple[Singles, Owners]:
+def _nearest(corners: Singles, camera: Camera, samples: int, use: str) -> tuple[Singles, Owners]:
     width, height = camera.size
-    nearness = np.full((height * samples, width * samples), FAR, np.float32)
-    owners = np.full(nearness.shape, NOBODY, np.int32)
+    nearness = _buffer(f"{use} nearness", (height * samples, width * samples), np.float32(FAR))
+    owners = _buffer(f"{use} owners", nearness.shape, np.int32(NOBODY))
     fill(corners, _sampling(camera, samples), nearness, owners)
     return nearness, owners
 
@@ -133,7 +153,7 @@ def _with_hidden_marks(
     pixels: NDArray[np.uint8], triangles: _Triangles, marks: NDArray[np.intp], owners: Owners, camera: Camera
 ) -> NDArray[np.uint8]:
     samples = len(owners) // len(pixels)
-    _, through = _nearest(triangles.corners[marks], camera, samples)
+    _, through = _nearest(triangles.corners[marks], camera, samples, "marks")
     rows, columns = np.nonzero(through != NOBODY)
     mark = marks[through[rows, columns]]
     hidden = owners[rows, columns] != mark
@@ -175,7 +195,7 @@ def _lights(casters: Singles, camera: Camera, finish: Finish) -> _Lights:
     matrices[:, :, :SHIFT] = axes
     matrices[:, :NEAR] /= cells[:, :, None]
     matrices[:, :NEAR, SHIFT] = side / 2 - matrices[:, :NEAR, :SHIFT] @ (low + high) / 2
-    maps = np.full((len(axes), side, side), FAR, np.float32)
+    maps = _buffer("shadows", (len(axes), side, side), np.float32(FAR))
     for matrix, nearness in zip(matrices, maps, strict=True):
         fill(casters, matrix, nearness, np.zeros((0, 0), np.int32))
     strengths = np.repeat([_SUNLIGHT / suns, _SKYLIGHT / skies], [suns, skies])
