@@ -8,7 +8,6 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sim.draw.models.icons import icon
 from sim.draw.models.look import INK
-from sim.parts.words import counted as counted
 
 _FINE = 3  # PIL draws shapes with jagged edges, so they are drawn this many times as large and reduced
 _TITLE, _REMARK, _GEM_PITCH = 0.36, 0.22, 0.42  # in heights of the heading
