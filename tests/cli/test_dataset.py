@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+import sim
 from sim.draw.formats.datasets import DatasetJob, dataset
 from sim.parts.scene import Scene
 from sim.tower.verdict.check import check
@@ -72,6 +73,16 @@ def test_workers_and_a_resume_give_the_same_files(ubongo, made, tmp_path):
     assert len(grown) == 4 * 10 + 1
     assert [name for name in grown if grown[name] != whole[name]] == [Path("towers.parquet")]
     assert ubongo(*line, "--towers", "20", "--camera", "0,10").refused("camera")
+
+
+def test_a_dask_cluster_makes_the_same_towers(made, tmp_path):
+    from distributed import LocalCluster
+
+    local = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None, "processes": False}
+    with LocalCluster(n_workers=1, threads_per_worker=2, **local) as cluster:
+        sim.dataset(2, tmp_path / "set", seed=np.int64(3), size="48x64", scheduler=cluster.scheduler_address)
+    for name in ("scenes/000000.toml", "masks/000001.png"):
+        assert (tmp_path / "set" / name).read_bytes() == (made.folder / name).read_bytes()
 
 
 def test_the_towers_are_built_from_the_users_box(ubongo, tmp_path):

@@ -49,10 +49,10 @@ class Snapshot:
 
 def snapshot(
     scene: Scene,
-    size: int | Size = 224,
+    size: int | Size | str = 224,
     giraffe: Giraffe | None = None,
     *,
-    camera: Angles | None = None,
+    camera: Angles | str | None = None,
     room: ArrayLike | None = None,
     show_giraffe: bool = False,
     captions: bool = False,
