@@ -18,6 +18,8 @@ from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World
 from sim.tower.statics.margin import surely_bears
 
 _SLOW = 0.03  # cubes between two rest checks; a piece that moves less only trembles
+_DOWN = 1.25  # cubes; a fallen piece whose centroid is lower is on the table, and not on the tower
+_SPENT = 0.4  # cubes between two rest checks; a piece on the table that is slower shifts nothing
 _ASIDE = 3.0  # cubes beyond what stands, where fallen pieces are laid
 
 
@@ -31,17 +33,21 @@ def until_decided(world: World) -> Scene:
         world.advance_to_check()
         fallen = world.travelled > FALLEN
         moving = world.lately > _SLOW
-        if not moving.any() or (moving & ~fallen).any():
+        if not fallen.any() or (moving & ~fallen).any():
             continue
-        falling = np.flatnonzero(moving).tolist()
+        spent = fallen & (world.checked_poses[:, 2] < _DOWN) & (world.lately < _SPENT)
+        flying = np.flatnonzero(moving & ~spent).tolist()
         in_place = cubes[~fallen[owners]]
-        if not all(_flies_clear(world, index, in_place) for index in falling):
+        if not all(_flies_clear(world, index, in_place) for index in flying):
             continue
+        falling = np.flatnonzero(moving | spent).tolist()
         # Pieces that have stopped somewhere else count too, but their cubes take longer to find.
         standing = world.scene(without=falling)
         middles = np.ascontiguousarray(standing.cube_rows[:, :3])
-        clear = all(_flies_clear(world, index, middles[middles[:, 2] > 2]) for index in falling)
-        if clear and all(placed.level for placed in standing.pieces) and surely_bears(standing, CLEAR_DEG):
+        clear = all(_flies_clear(world, index, middles[middles[:, 2] > 2]) for index in flying)
+        # Statics is slow for pieces that lean, so it is asked about those only once nothing flies.
+        worth_asking = not flying or all(placed.level for placed in standing.pieces)
+        if clear and worth_asking and surely_bears(standing, CLEAR_DEG):
             return _laid_aside(world, falling, standing)
     return world.scene()
 
