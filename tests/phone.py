@@ -40,7 +40,8 @@ def until(condition, seconds=40.0):
 
 
 class Phone:
-    def __init__(self, browser, size=PHONE, locale="en-GB", touch=True, sharpness=1):
+    def __init__(self, browser, size=PHONE, locale="en-GB", touch=True, sharpness=0.5):
+        """Software OpenGL pays for every pixel and frame, so the picture is coarse and does not glide."""
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             has_touch=touch,

@@ -78,9 +78,10 @@ def command(
         if lan and not host.on_the_network:
             warn("this computer is in no home network, so no phone can join. Connect it to the Wi-Fi.")
         if has_window:
-            from sim.viewer.hosting.screen import show_in_window
+            from sim.viewer.hosting.screen import show_common_table
+            from sim.viewer.play.start import open_window
 
-            show_in_window(host)
+            open_window(lambda evening: show_common_table(evening, host))
         else:
             host_terminal.attend(host, as_json)
     host_terminal.take_leave(party, as_json)

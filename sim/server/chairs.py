@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from sim.draw.models.faces import PLAYER_FACES
+from sim.draw.models.faces import PLAYER_FACES, face_of
 from sim.game.seats import MOST_SEATS, Seat
 from sim.parts.errors import IllegalMove, InputError
 from sim.server import limits
@@ -118,9 +118,17 @@ class Chairs:
     def seat_bot(self, bot: str) -> None:
         if len(self) == MOST_SEATS:
             raise IllegalMove("all seats are taken.")
-        self._chairs.append(Chair(Seat(self._told_apart(bot.capitalize(), None), bot)))
+        self._chairs.append(Chair(Seat(bot, bot)))
+        self.change_bot(self._chairs[-1], bot)
 
-    def _told_apart(self, name: str, chair: Chair | None) -> str:
+    def change_bot(self, chair: Chair, bot: str) -> None:
+        """It is named after its animal."""
+        animal = face_of(Seat(bot, bot), 0)
+        chair.seat = replace(
+            chair.seat, name=self._told_apart(animal.capitalize(), chair), bot=bot, face=None
+        )
+
+    def _told_apart(self, name: str, chair: Chair) -> str:
         taken = {other.seat.name for other in self if other is not chair}
         names = (name, *(f"{name} {number}" for number in range(2, MOST_SEATS + 1)))
         return next(one for one in names if one not in taken)

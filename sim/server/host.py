@@ -16,18 +16,17 @@ _TICKS_TO_A_BULLETIN = 2  # pages ease between poses, so 30 a second look smooth
 
 
 class Host:
-    """It listens from the moment that it is made, on loopback alone unless `lan` is true.
+    """It listens until its party is closed, on loopback alone unless `lan` is true.
 
     `port` 0 is any free one. None is the port of the game that is resumed or the usual one, if that is free.
     """
 
     def __init__(self, party: Party, port: int | None = None, lan: bool = False) -> None:
-        self.party = party
+        self.party, self.lan = party, lan
         self.addresses = [*(network.home_addresses() if lan else []), network.LOOPBACK]
         self._listeners = network.listen(self.addresses, port, party.port or network.USUAL_PORT)
         self.port: int = self._listeners[0].getsockname()[1]
         party.port = self.port
-        self._closing = False
         self._fault: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="host", daemon=True)
         self._thread.start()
@@ -69,7 +68,7 @@ class Host:
             party.warm_up()
         try:
             for tick in itertools.count():
-                if self._closing:
+                if party.closed:
                     break
                 began = loop.time()
                 with party.lock:
@@ -82,13 +81,10 @@ class Host:
                 server.close()
             await website.close()
 
-    def stop(self) -> None:
-        """Begin to close. Unlike `close`, this may be called with the party's lock held."""
-        self._closing = True
-
     def close(self) -> None:
-        """Send the pages away, save the game, and free the port."""
-        self.stop()
+        """Save the game, send the pages away, and free the port. Do not hold the party's lock meanwhile."""
+        with self.party.lock:
+            self.party.close()
         self._thread.join()
 
     def __enter__(self) -> "Host":

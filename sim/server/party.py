@@ -62,7 +62,7 @@ class Party:
         self.hands: dict[int, PageHand] = {}
         self.worker, self.saver = Worker(), Saver(path)
         self.trouble = ""  # why the game could not start, or a simulated player could not play
-        self.paused = False
+        self.paused = self.closed = False
         self._shuffling = self._dealing = self._rejoining = False
         self._plans: dict[int, Job] = {}
         self._waited = self._hurry = self._since_save = 0.0
@@ -138,7 +138,9 @@ class Party:
     def release(self, number: int) -> None:
         """Let another phone take a seat whose own is lost."""
         chair = self.chairs[number]
-        chair.key, chair.local = None, False
+        if chair.present:
+            raise IllegalMove(f"{chair.name} is here, so that seat is not free.")
+        chair.key = None
 
     def hand_over(self, number: int, bot: str | None) -> None:
         if self.match is None or self.match.over:
@@ -259,6 +261,8 @@ class Party:
 
     def catch_up(self) -> None:
         """Let the time pass that has passed on the clock."""
+        if self.closed:
+            return
         before, self._now = self._now, self.clock()
         seconds = min(self._now - before, _LONGEST_STEP)
         self.worker.poll()
@@ -344,6 +348,10 @@ class Party:
         self.saver.save(game, seats)
 
     def close(self) -> None:
+        if self.closed:
+            return
+        self.closed = True
+        self.pause()
         self.save()
         self.saver.wait()
         self.worker.stop()

@@ -10,7 +10,7 @@ from PIL import Image
 
 from sim.match.hints import next_step
 
-SMALL = (320, 520)  # software OpenGL pays for every pixel
+SMALL = (320, 520)
 
 
 def seat_two(host, phones, *second_chooses):
@@ -80,7 +80,7 @@ def turn_until(host, phone, seat, wanted, buttons):
 def drag_tile(host, phone, seat):
     wanted = wanted_next(host, seat)
     phone.tap(phone.slot(wanted.name))
-    until(lambda: held(host, seat))
+    phone.wait_for("link.state.hand.held")
     turn_until(host, phone, seat, wanted, ["Turn"] * 4 + ["Flip"] + ["Turn"] * 4)
     phone.settle()
     phone.drag(phone.spot_of((0, 0, 1)), phone.finger_for((*wanted.position[:2], 1)))
@@ -214,7 +214,7 @@ def test_the_held_piece_follows_the_finger_before_the_host_answers(hosting, phon
 
 def test_the_picture_shows_the_board_and_every_target_is_large(hosting, phones):
     host = hosting(setup={"hourglass": 600})
-    phone = alone(host, phones())
+    phone = alone(host, phones(sharpness=1))
     x, y = min(read(host, lambda party: party.match.turns[0].scene.board.squares))
     for size in (PHONE, PHONE[::-1]):
         phone.turn_to(size)

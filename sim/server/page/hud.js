@@ -2,7 +2,7 @@
 
 import { button, byId, element, face, icon, instant, picture, show } from "./dom.js";
 import { muted, toggleSound } from "./sounds.js";
-import { _, ngettext } from "./words.js";
+import { _, nameOf, ngettext } from "./words.js";
 
 /** @typedef {import("./messages.js").Party} Party */
 /** @typedef {import("./messages.js").Seat} Seat */
@@ -74,7 +74,7 @@ export class Hud {
           "button",
           `seat${seat === own ? " own" : ""}${seat.away ? " away" : ""}`,
           faceOf(party, seat),
-          element("span", "name", seat.name),
+          element("span", "name", nameOf(seat)),
           element("span", "score", prize(party), String(seat.score)),
           badge !== "" && element("span", "badge", icon(badge)),
         );
@@ -181,7 +181,7 @@ export class Hud {
         }
         if (stopped) return [element("div", "shout", icon("stop"))];
         if (!caller) return [];
-        const who = element("div", "pill", face(caller.face, "cheer"), element("span", "", caller.name));
+        const who = element("div", "pill", face(caller.face, "cheer"), element("span", "", nameOf(caller)));
         return [element("div", `shout${caller === own ? "" : " aside"}`, picture("title.svg", "title"), who)];
       },
     );
@@ -193,10 +193,10 @@ export class Hud {
     const fits = holding && Boolean(this.link.state.hand?.ghost.length);
     /** @param {string} name @param {string} text @param {() => Parameters<import("./messages.js").Send>[0]} move */
     const action = (name, text, move, classes = "") =>
-      instant(button(icon(name), text, holding ? () => this.link.send(move()) : null, classes));
+      instant(button(icon(name), text, () => this.link.send(move()), classes));
     /** @param {string} name @param {string} text @param {() => string} way */
     const turning = (name, text, way) => action(name, text, () => ({ type: "turn", way: way() }));
-    show(byId("actions"), [holding, own.easy, party.flat], () => {
+    show(byId("actions"), [own.easy, party.flat], () => {
       let turns = [
         turning("spin", _("Spin"), () => "z"),
         turning("tip", _("Tip over"), () => this.picture.camera.left),
@@ -210,6 +210,7 @@ export class Hud {
         action("lower", _("Lay it"), () => ({ type: "lay" }), "primary"),
       ];
     });
+    for (const one of byId("actions").querySelectorAll("button")) one.disabled = !holding;
     byId("actions").classList.toggle("fits", fits);
   }
 
@@ -249,7 +250,12 @@ export class Hud {
     show(byId("results"), measuring && [facts, own?.ready, party.last], () => {
       if (!measuring) return [];
       const rows = party.seats.map((seat, number) => {
-        const words = element("span", "words", element("b", "", seat.name), resultWords(party, seat, number));
+        const words = element(
+          "span",
+          "words",
+          element("b", "", nameOf(seat)),
+          resultWords(party, seat, number),
+        );
         const row = element("div", `result${seat === own ? " own" : ""}`, faceOf(party, seat), words);
         row.append(prizes(party, seat.points));
         return inColourOf(seat, row);

@@ -7,7 +7,7 @@ const SILENCE = 7000; // ms; the host says something at least every 2.5 s
 const RETRY = 1000; // ms
 const POINTING_GAP = 15; // ms between two pointings, which keeps a fast screen within the host's rate
 const MOST_UNANSWERED = 20; // pointings, so that a stalled network does not pile them up
-const FINAL = ["code", "slow", "version", "elsewhere", "ended"]; // trying again would not help
+const FINAL = ["code", "slow", "version", "elsewhere"]; // trying again would not help
 
 export class Link {
   /** @param {() => void} changed Called whenever `state`, `online` or `closed` has changed. */

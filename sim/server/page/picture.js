@@ -9,6 +9,7 @@ import { Stage } from "./stage.js";
 /** @typedef {import("./messages.js").Vector} Vector */
 
 const EASE = 22; // per second; quick enough to keep up with a fall, of which 30 poses come each second
+const NO_GLIDING = matchMedia("(prefers-reduced-motion: reduce)");
 const FROM_ABOVE = 1.5; // cubes from which a new piece comes down
 
 export class Picture {
@@ -55,7 +56,8 @@ export class Picture {
     if (this.requested) return;
     this.requested = true;
     requestAnimationFrame((now) => {
-      const seconds = this.moving ? (now - this.paintedAt) / 1000 : 1 / 60;
+      let seconds = this.moving ? (now - this.paintedAt) / 1000 : 1 / 60;
+      if (NO_GLIDING.matches) seconds = Infinity;
       this.paintedAt = now;
       this.requested = this.moving = false;
       this.paint(seconds);

@@ -2,7 +2,7 @@
 
 import { button, element, face, icon, picture } from "./dom.js";
 import { faceOf, inColourOf, prize, readyButton } from "./hud.js";
-import { _ } from "./words.js";
+import { _, nameOf } from "./words.js";
 
 /** @typedef {import("./messages.js").Party} Party */
 /** @typedef {import("./messages.js").Seat} Seat */
@@ -45,7 +45,7 @@ export function lobby(party, own, link, stopWatching) {
       "div",
       `player${seat === own ? " own" : ""}${seat.open || seat.away ? " away" : ""}`,
       seat.open ? icon("phone") : face(seat.face, seat.ready ? "cheer" : "watch"),
-      element("b", "name", seat.name || "?"),
+      element("b", "name", nameOf(seat) || "?"),
       element(
         "span",
         "marks",
@@ -73,7 +73,7 @@ export function lobby(party, own, link, stopWatching) {
 
 /** @param {Party} party */
 export function pause(party) {
-  const missing = party.seats.filter((seat) => seat.away).map((seat) => seat.name);
+  const missing = party.seats.filter((seat) => seat.away).map(nameOf);
   const text = missing.length
     ? _("Waiting for {names}", { names: missing.join(", ") })
     : _("The clock stands still.");
@@ -82,7 +82,7 @@ export function pause(party) {
 
 /** @param {Party} party @param {Seat | null} own @param {Link} link */
 export function winners(party, own, link) {
-  const names = party.seats.filter((seat) => seat.wins).map((seat) => seat.name);
+  const names = party.seats.filter((seat) => seat.wins).map(nameOf);
   let title =
     names.length > 1
       ? _("{names} win!", { names: names.join(" & ") })
@@ -95,7 +95,7 @@ export function winners(party, own, link) {
         "div",
         `result${seat === own ? " own" : ""}${seat.wins ? " wins" : ""}`,
         faceOf(party, seat),
-        element("span", "words", element("b", "", seat.name)),
+        element("span", "words", element("b", "", nameOf(seat))),
         seat.wins && icon("crown"),
         element("span", "total", prize(party), String(seat.score)),
       );

@@ -36,6 +36,13 @@ export function _(text, fields = {}) {
   return filled(typeof found === "string" ? found : text, fields);
 }
 
+/** A simulated player who is named after its animal has that name in each language.
+ * @param {import("./messages.js").Seat} seat
+ */
+export function nameOf(seat) {
+  return seat.name.toLowerCase() === seat.face ? _(seat.name) : seat.name;
+}
+
 /** The number is the field {n}. @param {string} one @param {string} many @param {number} n */
 export function ngettext(one, many, n) {
   const found = catalogue[one];

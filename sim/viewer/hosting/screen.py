@@ -1,0 +1,50 @@
+"""Opening the common table, and which of its screens suits which state of the party."""
+
+from pathlib import Path
+
+from sim.game.rules import Game
+from sim.game.setup import Setup
+from sim.server.host import Host
+from sim.server.party import Party
+from sim.viewer.hosting.common_table import CommonTable
+from sim.viewer.hosting.lobby import Lobby
+from sim.viewer.hosting.rounds import HostedCards, HostedSitting, HostedTowers, HostedWinners
+from sim.viewer.play.evening import Evening
+from sim.viewer.ui.window import Screen
+
+
+class _Screens(CommonTable):
+    _shown: object = None
+
+    def show_what_suits(self) -> bool:
+        match = self.party.match
+        wanted = (match, len(match.game.rounds), match.phase == "winners") if match else "lobby"
+        if wanted == self._shown:
+            return False
+        self._shown = wanted
+        self.evening.show(self._screen())
+        return True
+
+    def _screen(self) -> Screen:
+        match = self.party.match
+        if match is None:
+            return Lobby(self)
+        sitting = HostedSitting(match, self.party.saver)
+        if match.phase == "winners":
+            return HostedWinners(self, sitting)
+        return HostedCards(self, sitting) if match.game.setup.flat else HostedTowers(self, sitting)
+
+
+def show_common_table(evening: Evening, host: Host) -> None:
+    """Leaving it, or closing the window, closes the host's table."""
+    with host.party.lock:
+        _Screens(evening, host).show_what_suits()
+
+
+def open_hosting(evening: Evening, setup: Setup) -> None:
+    """*Play together*: let in the home network. The simulated players of `setup` stay, and people join."""
+    show_common_table(evening, Host(Party(setup, has_window=True), lan=True))
+
+
+def resume_hosting(evening: Evening, game: Game, path: Path) -> None:
+    show_common_table(evening, Host(Party.resumed(game, path, has_window=True), lan=True))
