@@ -33,7 +33,7 @@ STANCE, BELOW, AT_X, AT_Y, SEAT_Z, BEARS, DRIFT = range(7)
 # moments of the mass on the joint about that edge and about that level.
 _OUT_X, _OUT_Y, _EDGE, _LEVEL, _HOLDING, _LEANING = range(6)
 
-_SPOTS = np.linspace(-0.4, 0.4, 9)  # across a cube's face
+_SPOTS = np.array([0, -1, 1, -2, 2, -3, 3, -4, 4]) / 10  # across a cube's face, the likeliest first
 _PLUMB_SPOTS = np.linspace(-1.6, 1.6, 9)
 _LATER_MASS, _LATER_LIFT = 8.0, 3.0  # what is still to come, for finding the plumb line
 _SAME_STOREY = 0.5
@@ -102,13 +102,18 @@ def _joints_under(
 
 
 @compiled
-def _bears(edges: Floats, rows: int, mass: float, x: float, y: float, z: float) -> float:
-    """The acceleration that the joints seem to bear with one more mass centred at (x, y, z)."""
+def _bears(edges: Floats, rows: int, mass: float, x: float, y: float, z: float, to_beat: float) -> float:
+    """The acceleration that the joints seem to bear with one more mass centred at (x, y, z).
+
+    It stops at the first edge that bears no more than `to_beat`.
+    """
     least = math.inf
     for n in range(rows):
         inside = edges[n, _EDGE] - edges[n, _OUT_X] * x - edges[n, _OUT_Y] * y
         leaning = abs(edges[n, _LEANING] + mass * (z - edges[n, _LEVEL]))
         least = min(least, (edges[n, _HOLDING] + mass * inside) / leaning)
+        if least <= to_beat:
+            break
     return least
 
 
@@ -173,7 +178,7 @@ def _plumb_line(edges: Floats, rows: int, x: float, y: float, z: float) -> tuple
     best, best_x, best_y = -math.inf, x, y
     for dx in _PLUMB_SPOTS:
         for dy in _PLUMB_SPOTS:
-            bears = _bears(edges, rows, _LATER_MASS, x + dx, y + dy, z + _LATER_LIFT)
+            bears = _bears(edges, rows, _LATER_MASS, x + dx, y + dy, z + _LATER_LIFT, best)
             if bears > best:
                 best, best_x, best_y = bears, x + dx, y + dy
     return best_x, best_y
@@ -195,7 +200,7 @@ def _safest_spot(
         for dx in _SPOTS:
             for dy in _SPOTS:
                 x, y = faces[face, X] + dx, faces[face, Y] + dy
-                bears = _bears(edges, rows, stance[MASS], x, y, seat_z + stance[LIFT])
+                bears = _bears(edges, rows, stance[MASS], x, y, seat_z + stance[LIFT], best)
                 if bears > best and _comes_down(stance, x, y, seat_z, around, near):
                     best, best_x, best_y = bears, x, y
     return best, best_x, best_y
