@@ -183,3 +183,10 @@ def test_a_setup_takes_what_commands_take_and_what_numpy_gives(path):
     for bad in ({"seed": 1.5}, {"rounds": "many"}, {"hourglass": float("nan")}, {"box": 3}, {"hints": -1}):
         with pytest.raises(InputError):
             Setup("junior", 2, **bad).completed()
+
+
+def test_the_box_of_the_manual():
+    page = (Path(__file__).parents[2] / "docs" / "box.md").read_text("utf-8")
+    box = Box.parse(page.split("```toml\n")[1].split("```")[0])
+    assert [str(puzzle.board) for puzzle in box.puzzles] == ["###/.#.", "##./###/.#."]
+    assert box.giraffe.lines[-1] == 15
