@@ -8,7 +8,6 @@ import os
 import sys
 import warnings
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -42,7 +41,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _panel, _names in _PANELS.items():
-    for _name in filter(lambda name: find_spec(f"sim.cli.{name}"), _names):
+    for _name in _names:
         app.command(_name, cls=Command, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sim.cli import options
-from sim.cli.output import emit, say
+from sim.cli.output import emit, say, warn
 from sim.parts.errors import InputError
 
 
@@ -18,23 +18,28 @@ def command(
     number: Annotated[
         int | None, typer.Option("--round", help="Only this round. Games count from 1, and runs from 0.")
     ] = None,
-    seat: Annotated[int, typer.Option(help="Whose table of a game --out saves, from 1.")] = 1,
+    seat: Annotated[
+        int | None, typer.Option(help="Whose pieces of a game --out saves. By default the first seat's, 1.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save that round as a scene.")] = None,
     window: Annotated[bool, typer.Option("--window", help="Watch it in the window.")] = False,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Show a saved game round by round, or one round of a run."""
+    """Show a saved game round by round, or one round of a run. Both carry their own box."""
     if saved is None:
         from sim.game.saved import saved_paths
 
-        if (saved := next(iter(saved_paths()), None)) is None:
+        saved = next(iter(saved_paths()), None)
+        if saved is None:
             raise InputError("no game has been saved yet. Play one, or name a saved game or a run's folder.")
     if number is None and (out is not None or saved.is_dir()):
         raise InputError(f"{saved}: the round is missing. Add --round N.")
+    if seat is not None and (out is None or saved.is_dir()):
+        warn("--seat is ignored, because it only says whose pieces of a saved game --out saves.")
     if number is not None and saved.is_dir():
         _round_of_run(saved, number, out, window, as_json)
     else:
-        _game(saved, number, seat, out, window, as_json)
+        _game(saved, number, 1 if seat is None else seat, out, window, as_json)
     if out is not None and not as_json:
         say(f"Saved {out}")
 
@@ -47,7 +52,7 @@ def _round_of_run(folder: Path, number: int, out: Path | None, window: bool, as_
     from sim.study.runs.folder import HEAD, JOURNAL, Run
     from sim.tower.verdict.judge import judge
 
-    options.require_output(out, folder / HEAD, folder / JOURNAL)
+    options.require_output(out, folder / HEAD, folder / JOURNAL, text=True)
     run = Run.open(folder)
     record = run.round(number)
     scene, giraffe = run.scene(record), Giraffe(run.head.settings.giraffe)
@@ -67,7 +72,7 @@ def _game(path: Path, number: int | None, seat: int, out: Path | None, window: b
     from sim.cli.rounds import show_end, show_round
     from sim.game.saved import load_game
 
-    options.require_output(out, path)
+    options.require_output(out, path, text=True)
     game = load_game(path)
     played = range(1, len(game.finished_rounds) + 1)
     if number is not None and number not in played:
@@ -79,6 +84,10 @@ def _game(path: Path, number: int | None, seat: int, out: Path | None, window: b
     if window:
         from sim.viewer.play.start import watch
 
+        if as_json:
+            warn("--json is ignored, because --window prints nothing.")
+        if number is not None and out is None:
+            warn("--round is ignored, because the window shows the whole game.")
         watch(game)
         return
     for shown in played if number is None else [number]:

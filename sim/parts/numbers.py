@@ -18,6 +18,8 @@ def whole_number(what: str, value: object) -> int:
     """A plain int from Python's or numpy's numbers, or from digits."""
     if isinstance(value, str) and re.fullmatch(r"\s*[-+]?\d{1,30}\s*", value, re.ASCII):
         return int(value)
+    if isinstance(value, str) and re.search(r"[.,]\d{3}\s*$", value):
+        raise InputError(f"{what} is a whole number, and {value!r:.40} is not clear. Write only its digits.")
     number = value if isinstance(value, numbers.Integral) else real_number(what, value)
     if isinstance(number, bool) or (isinstance(number, float) and not number.is_integer()):
         raise InputError(f"{what} is a whole number, not {value!r:.40}. Change it.")

@@ -55,7 +55,7 @@ def test_numbers_from_numpy_become_plain_ones():
     assert type(whole_number("seed", np.int64(3))) is type(whole_number("seed", 3.0)) is int
     assert whole_number("seed", "9007199254740993") == 9007199254740993
     assert type(real_number("friction", np.float32(0.5))) is float
-    for bad in (2.5, True, None, "three", float("nan"), float("inf"), [1]):
+    for bad in (2.5, True, None, "three", "1,000", float("nan"), float("inf"), [1]):
         with pytest.raises(InputError, match="seed is a"):
             whole_number("seed", bad)
     assert Board.of(np.argwhere(np.ones((2, 1)))) == Board.parse("xx")
