@@ -1,10 +1,14 @@
 """Mini's look: the table, cards and tiles, all flat. On the screen y runs down, and on a card up."""
 
+import cmath
+import math
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageOps
 
+from sim.draw.models import icons
 from sim.draw.models.look import AREA, CARD, PLANKS
 from sim.parts.board import Board
 from sim.parts.placed import Placed
@@ -14,6 +18,7 @@ from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.widgets import WHITE, Ui
 
+_LEAVES = ((2, 0.78, "#4c9f55"), (88, 0.78, "#4c9f55"), (45, 0.5, "#6dbb5e"))  # degrees, length, colour
 _PLANK = 96
 _SPAN = (7.0, 6.0)  # squares across a card and up it: the largest shipped area, and a margin
 
@@ -65,13 +70,41 @@ def draw_card(ui: Ui, card: CardOnScreen, scene: Scene | None, rim: str = "") ->
     if rim:
         ui.box(card.rect.inset(-5), rim, radius + 5)
     ui.box(card.rect, CARD, radius)
+    _draw_leaves(ui, card.rect)
     if scene is None:
-        ui.icon(card.rect.inset(card.rect.height / 4), "gem", "#ffffff70")
+        ui.picture(card.rect.centred(0.8 * card.rect.width, 0.8 * card.rect.width / 3), "title", icons.title)
         return
     for x, y in card.board.squares - {cell[:2] for placed in scene.pieces for cell in placed.cells}:
         ui.box(Rect(*card.point(x, y + 1), square, square).inset(max(0.7, square / 50)), AREA, square / 16)
     for placed in scene.pieces:
         draw_laid(ui, card, placed)
+
+
+def _draw_leaves(ui: Ui, rect: Rect) -> None:
+    """In each corner, within the margin that the area leaves free."""
+    edge = rect.height / 5
+    for right, low in product((False, True), repeat=2):
+        corner = Rect(
+            rect.right - edge if right else rect.x, rect.bottom - edge if low else rect.y, edge, edge
+        )
+        ui.picture(corner, ("leaves", right, low), partial(_leaves, right, low))
+
+
+def _leaves(right: bool, low: bool, size: Size) -> Image.Image:
+    edge = 3 * size[0]
+    image = Image.new("RGBA", (edge, edge), CARD + "00")
+    pen, stalk = ImageDraw.Draw(image), complex(0.2, 0.2) * edge
+    for degrees, length, colour in _LEAVES:
+        along = cmath.rect(length * edge, math.radians(degrees))
+        half = [complex(n / 12, 0.2 * math.sin(math.pi * n / 12)) for n in range(13)]
+        outline = [stalk + along * point for point in (*half, *(point.conjugate() for point in half[::-1]))]
+        pen.polygon([(point.real, point.imag) for point in outline], colour)
+    for petal in range(5):
+        middle = stalk + cmath.rect(0.07 * edge, math.tau * petal / 5)
+        pen.circle((middle.real, middle.imag), 0.055 * edge, "#ff9f3a" if right == low else "#ff7fae")
+    pen.circle((stalk.real, stalk.imag), 0.045 * edge, "#ffe36b")
+    image = ImageOps.mirror(image) if right else image
+    return (ImageOps.flip(image) if low else image).reduce(3)
 
 
 def draw_laid(ui: Ui, card: CardOnScreen, placed: Placed, tint: str = WHITE) -> None:

@@ -19,7 +19,7 @@ _MINI = (
     ("clock", N_("The first to finish starts the count.")),
     ("trophy", N_("Beat the count to keep your card.")),
 )
-_RULES, _ROW, _MOST_ROWS = 110, 38, 9  # the heights in units; more rows would not fit the window
+_RULES, _ROW, _MOST_ROWS = 110, 44, 8  # the heights in units; more rows would not fit the window
 
 
 def dialog(flat: bool, gestures: Sequence[tuple[str, str]]) -> Dialog:
@@ -37,7 +37,7 @@ def _draw(
         ui.box(cell, FAINT, 14)
         ui.icon(cell._replace(width=cell.height).inset(10), icon)
         ui.paragraph(Rect(cell.x + cell.height, cell.y + 14, cell.width - cell.height - 8, 0), _(text))
-    columns = room.moved(0, _RULES).columns(3)
+    columns = room.moved(0, _RULES).columns(3, 14)
     for n, (keys, meaning) in enumerate(gestures[: 3 * rows]):
         line = columns[n // rows].moved(0, n % rows * _ROW)._replace(height=18)
         ui.label(line, keys, ui.fitting(keys, line.width, 14, True), bold=True)

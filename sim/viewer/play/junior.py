@@ -82,7 +82,7 @@ class JuniorRound(Round):
         self.top.update(seconds)
         self._frame(seconds)
         x, y = self.camera.project(self.top.walker.head)
-        in_sight = 0 < x < self.window.ui.rect.width and y > hud.TOP + 30
+        in_sight = 0 < x < self.window.ui.rect.width and y > hud.TOP / 3
         self.watcher.update(seconds, wanted=not in_sight)
 
     def _notice_falls(self) -> None:
@@ -132,8 +132,8 @@ class JuniorRound(Round):
     def _shot(self) -> tuple[Angles, Floats]:
         top, seat = self.top, self._close_up
         if seat is None:
-            whole = self.phase in ("ready", "over")
-            return _WHOLE if whole else _ACROSS, top.bounds(top.row, 8, giraffe=whole)
+            angles = _WHOLE if self.phase in ("ready", "over") else _ACROSS
+            return angles, top.bounds(top.row, 8, giraffe=True)
         if self.measuring and seat == self._measured and self.measuring.judgement.base_ok:
             return _LEVEL, self.measuring.bounds()
         failed = self.turns[seat].state == "over" and not top.sites[seat].judgement.base_ok
@@ -163,7 +163,7 @@ class JuniorRound(Round):
         watched = self.seat if close_up is None else close_up
         items = top.items(self.watcher, watched, self.seat)
         if close_up is not None:
-            items = top.below(items, self.camera, hud.TOP, close_up if self._measured is None else None)
+            items = top.fading_above(hud.TOP, items, self.camera, but=close_up)
         self.window.stage.show(self.camera, building.with_hint(items) if building else items)
         if close_up is None:
             self._draw_tags(ui)
@@ -200,8 +200,8 @@ class JuniorRound(Round):
             row = Rect(x, y + 58, 0, 0).centred(1.1 * size * most + 12, size + 8)
             ui.box(row, PAPER, 14)
             ui.gems(row.x + 7, row.y + 4, place.points, size, most)
-            x, y = self.camera.project(self.top.top_of(seat))
-            hud.badges(ui, x, y - 24, place.hints, seat in self.new_bests)
+            x, y = self.camera.project(self.top.above(seat))
+            hud.badges(ui, x, y - 14, place.hints, seat in self.new_bests)
 
     def draw_call(self, ui: Ui) -> None:
         if self.phase == "call":

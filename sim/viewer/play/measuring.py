@@ -95,7 +95,7 @@ class Measuring:
         else:
             words = f"{hud.height_text(judged.height)}: {hud.prizes_text(points, 'gem')}!"
         colour, icon = (GOOD, "gem") if judged.base_ok else (BAD, "inside")
-        ui.pill(ui.rect.width / 2, hud.floor_of(ui) - hud.BAR - 34, words, colour, 22, icon)
+        ui.pill(ui.rect.width / 2, hud.floor_of(ui) - hud.BAR - 28, words, colour, 22, icon)
 
     def _draw_line(self, ui: Ui) -> None:
         """From left of the tower to the giraffe's scale, with the height and the gems at its left end."""

@@ -93,7 +93,7 @@ class MiniRound(Round):
         if self.caller is not None and not self._heard and self.phase in ("turn", "others"):
             self._heard = True
             self.evening.sound("ubongo")
-        self.watcher.update(seconds, wanted=self.puzzling is None)
+        self.watcher.update(seconds, wanted=self.seat is None)
 
     def _let_others_finish(self, seconds: float) -> None:
         self.catch_up(self.ends - self.clock)
@@ -131,7 +131,7 @@ class MiniRound(Round):
             board.x + 28,
             board.y + 48,
             board.width - 56,
-            board.height - (76 if self.phase == "ready" else 150),
+            board.height - (76 if self.phase in ("ready", "call") else 166),
         )
         rooms = zip(row.columns(len(self.seats), 22), self.places, strict=True)
         return [flat.CardOnScreen.within(room, place.puzzle.board) for room, place in rooms]

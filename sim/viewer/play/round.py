@@ -255,11 +255,7 @@ class Round(GameScreen, ABC):
         onward = [] if self.phase in ("call", "turn", "stop") else [(_("Enter"), _("go on"))]
         ui.help_bar([("F1", _("help")), *onward, *self.gestures(), ("P", _("pause"))])
         self.draw_in_hand(ui)
-        if self.sitting.after_practice:
-            skip = Rect(ui.rect.width - 140 - 196, hud.GAP + 6, 190, 52)
-            if cards[self.row[-1]].right > skip.x:
-                skip = skip._replace(x=ui.rect.width - 200, y=hud.TOP)
-            ui.button(skip, _("Skip practice"), self.sitting.after_practice, icon="skip")
+        if self.sitting.practice:
             self.guiding_hand.draw(ui, self._gesture())
 
     def _gesture(self) -> Gesture | None:
@@ -294,6 +290,8 @@ class Round(GameScreen, ABC):
             pad = side._replace(x=ui.rect.width - 200, width=190)
             ui.choice(pad, _SPEEDS, self.speed, partial(setattr, self, "speed"), size=18)
             room = room._replace(width=pad.x - hud.GAP - room.x)
+        if self.phase != "over" and not self.held_still:  # Skip must not hide the tower in the middle
+            room = room._replace(x=room.right - 130, width=130)
         hud.button_bar(ui, self.buttons(), room)
 
     def buttons(self) -> list[Answer]:

@@ -22,16 +22,16 @@ def _rounds_around(number: int, rounds: int) -> range:
 
 
 def round_badge(ui: Ui, rect: Rect, sitting: Sitting) -> None:
-    """A dot for each round, filled up to this one."""
+    """A dot for each round, filled up to this one. A guided round has the way out of it here."""
+    if sitting.after_practice is not None:
+        ui.button(rect, _("Skip practice"), sitting.after_practice, icon="skip")
+        return
     ui.panel(rect, radius=18)
     rounds = sitting.game.setup.rounds or 1
-    text = _("Practice") if sitting.practice else round_text(sitting.number, rounds)
+    text = round_text(sitting.number, rounds)
     words = Rect(rect.x + 5, rect.y + 6, rect.width - 10, 26)
     ui.label(words, text, ui.fitting(text, words.width, 16, True), align="centre", bold=True)
     under = Rect(rect.x, words.bottom, rect.width, 26)
-    if sitting.practice:
-        ui.icon(under, "guide")
-        return
     shown = _rounds_around(sitting.number, rounds)
     for cell, number in zip(under.centred(13 * len(shown), 26).columns(len(shown), 0), shown, strict=True):
         ui.disc(*cell.middle, 5.5, ACCENT if number <= sitting.number else "#d3c7a4")

@@ -18,6 +18,7 @@ from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
 from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
+from sim.viewer.gl.stage import faded
 from sim.viewer.play.watcher import Watcher
 
 _APART = 4.0  # cubes between two areas
@@ -26,7 +27,8 @@ _STRIDE = 1.6  # cubes
 _DROP = 0.4  # cubes by which a piece sinks before it counts as falling, rather than settling or sliding
 _EDGE, _WIDER = 1.5, 5.0  # cubes from the table's edge at which a piece widens it, and by how much
 _ON_THE_TABLE = 2.5  # cubes; the middle of a piece that lies or stands on the table is lower
-_PIECE_RADIUS = 1.5  # cubes, roughly, from a piece's middle to its top
+_PIECE_RADIUS = 1.0  # cubes, roughly, from a piece's middle to its top
+_FAINT = 0.35  # the opacity of a piece that is about to leave the picture
 _EARS = 3.0  # cubes from the middle of the giraffe's head to its horns, with a little air
 
 
@@ -118,6 +120,11 @@ class Tabletop:
         site = self.sites[seat]
         return site.summit[0] + site.offset[0], site.summit[1] + site.offset[1], site.judgement.height
 
+    def above(self, seat: int) -> Point:
+        """In the free air over a seat's tower, or over the marks on its wrong base."""
+        x, _y, _z = self.front_of(seat)
+        return x, 0.0, max(float(self.sites[seat].extent[1, 2]), 2.0) + 1
+
     def bounds(self, seats: Iterable[int], least_height: float = 0.0, giraffe: bool = False) -> Floats:
         """For the camera: these seats' towers, and if wanted the giraffe at the end of its walk."""
         points = np.concatenate([self.sites[seat].bounds for seat in seats])
@@ -163,12 +170,17 @@ class Tabletop:
             items += own if seat == builder else [item for item in own if not self._strayed(seat, item)]
         return [*items, self._table]
 
-    def below(self, items: list[Item], camera: Camera, edge: float, but: int | None) -> list[Item]:
-        """Without the pieces that would reach above `edge` in the window, except those of the seat `but`."""
+    def fading_above(self, edge: float, items: list[Item], camera: Camera, but: int | None) -> list[Item]:
+        """Pieces fade where they would reach above `edge` in the window, except those of the seat `but`."""
         kept = set() if but is None else set(self.sites[but].items())
-
-        def reaches_above(item: Item) -> bool:
+        solid, high = [], []
+        for item in items:
+            if item.kind != "piece" or item in kept:
+                solid.append(item)
+                continue
             x, y, z = item.position
-            return camera.project((x, y, z + _PIECE_RADIUS))[1] < edge
-
-        return [item for item in items if item.kind != "piece" or item in kept or not reaches_above(item)]
+            if camera.project((x, y, z + _PIECE_RADIUS))[1] >= edge:
+                solid.append(item)
+            elif camera.project(item.position)[1] >= edge:
+                high.append(item)
+        return solid + faded(high, _FAINT)

@@ -1,28 +1,71 @@
 """Someone who plays in the window, with nothing but the pointer and the keys."""
 
+import pickle
+
 import numpy as np
 import pytest
 
 from sim.game.kinds import new_game
 from sim.game.setup import Setup
-from sim.viewer.play.app import Evening
+from sim.parts import language
+from sim.parts.worker import Job
+from sim.viewer.play.app import App
+
+
+class WorkerInProcess:
+    """Does one job at each poll. Starting a process for every test would take most of their time."""
+
+    def __init__(self):
+        self.jobs = []
+
+    def submit(self, call, done, failed=None):
+        self.jobs.append(Job(pickle.loads(pickle.dumps(call)), done, failed))
+        return self.jobs[-1]
+
+    @property
+    def busy(self):
+        return any(not job.cancelled for job in self.jobs)
+
+    def poll(self):
+        self.jobs = [job for job in self.jobs if not job.cancelled]
+        if not self.jobs:
+            return
+        job = self.jobs.pop(0)
+        try:
+            result = job.call()
+        except Exception as error:
+            job.failed(pickle.loads(pickle.dumps(error)))
+        else:
+            job.done(pickle.loads(pickle.dumps(result)))
+
+    def stop(self):
+        self.jobs = []
 
 
 class Player:
-    def __init__(self, user):
-        self.user, self.heard = user, []
+    def __init__(self, user, warm=True):
+        self.user, self.heard, self.warm = user, [], warm
+        if warm:
+            user.window.worker = WorkerInProcess()
         self.open()
 
     def open(self):
         """As if the program had just been started."""
-        self.evening = Evening(self.user.window, seeds=lambda: 7)
+        self.evening = App(self.user.window, seeds=lambda: 7)
         self.evening.speaker.play = self.heard.append
+        if self.warm:
+            self.evening.warm_up.steps, self.evening.warm_up.window_ready = [], True
         self.evening.menu()
+        self.user.wait(0)
         self.user.wait(0)
 
     @property
     def screen(self):
         return self.user.window.screen
+
+    @property
+    def site(self):
+        return self.screen.building.site
 
     def begin(self, kind, *seats, piles=None, **options):
         game = new_game(Setup(kind, seats, **options), piles)
@@ -31,66 +74,90 @@ class Player:
         return game
 
     def until(self, phase, seconds=200):
-        self.user.until(lambda: self.screen.phase == phase, seconds, step=0.25)
+        self.user.until(lambda: getattr(self.screen, "phase", "") == phase, seconds, step=0.25)
 
     def start(self):
         self.until("ready")
-        self.user.click("Start")
+        self.user.key("Return")
         self.until("turn")
         self.user.wait(1, step=0.25)  # the camera glides in
 
     def hurry(self):
         """Skip to the end of the round."""
         for phase in ("others", "scoring"):
-            self.until(phase)
-            self.user.until(lambda: not self.user.window.worker.busy)
+            self.user.until(lambda: self.screen.seat is None and self.screen.dealt, step=0.25)
             if self.screen.phase == phase:
                 self.user.key("Return")
         self.until("over")
 
     def on_table(self, point):
         """Where a point of the builder's own board is in the window."""
-        return self.screen.camera.project(np.add(point, self.screen.building.place.offset))
+        return self.screen.camera.project(np.add(point, self.site.offset))
 
     def on_card(self, x, y):
         return self.screen.puzzling.card.point(x, y)
 
     def hint(self):
         self.user.key("i")
-        self.user.until(lambda: self.screen.hint)
-        return self.screen.hint
+        self.user.until(lambda: self.screen.hinting.hint)
+        return self.screen.hinting.hint
 
     def follow_hint(self):
         piece = self.hint().add
-        if self.screen.sitting.mini:
+        if self.screen.flat:
             self.user.click(self.on_card(*piece.centres[0][:2]))
         else:
             self.user.click(self.on_table(piece.centres[0]))
             self.rest()
 
     def rest(self):
-        self.user.wait(0.5, step=0.1)
-        self.user.until(lambda: self.screen.building.place.at_rest, step=0.05)
+        self.user.wait(1, step=0.2)
+        self.user.until(lambda: self.site.at_rest, step=0.05)
+
+    def lay(self, piece, x, y, z=0):
+        self.user.click(piece)
+        self.user.click(self.on_table((x + 0.5, y + 0.5, z)))
+        self.rest()
 
     def fill_base(self):
         for _ in range(8):
-            if not self.screen.building.place.judgement.base_ok:
+            if not self.site.judgement.base_ok:
                 self.follow_hint()
 
-    def lay_tile(self, placed):
-        """Take it, turn and flip it until it lies as wanted, and click on its place."""
-        hand = self.screen.puzzling.hand
-        self.user.click(placed.name)
-        for key in ("space", "space", "space", "f", "space", "space", "space"):
-            if hand.stances[placed.piece] != placed.lie.stance:
-                self.user.key(key)
-        self.user.click(self.on_card(*np.add(placed.position[:2], 0.15)))
-
     def fill_card(self):
+        """Take each tile of a solution, turn and flip it until it lies as wanted, and click on its place."""
+        hand = self.screen.puzzling.hand
         for placed in self.screen.places[self.screen.seat].puzzle.tower.pieces:
-            self.lay_tile(placed)
+            self.user.click(placed.name)
+            for key in ("space", "space", "space", "f", "space", "space", "space"):
+                if hand.stances[placed.piece] != placed.lie.stance:
+                    self.user.key(key)
+            self.user.click(self.on_card(*np.add(placed.position[:2], 0.15)))
+
+    def follow_the_hand(self, done, each_time=lambda: None):
+        """Click wherever the guiding hand taps, and nowhere else."""
+        for _ in range(60):
+            self.user.wait(1, step=0.25)
+            self.user.until(lambda: done() or self.screen.guiding_hand.tip, step=0.25)
+            if done():
+                return
+            each_time()
+            self.user.click(self.screen.guiding_hand.tip)
+        raise AssertionError("the hand leads in a circle")
+
+
+@pytest.fixture(autouse=True)
+def in_english(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.setattr(language, "_chosen", "en")
 
 
 @pytest.fixture
 def player(user):
     return Player(user)
+
+
+@pytest.fixture
+def newcomer(user):
+    """A player at a window that has loaded nothing yet, with the real worker."""
+    return Player(user, warm=False)

@@ -2,174 +2,269 @@
 
 import pytest
 
+from sim.game import saved
 from sim.game.decks import Puzzle, find_puzzle
 from sim.game.setup import Seat, Setup
+from sim.match.moves import Move
+from sim.match.sandbox import SandboxTurn
 from sim.parts.board import Board
+from sim.viewer.play import hud
 from sim.viewer.play.tabletop import Tabletop
+from sim.viewer.play.watcher import Watcher
 
 
 def piles(edition, *drawings):
     return {edition: [Puzzle(Board.parse(drawing), edition) for drawing in drawings]}
 
 
-def lay(player, piece, x, y, z=0):
-    player.user.click(piece)
-    player.user.click(player.on_table((x + 0.5, y + 0.5, z)))
+def put(player, pieces):
+    """By moves of the match, since the hand has tests of its own."""
+    for placed in pieces:
+        player.screen.play(player.screen.seat, Move.put(placed))
     player.rest()
 
 
 def test_a_piece_in_the_hand_does_not_count_when_the_sand_runs_out(player, user):
     game = player.begin("junior", Seat("Ann", easy=True, hourglass=15), piles=piles("junior", "xx"))
     player.start()
-    lay(player, "red-domino", 0, 0)
+    assert player.heard == ["ubongo"]
+    player.lay("red-domino", 0, 0)
     user.click("blue-ell")
     user.move(player.on_table((0.5, 0.5, 1)))
     user.wait(0.5)
-    place = player.screen.building.place
-    assert place.hand.ghost.bottom == pytest.approx(1, abs=0.02)
+    site = player.site
+    assert site.aim.ghost.bottom == pytest.approx(1, abs=0.02)
 
     player.until("stop")
     assert user.says("Stop!") and player.heard.count("tick") == 10
     user.click()
     user.key("Return", "3")
-    assert place.hand is None
+    assert site.aim is None
     player.until("over")
     assert [placed.name for placed in game.places[0].scene.pieces] == ["red-domino"]
     assert (game.places[0].at, game.scores) == (15, [1])
 
 
-def test_stacking_earns_the_gems_of_the_giraffes_field(player, user):
-    game = player.begin("junior", Seat("Ann", easy=True), piles=piles("junior", "xx"))
+def test_a_tower_is_measured_close_up_with_a_level_line_and_goes_into_the_album(player, user):
+    puzzle = find_puzzle("J1-05")
+    game = player.begin("junior", Seat("Ann"), piles={"junior": [puzzle]})
     player.start()
-    lay(player, "red-domino", 0, 0)
-    user.click("blue-ell")
-    user.move(player.on_table((0.5, 0.5, 1)))
-    user.wait(0.5)
-    hand = player.screen.building.place.hand
-    for _ in range(24):
-        if hand.settled_ghost().top < 3.9:
-            user.key("space")
-    user.click()
-    player.rest()
-    assert user.says("4 cubes high: 2 gems. Build 7 high to win 3!")
+    screen, pieces = player.screen, puzzle.tower.pieces
+    put(player, pieces[: puzzle.base_pieces])
+    assert user.says("1 gem. Build 4 high to win 2!") and screen.watcher.leaning == 1
+    put(player, pieces[puzzle.base_pieces :])
+    assert user.says("5 gems. All pieces are used.")
 
     user.click("Done")
-    user.until(lambda: user.says("4 cubes high: 2 gems!"), step=0.1)
-    assert player.screen.prizes.landed == [0]
+    user.until(lambda: user.says(f"{puzzle.best_height:g} cubes high: 5 gems!"), step=0.1)
+    user.wait(0.5, step=0.1)
+    assert screen.watcher.mood == "cheer" and screen.prizes.landed == [0]
+    x, y, height = screen.top.top_of(0)
+    top, a_cube_lower = (screen.camera.project((x, y, z))[1] for z in (height, height - 1))
+    at_the_scale = screen.camera.project((screen.top.walker.x, screen.top.walker.y, height))[1]
+    assert a_cube_lower - top > 45 and at_the_scale == pytest.approx(top, abs=3)
     player.until("over")
-    assert game.scores == [2] and "2" in user.ui.texts
+    assert game.scores == [5] and user.says("New best!")
+
+    user.click("Who has won?")
+    user.click("Album")
+    user.click("Boards")
+    assert user.says("1 of 25 solved")
+    user.click("Towers")
+    user.click("Tower: J1-05")
+    assert player.screen.turn.scene.pieces == game.places[0].scene.pieces
+    user.click("Shake")
+    assert not player.screen.turn.at_rest
+
+
+def test_the_giraffe_winces_at_a_crash_and_the_old_height_is_not_shown(player, user):
+    puzzle = find_puzzle("J1-05")
+    player.begin("junior", Seat("Ann"), piles={"junior": [puzzle]})
+    player.start()
+    *standing, last = puzzle.tower.pieces
+    put(player, standing)
+    player.screen.play(0, Move.put(last.moved(dx=2.5, dz=1)))
+    user.until(lambda: user.says("Crash! Build it again."), 2)
+    assert player.screen.watcher.mood == "wince" and not user.says("cubes high")
 
 
 def test_an_adult_with_a_wrong_second_storey_gets_nothing_and_sees_where(player, user):
     game = player.begin("family", Seat("Dad", adult=True), piles=piles("adult", "x/x"))
     player.start()
-    lay(player, "red-domino", 0, 0)
+    player.lay("red-domino", 0, 0)
     assert user.says("two storeys high: 2 to go")
     user.click("Done")
     assert user.says("A wrong base wins no gems")
     user.click("Stop anyway")
 
     user.until(lambda: user.says("No gems: 2 squares of the second storey are empty"), step=0.1)
-    marks = [item.position for item in player.screen.top.items() if item.model.key == ("empty",)]
+    marks = [item.position for item in player.screen.top.sites[0].items() if item.model.key == ("empty",)]
     assert [z for _, _, z in marks] == [1.5, 1.5]
-    assert game.scores == [0] and "wrong" in player.heard
+    assert game.scores == [0] and "wrong" in player.heard and not player.evening.profiles.everyone()
 
 
-def test_people_take_turns_with_their_own_hourglasses_and_hidden_boards(player, user):
-    seats = Seat("Ann", hourglass=15), Seat("さくら", hourglass=30, easy=True)
-    game = player.begin("junior", *seats, piles=piles("junior", "xx", "xx"))
+def test_people_take_turns_and_closing_in_the_second_loses_neither(player, user):
+    seats = Seat("Ann", hourglass=15, easy=True), Seat("さくら", hourglass=30, easy=True)
+    player.begin("junior", *seats, piles=piles("junior", "xx", "xx"))
     player.start()
     assert user.says("14 s") and player.screen.top.hidden == {1}
+    player.lay("red-domino", 0, 0)
     player.until("ready")
+    (path,) = saved.saved_paths()
+    assert saved.load_game(path).places[0].done
     user.wait(60, step=1)
     assert user.says("Your turn, さくら")
 
     player.start()
     assert user.says("29 s")
-    lay(player, "red-domino", 0, 0)
+    player.lay("red-domino", 0, 0)
+    assert player.screen.closing()
+    player.open()
+    user.click("Go on with this game")
+    assert user.says("Your turn, さくら")
+    player.start()
     player.until("over")
-    assert [(place.at, place.points) for place in game.places] == [(15, 0), (30, 1)]
+    assert [(place.at, place.points) for place in saved.load_game(path).places] == [(15, 1), (30, 1)]
 
 
-def test_neither_a_pause_nor_a_sleeping_computer_uses_up_the_sand(player, user):
+def test_a_pause_stops_the_sand_ends_with_p_and_changes_easy_mode_and_the_time(player, user):
     player.begin("junior", Seat("Ann"))
     player.start()
     user.key("p")
-    user.wait(200, step=1)
-    user.click("Go on")
-    assert user.says("89 s")
-    user.wait(3600, step=3600)
-    assert user.says("88 s")
+    user.wait(200, step=10)
+    user.click("Easy mode 1: On")
+    user.click("Time 1: plus")
+    user.key("p")
+    assert user.says("119 s") and player.site.holding.easy
+    user.wait(3600, step=3600)  # the computer slept
+    assert user.says("118 s")
+    user.key("F1")
+    user.wait(200, step=10)
+    assert user.says("How to play") and user.says("all boards, or your own")
+    user.key("F1")
+    assert user.says("118 s") and player.screen.closing()
+    assert saved.load_game(saved.saved_paths()[0]).setup.seats[0] == Seat("Ann", hourglass=120, easy=True)
+
+
+def test_h_gives_the_view_that_the_round_began_with(player, user):
+    player.begin("junior", Seat("Ann"))
+    player.start()
+    first = player.screen.camera.angles
+    user.key("t", "h")
+    assert player.screen.camera.angles == first
 
 
 def test_a_hint_marks_the_piece_that_must_come_off(player, user):
-    player.begin("junior", Seat("Ann"), piles=piles("junior", "xxx/.x."))
+    game = player.begin("junior", Seat("Ann"), piles=piles("junior", "xxx/.x."))
     player.start()
-    user.click("red-domino")
-    user.click(player.on_table((0.5, 1.5, 0)))
-    player.rest()
+    player.lay("red-domino", 0, 1)
     assert user.says("sticks out")
     assert player.hint().remove == (0,)
     user.wait(0)
-    place = player.screen.building.place
-    assert user.says("must come off") and list(place.tints) == [0]
+    site = player.site
+    assert user.says("must come off") and list(site.tints) == [0]
 
-    user.click(player.on_table(place.scene.pieces[0].position))
+    user.click(player.on_table(site.scene.pieces[0].position))
     user.key("Escape")
     player.fill_base()
-    assert place.judgement.base_ok and not place.tints
-    assert player.hint().add is None
+    assert site.judgement.base_ok and not site.tints
+    taken = game.places[0].hints
+    assert player.hint().add is None and game.places[0].hints == taken
+
+
+def test_hints_can_be_limited_or_off_and_the_result_shows_who_took_them(player, user):
+    player.begin("junior", Seat("Ann"), hints=0)
+    player.start()
+    user.key("i")
+    assert not user.says("Hint") and not user.window.worker.busy
+
+    player.begin("junior", Seat("Ann", hourglass=5), hints=1, rounds=1, level=4)
+    player.start()
+    assert user.says("Hint (1)")
+    player.follow_hint()
+    user.key("i")
+    user.wait(0.2)
+    assert user.says("Hint (0)") and player.screen.hinting.hint is None
+    player.until("over")
+    assert user.says("1 hint")
+    user.key("Return")
+    assert user.says("×1")
 
 
 def test_a_simulated_players_tower_falls_on_screen_and_again_in_the_replay(player, user):
     clumsy = Seat("Clumsy", "eager:slip=0.5:rebuilds=0")
-    game = player.begin("junior", Seat("Ann"), clumsy, rounds=1)
+    game = player.begin("junior", Seat("Ann", hourglass=1), clumsy, rounds=1)
     player.start()
     for watching in (False, True):
-        place = player.screen.top.places[1]
-        user.until(lambda: user.says("Crash!"), 90, step=0.04)
-        first = place.live.shown
-        user.wait(0.1)
-        assert place.live.shown != first and player.heard.count("fall") == 1 + watching
-        player.until("over")
-        assert place.judgement.height == pytest.approx(game.places[1].judgement.height, abs=1e-3)
+        site = player.screen.top.sites[1]
+        player.heard.clear()
+        user.until(lambda: user.says("Crash!"), 90, step=0.05)
+        first = site.turn.shown
+        user.wait(0.05)
+        assert site.turn.shown != first and "fall" in player.heard
+        if watching:
+            user.key("p")
+            first = site.turn.shown
+            user.wait(1, step=0.5)
+            assert site.turn.shown == first and user.window.dialog is None
+            user.key("p")
+        player.hurry()
+        assert site.judgement.height == pytest.approx(game.places[1].judgement.height, abs=1e-3)
         user.click("Who has won?")
         user.click("Watch it again")
+
+
+def test_no_neighbours_tower_runs_behind_the_scoreboard(player, user):
+    player.begin("junior", Seat("Ann", hourglass=600), Seat("Owl", "expert"))
+    player.start()
+    screen = player.screen
+    screen.pass_time(90, 60)
+    user.wait(0)
+    assert screen.top.sites[1].judgement.height > 10
+    for wide in (False, True):
+        shown = [item for item in user.window.stage._items if item.kind == "piece"]
+        assert min(screen.camera.project(item.position)[1] for item in shown) >= hud.TOP
+        assert (len(shown) == len(screen.turns[1].scene.pieces)) == wide
+        user.key("Tab")
+        user.wait(2, step=0.25)
 
 
 def test_the_best_known_tower_is_built_step_by_step(player, user):
     puzzle = find_puzzle("J2-04")
     player.begin("junior", Seat("Ann", hourglass=2), piles={"junior": [puzzle]})
     player.start()
-    player.until("over")
-    user.click("Show the best known tower")
+    player.hurry()
+    user.click("Best tower")
     best, pieces = player.screen, puzzle.tower.pieces
     user.until(lambda: best.laid == 2, step=0.25)
     user.key("Left")
     user.wait(5, step=0.5)
-    assert best.place.scene.pieces == pieces[:1]
+    assert best.site.scene.pieces == pieces[:1]
     for _ in pieces[1:]:
-        user.click("Piece on ▶")
+        user.click("Piece on")
     assert user.says(f"Now {puzzle.best_height:g} cubes high")
     user.click("Back to the game")
     assert player.screen.phase == "over"
 
 
-def test_a_builder_that_fails_is_reported_and_can_be_tried_again(player, user, tmp_path):
+def test_a_builder_that_fails_is_reported_and_can_be_tried_again(newcomer, user, tmp_path):
     source = "from sim.bots.builders import Builder\nclass Own(Builder):\n    def base(self, *_): return {}\n"
     (tmp_path / "own.py").write_text(source.format("1 / 0"))
-    game = player.begin("junior", Seat("Own", f"{tmp_path / 'own.py'}:Own"), rounds=1)
-    user.until(lambda: user.says("Own cannot play"))
+    game = newcomer.begin("junior", Seat("Own", f"{tmp_path / 'own.py'}:Own"), rounds=1)
+    preparing, shares = newcomer.screen, []
+    assert user.says("Getting ready")
+    user.until(lambda: shares.append(preparing.share) or user.says("Own cannot play"))
+    assert shares == sorted(shares) and len(set(shares)) > 3 and shares[-1] == 1
     (tmp_path / "own.py").write_text(source.format("None"))
     user.click("Try again")
-    player.until("over")
+    newcomer.until("over")
     assert game.over
 
 
 def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it():
     tower = find_puzzle("J1-05").tower
-    top = Tabletop(Setup("junior", (Seat("Ann"), Seat("Ben"))), [tower.with_pieces(())] * 2)
-    stray = tower.pieces[0].moved(dx=top.places[1].offset[0])
-    top.places[0].set_scene(tower.with_pieces([stray]))
-    shown = [sum(item.kind == "piece" for item in top.items(builder=seat)) for seat in (0, 1)]
+    turns = [SandboxTurn(tower.with_pieces(())) for _ in range(2)]
+    top = Tabletop(Setup("junior", (Seat("Ann"), Seat("Ben"))), turns, play=print)
+    top.sites[0].show(tower.with_pieces([tower.pieces[0].moved(dx=top.sites[1].offset[0])]))
+    shown = [sum(item.kind == "piece" for item in top.items(Watcher(), builder=seat)) for seat in (0, 1)]
     assert shown == [1, 0]

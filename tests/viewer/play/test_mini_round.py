@@ -1,6 +1,7 @@
 """One round of Mini."""
 
 import pytest
+from pyglet.event import EventDispatcher
 
 from sim.game.decks import Puzzle
 from sim.game.setup import Seat
@@ -20,7 +21,7 @@ def test_a_dragged_tile_snaps_and_can_be_dragged_away(player, user):
     assert sorted(game.places[0].scene.pieces[0].cells) == [(0, 0, 0), (1, 0, 0), (2, 0, 0)]
     user.drag(player.on_card(0.5, 0.5), player.on_card(2.4, 1.6))
     assert sorted(game.places[0].scene.pieces[0].cells) == [(2, 1, 0), (3, 1, 0), (4, 1, 0)]
-    user.drag(player.on_card(3.5, 1.5), (440, 90))
+    user.drag(player.on_card(3.5, 1.5), (440, 110))
     assert not game.places[0].scene.pieces and player.screen.puzzling.hand.held is None
 
 
@@ -49,11 +50,26 @@ def test_the_second_person_races_against_the_first_ones_time(player, user, secon
     user.drag("I3", player.on_card(1.5, 0.5))
     player.start()
     user.wait(seconds, step=1)
-    assert user.says("“Ubongo!” from Ann") == (seconds > 30)
+    assert user.says("Ann: “Ubongo!”") == (seconds > 30)
     user.drag("I3", player.on_card(1.5, 0.5))
     player.until("scoring")
     user.until(lambda: not player.screen.prizes.flying, step=0.1)
     assert game.scores == player.screen.prizes.landed == scores
+    assert len(player.screen.scene_of(0).pieces) == 1 and user.says("Solved in 30 s")
+    assert user.says("The count ended at 23 s") == (seconds == 2)
+
+
+def test_a_trackpads_fractions_of_a_notch_turn_the_tile_once(player, user):
+    two_people(player, "xx/x./x.")
+    user.click("L4")
+    user.move(player.on_card(1, 1))
+    hand = player.screen.puzzling.hand
+    (first,) = player.screen.turns[0].placements("L4")
+    seen = [hand.stances[first.piece]]
+    for _ in range(10):
+        EventDispatcher.dispatch_event(user.window.native, "on_mouse_scroll", 600, 300, 0, -0.125)
+        seen.append(hand.stances[first.piece])
+    assert len(set(seen)) == 2
 
 
 def test_the_count_ends_on_a_tile_in_the_hand_and_the_caller_takes_the_card(player, user):
@@ -61,15 +77,15 @@ def test_the_count_ends_on_a_tile_in_the_hand_and_the_caller_takes_the_card(play
     player.start()
     assert not user.says("Ubongo!")
     user.click("T4")
-    user.until(lambda: user.says("“Ubongo!” from Bo"), 300, step=0.25)
+    user.until(lambda: user.says("Bo: “Ubongo!”"), 300, step=0.25)
     assert user.says("5 s") and player.heard.count("ubongo") == 1
     player.until("stop", 6)
     assert user.says("Time is up!")
     player.until("over")
     assert game.scores == [0, 2] and user.says("Loses the card")
-    user.click("Show the solutions")
+    user.click("Show solutions")
     user.wait(3, step=0.5)
-    assert player.screen.table_of(0).pieces == game.places[0].puzzle.tower.pieces
+    assert player.screen.scene_of(0).pieces == game.places[0].puzzle.tower.pieces
 
 
 def test_when_everyone_gives_up_nobody_scores(player, user):

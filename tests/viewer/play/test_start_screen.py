@@ -1,41 +1,50 @@
-"""Choices, the practice round, saved games and sound."""
+"""Choices, boxes, saved games and sound."""
 
-import io
+import shutil
 import subprocess
 import sys
 import time
-import wave
 from importlib import import_module
+from pathlib import Path
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
+from pyglet.event import EventDispatcher
 
 from sim.bots.playing import play_game
 from sim.game import saved
+from sim.game.box_writing import add_board, own_box_path
 from sim.game.home import home
 from sim.game.kinds import new_game
 from sim.game.setup import Seat, Setup
+from sim.parts.board import Board
 from sim.parts.errors import InputError
 from sim.viewer.play import sounds
 from sim.viewer.play.choices import Choices, Memory, Player
 from sim.viewer.play.start import play, watch
 
+SAMPLES = Path(__file__).parents[2] / "samples"
+
+
+def click(user, *buttons):
+    for button in buttons:
+        user.click(button)
+
 
 def test_the_choices_make_the_game_and_are_remembered(player, user):
-    for button in ("Family", "Level: 3", "Adults: 2", "+ Add a player", "Remove 2", "Who 2", "A person"):
-        user.click(button)
-    for button in ("Hourglass 1 +", "Easy 2", "♪ Sound", "Name 1"):
-        user.click(button)
+    click(
+        user, "Family", "Sound", "Details", "level: 3", "adult_level: 2", "Short: 3 rounds", "Hints: 3", "OK"
+    )
+    click(user, "Add a player", "OK", "Player 2", "Remove", "Player 2", "panda", "Easy mode: Off", "OK")
+    click(user, "Player 1", "Time: plus", "Name")
     user.type("Зоя")
-    user.click("Play")
-    user.click("Skip practice")
+    click(user, "OK", "Play", "Skip practice", "Skip practice")
     setup = player.screen.setup
-    assert (setup.kind, setup.level, setup.adult_level) == ("family", 3, 2)
+    assert (setup.kind, setup.level, setup.adult_level, setup.rounds, setup.hints) == ("family", 3, 2, 3, 3)
     assert setup.seats == (
-        Seat("Зоя", hourglass=120, easy=True),
-        Seat("Player 2", adult=True, hourglass=90),
-        Seat("Cheetah", "eager", hourglass=90),
+        Seat("Зоя", hourglass=120, easy=True, face="lion"),
+        Seat("Player 2", adult=True, hourglass=90, face="panda"),
+        Seat("Cheetah", "eager", hourglass=90, face="cheetah"),
     )
 
     player.open()
@@ -45,34 +54,78 @@ def test_the_choices_make_the_game_and_are_remembered(player, user):
     assert not player.heard
 
 
-def test_the_first_game_begins_with_a_guided_round_that_is_not_saved(player, user):
+def test_the_name_field_has_a_caret_and_altgr_selects_nothing(player, user):
+    from pyglet.window import key
+
+    click(user, "Player 1", "Name")
+    user.type("Zsia")
+    user.key("Home", "Right")
+    user.type("o")
+    user.key("End", "Left", "BackSpace", "Delete")
+    EventDispatcher.dispatch_event(user.window.native, "on_key_press", key.A, key.MOD_CTRL | key.MOD_ALT)
+    EventDispatcher.dispatch_event(user.window.native, "on_text", "ą")
+    field = user.spot("Name")
+    user.click((field.x + 8, field.middle[1]))
+    user.type("1")
+    user.key("Return")
+    assert player.evening.choices.players[0].name == "1Zosą"
+
+
+def test_the_language_is_the_systems_until_one_is_chosen(player, user, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "de_AT")
+    player.open()
+    assert user.says("Spielen") and user.says("Affe")
+    user.click("Language")
+    player.open()
+    assert user.says("Play") and user.says("Monkey")
+
+
+def test_too_few_boards_in_the_chosen_box_get_an_offer_to_fill_up(player, user):
+    own = Board.parse("xxx/x..")
+    for board in (own, Board.parse("xxx/.x.")):
+        add_board(own_box_path(), board, "mini", "A")
+    player.evening.choices.practised = ["mini"]
+    click(user, "Mini", "Details", "Box", "my-box")
+    assert user.says("boards of your box")
+    click(user, "OK", "Play")
+    user.until(lambda: user.says("Too few boards"))
+    assert user.says("needs 24 boards")
+    user.click("Fill up from ours")
+    player.until("ready")
+    pile = [puzzle.board for puzzle in player.screen.game.piles["mini"]]
+    assert len(pile) == 24 and own in pile
+
+
+def test_a_box_that_is_gone_is_named_and_our_boards_are_offered(player, user, tmp_path):
+    player.evening.choices.box = str(tmp_path / "gone.toml")
     user.click("Play")
-    user.wait(200, step=1)
-    assert user.says("Take a piece")
-    user.click("red-domino")
-    assert user.says("Lay it on the board")
+    assert user.says("gone.toml")
+    click(user, "Play with our boards", "Skip practice")
+    assert user.says("Round 1 of 6") and player.evening.choices.box is None
+
+
+def test_free_building_and_drawing_boards_lead_back_to_the_start_screen(player, user):
+    click(user, "Free building", "red-domino")
+    assert player.screen.site.aim is not None
+    click(user, "Back", "Details", "Draw boards")
+    assert type(player.screen).__name__ == "BoxEditor"
     user.key("Escape")
-    player.follow_hint()
-    assert user.says("Fill the base")
-    player.fill_base()
-    assert user.says("Build high")
-    user.click("Done")
-    player.until("over")
-    assert not saved.saved_paths()
-    user.click("I am ready")
-    assert user.says("Round 1 of 6") and len(player.screen.seats) == 3
+    assert user.says("Free building")
 
 
-def test_mini_has_its_own_guided_round(player, user):
-    user.click("Mini")
-    user.click("How to play")
-    assert user.says("Take a tile")
-    player.fill_card()
-    player.until("over")
-    assert user.says("The first to finish starts the count")
-    user.click("I am ready")
-    user.click("Play")
-    assert user.says("Round 1 of 8")
+@pytest.mark.parametrize(("version", "face", "rounds"), [("v1", "lion", 6), ("v2", "panda", 3)])
+def test_the_samples_of_choices_open_and_are_not_rewritten(version, face, rounds):
+    path = Path(shutil.copy(SAMPLES / version / "choices.json", home()))
+    memory = Memory()
+    memory.keep()
+    setup = memory.choices.setup(0)
+    assert (memory.trouble, setup.seats[0].name, setup.seats[0].face, setup.rounds) == (
+        None,
+        "Zoë",
+        face,
+        rounds,
+    )
+    assert path.read_bytes() == (SAMPLES / version / "choices.json").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -87,18 +140,18 @@ def test_mini_has_its_own_guided_round(player, user):
 def test_damaged_choices_are_set_aside(damage):
     (home() / "choices.json").write_bytes(damage)
     memory = Memory()
-    assert memory.choices == Choices() and "choices-damaged.json" in memory.trouble
+    assert memory.choices == Choices() and memory.trouble == ("damaged", home() / "choices-damaged.json")
     memory.choices.level = 2
     memory.keep()
     assert (home() / "choices-damaged.json").read_bytes() == damage and Memory().choices.level == 2
 
 
 def test_newer_choices_are_left_alone_and_the_game_starts(player, user):
-    (path := home() / "choices.json").write_text(newer := '{"version": 2, "theme": "dark"}')
+    (path := home() / "choices.json").write_text(newer := '{"version": 99, "theme": "dark"}')
     player.open()
     assert user.says("newer Ubongo")
     user.key("Return", "Return")
-    assert user.says("Practice") and path.read_text() == newer
+    assert user.says("Skip practice") and path.read_text() == newer
 
 
 def test_equal_names_are_told_apart_and_mini_finds_a_racer_for_the_owl():
@@ -119,7 +172,7 @@ def test_a_game_goes_on_after_its_process_was_killed(player, user):
     process = subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE)
     try:
         deadline = time.monotonic() + 100
-        while not any(saved.load_game(path).rounds for path in saved.saved_paths()):
+        while not any(saved.load_game(path).finished_rounds for path in saved.saved_paths()):
             assert process.poll() is None, process.stderr.read()
             assert time.monotonic() < deadline
             if saved.saved_paths():
@@ -133,7 +186,7 @@ def test_a_game_goes_on_after_its_process_was_killed(player, user):
     (path,) = saved.saved_paths()
     before = saved.load_game(path)
     player.open()
-    user.until(lambda: user.says("Round 2 of 6"))
+    user.until(lambda: user.says("Go on"))
     user.click("Go on with this game")
     assert user.says("Round 2 of 6") and before.scores[1] > 0 and str(before.scores[1]) in user.ui.texts
     player.start()
@@ -144,21 +197,26 @@ def test_a_game_goes_on_after_its_process_was_killed(player, user):
 
 def test_the_shelf_offers_what_each_file_allows(player, user):
     folder, bots = saved.games_folder(), (Seat("A", "slow"), Seat("B", "quick"))
-    saved.save_game(play_game(Setup("mini", bots, rounds=1)), folder / "over.json")
+    saved.save_game(play_game(Setup("mini", bots, rounds=3)), folder / "over.json")
     saved.save_game(new_game(Setup("junior", (Seat("Own", "own.py:Own"),))), folder / "own.json")
     (folder / "broken.json").write_text("{")
     player.open()
     user.click("Saved games")
     user.until(lambda: not user.window.worker.busy)
     offers = {spot.name for spot in user.ui.spots if ".json" in spot.name}
-    assert offers == {"Watch: over.json", "Go on: own.json"} and user.says("cannot be read")
+    offers -= {f"Delete: {name}.json" for name in ("over", "own", "broken")}
+    assert offers == {"Watch: over.json", "Go on: own.json", "Why: broken.json"} and user.says(
+        "cannot be read"
+    )
 
     user.click("Go on: own.json")
     assert user.says("would run the builder")
     user.key("Return")
     user.click("Saved games")
-    user.click("Watch: over.json")
-    assert user.says("Replay")
+    click(user, "Delete: own.json", "Keep it", "Delete: broken.json", "Delete")
+    assert sorted(path.name for path in saved.saved_paths()) == ["over.json", "own.json"]
+    click(user, "Watch: over.json", "Round 3")
+    assert user.says("Round 3 of 3")
 
 
 def test_a_game_that_cannot_be_saved_goes_on_and_asks_before_closing(player, user, tmp_path):
@@ -182,13 +240,6 @@ def test_bad_calls_are_refused_before_a_window_opens():
         play(setup=Setup("junior", (Seat("A", "nobody"),)))
     with pytest.raises(InputError, match="no finished round"):
         watch(new_game(Setup("junior", (Seat("A"),))))
-
-
-@pytest.mark.parametrize("name", sounds.SOUNDS)
-def test_each_sound_is_short_audible_and_ends_without_a_click(name):
-    with wave.open(io.BytesIO(sounds.wav(name))) as file:
-        samples = np.frombuffer(file.readframes(file.getnframes()), "<i2") / 32768
-    assert len(samples) < 2 * sounds.RATE and 0.1 < np.abs(samples).max() < 0.5 and abs(samples[-1]) < 0.01
 
 
 def test_a_sound_reaches_the_device_and_a_broken_device_is_no_error(user, monkeypatch):

@@ -13,12 +13,11 @@ def the_saved_game():
 @pytest.mark.parametrize("kind", ["Junior", "Family"])
 def test_a_person_scores_in_a_game_of_towers(player, user, kind):
     user.click(kind)
-    user.click("Remove 2")
-    user.click("Name 1")
-    user.type("Ann")
+    user.click("Player 2")
+    user.click("Remove")
     if kind == "Family":
-        user.click("Age 1: Adult")
-        user.click("Age 2: Child")
+        for button in ("Player 1", "Adult", "OK", "Player 2", "Child", "OK"):
+            user.click(button)
     user.click("Play")
     user.click("Skip practice")
     for number in range(1, 7):
@@ -38,18 +37,28 @@ def test_a_person_scores_in_a_game_of_towers(player, user, kind):
     assert game.over and game.setup.kind == kind.lower()
     assert [bool(places[0].points) for places in game.rounds] == [True] * 2 + [False] * 4
     assert game.places[0].scene.edition.storeys == (2 if kind == "Family" else 1)
-    assert user.says("Zebra wins!") and user.says(f"with {game.scores[1]} gems")
+    assert user.says("Zebra wins!") and user.says(f"{game.scores[1]} gems")
     assert str(game.scores[0]) in user.ui.texts
+    (profile,) = player.evening.profiles.everyone()
+    assert (profile.name, profile.face, len(profile.bests)) == ("", "lion", 2)
 
 
 def test_a_person_wins_mini_then_watches_it_and_plays_again(player, user):
     user.click("Mini")
-    user.click("B: harder")
-    user.click("Count −")
-    user.click("Handicap 1")
+    for button in (
+        "Details",
+        "side: B",
+        "Count: minus",
+        "Short: 4 rounds",
+        "OK",
+        "Player 1",
+        "Handicap: On",
+        "OK",
+    ):
+        user.click(button)
     user.click("Play")
     user.click("Skip practice")
-    for _ in range(8):
+    for _ in range(4):
         player.start()
         assert "I3" not in [spot.name for spot in user.ui.spots]
         player.fill_card()
@@ -58,15 +67,15 @@ def test_a_person_wins_mini_then_watches_it_and_plays_again(player, user):
         user.key("Return")
 
     game = the_saved_game()
-    assert (game.setup.level, game.setup.count, game.winners, sum(game.scores)) == ("B", 25, [0], 24)
+    assert (game.setup.level, game.setup.count, game.winners, sum(game.scores)) == ("B", 25, [0], 12)
     assert user.says("You win!") and "win" in player.heard
 
     user.click("Watch it again")
-    assert user.says("Replay") and user.says("Round 1 of 8")
-    for _ in range(8):
+    assert player.screen.sitting.watching and user.says("Round 1 of 4")
+    for _ in range(4):
         player.until("over")
         user.key("Return")
     assert user.says("You win!")
 
     user.click("Play again")
-    assert user.says("Round 1 of 8") and len(saved.saved_paths()) == 2
+    assert user.says("Round 1 of 4") and len(saved.saved_paths()) == 2

@@ -1,0 +1,140 @@
+"""The game for someone who reads no English, or does not read at all."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from sim.bots.playing import play_game
+from sim.game import saved
+from sim.game.setup import Seat, Setup
+from sim.parts.language import catalogue
+from sim.viewer.play.choices import Player
+from sim.viewer.ui import lettering
+from sim.viewer.ui.canvas import Canvas
+from sim.viewer.ui.widgets import Ui
+
+PUPILS = {
+    "child": ("junior", Player()),
+    "turning": ("junior", Player(easy=False)),
+    "adult": ("family", Player(easy=False, adult=True)),
+    "mini": ("mini", Player()),
+    "easy-mini": ("mini", Player(easy_in_mini=True)),
+}
+
+
+@pytest.mark.parametrize("pupil", PUPILS)
+def test_the_pictures_alone_lead_from_the_start_screen_to_the_gems(player, user, monkeypatch, pupil):
+    """Set UBONGO_SHOTS to a folder to keep a picture of every step."""
+    monkeypatch.setattr(Canvas, "label", lambda *words, **named: None)
+    kind, person = PUPILS[pupil]
+    player.evening.choices.players = [person]
+    player.evening.choices.give_faces()
+    player.evening.menu(kind)
+
+    def keep_picture():
+        if "UBONGO_SHOTS" in os.environ:
+            user.screenshot(Path(os.environ["UBONGO_SHOTS"]) / f"{pupil}-{user.presses:02}.png")
+
+    player.follow_the_hand(lambda: getattr(player.screen, "phase", "") == "over", keep_picture)
+    assert player.screen.prizes.landed[0] >= (2 if kind == "mini" else 3)
+    assert not user.ui.texts and not saved.saved_paths() and not player.evening.profiles.everyone()
+    player.follow_the_hand(lambda: not player.screen.sitting.practice, keep_picture)
+    assert player.screen.phase == "ready" and saved.saved_paths()
+
+
+def test_the_hand_mends_a_mistake(player, user):
+    player.evening.choices.players[0].easy = False
+    user.click("Play")
+    player.start()
+    player.lay("blue-ell", -1, 0)
+    user.click("red-domino")
+    assert player.site.judgement.outside
+    player.follow_the_hand(lambda: player.screen.phase == "over")
+    assert player.screen.prizes.landed[0] >= 3
+
+
+def tour(player, user):
+    """Through every screen and question of the game, by keys and names that no language changes."""
+    evening, window = player.evening, user.window
+
+    def opened(question):
+        question()
+        user.wait(0)
+        user.wait(0)
+        window.dialog = None
+        user.wait(0)
+
+    bots = Seat("Monkey", "slow"), Seat("Zebra", "steady")
+    saved.save_game(play_game(Setup("mini", bots, rounds=1)), saved.games_folder() / "0.json")
+    evening.choices.add_player()
+    evening.choices.players[0].adult, evening.choices.short, evening.choices.hints = True, True, 3
+    for kind in ("junior", "mini", "family"):
+        evening.menu(kind)
+        user.wait(0)
+        for button in ("Details", "Player 1", "Player 2"):
+            opened(lambda button=button: user.click(button))
+    opened(player.screen.shelf.ask)
+    opened(player.screen.details._ask_box)
+    for kind in ("family", "mini"):
+        evening.menu(kind)
+        evening.start()
+        player.follow_the_hand(lambda: not player.screen.sitting.practice)
+        player.screen.sitting.game.adjust(0, True, None if kind == "mini" else 15)
+        player.start()
+        for key in ("p", "F1", "ctrl+Return" if kind == "family" else "1"):
+            opened(lambda key=key: user.key(key))
+        if kind == "mini":
+            opened(lambda: user.click("Give up"))
+        player.follow_hint()
+        player.until("over", 400)
+        for answer in player.screen.extras():
+            answer.action()
+            user.wait(2, step=1)
+    evening.watch(saved.load_game(saved.games_folder() / "0.json"))
+    player.until("over")
+    user.key("Return")
+    evening.open_album()
+    user.wait(0)
+    player.screen.shows_boards = True
+    user.wait(0)
+
+
+def test_in_german_at_800_by_600_every_text_is_translated_whole_and_legible(player, user, monkeypatch):
+    texts, cut_off, tiny, without_picture = set(), set(), set(), set()
+    label, button = Canvas.label, Ui.button
+
+    def watched_label(ui, rect, text, size=16, colour="#000000", align="left", bold=False):
+        texts.add(text)
+        if lettering.width_of(text, round(size * ui.scale), bold) > rect.width * ui.scale + 2:
+            cut_off.add(text)
+        if text and round(size * ui.scale) < 10:
+            tiny.add(text)
+        label(ui, rect, text, size, colour, align, bold)
+
+    def watched_button(ui, rect, text, *more, **named):
+        texts.add(named.get("tip", ""))
+        if re.search(r"[^\W\d]{2}", text) and not named.get("icon"):
+            without_picture.add(text)
+        return button(ui, rect, text, *more, **named)
+
+    player.evening.speak("de")
+    user.resize(800, 600)
+    monkeypatch.setattr(Canvas, "label", watched_label)
+    monkeypatch.setattr(Ui, "button", watched_button)
+    tour(player, user)
+
+    def words(text):
+        return set(re.findall(r"[^\W\d_]{2,}", re.sub(r"\{\w+\}", "", text)))
+
+    german = words(
+        " ".join(
+            "".join(f"{form} " for form in ([text] if isinstance(text, str) else text))
+            for text in catalogue("de").values()
+        )
+    )
+    keys_and_names = {"Esc", "Tab", "Ubongo", "English", "Deutsch"}
+    assert len(texts) > 200
+    assert words(" ".join(texts)) - german - keys_and_names == set()
+    assert (cut_off, tiny, without_picture) == (set(), set(), set())
