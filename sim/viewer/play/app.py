@@ -18,6 +18,7 @@ from sim.game.setup import Seat, Setup
 from sim.parts.errors import InputError
 from sim.parts.language import _, ngettext
 from sim.parts.scene import Scene
+from sim.server.seat_file import was_hosted
 from sim.viewer.play import guide
 from sim.viewer.play.album import Album
 from sim.viewer.play.evening import Evening
@@ -142,6 +143,11 @@ class App(Evening):
 
     def play(self, game: Game, path: Path | None = None) -> None:
         def sit_down() -> None:
+            if path is not None and was_hosted(path):
+                from sim.viewer.hosting.screen import resume_hosting
+
+                resume_hosting(self, game, path)
+                return
             sitting = Sitting.played(game, path or self.first_path)
             self.first_path = None
             self.go_on(sitting)
@@ -203,9 +209,6 @@ class App(Evening):
     def play_together(self) -> None:
         from sim.viewer.hosting.screen import open_hosting
 
-        def host(setup: Setup, piles: Piles) -> None:
-            self._when_ready(partial(open_hosting, self.window, setup, self.menu, piles))
-
         setup = self._chosen_setup()
         if setup is not None:
-            self.shuffle(setup, host)
+            self._when_ready(partial(open_hosting, self, setup))

@@ -178,9 +178,13 @@ class Building:
             x, y = self.camera.project(np.add((*placed.position[:2], placed.top), self.site.offset))
             ui.icon(Rect(x - 26, y - 56, 52, 52), "lift")
         self.controls.draw(ui, strip)
-        # The tips of the tray's pieces would hide the prompt.
-        ui.spots[:] = [spot._replace(tip="") if spot.through and spot.tip else spot for spot in ui.spots]
         text, colour, icon = self.prompt()
+        # A tip of the tray would hide the prompt. A button's tip takes its place, and a piece needs none.
+        under = ui.spot_at(*ui.pointer)
+        if under is not None and under.tip and strip.holds(*ui.pointer):
+            ui.spots.append(under._replace(tip=""))
+            if under.click is not None and not self.hinting.guided:
+                text, colour, icon = under.tip, look.INK, "info"
         room = ui.rect.width - 2 * (SIDE + 2 * hud.GAP) - 64
         ui.pill(ui.rect.width / 2, strip.y - 26, text, colour, ui.fitting(text, room, 18, True), icon)
         button = Rect(ui.rect.width - SIDE - hud.GAP, strip.y - 100, SIDE, 92)

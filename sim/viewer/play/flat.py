@@ -101,8 +101,10 @@ def _leaves(right: bool, low: bool, size: Size) -> Image.Image:
         pen.polygon([(point.real, point.imag) for point in outline], colour)
     for petal in range(5):
         middle = stalk + cmath.rect(0.07 * edge, math.tau * petal / 5)
-        pen.circle((middle.real, middle.imag), 0.055 * edge, "#ff9f3a" if right == low else "#ff7fae")
-    pen.circle((stalk.real, stalk.imag), 0.045 * edge, "#ffe36b")
+        pen.regular_polygon(
+            (middle.real, middle.imag, 0.055 * edge), 16, fill="#ff9f3a" if right == low else "#ff7fae"
+        )
+    pen.regular_polygon((stalk.real, stalk.imag, 0.045 * edge), 16, fill="#ffe36b")
     image = ImageOps.mirror(image) if right else image
     return (ImageOps.flip(image) if low else image).reduce(3)
 

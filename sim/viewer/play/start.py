@@ -43,17 +43,18 @@ def play(
         else:
             evening.play(game)
 
-    _open(first)
+    open_window(first)
 
 
 def watch(game: Game) -> None:
     """Open the window on a replay of the rounds that `game` has finished."""
     if not game.finished_rounds:
         raise InputError("this game has no finished round to watch. Go on with it in `ubongo play`.")
-    _open(lambda evening: evening.watch(game))
+    open_window(lambda evening: evening.watch(game))
 
 
-def _open(first: Callable[["App"], object]) -> None:
+def open_window(first: Callable[["App"], object]) -> None:
+    """`first` shows the first screen. It returns when the window has closed."""
     from sim.viewer.play.app import App
     from sim.viewer.ui.window import Screen, Window
 
