@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -77,8 +78,8 @@ class Giraffe(Shown):
         if isinstance(given, os.PathLike):
             return Giraffe.load(folder / given, cube_mm)
         if isinstance(given, str) and not is_lengths(given):
-            looks_like_heights = given.lstrip()[:1].isdigit() and not given.lower().endswith(".toml")
-            if exists(folder / given) or not looks_like_heights:
+            looks_like_heights = re.match(r"\s*(\d|$)", given) and not given.lower().endswith(".toml")
+            if (given and exists(folder / given)) or not looks_like_heights:
                 return Giraffe.load(folder / given, cube_mm)
         if not isinstance(given, Iterable):
             raise InputError(f"{given!r:.40} is not a giraffe. Give its heights, like (0, 4, 7, 10, 13).")

@@ -109,7 +109,11 @@ def workbook(**sheets):
         "     [,1] [,2] [,3]\n[1,]    1    0    1\n[2,]    1    1    1\n[3,]    0    1    0",
         "  A B C\n1 x . x\n2 x x x\n3 . x .",
         '"x.x",\n"xxx",\n".x.",',
+        "1E+00,0E+00,1E+00\n1E+00,1E+00,1E+00\n0,1E+00,0",
+        ",A,B,C\n1.0,x,,x\n2.0,x,x,x\n3.0,,x,",
+        "```csv\n1,0,1\n1,1,1\n0,1,0\n```",
         # lists
+        "```json\n// ours\n[[1,0,1],[1,1,1],[0,1,0]]\n```",
         '["x.x", "xxx", ".x."]',
         '{"name": "mine", "board": "x.x/xxx/.x."}',
         '{"rows": [[true, false, true], [true, true, true], [null, true, null]]}',
@@ -149,7 +153,7 @@ def test_two_boards(read, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("xxx\n.x.\n\nxx", r"one board, xxx/\.x\./xx\., or two, xxx/\.x\. and xx"),
+        ("xxx\n.x.\n\nxx", r"one board \(xxx/\.x\./xx\.\) or two \(xxx/\.x\. and xx\)"),
         ("xxx/.x.\nxx", "line 2 may or may not"),
         ("xxx\nor else\n.x.", "line 2 parts"),
         ("xxx   xx\n.x.   xx", "side by side"),
@@ -177,6 +181,8 @@ def test_two_boards(read, text):
         ("1.0 1.0\n1.0", "columns are not clear"),
         ("[[0,0],[1,0],[1,1]]", "x and y of squares"),
         ("[[1,1,1],[0,2,0]]", "row 2, cell 2"),
+        ("[[1,1,1],[Infinity,1,0]]", "row 2, cell 1"),
+        ('["xxx", "stem"]', "neither a square"),
         ("[[1,1,1],[0,1,0]", "not closed"),
         ("[" * 5000 + "1" + "]" * 5000, "too deeply"),
     ],

@@ -10,7 +10,7 @@ from sim.parts.errors import InputError
 from sim.parts.reading.grouping import Picture, Row, boards_of, require_not_side_by_side
 from sim.parts.reading.marks import GAPS, HOW, RARE_SQUARES, SQUARES, is_number, is_words, quoted
 
-_RULE = re.compile(r"[-=~*+_`—|\u2500-\u257f ]+|```\w*")
+_RULE = re.compile(r"[-=~*+_`—|\u2500-\u257f ]+")
 _REMARK_SIGNS = ("<", "←", "(", "//", "#", "--")
 _TAB_WIDTH = 4
 

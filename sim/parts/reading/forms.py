@@ -55,8 +55,10 @@ def read_boards(text: str) -> list[Picture]:
 
 def _of_text(text: str) -> list[Picture]:
     text = re.sub(r"\[([ xX#.])\] ?", lambda box: box[1].replace(" ", "."), text)  # a check box
-    if is_list(text):
-        return read_lists(text)
+    text = re.sub(r"(?m)^ *+```\w*+ *+$", "", text)  # the fence around a block of Markdown
+    uncommented = re.sub(r"(?m)^ *+(?://|#) [^\W\dxX_].*+$", "", text)
+    if is_list(uncommented):
+        return read_lists(uncommented)
     stated, text = stated_separator(text)
     lines = _dedented(text.splitlines())
     if _has_piped_cells(lines):
@@ -217,5 +219,5 @@ def _require_single_width(picture: Picture) -> None:
     if max(map(len, rows)) > 2 and all(row[0::2] == row[1::2] for row in rows):
         raise InputError(
             f"with one block to a square this is {shown(rows)}, and with two it is "
-            f"{shown([row[0::2] for row in rows])}. Draw each square as one x."
+            f"{shown([row[0::2] for row in rows])} instead. Draw each square as one x."
         )

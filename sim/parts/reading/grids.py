@@ -45,7 +45,7 @@ def read_grid(lines: Sequence[Line], same_lengths: bool = False) -> list[Picture
 
 def counts(cells: Sequence[str]) -> bool:
     """Whether cells count up or down by one, as 0 1 2, A B C or R's [1,] [2,] do."""
-    plain = [cell.strip("[],.:") for cell in cells]
+    plain = [_bare(cell) for cell in cells]
     if all(re.fullmatch(r"\d{1,6}", cell, re.ASCII) for cell in plain):
         numbers = [int(cell) for cell in plain]
     elif all(len(cell) == 1 and cell.isalpha() for cell in plain) and min(plain).upper() < "X":
@@ -53,6 +53,10 @@ def counts(cells: Sequence[str]) -> bool:
     else:
         return False
     return {after - before for before, after in pairwise(numbers)} in ({1}, {-1}, set())
+
+
+def _bare(label: str) -> str:
+    return label.removesuffix(".0").strip("[],.:")
 
 
 def _require_same_lengths(lines: Sequence[Line]) -> None:
@@ -170,7 +174,7 @@ class _Grid:
             is_named = len(set(labels)) == len(labels) and all(map(_is_name, labels))
             if is_named or (len(labels) > 1 and counts(labels)):
                 return True
-        if not (counts(labels) and labels[0].strip("[],.:").isdigit()):
+        if not (counts(labels) and _bare(labels[0]).isdigit()):
             return False
         names_the_rest = len(heading) > 1 and sum(map(bool, heading[1:])) == width - 1
         if names_the_rest and heading[0].lower() in _LABEL_HEADINGS:
@@ -230,7 +234,7 @@ def _fault(cell: str, is_odd_one: bool) -> str:
 
 def _warn_of_gap_row(line: int, picture: Picture) -> None:
     message = (
-        f"the empty row {line} is read as a row of gaps in one board, {shown(picture)}. "
+        f"the empty row {line} is read as a row of gaps in one board ({shown(picture)}). "
         "For several boards, write a title above each."
     )
     warnings.warn(message, InputWarning, stacklevel=2)

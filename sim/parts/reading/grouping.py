@@ -70,8 +70,8 @@ def _require_apart(above: Sequence[Row], below: Sequence[Row], what: str, draw: 
 def _either(above: Sequence[Row], below: Sequence[Row], what: str, draw: Draw) -> InputError:
     first, second = _picture(above, draw), _picture(below, draw)
     return InputError(
-        f"{what} rows that could be one board, {shown(first + second)}, or two, {shown(first)} and "
-        f"{shown(second)}. For one, put its rows on lines that follow one another. For two, write a title "
+        f"{what} rows that could be one board ({shown(first + second)}) or two ({shown(first)} and "
+        f"{shown(second)}). For one, put its rows on lines that follow one another. For two, write a title "
         "above each, with a blank line before it."
     )
 
@@ -91,8 +91,8 @@ def require_not_side_by_side(picture: Picture, column: int, line: int) -> None:
     left, right = [row[:column] for row in picture], [row[column:] for row in picture]
     if is_board_sized(left) and is_board_sized(right):
         raise InputError(
-            f"from line {line} on, this could be one board, {shown(picture)}, or two side by side, "
-            f"{shown(left)} and {shown(right)}. For one, put dots between its parts. "
+            f"from line {line} on, this could be one board ({shown(picture)}) or two side by side "
+            f"({shown(left)} and {shown(right)}). For one, put dots between its parts. "
             "For two, put one below the other, with a blank line between."
         )
 

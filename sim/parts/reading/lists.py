@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sim.parts.errors import InputError
 from sim.parts.reading.drawings import read_drawings
 from sim.parts.reading.grouping import Picture
-from sim.parts.reading.marks import cell_value, quoted
+from sim.parts.reading.marks import GAPS, RARE_SQUARES, SQUARES, cell_value, quoted
 
 Nested = str | list["Nested"]
 
@@ -87,8 +87,9 @@ def _boards(value: Nested) -> list[Picture]:
     if texts is not None:
         return _one_row_or_drawing(texts)
     rows = [_texts(item) for item in value]
-    is_matrix = all(row is not None and all(map(_is_cell, row)) for row in rows)
-    if is_matrix:
+    cells = [cell for row in rows for cell in row or ()]
+    # A matrix with one bad cell must be refused as a matrix, and not read as a list of drawings.
+    if None not in rows and (all(map(_is_cell, cells)) or not all(map(_is_drawing, cells))):
         return [_matrix([row or [] for row in rows])]
     if any(isinstance(item, str) for item in value):
         raise InputError(f"the list mixes single values with lists. {_HOW}")
@@ -104,8 +105,12 @@ def _is_cell(text: str) -> bool:
     return cell_value(text.strip()) is not None or re.fullmatch(r"-?[2-9]|.", text) is not None
 
 
+def _is_drawing(text: str) -> bool:
+    return set(text.replace("\\n", "\n")) <= set(SQUARES + RARE_SQUARES + GAPS + " /|\n")
+
+
 def _one_row_or_drawing(texts: list[str]) -> list[Picture]:
-    if all(map(_is_cell, texts)):
+    if all(map(_is_cell, texts)) or not all(map(_is_drawing, texts)):
         return [_matrix([texts])]
     return read_drawings([line for text in texts for line in re.split(r"\n|\\n", text)])
 

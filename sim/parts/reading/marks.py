@@ -37,7 +37,7 @@ def cell_value(cell: str, squares: str = SQUARES) -> bool | None:
     """Whether a whole cell, such as `x`, `0.0` or `TRUE`, is a square. None if it is no mark at all."""
     if len(cell) == 1 and cell in squares + GAPS:
         return cell in squares
-    number = re.fullmatch(r"([01])[.,]0*+(?:[eE][-+]?0+)?", cell)
+    number = re.fullmatch(r"([01])(?:[.,]0*+)?(?:[eE][-+]?0+)?", cell)
     if number:
         return number[1] == "1"
     if cell.lower() in _SQUARE_WORDS + _GAP_WORDS:
