@@ -63,7 +63,7 @@ def guarded(function: Callable[..., T], file: str) -> Callable[..., T]:
     return call
 
 
-def failure(error: BaseException, file: str) -> str:
+def _failure(error: BaseException, file: str) -> str:
     """An error in a user's own file, with its line."""
     place = _place(traceback.extract_tb(error.__traceback__), file)
     if isinstance(error, SystemExit):
@@ -129,7 +129,7 @@ def _answer(job: Callable[[], T], file: str) -> T:
     _idle_runners.append(runner)
     error = answer.exception()
     if error is not None:
-        raise InputError(failure(error, file)) from error
+        raise InputError(_failure(error, file)) from error
     return answer.result()
 
 

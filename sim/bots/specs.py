@@ -9,7 +9,6 @@ from typing import Any
 import msgspec
 
 from sim.bots.builders import BUILDERS, Builder
-from sim.bots.own_builder import failure as failure
 from sim.bots.own_builder import load_builder
 from sim.game.seats import OWN_BUILDER
 from sim.parts import limits

@@ -49,7 +49,7 @@ def is_playable(puzzle: Puzzle) -> bool:
 
 
 def worked_out_all(puzzles: Sequence[Puzzle], box: Box, progress: Progress | None = None) -> list[Puzzle]:
-    done = []
+    done: list[Puzzle] = []
     for puzzle in puzzles:
         if progress:
             progress(len(done), len(puzzles))

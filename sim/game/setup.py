@@ -101,7 +101,7 @@ class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             given = parse_seats(given, self.kind)
         seats = list(given)
         if all(isinstance(seat, str) for seat in seats) and seats:
-            seats = list(parse_seats(",".join(seats), self.kind))
+            seats = list(parse_seats(",".join(map(str, seats)), self.kind))
         if not self.rulebook.fewest_seats <= len(seats) <= MOST_SEATS:
             raise InputError(
                 f"{self.rulebook.kind} is for {self.rulebook.fewest_seats} to {MOST_SEATS} players, "

@@ -73,7 +73,7 @@ def read_workbook(data: bytes, most_bytes: int) -> dict[str, list[Cells]]:
             sheets = {}
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs state them wrongly
+                    sheet.reset_dimensions()  # some programs state them wrongly
                     sheets[sheet.title] = _rows(sheet.iter_rows(values_only=True))
             return sheets
     except InputError:
