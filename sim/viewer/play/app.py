@@ -19,12 +19,9 @@ from sim.parts.errors import InputError
 from sim.parts.language import _, ngettext
 from sim.parts.scene import Scene
 from sim.server.seat_file import was_hosted
-from sim.viewer.play import guide
 from sim.viewer.play.album import Album
 from sim.viewer.play.evening import Evening
-from sim.viewer.play.junior import JuniorRound
 from sim.viewer.play.menu import Menu
-from sim.viewer.play.mini import MiniRound
 from sim.viewer.play.players import YOU
 from sim.viewer.play.preparing import Preparing
 from sim.viewer.play.sitting import Sitting
@@ -38,7 +35,7 @@ def _fresh_seed() -> int:
 
 
 class App(Evening):
-    """`seeds` shuffles each new game. The sandbox and the host are loaded only when they are opened."""
+    """`seeds` shuffles each new game. What needs numba is imported late, behind the picture with progress."""
 
     def __init__(self, window: Window, seeds: Callable[[], int] = _fresh_seed) -> None:
         super().__init__(window)
@@ -115,17 +112,21 @@ class App(Evening):
 
     def _begin(self, setup: Setup, piles: Piles) -> None:
         people = [seat for seat in setup.seats if seat.bot is None]
-        self._teach(setup, people, set(self.choices.practised), partial(self.play, new_game(setup, piles)))
+        play = partial(self.play, new_game(setup, piles))
+        self._when_ready(partial(self._teach, setup, people, set(self.choices.practised), play))
 
     def practise(self) -> None:
         setup = self.choices.setup(0)
         people = [seat for seat in setup.seats if seat.bot is None] or [Seat(YOU, easy=True)]
-        self._teach(setup, people, set(), self.menu)
+        self._when_ready(partial(self._teach, setup, people, set(), self.menu))
 
     def _teach(
         self, setup: Setup, people: Sequence[Seat], known: set[str], then: Callable[[], object]
     ) -> None:
         """A guided round for each person whose way of playing has something that is not `known` yet."""
+        from sim.match.match import Match
+        from sim.viewer.play import guide
+
         pupil = next((seat for seat in people if guide.lessons_of(setup, seat) - known), None)
         if pupil is None:
             then()
@@ -137,23 +138,27 @@ class App(Evening):
             self.memory.keep()
             self._teach(setup, people, known | lessons, then)
 
-        self._when_ready(
-            partial(self.go_on, Sitting.practised(guide.practice_game(setup, pupil), afterwards))
-        )
+        game = guide.practice_game(setup, pupil)
+        self.go_on(Sitting(game, after_practice=afterwards, match=Match(game, in_turns=True, timed=False)))
 
     def play(self, game: Game, path: Path | None = None) -> None:
-        def sit_down() -> None:
-            if path is not None and was_hosted(path):
-                from sim.viewer.hosting.screen import resume_hosting
+        resumes_hosting = path is not None and was_hosted(path)
+        self._when_ready(partial(self._host_again if resumes_hosting else self._sit_down, game, path))
 
-                resume_hosting(self, game, path)
-                return
-            sitting = Sitting.played(game, path or self.first_path)
-            self.first_path = None
-            self.go_on(sitting)
-            self.save(sitting)
+    def _sit_down(self, game: Game, path: Path | None) -> None:
+        from sim.match.match import Match
 
-        self._when_ready(sit_down)
+        match = Match(game, in_turns=True)
+        sitting = Sitting(game, path or self.first_path, match=match, number=len(game.finished_rounds))
+        self.first_path = None
+        self.go_on(sitting)
+        self.save(sitting)
+
+    def _host_again(self, game: Game, path: Path | None) -> None:
+        from sim.viewer.hosting.screen import resume_hosting
+
+        assert path is not None
+        resume_hosting(self, game, path)
 
     def play_again(self, game: Game) -> None:
         setup = msgspec.structs.replace(game.setup, seed=self.seeds())
@@ -173,6 +178,9 @@ class App(Evening):
             self.show(Winners(self, sitting))
 
     def show_round(self, sitting: Sitting, number: int) -> None:
+        from sim.viewer.play.junior import JuniorRound
+        from sim.viewer.play.mini import MiniRound
+
         sitting.number = number
         self.show(MiniRound(self, sitting) if sitting.game.setup.flat else JuniorRound(self, sitting))
 
@@ -191,9 +199,12 @@ class App(Evening):
         self._open_sandbox(empty_scene(box), self.menu, box)
 
     def _open_sandbox(self, scene: Scene, back: Callable[[], object], box: Box | None = None) -> None:
-        from sim.viewer.sandbox.screen import Sandbox
+        def show() -> None:
+            from sim.viewer.sandbox.screen import Sandbox
 
-        self._when_ready(lambda: self.show(Sandbox(self.window, scene, back=back, box=box)))
+            self.show(Sandbox(self.window, scene, back=back, box=box))
+
+        self._when_ready(show)
 
     def draw_boards(self) -> None:
         from sim.viewer.sandbox.box_editor import BoxEditor
@@ -207,8 +218,11 @@ class App(Evening):
         self.show(BoxEditor(self.window, back, chosen if chosen and is_box_file(chosen) else None))
 
     def play_together(self) -> None:
-        from sim.viewer.hosting.screen import open_hosting
+        def host(setup: Setup) -> None:
+            from sim.viewer.hosting.screen import open_hosting
+
+            open_hosting(self, setup)
 
         setup = self._chosen_setup()
         if setup is not None:
-            self._when_ready(partial(open_hosting, self, setup))
+            self._when_ready(partial(host, setup))

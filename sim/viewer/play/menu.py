@@ -1,14 +1,16 @@
 """The start screen: the game, the players and one large button. The details are folded away."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from sim.draw.models.icons import LANGUAGE_ICONS
 from sim.draw.models.look import INK, SEAT_COLOURS
-from sim.game.decks import deck
 from sim.game.rulebooks import KINDS, Kind
 from sim.game.setup import MOST_SEATS, Seat
+from sim.parts.editions import Edition
 from sim.parts.language import LANGUAGES, N_, _, current_language
+from sim.parts.scene import Scene
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.details import Details
@@ -27,7 +29,6 @@ _ABOUT: dict[Kind, str] = {
     "mini": N_("Be the first to fill a card with flat tiles"),
 }
 _WIDTH, _HEIGHT = 600, 610  # units, of the block of buttons
-_SHOWN_BOARD = 4  # of each deck
 
 
 class Menu(GameScreen):
@@ -43,9 +44,11 @@ class Menu(GameScreen):
         rulebook = self.choices.rulebook
         while len(self.choices.players) < rulebook.fewest_seats:
             self.choices.add_player()
-        scene = deck(rulebook.edition_names[-1])[_SHOWN_BOARD].tower
-        assert scene is not None
-        self.showcase = Showcase(self.window, scene.without(0) if rulebook.flat else scene)
+        if rulebook.flat:
+            scene = Scene.load("mini-solution").without(0)
+        else:
+            scene = replace(Scene.load("good-tower"), bevel=Edition.standard("junior").bevel)
+        self.showcase = Showcase(self.window, scene)
 
     def _add_player(self) -> None:
         self.choices.add_player()

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.bots import playing
 from sim.draw.models.faces import face_of
 from sim.game import saved
 from sim.game.rulebooks import Kind
@@ -95,6 +94,8 @@ class Shelf:
         return label if label and not label.winners else None
 
     def resume(self, path: Path) -> None:
+        from sim.bots import playing
+
         game = saved.load_game(path)
         saved.require_resumable(game)
         playing.require_known(game.setup)

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sim.draw.models.faces import face_of
 from sim.game import saved
 from sim.game.rules import Game, Place
-from sim.match.match import Match
 from sim.parts.errors import InputError
 from sim.viewer.play.players import name_of
+
+if TYPE_CHECKING:
+    from sim.match.match import Match
 
 
 @dataclass
@@ -19,17 +22,9 @@ class Sitting:
     game: Game
     path: Path | None = None  # None until the first save has found a name
     after_practice: Callable[[], object] | None = None  # only a practice round has it
-    match: Match | None = None  # a game that is only watched has none
+    match: "Match | None" = None  # a game that is only watched has none
     number: int = 0  # of the round on show, from 1
     unsaved: str = ""  # why the last save failed
-
-    @staticmethod
-    def played(game: Game, path: Path | None = None) -> "Sitting":
-        return Sitting(game, path, match=Match(game, in_turns=True), number=len(game.finished_rounds))
-
-    @staticmethod
-    def practised(game: Game, afterwards: Callable[[], object]) -> "Sitting":
-        return Sitting(game, after_practice=afterwards, match=Match(game, in_turns=True, timed=False))
 
     @property
     def watching(self) -> bool:

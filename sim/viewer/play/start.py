@@ -4,7 +4,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.bots import playing
 from sim.game import saved
 from sim.game.kinds import new_game
 from sim.game.rulebooks import Kind, rulebook_of
@@ -33,6 +32,8 @@ def play(
         raise InputError("a game is either new or resumed. Give `setup` or `game`, not both.")
     game = game if setup is None else new_game(setup)
     if game is not None:
+        from sim.bots import playing
+
         saved.require_resumable(game, tuple(seat.bot for seat in game.setup.seats))
         playing.require_known(game.setup)
 

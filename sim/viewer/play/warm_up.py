@@ -1,26 +1,37 @@
-"""Loading the searches, and on the first start compiling them, while the players are still choosing."""
+"""Loading the searches, and on the first start compiling them, while the players are still choosing.
+
+Each step imports what it needs by itself, so that the start screen does not wait for numba.
+"""
 
 from collections.abc import Callable
+from functools import partial
 
-from sim.bots.playing import plan_turn
 from sim.game.decks import deck
 from sim.game.setup import Seat, Setup
-from sim.match.hints import next_step
 from sim.parts.editions import Edition
 from sim.parts.scene import Scene
 from sim.parts.worker import Worker
-from sim.viewer.building import warm_up as hand
+
+_HAND_PARTS = 3  # in which the hand's code is loaded, so that the progress shows
+
+
+def _load_the_hand(part: int) -> None:
+    from sim.viewer.building.warm_up import STEPS
+
+    for step in STEPS[part::_HAND_PARTS]:
+        step()
 
 
 def _load_the_hints() -> None:
+    from sim.match.hints import next_step
+
     next_step(Scene.on(deck("junior")[0].board, Edition.standard("junior")))
 
 
 def _load_the_builders() -> None:
+    from sim.bots.playing import plan_turn
+
     plan_turn(Setup("junior", (Seat("Zebra", "careful"),)).completed(), 1, 0, deck("junior")[0])
-
-
-_STEPS = (*hand.STEPS, _load_the_hints, _load_the_builders)
 
 
 class WarmUp:
@@ -28,7 +39,8 @@ class WarmUp:
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self.steps: list[Callable[[], None]] = list(_STEPS)  # those that are left
+        self.steps: list[Callable[[], None]] = [partial(_load_the_hand, n) for n in range(_HAND_PARTS)]
+        self.steps += [_load_the_hints, _load_the_builders]
         self.window_ready = False
 
     def update(self) -> None:
@@ -42,5 +54,5 @@ class WarmUp:
     def load_in_the_window(self) -> None:
         """The window needs the hand's code too, which is quick once the worker has compiled it."""
         self.window_ready = True
-        for step in hand.STEPS:
-            step()
+        for part in range(_HAND_PARTS):
+            _load_the_hand(part)
