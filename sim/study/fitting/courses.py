@@ -52,12 +52,18 @@ def course_of(task: Task) -> Course:
     luck = task.seed, task.deal
     steps = build(task.builder, task.card.puzzle(task.box), task.scene, luck, task.hourglass).moves
     rows = [(0.0, 0.0, False, False, -1.0)]
+    base_ok = collapsed = False
     for step, following in zip(steps, [*steps[1:], None], strict=False):
-        judgement = judge(step.rested)
-        is_busy = step.fell or (following is not None and following.kind == "base")
-        collapsed = rows[-1][3] or step.fell
-        seen = -1.0 if is_busy else judgement.height
-        rows.append((step.at / task.hourglass, judgement.height, bool(judgement.base_ok), collapsed, seen))
+        is_laying_a_base = following is not None and following.kind == "base"
+        if is_laying_a_base:
+            base_ok = False
+        elif (
+            step.kind != "stack" or step.fell or following is None
+        ):  # a piece on top leaves the base as it is
+            base_ok = bool(judge(step.rested).base_ok)
+        collapsed = collapsed or step.fell
+        seen = -1.0 if step.fell or is_laying_a_base else step.height
+        rows.append((step.at / task.hourglass, step.height, base_ok, collapsed, seen))
     return Course(*np.array(rows, dtype=float).T)
 
 

@@ -6,7 +6,7 @@ variant, all with the same random numbers and, within a level, the same board.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -35,6 +35,8 @@ MOST_VARIANTS = 1000
 ENGINES: tuple[Engine, ...] = ("auto", "bullet")
 _MOST_HAND_ERROR = 2.0  # cubes
 _MOST_TWIST = 90.0  # degrees
+
+_board = lru_cache(maxsize=1024)(Board.parse)  # reading a drawing costs a tenth of a round
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -98,7 +100,7 @@ class DealtBoard(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def puzzle(self, box: Box) -> Puzzle:
         return Puzzle(
-            Board.parse(self.board),
+            _board(self.board),
             self.edition,
             id=self.id,
             level=self.level,
@@ -135,7 +137,7 @@ class Task(NamedTuple):
     @property
     def scene(self) -> Scene:
         """The empty board."""
-        empty = Scene.on(Board.parse(self.card.board), self.box.edition(self.card.edition))
+        empty = Scene.on(_board(self.card.board), self.box.edition(self.card.edition))
         return replace(empty, friction=self.friction)
 
 

@@ -84,8 +84,7 @@ def play(task: Task, let_go: LetGo | None = None) -> Record:
     """One round. A benchmark can pass its own way of letting go in place of the task's engine."""
     builder = task.builder
     card = task.card
-    if let_go is None and task.engine != "auto":  # auto is a turn's own physics
-        let_go = partial(release, engine=task.engine)
+    let_go = let_go or partial(release, engine=task.engine)
     with located(f"round {task.round}"):
         luck = task.seed, task.deal
         attempt = build(builder, card.puzzle(task.box), task.scene, luck, task.hourglass, let_go)

@@ -9,13 +9,16 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from sim.bots.playing import play_game
+from sim.bots.playing import play_round
+from sim.game.kinds import new_game
 from sim.game.setup import Setup
+from sim.parts.errors import located
 from sim.parts.progress import Progress
 from sim.study.jobs.job import Job, JobHead, Pace
 from sim.study.jobs.parquet import refresh_csv, write_parquet
 from sim.study.jobs.workers import Crew
 from sim.study.players import Player, builder_of, identity
+from sim.tower.dynamics.settle import release
 
 Purpose = Literal["asked", "search", "confirmation"]
 _SEEDS = 10**15  # a spreadsheet keeps 15 digits
@@ -137,6 +140,10 @@ class GameTask(NamedTuple):
 
 
 def play(task: GameTask) -> GameRecord:
-    game = play_game(task.setup, [builder_of(player) for player in task.players])
+    game = new_game(task.setup)
+    builders = [builder_of(player) for player in task.players]
+    with located(f"game {task.game}"):
+        while not game.over:
+            play_round(game, builders, let_go=release)  # as in a run, a fall ends once it is decided
     points = tuple(tuple(places[seat].points for places in game.rounds) for seat in game.seats)
     return GameRecord(task.game, task.setup.seed, points, tuple(game.winners))
