@@ -1,48 +1,51 @@
-"""Play the runs of docs/findings.md, print their summaries, and draw that page's plots.
+"""Run the commands of docs/findings.md, and draw that page's plots.
 
-python benchmarks/findings.py FOLDER_FOR_THE_RUNS
+python benchmarks/findings.py FOLDER [NAME ...]
+
+NAME is the --out of a command on that page; without one, all are run. What FOLDER has is not played again.
 """
 
+import re
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
-from sim import Giraffe
 from sim.draw.reports import stats_plots
-from sim.draw.reports.page import interval
 from sim.draw.reports.plots import styled
-from sim.draw.reports.stats_report import comparisons
 from sim.study.runs.folder import Run
-from sim.study.runs.summary import summarise
+from sim.study.runs.summary import Summary, column_name
 
-PICTURES = Path(__file__).parent.parent / "docs" / "img"
-GOALS = ",".join(f"eager:goal={cubes}" for cubes in (7, 10, 13, 15))
-RUNS = {
-    "level": "--rounds 4800",
-    "edition": "--rounds 2304 --edition junior,adult --builder careful,eager,expert",
-    "builder": f"--rounds 2500 --level 2 --builder eager,{GOALS}",
-    "hand error": "--rounds 2000 --level 2 --builder eager --hand-error 0,0.05,0.1,0.2,0.3",
-}
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+PLOTTED = {"levels": "level", "editions": "edition", "hands": "hand_error"}
 
 
-def main(folder):
-    for what, options in RUNS.items():
-        name = what.replace(" ", "-")
-        command = [sys.executable, "-m", "sim", "stats", *shlex.split(options), "--out", folder / name]
-        subprocess.run(command, check=True)
-        compared = comparisons(summarise(Run.open(folder / name)))
-        for value, group in compared[what].items():
-            print(
-                f"{value}: height {interval(group.more_height.mean)}, gems {interval(group.more_gems.mean)}"
-            )
-        with styled():
-            plots = {name: stats_plots.comparison(compared[what])}
-            if what == "level":
-                plots["heights"] = stats_plots.heights(compared["builder"], Giraffe.standard())
-            for stem, plot in plots.items():
-                plot.savefig(PICTURES / f"findings-{stem}.png", dpi=90)
+def commands():
+    for line in re.findall(r"^ubongo (.*)", (DOCS / "findings.md").read_text("utf-8"), re.MULTILINE):
+        yield shlex.split(line, comments=True)
+
+
+def draw(folder, column):
+    summary = Summary(Run.open(folder))
+    with styled():
+        stem = column.replace("_", "-")
+        plots = {stem: stats_plots.crossing(summary.crossed("builder", column), column_name(column))}
+        if column == "level":
+            plots["heights"] = stats_plots.heights(summary.profiles, summary.giraffe)
+        for name, plot in plots.items():
+            plot.savefig(DOCS / "img" / f"findings-{name}.png", dpi=90)
+
+
+def main(folder, names):
+    folder.mkdir(parents=True, exist_ok=True)
+    for words in commands():
+        if names and not set(names) & set(words):
+            continue
+        print("$ ubongo", shlex.join(words), flush=True)
+        subprocess.run([sys.executable, "-m", "sim", *words], cwd=folder, check=True)
+        if words[0] == "stats" and words[-1] in PLOTTED:
+            draw(folder / words[-1], PLOTTED[words[-1]])
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -8,47 +8,68 @@ from rich.table import Column, Table
 from sim.cli.output import emit, plural, say
 from sim.cli.storeys import storeys
 from sim.game.mini import caller_of, finished
-from sim.game.rules import Game
+from sim.game.rules import Game, Place
 from sim.tower.verdict import describe
 
 
 def show_round(game: Game, number: int, as_json: bool, drawings: bool = False) -> None:
     """Round `number`, counted from 1."""
-    places, mini = game.rounds[number - 1], game.setup.kind == "mini"
-    totals = [sum(earlier[seat].points for earlier in game.rounds[:number]) for seat in game.seats]
-    seats: list[dict[str, Any]] = [
-        {"name": seat.name, "id": place.puzzle.id, "board": str(place.puzzle.board), "seconds": place.at}
-        | {"base_ok": finished(place), "height": place.judgement.height if place.judgement else 0.0}
-        | {"points": place.points, "total": total}
-        for seat, place, total in zip(game.setup.seats, places, totals, strict=True)
-    ]
-    caller = caller_of(places) if mini else None
+    places = game.rounds[number - 1]
+    seats = [_seat_record(game, number, seat) for seat in game.seats]
+    caller = caller_of(places) if game.setup.flat else None
     if as_json:
-        emit(
-            {"round": number, "seats": seats}
-            | ({"caller": None if caller is None else caller + 1} if mini else {})
-        )
+        record: dict[str, Any] = {"round": number, "seats": seats}
+        if game.setup.flat:
+            record["caller"] = None if caller is None else caller + 1
+        emit(record)
         return
-    heads = ("card", "result", "cards") if mini else ("board", "base", "height", "gems")
-    table = Table("", *heads, Column("in all", justify="right"), box=box.SIMPLE_HEAD, show_edge=False)
-    for n, (seat, place) in enumerate(zip(seats, places, strict=True)):
-        if mini:
-            result = f"{'Ubongo!' if n == caller else 'filled'} at {place.at:.0f} s"
-            cells = [result if seat["base_ok"] else "not filled", str(place.points)]
-        else:
-            base = "correct" if seat["base_ok"] else "wrong"
-            cells = [base, describe.length(place.scene, seat["height"]), "◆" * place.points or "-"]
-        table.add_row(seat["name"], seat["id"] or seat["board"], *cells, str(seat["total"]))
+
     say(f"Round {number}", style="bold")
-    for seat, place in zip(seats, places, strict=True) if drawings else ():
-        say(seat["name"])
-        say(
-            storeys(
-                place.scene, *((place.judgement.empty, place.judgement.outside) if place.judgement else ())
-            )
+    if drawings:
+        for seat, place in zip(seats, places, strict=True):
+            _draw(seat["name"], place)
+    heads = ("card", "result", "cards") if game.setup.flat else ("board", "base", "height", "gems")
+    grid = Table("", *heads, Column("in all", justify="right"), box=box.SIMPLE_HEAD, show_edge=False)
+    for index, (seat, place) in enumerate(zip(seats, places, strict=True)):
+        cells = (
+            _card_cells(place, index == caller) if game.setup.flat else _tower_cells(place, seat["height"])
         )
-        say()
-    say(table)
+        grid.add_row(seat["name"], seat["id"] or seat["board"], *cells, str(seat["total"]))
+    say(grid)
+    say()
+
+
+def _seat_record(game: Game, number: int, seat: int) -> dict[str, Any]:
+    place = game.rounds[number - 1][seat]
+    return {
+        "name": game.setup.seats[seat].name,
+        "id": place.puzzle.id,
+        "board": str(place.puzzle.board),
+        "seconds": place.at,
+        "base_ok": finished(place),
+        "height": place.judgement.height if place.judgement else 0.0,
+        "points": place.points,
+        "total": sum(places[seat].points for places in game.rounds[:number]),
+    }
+
+
+def _card_cells(place: Place, called: bool) -> list[str]:
+    if not finished(place):
+        return ["not filled", str(place.points)]
+    return [f"{'Ubongo!' if called else 'filled'} at {place.at:.0f} s", str(place.points)]
+
+
+def _tower_cells(place: Place, height: float) -> list[str]:
+    base = "correct" if finished(place) else "wrong"
+    return [base, describe.length(place.scene, height), "◆" * place.points or "-"]
+
+
+def _draw(name: str, place: Place) -> None:
+    say(name)
+    if place.judgement is None:
+        say(storeys(place.scene))
+    else:
+        say(storeys(place.scene, place.judgement.empty, place.judgement.outside))
     say()
 
 
@@ -60,7 +81,7 @@ def show_end(game: Game, as_json: bool, path: object) -> None:
             {"over": game.over, "names": names, "scores": game.scores, "winners": winners, "saved": str(path)}
         )
     elif game.over:
-        prize = plural(max(game.scores), "card" if game.setup.kind == "mini" else "gem")
+        prize = plural(max(game.scores), game.setup.rulebook.prize)
         say(
             f"{' and '.join(winners)} {'wins' if len(winners) == 1 else 'share the win'} with {prize}!",
             style="bold",
