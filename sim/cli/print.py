@@ -44,7 +44,9 @@ def command(
     """Make a PDF of boards, Mini cards and tiles, the giraffe and score sheets, at true size."""
     from sim.draw.paper.printing import save_pdf
     from sim.draw.still.endings import require_ending
+    from sim.parts import limits
     from sim.parts.editions import Edition
+    from sim.parts.scene import require_between
 
     typed = boards or []
     words = [name.lower() for name in typed if name.lower() in _WORDS]
@@ -54,6 +56,8 @@ def command(
         options.board_from(None)  # says that BOARD is missing, and why that happens
     require_ending(out, (".pdf",))
     options.require_output(out, *names, pieces, giraffe, box)
+    if cube_mm is not None:
+        require_between("the cube's edge in mm", cube_mm, *limits.CUBE_MM)
     whole_box = nothing_named and box is not None
     box = box or _only_box_among(names)
     own = options.box_from(box, giraffe=giraffe, cube_mm=cube_mm)

@@ -15,7 +15,6 @@ from sim.game.box import Box, is_box_file
 from sim.game.decks import BoardName, file_and_number, find_puzzle
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.numbers import real_number, whole_number
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle import cover
@@ -61,12 +60,18 @@ def solve_standing(
     rng: Shuffle = None,
     box: BoxName = None,
 ) -> Iterator[Scene]:
-    """As `solve`, for the covers that can be laid piece by piece. Each scene is in building order."""
+    """As `solve`, for the covers that can be laid piece by piece. Each scene is in building order.
+
+    >>> import sim
+    >>> sim.check(next(solve_standing("xxx/.x."))).verdict
+    'stands'
+    """
+    build_order.require_tilt(min_tilt_deg)
     return build_order.solve_standing(
         *area_of(board, edition, box),
         fewest=fewest,
         most_pieces=_most(most_pieces),
-        min_tilt_deg=real_number("the tilt to spare in degrees", min_tilt_deg),
+        min_tilt_deg=min_tilt_deg,
         distinct=distinct,
         rng=_generator(rng),
     )
@@ -99,8 +104,6 @@ def difficulty(
 
     Once it is plainly more than `beyond`, a rough figure is returned.
     """
-    if beyond != math.inf:
-        beyond = real_number("beyond", beyond)
     return measured_difficulty(*area_of(board, edition, box), beyond)
 
 
@@ -121,24 +124,26 @@ def tallest(
     with the same tower each time, unless `seconds` or Ctrl-C cut it short and it returns the best so far.
     In a loop over many searches, set `keep_on_interrupt` to False, so that Ctrl-C ends the loop.
 
-    >>> found = tallest("A1-01")
-    >>> found.height == found.upper_bound
-    True
+    >>> tallest("xxx/.x.").height
+    19
     """
     return search_tallest(
         *area_of(board, edition, box),
-        real_number("the tilt to spare in degrees", min_tilt_deg),
-        real_number("the time limit in seconds", seconds),
+        min_tilt_deg,
+        seconds,
         progress,
         free=free,
         keep_on_interrupt=keep_on_interrupt,
     )
 
 
-def hint(scene: Scene | str | os.PathLike[str], rng: Shuffle = None) -> Hint:
-    """The next step towards a standing base of few pieces. Pieces beside the area count as spares."""
-    if not isinstance(scene, Scene):
-        scene = Scene.load(os.fspath(scene))
+def hint(scene: Scene, rng: Shuffle = None) -> Hint:
+    """The next step towards a standing base of few pieces. Pieces beside the area count as spares.
+
+    >>> import sim
+    >>> hint(sim.Scene.on(sim.Board.parse("xx"), sim.narrowed("junior", ["red-domino"]))).text
+    'Lay red-domino next.'
+    """
     return next_hint(scene, _generator(rng))
 
 
@@ -157,12 +162,13 @@ def area_of(board: BoardName, edition: str | Edition | None, box: BoxName) -> tu
 
 
 def _most(pieces: int | None) -> int | None:
-    return None if pieces is None else whole_number("the most pieces", pieces)
+    if pieces is not None:
+        require_between("the most pieces", pieces, 0, math.inf)
+    return pieces
 
 
 def _generator(rng: Shuffle) -> np.random.Generator | None:
     if rng is None or isinstance(rng, np.random.Generator):
         return rng
-    seed = whole_number("rng, unless it is a numpy Generator,", rng)
-    require_between("the seed", seed, 0, math.inf)
-    return np.random.default_rng(seed)
+    require_between("the seed", rng, 0, math.inf)
+    return np.random.default_rng(rng)

@@ -20,7 +20,11 @@ from sim.puzzle.search import Search
 
 
 def narrowed(edition: str | Edition, use: Iterable[str] | None = None, fill: int | None = None) -> Edition:
-    """An edition with only the pieces named in `use`, and `fill` storeys to fill with nothing above."""
+    """An edition with only the pieces named in `use`, and `fill` storeys to fill with nothing above.
+
+    >>> [piece.name for piece in narrowed("junior", ["red-domino"]).pieces]
+    ['red-domino']
+    """
     edition = Edition.standard(edition)
     if use is not None:
         names = [name.strip() for name in use.split(",")] if isinstance(use, str) else use

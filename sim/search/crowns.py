@@ -28,7 +28,7 @@ from sim.tower.tolerances import HEIGHT_DIGITS, SKIN
 LEAST_GAIN = 0.01  # cubes; less is within what contacts allow for, and no ruler would show it
 _MOST_SEATS = 40  # a large set has hundreds, and the steadiest with the widest tops are enough
 _MOST_TOP_CUBES = 6  # of a seat, over and between which a roof is set
-_EIGHTH_TURN = matrix_of((math.sin(math.pi / 8), 0.0, 0.0, math.cos(math.pi / 8)))  # about x
+EIGHTH_TURN = matrix_of((math.sin(math.pi / 8), 0.0, 0.0, math.cos(math.pi / 8)))  # about x
 _FRICTION_TRUSTED = (
     0.8  # share of the friction that a leaning piece may need, so that it is not about to slip
 )
@@ -105,7 +105,7 @@ class Crowns:
         """The poses at 45° in which it stands taller than lying level. Its lowest edges run along x."""
         poses = {}
         for turn in TURNS:
-            pose = landing(self._empty, Placed.posed(piece, (0, 0, 0), _EIGHTH_TURN @ turn))
+            pose = landing(self._empty, Placed.posed(piece, (0, 0, 0), EIGHTH_TURN @ turn))
             half_turned = pose.turned(yaw_matrix(180))
             key = min(sorted(one.centres.round(HEIGHT_DIGITS).tolist()) for one in (pose, half_turned))
             if self._empty.top_of(pose) >= max(piece.shape.size) + LEAST_GAIN:

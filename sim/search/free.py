@@ -5,9 +5,8 @@ from itertools import islice
 
 from sim.search.beam import Crown, Effort
 from sim.search.crowns import LEAST_GAIN, Crowns, gain_of
-from sim.search.level import LevelSearch, Tower
+from sim.search.level import LevelSearch, Tower, stands_in_bullet
 from sim.search.rebuilding import taller_towers
-from sim.tower.dynamics.settle import settle
 
 _ROUNDS = 4
 STAGES = 1 + 2 * _ROUNDS  # rebuilding takes about as long as all rounds
@@ -15,7 +14,6 @@ _LEANING_TRIES = 1500  # in each round
 _REBUILDING_TRIES = 3000
 _EFFORT = Effort(32, 0.3, 0.05)
 _MOST_CROWNS = 150  # of one kind; each takes up to a twentieth of a second
-_KEEPS_ITS_HEIGHT = 0.02  # cubes that a tower may lose in Bullet; a piece that sinks by more was not at rest
 
 
 class FreeSearch:
@@ -35,7 +33,8 @@ class FreeSearch:
             leaning = crowns.leaning(_LEANING_TRIES, self.best.height - level.height + LEAST_GAIN)
             self._crown_with(filter(crowns.holds, leaning))
             clock.stage += 1
-        if level.height < level.bases.bound:  # at the bound every piece is in use, and stands at its tallest
+        # In a tower above the bound, every piece is in use and at least as tall as it can be lying level.
+        if self.best.height <= level.bases.bound:
             self._rebuild()
 
     def _crown_with(self, crowns: Iterable[Crown]) -> None:
@@ -47,7 +46,7 @@ class FreeSearch:
             beam = level.grown(level.height, _EFFORT, crown)
             if beam and level.height in beam.tower_heights:
                 before = self.best
-                self._offer(level.tower_of(beam, level.height))
+                self._offer(level.tower_of(beam, level.height, most_falls=1))
                 if self.best is not before:
                     return
 
@@ -62,12 +61,10 @@ class FreeSearch:
             self.best = tower
 
     def _stands_in_bullet(self, tower: Tower) -> bool:
-        """At every step, with a correct base and its full height."""
+        """At every step from the finished base on."""
         scene = tower.scene
         for count in range(len(scene.pieces), tower.base_pieces, -1):
             self._level.tick()
-            step = scene.with_pieces(scene.pieces[:count])
-            settled = settle(step)
-            if not (settled.stood and settled.base_ok and settled.height > step.top - _KEEPS_ITS_HEIGHT):
+            if not stands_in_bullet(scene.with_pieces(scene.pieces[:count])):
                 return False
         return True

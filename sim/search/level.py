@@ -25,6 +25,7 @@ _BELOW_IT = (Effort(8, 0.1, 0.05), Effort(24, 0.3, 0.05), Effort(64, 0.02, 0.05)
 STAGES = len(AT_THE_BOUND) + len(_BELOW_IT)
 _MOST_TRIES = 60  # towers of one height that one beam puts to exact statics
 _MOST_FALLS = 4  # and to Bullet
+_SINKS = 0.02  # cubes that a tower may lose in Bullet; a piece that sinks by more was not at rest
 _LEAST_SECONDS = 1.0  # however short the limit, this is allowed for having anything at all to show
 _BEYOND_ROUNDING = 1 + 1e-6  # the beam asks this much more than exact statics will
 
@@ -40,6 +41,13 @@ class Tower(NamedTuple):
     @property
     def height(self) -> float:
         return self.scene.top
+
+
+def stands_in_bullet(scene: Scene) -> bool:
+    """With a correct base and its full height, and without `settle` having to remark on it."""
+    settled = settle(scene)
+    keeps_its_height = settled.height > scene.top - _SINKS
+    return settled.stood and bool(settled.base_ok) and keeps_its_height and not settled.remark
 
 
 class Clock:
@@ -130,7 +138,7 @@ class LevelSearch:
                 return
             self.tick()
             scene = self._checked(base, [])
-            if scene and settle(scene).stood:
+            if scene and stands_in_bullet(scene):
                 self.best = Tower(scene, len(base.rows))
 
     def _stack(self, goal: int, effort: Effort) -> None:
@@ -164,7 +172,7 @@ class LevelSearch:
                 break
         return beam
 
-    def tower_of(self, beam: Beam, height: int) -> Tower | None:
+    def tower_of(self, beam: Beam, height: int, most_falls: int = _MOST_FALLS) -> Tower | None:
         """The least strained of the beam's towers of this height that passes exact statics and Bullet."""
         falls = 0
         for base, stack in islice(beam.towers(height), _MOST_TRIES):
@@ -172,10 +180,10 @@ class LevelSearch:
             scene = self._checked(base, stack)
             if scene is None:
                 continue
-            if settle(scene).stood:
+            if stands_in_bullet(scene):
                 return Tower(scene, len(base.rows))
             falls += 1
-            if falls == _MOST_FALLS:
+            if falls == most_falls:
                 break
         return None
 

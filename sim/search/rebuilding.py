@@ -13,9 +13,11 @@ import numpy as np
 
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
+from sim.parts.polycube import TURNS
+from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene
 from sim.search.build_order import every_step_bears
-from sim.search.crowns import LEAST_GAIN, leaning_rest, random_rotation
+from sim.search.crowns import EIGHTH_TURN, LEAST_GAIN, leaning_rest, random_rotation
 from sim.search.level import Tower
 from sim.tower.collision.squares import in_base
 from sim.tower.collision.sweep import can_reach, landing
@@ -114,7 +116,8 @@ def _held_over(scene: Scene, piece: Piece, rng: np.random.Generator) -> Placed:
     targets = np.concatenate([placed.centres for placed in scene.pieces[-2:]])
     target = targets[rng.integers(len(targets))] + np.append(rng.choice(_OFFSETS, 2), 0.0)
     if rng.random() < _LEANING_SHARE:
-        return Placed.posed(piece, target, random_rotation(rng))
+        on_edge = yaw_matrix(90 * int(rng.integers(2))) @ EIGHTH_TURN @ TURNS[rng.integers(len(TURNS))]
+        return Placed.posed(piece, target, on_edge if rng.random() < 0.5 else random_rotation(rng))
     stances = piece.shape.orientations
     held = Placed.lying(piece, stances[rng.integers(len(stances))], (0, 0, 0))
     dx, dy, _ = target - held.centres[rng.integers(len(held.centres))]

@@ -15,6 +15,8 @@ from sim.tower.collision.sweep import fits, landing, lowered
 _MOST_STEPS = 1500  # enough to sink 60 cubes, or to roll down a tower
 _LEVEL_DEG = 0.2  # a piece that ends with less lean lies on a level face, and the rest is the solver's error
 _SUNK_IN = 0.005  # cubes; more than the solver leaves a piece inside what it rests on
+_LEAST_BEVEL = 0.004  # cubes; sharp corners that meet exactly would have no one normal
+_FRICTION_USED = 0.95  # a piece that has slid would else stop just where it is about to slide again
 _WOBBLES = ((1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0))
 
 
@@ -33,7 +35,7 @@ def lower(scene: Scene, held: Placed) -> Placed | None:
     2.121
     """
     touching = lowered(scene, held) if fits(scene, held) else landing(scene, held)
-    return tipped(scene, touching, scene.friction)
+    return tipped(scene, touching, _FRICTION_USED * scene.friction)
 
 
 def tipped(
@@ -43,7 +45,7 @@ def tipped(
 
     With `wobble` it must also come to rest under that sideways acceleration, in g, from each side in turn.
     """
-    body = _body(touching.piece.shape, scene.bevel)
+    body = _body(touching.piece.shape, max(scene.bevel, _LEAST_BEVEL))
     pose = np.vstack([touching.rotation.T, touching.position])
     sideways = [(0.0, 0.0), *_WOBBLES, (0.0, 0.0)] if wobble else [(0.0, 0.0)]
     for x, y in sideways:
@@ -58,14 +60,15 @@ def tipped(
         if touching.level and np.abs(resting.centres - touching.centres).max() < _SUNK_IN:
             return touching
         resting = resting.levelled()
-    return lowered(scene, resting.moved(dz=_SUNK_IN))
+    lift = _SUNK_IN + 4 * (body.bevel - scene.bevel)  # clear of the corners that the solver did not see
+    return lowered(scene, resting.moved(dz=lift))
 
 
 @lru_cache(maxsize=256)
 def _body(shape: Polycube, bevel: float) -> Body:
     flat = 0.5 - bevel
-    # Each corner of a cube has a vertex on each of its three faces; without a bevel they are one.
-    reaches = sorted({(0.5, flat, flat), (flat, 0.5, flat), (flat, flat, 0.5)})
+    # Each corner of a cube has a vertex on each of its three faces.
+    reaches = [(flat, flat, 0.5), (flat, 0.5, flat), (0.5, flat, flat)]
     vertices = np.array(
         [np.multiply(signs, reach) for signs in product((-1, 1), repeat=3) for reach in reaches]
     )

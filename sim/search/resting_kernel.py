@@ -29,7 +29,8 @@ _SINK = 0.25  # cubes that a free piece would sink in a step, before _STRIDE cut
 _REST_STEPS = 6
 _REST_MOVE = 4e-4  # cubes in _REST_STEPS; a centre of mass 0.001 beyond its support moves further
 _SOLVED = 2e-6  # cubes; a sweep that changes no impulse by more is the last
-_MOST_SWEEPS = 120
+_SWEEPS, _CAREFUL_SWEEPS = 120, 1500
+_CREEPS = 10 * _REST_MOVE  # so slow a motion may be only the error of too few sweeps
 _MOST_CONTACTS = 256
 _ALONG = 0.1  # an edge whose slope against a face is less lies along it, and touches at both its ends
 _ON_THE_PLANES = 1e-7  # cubes; a point this close to two planes is on the edge between them
@@ -104,7 +105,7 @@ def _beyond(point: Vector, bevel: float) -> tuple[float, Vector]:
     face = most - 0.5
     edge = (x + y + z - least - 1 + bevel) / math.sqrt(2)
     corner = (x + y + z - 1.5 + 2 * bevel) / math.sqrt(3)
-    if face >= edge and face >= corner:
+    if face + _ON_THE_PLANES >= max(edge, corner):  # on its rim, a face still carries
         if x == most:
             return face, (sx, 0.0, 0.0)
         return face, (0.0, sy, 0.0) if y == most else (0.0, 0.0, sz)
@@ -219,11 +220,11 @@ def _find_contacts(
 
 @compiled
 def _allowed(
-    contacts: Floats, count: int, move: Vector, friction: float, inertia: float
+    contacts: Floats, count: int, move: Vector, friction: float, inertia: float, sweeps: int
 ) -> tuple[Vector, Vector]:
     """The shift and the turn nearest to a free `move` that close no gap by more than it has."""
     turn = (0.0, 0.0, 0.0)
-    for _ in range(_MOST_SWEEPS):
+    for _ in range(sweeps):
         change = 0.0
         for n in range(count):
             arm, normal = _read(contacts, n, _ARM), _read(contacts, n, _NORMAL)
@@ -293,9 +294,10 @@ def sink(
     position = _read(pose, 3, 0)
     moved = turned = (0.0, 0.0, 0.0)
     outcome = STILL_MOVES
+    sweeps = _SWEEPS
     for step in range(1, most_steps + 1):
         count = _find_contacts(body, position, axes, fixed, contacts, seen)
-        move, turn = _allowed(contacts, count, _scaled(_SINK, gravity), friction, body.inertia)
+        move, turn = _allowed(contacts, count, _scaled(_SINK, gravity), friction, body.inertia, sweeps)
         share = min(1.0, _STRIDE / (_length(move) + body.radius * _length(turn)))
         move, turn = _scaled(share, move), _scaled(share, turn)
         position = _plus(position, 1.0, move)
@@ -305,9 +307,11 @@ def sink(
             outcome = TOO_LOW
             break
         if step % _REST_STEPS == 0:
-            if _length(moved) + body.radius * _length(turned) < _REST_MOVE:
+            distance = _length(moved) + body.radius * _length(turned)
+            if distance < _REST_MOVE:
                 outcome = RESTS
                 break
+            sweeps = _CAREFUL_SWEEPS if distance < _CREEPS else _SWEEPS
             moved = turned = (0.0, 0.0, 0.0)
     for row in range(3):
         _write(pose, row, 0, axes[row])

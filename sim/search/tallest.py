@@ -37,6 +37,11 @@ class Tallest(Shown):
     `upper_bound` holds for all towers of level-lying pieces, whatever tilt they bear, and `proven` says
     that none of those is taller than this one. A free tower may exceed the bound. `tilt_deg` is the least
     that any step has to spare. `cut_short` says that the time limit or Ctrl-C ended the search.
+
+    >>> import sim
+    >>> found = sim.tallest("xx", sim.narrowed("junior", ["red-domino", "blue-ell"]))
+    >>> found.height, found.proven, len(found.scene.pieces)
+    (5, True, 2)
     """
 
     scene: Scene
@@ -63,6 +68,7 @@ def tallest(
 ) -> Tallest | None:
     """The tallest tower found whose every step leaves `min_tilt_deg` to spare; None if no base is found.
 
+    Its pieces lie level, unless `free` also lets those above the base lean, hang, nest and bridge.
     The search ends by itself, with the same tower each time, unless `seconds` or Ctrl-C cut it short and it
     returns the best so far. `progress(done, total)` follows it. In a loop over many searches, set
     `keep_on_interrupt` to False, so that Ctrl-C ends the loop.

@@ -1,6 +1,7 @@
 import pytest
 from PIL import Image
-from puzzle_sets import DOMINO, set_text
+from puzzle_sets import DOMINO, set_text, tile
+from pypdf import PdfReader
 
 from sim.game.decks import parse_deck
 from sim.parts.scene import Scene
@@ -58,6 +59,45 @@ def test_tallest_saves_the_tower_and_its_sheet(ubongo, tmp_path):
         assert sheet.width > 1000
     assert "Proven" in ubongo("tallest", "x", *options).out
     assert "Proven" not in ubongo("tallest", "x", *options, "--min-tilt", 20).out
+
+
+BOX = """
+cube_mm = 25
+bevel = 0.1
+giraffe = "0, 5 cm, 30 cm"
+pieces = "set.toml"
+[[puzzle]]
+board = "x"
+[[puzzle]]
+board = "xx"
+"""
+
+
+def test_a_box_gives_its_boards_sizes_and_giraffe_to_the_commands(ubongo, tmp_path):
+    (tmp_path / "set.toml").write_text(set_text([DOMINO] * 2))
+    (tmp_path / "box.toml").write_text(BOX)
+    records = ubongo("tallest", "--box", "box.toml", "--json").records
+    assert [(r["id"], r["height"], r["gems"], r["bevel"]) for r in records] == [
+        ("B-01", 4, 2, 0.1),
+        ("B-02", 3, 2, 0.1),
+    ]
+    assert ubongo("tallest", "box.toml", "--out", "t.toml").refused("box.toml:1")
+    assert "(10 cm)" in ubongo("tallest", "box.toml:1", "--bevel", 0.02, "--out", "t.toml").out
+    assert (Scene.load("t.toml").bevel, Scene.load("t.toml").cube_mm) == (0.02, 25)
+    assert "bevel of 2.5 mm" in ubongo("export", "t.toml", "--box", "box.toml", "--out", "t.xml").out
+    ubongo("solve", "B-02", "--box", "box.toml", "--out", "base.toml")
+    assert Scene.load("base.toml").bevel == 0.1
+    assert ubongo("print", "box.toml", "scores", "--out", "a.pdf", "--json").records[0]["pages"] == 2
+
+
+def test_a_free_towers_json_and_file_hold_the_same_leaning_piece(ubongo, tmp_path):
+    (tmp_path / "set.toml").write_text(set_text([DOMINO, DOMINO, tile("xxx/x")]))
+    options = "--pieces", "set.toml", "--free", "--seconds", 600, "--out", "t.toml", "--sheet", "t.pdf"
+    (record,) = ubongo("tallest", "x", *options, "--json").records
+    scene = Scene.load("t.toml")
+    assert record["height"] == judge(scene).height > record["upper_bound"] == 7
+    assert record["pieces"][-1]["position"] == pytest.approx(scene.pieces[-1].position)
+    assert "Balance" in PdfReader("t.pdf").pages[0].extract_text()
 
 
 def test_boards(ubongo):

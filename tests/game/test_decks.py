@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 from puzzle_sets import PENTOMINOES, SOMA, edition_of
+from second_engine import furthest_move
 
 from sim.game.decks import LEVELS, deck, deck_text, find_puzzle, parse_deck
 from sim.game.generate import generate, generate_deck
@@ -13,9 +14,8 @@ from sim.parts.polycube import connected_parts
 from sim.puzzle.areas import look_of
 from sim.puzzle.cover import covers, fewest_pieces
 from sim.puzzle.difficulty import difficulty
-from sim.tower.collision.contacts import contacts_of
 from sim.tower.collision.sweep import can_reach
-from sim.tower.statics.equilibrium import Statics
+from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge
 
 
@@ -51,13 +51,21 @@ def test_every_stored_tower_can_be_built_and_reaches_the_blue_field(edition):
     for puzzle in deck(edition):
         tower, base = puzzle.tower, puzzle.tower.pieces[: puzzle.base_pieces]
         tower.require_possible()
-        verdict, contacts = judge(tower), contacts_of(tower)
+        verdict = judge(tower)
         assert judge(tower.with_pieces(base)).base_ok
         assert (verdict.height, verdict.gems) == (puzzle.best_height, len(Giraffe.standard().lines))
         assert puzzle.best_height == puzzle.upper_bound
         for n, placed in enumerate(tower.pieces):
             assert can_reach(tower.with_pieces(tower.pieces[:n]), placed), puzzle.id
-            assert Statics(tower, range(n + 1), contacts).bears(1), puzzle.id
+            assert surely_bears(tower.with_pieces(tower.pieces[: n + 1]), 1), puzzle.id
+
+
+@pytest.mark.parametrize("name", ["J1-21", "J3-09", "A2-05"])
+def test_a_sample_of_the_towers_stands_in_mujoco_at_every_step(name):
+    tower = find_puzzle(name).tower
+    assert tower.bevel == 0.06
+    for count in range(1, len(tower.pieces) + 1):
+        assert furthest_move(tower.with_pieces(tower.pieces[:count]), seconds=1) < 0.05
 
 
 def test_mini_cards():

@@ -1,15 +1,21 @@
 import math
+from dataclasses import replace
 
 import pytest
 from puzzle_sets import SOMA, edition_of, rectangle, tile
+from second_engine import furthest_move
 
 from sim.parts.board import Board
+from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.puzzle.cover import covers, narrowed
+from sim.search.level import Tower
+from sim.search.rebuilding import taller_towers
 from sim.search.tallest import tallest
 from sim.tower.collision.sweep import can_reach
 from sim.tower.dynamics.settle import settle
 from sim.tower.statics.equilibrium import critical_tilt
+from sim.tower.statics.margin import margin
 from sim.tower.verdict.judge import judge
 
 
@@ -23,6 +29,7 @@ def require_buildable(found, tilt):
         min(found.tilt_deg, 20), abs=0.05
     )
     assert found.tilt_deg >= tilt
+    assert not any(margin(step).caught or margin(step).needs_friction for step in steps[1:])
     assert [judge(step).base_ok for step in steps].index(True) == found.base_pieces
     settled = settle(scene)
     assert settled.stood and settled.base_ok
@@ -38,21 +45,22 @@ def test_it_meets_the_bound_and_gives_the_same_tower_again(drawing, edition):
 
 
 @pytest.mark.parametrize("name", ["junior", "adult"])
-def test_the_bound_is_the_best_promise_of_all_covers(name):
+def test_the_bound_is_the_greatest_of_all_covers(name):
     board = Board.parse("xx/x.")
     edition = narrowed(name, ["red-domino", "blue-ell", "yellow-twist", "green-corner"])
-    promises = (
+    bounds = (
         max(p.top for p in cover)
         + sum(max(s.shape.size) for s in edition.pieces.without(p.piece for p in cover))
         for cover in covers(board, edition)
     )
-    assert tallest(board, edition).upper_bound == round(max(promises))
+    assert tallest(board, edition).upper_bound == round(max(bounds))
 
 
-@pytest.mark.parametrize("tilt", [5, 9.4, 9.5, 15])
-def test_a_column_of_cubes_is_as_high_as_the_tilt_allows(tilt):
-    found = tallest(Board.parse("x"), edition_of([tile("x")] * 14), tilt)
-    assert found.height == math.floor(1 / math.tan(math.radians(tilt)))
+@pytest.mark.parametrize("tilt", [5.2, 9.4, 9.5, 15])
+@pytest.mark.parametrize("bevel", [0, 0.06])
+def test_a_column_of_cubes_is_as_high_as_the_tilt_allows(tilt, bevel):
+    found = tallest(Board.parse("x"), edition_of([tile("x")] * 14, bevel=bevel), tilt)
+    assert found.height == math.floor((1 - 2 * bevel) / math.tan(math.radians(tilt)))
     assert found.upper_bound == 14 and not found.proven
 
 
@@ -78,6 +86,52 @@ def test_ctrl_c_gives_the_best_so_far():
     assert found.cut_short
     with pytest.raises(KeyboardInterrupt):
         tallest(rectangle(3, 2), min_tilt_deg=7, seconds=1000, progress=press, keep_on_interrupt=False)
+
+
+def test_an_awkward_piece_that_fits_only_at_the_top_is_not_left_out():
+    found = tallest(Board.parse("x../xxx"))
+    assert (found.height, found.scene.bevel, found.scene.pieces[-1].name) == (19, 0.06, "blue-step")
+
+
+def test_a_free_tower_beats_the_bound_with_a_piece_on_one_edge_on_a_roof():
+    found = tallest(Board.parse("x../xxx"), free=True, seconds=600)
+    require_buildable(found, 1)
+    cut = 0.06 * math.sqrt(2)  # the bevel takes half of this from the top, and half from the bottom
+    roof, on_edge = 3 / math.sqrt(2) - cut, 5 / math.sqrt(2) - cut
+    assert found.upper_bound == 19 and found.proven
+    assert found.height >= 19 + (roof - 2) + (on_edge - 3) - 1e-5
+    assert furthest_move(found.scene) < 0.05
+
+
+def test_sharp_pieces_form_a_roof_but_do_not_balance_on_an_edge():
+    edition = narrowed(Edition.of("junior"), ["red-domino", "blue-ell", "green-corner"])
+    found = tallest(Board.parse("x"), edition, free=True, seconds=600)
+    require_buildable(found, 1)
+    assert (found.upper_bound, found.height) == (7, pytest.approx(5 + 3 / math.sqrt(2), abs=1e-3))
+
+
+def test_a_piece_nests_in_a_notch_where_no_top_face_would_carry_it():
+    board, edition = Board.parse("xxx"), narrowed("junior", ["blue-ell", "green-corner"])
+    level = tallest(board, edition, 18)
+    *_, nested = taller_towers(Tower(level.scene, level.base_pieces), 18, 400, lambda: None)
+    assert (level.height, nested.height) == pytest.approx((2, 3))
+    assert nested.scene.pieces[1].bottom == pytest.approx(1)
+    assert critical_tilt(nested.scene) >= 18 and settle(nested.scene).stood
+
+
+def test_ctrl_c_in_the_free_search_keeps_the_level_tower():
+    def press(done, total):
+        if done >= 0.4 * total:
+            raise KeyboardInterrupt
+
+    found = tallest(Board.parse("x../xxx"), free=True, seconds=1000, progress=press)
+    assert found.height == 19 and found.cut_short
+
+
+def test_the_boxs_friction_decides_when_all_slides():
+    slippery = replace(Edition.standard("junior"), friction=0.1)
+    assert tallest(rectangle(2, 2), slippery, 6) is None
+    assert tallest(rectangle(2, 2), slippery).scene.friction == 0.1
 
 
 def test_no_tower():

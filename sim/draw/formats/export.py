@@ -26,7 +26,11 @@ _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], dtyp
 
 
 def export(scene: Scene, path: str | Path, play_mm: float | None = None) -> None:
-    """Write the format that the ending names. `play_mm` is taken off every face of an STL."""
+    """Write the format that the ending names. `play_mm` is taken off every face of an STL.
+
+    >>> import sim
+    >>> sim.export("overhang-holds", "tower.xml")  # for MuJoCo
+    """
     ending = require_ending(path, ENDINGS)
     if not scene.pieces:
         raise InputError(f"{path}: the scene has no pieces, so there is nothing to export. Add some to it.")

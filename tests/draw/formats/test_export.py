@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import mujoco
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 import trimesh
 from blocks import block
+from second_engine import furthest_move
 
 from sim.draw.formats.export import export
 from sim.draw.models.model import rgb
@@ -16,8 +18,11 @@ from sim.parts.scene import Scene
 from sim.search.tallest import tallest
 
 BOX = Scene(
-    Placed.lying(piece, piece.shape.turned[3 * n], (5 * n, 1, 0), yaw=7 * n, density=1 + n / 4)
-    for n, piece in enumerate(Edition.of("junior").pieces)
+    [
+        Placed.lying(piece, piece.shape.turned[3 * n], (5 * n, 1, 0), yaw=7 * n, density=1 + n / 4)
+        for n, piece in enumerate(Edition.of("junior").pieces)
+    ],
+    bevel=0.06,
 )
 
 
@@ -89,6 +94,32 @@ def test_mujoco_agrees_on_what_stands(tmp_path, name, stands):
     mujoco.mj_step(model, data, round(2 / model.opt.timestep))
     moved = np.abs(data.xpos - model.body_pos).max() / 0.02
     assert moved < 0.05 if stands else moved > 0.5
+
+
+@pytest.mark.parametrize(("bevel", "stands"), [(0, True), (0.06, False)])
+def test_mujoco_gets_the_bevel(bevel, stands):
+    """The upper cube's middle is 0.03 inside the lower one's edge, which is over the bevel."""
+    scene = Scene([block((1, 1, 1)), block((1, 1, 1), (0.47, 0, 1))], bevel=bevel)
+    assert (furthest_move(scene, seconds=1) < 0.05) == stands
+
+
+@pytest.mark.parametrize(("bevel", "play"), [(0, 0), (0, 0.02), (0.1, 0), (0.01, 0.02)])
+def test_stl_has_the_scenes_bevel_and_the_play_asked_for(tmp_path, bevel, play):
+    export(Scene([block((1, 1, 1))], bevel=bevel), tmp_path / "a.stl", play_mm=20 * play)
+    mesh = trimesh.load_mesh(tmp_path / "a.stl")
+    cut = bevel if play == 0 else 0  # so small a bevel lies wholly within the play
+    assert mesh.is_volume
+    assert mesh.volume / 20**3 == pytest.approx((1 - 2 * play) ** 3 - 6 * cut**2 + 16 / 3 * cut**3, abs=1e-5)
+
+
+def test_the_glbs_board_is_coloured_card_and_not_metal(tmp_path):
+    export(replace(BOX, board=Board.parse("xx/x")), tmp_path / "a.glb")
+    data = (tmp_path / "a.glb").read_bytes()
+    tree = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    parts = {mesh["name"]: mesh["primitives"][0] for mesh in tree["meshes"]}
+    assert "COLOR_0" in parts["board"]["attributes"]
+    for part in parts.values():
+        assert tree["materials"][part["material"]]["pbrMetallicRoughness"]["metallicFactor"] == 0
 
 
 def test_odd_names_survive(tmp_path):

@@ -7,11 +7,14 @@ from pypdf import PdfReader
 from sim.draw.models.giraffe import field_colours
 from sim.draw.models.model import rgb
 from sim.draw.paper.printing import save_pdf
-from sim.game.decks import Puzzle
+from sim.draw.paper.score_sheet import COLUMNS
+from sim.game.box import Box
+from sim.game.decks import Puzzle, find_puzzle
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
+from sim.study.fitting.observations import Terms, read_observations
 
 MM = 25.4 / 72
 
@@ -75,8 +78,9 @@ def test_tiles_have_their_shapes(tmp_path):
 
 
 def test_joined_strips_put_the_giraffes_lines_at_true_height(tmp_path):
-    giraffe = Giraffe.standard()
-    assert save_pdf(tmp_path / "a.pdf", giraffe=giraffe) == 2
+    box = Box(cube_mm=16, giraffe="0, 8 cm, 14 cm, 20 cm, 26 cm")
+    giraffe = box.giraffe
+    assert save_pdf(tmp_path / "a.pdf", giraffe=giraffe, box=box) == 2
     joined, lines = 0.0, []
     for page in PdfReader(tmp_path / "a.pdf").pages:
         for colour in field_colours(giraffe):
@@ -116,3 +120,26 @@ def test_what_cannot_be_printed_is_refused(tmp_path, wrong, words):
     with pytest.raises(InputError, match=words):
         save_pdf(tmp_path / "a.pdf", [Board.parse("xxxxx/" * 5)], **wrong)
     assert not list(tmp_path.iterdir())
+
+
+def test_sizes_follow_the_box(tmp_path):
+    box = Box(cube_mm=16)
+    save_pdf(tmp_path / "a.pdf", [find_puzzle("J1-01")], box=box)
+    assert len(squares(PdfReader(tmp_path / "a.pdf").pages[0], "#ffffff", 16)) == 4
+
+
+@pytest.mark.parametrize("paper", ["a4", "letter"])
+def test_a_score_sheet_takes_one_page(tmp_path, paper):
+    assert save_pdf(tmp_path / "a.pdf", score_sheets=2, paper=paper) == 2
+    assert "height (cm)" in PdfReader(tmp_path / "a.pdf").pages[1].extract_text()
+
+
+def test_fit_reads_a_score_sheet_that_was_typed_in(tmp_path):
+    rows = [",".join(heading for heading, _, _ in COLUMNS)]
+    rows += [f"{n + 1},Zoë,junior,1,J1-07,{20 + 4 * (n % 2)},yes,no,4" for n in range(2)]
+    (tmp_path / "rounds.csv").write_text("\n".join(rows))
+    rounds = read_observations([tmp_path / "rounds.csv"], Terms(Box(), "junior", None, 90, 0.5))["Zoë"]
+    assert [(one.height, one.base_ok, one.collapsed) for one in rounds] == [
+        (10, True, False),
+        (12, True, False),
+    ]
