@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from sim.game.saved import save_game as save_game
     from sim.game.searches import count_covers as count_covers
     from sim.game.searches import difficulty as difficulty
-    from sim.game.searches import hint as hint
+    from sim.game.searches import hint as _hint
     from sim.game.searches import solve as solve
     from sim.game.searches import solve_standing as solve_standing
     from sim.game.searches import tallest as tallest
@@ -85,6 +85,7 @@ if TYPE_CHECKING:
 
     check = _on_scene(_check)
     export = _on_scene(_export)
+    hint = _on_scene(_hint)
     lab = _on_scene(_lab)
     lower = _on_scene(_lower)
     render = _on_scene(_render)

@@ -9,6 +9,7 @@ import numbers
 import os
 import re
 from collections.abc import Callable, Iterable
+from itertools import islice
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
@@ -19,6 +20,7 @@ from sim.parts.errors import InputError, suggest
 from sim.parts.numbers import read_numbers, real_number, whole_number
 
 _LISTS = (collections.abc.Iterable, collections.abc.Collection, collections.abc.Sequence, list)
+_MOST_ITEMS = 100_000
 _WORDS = {bool: "True or False", int: "a whole number", float: "a number", str: "text", Path: "a Path"}
 
 
@@ -90,20 +92,27 @@ def seed_of(value: int) -> int:
     return value
 
 
+def _items(name: str, values: Iterable[Any]) -> list[Any]:
+    items = list(islice(values, _MOST_ITEMS + 1))
+    if len(items) > _MOST_ITEMS:
+        raise InputError(f"{name} has at most {_MOST_ITEMS:,} items. Shorten it.")
+    return items
+
+
 def _listed(name: str, value: Any, kind: Any, cube_mm: float) -> list[Any]:
     if isinstance(value, str) and kind in (int, float):
         value = read_numbers(name, value)
     elif isinstance(value, str) and kind is str:
-        value = re.findall(r"[^,;\s][^,;]*?(?=\s*(?:[,;]|$))", value)
+        value = [word.strip() for word in re.split("[,;]", value) if word.strip()]
     elif isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
         value = [value]
-    return [coerced(name, item, kind, cube_mm) for item in value]
+    return [coerced(name, item, kind, cube_mm) for item in _items(name, value)]
 
 
 def _row(name: str, value: Any, kinds: tuple[Any, ...], cube_mm: float) -> tuple[Any, ...] | None:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return None
-    items = list(value)
+    items = _items(name, value)
     if kinds[-1:] == (...,):
         kinds = kinds[:1] * len(items)
     if len(items) != len(kinds):

@@ -220,7 +220,7 @@ class Placed(Shown):
     @cached_property
     def _askew(self) -> float:
         least, middle, _ = sorted(map(abs, self.rotation[2].tolist()))
-        return least + middle
+        return float(least + middle)
 
     @cached_property
     def lie(self) -> Lie:

@@ -17,7 +17,8 @@ def test_the_report_is_self_contained_and_names_stay_text(ubongo, tmp_path):
     assert (record["verdict"], record["weakest_joint"]) == ("stands", "=$a_$ on <script>x")
     page = (tmp_path / record["report"]).read_text(encoding="utf-8")
     assert all(
-        f"<h2>{head}" in page for head in ("Where it is weak", "Tilt", "Shake", "Building it", "Friction")
+        f"<h2>{head}" in page
+        for head in ("Where it is weak", "Tilt", "Shake", "Building it", "The bevel", "Friction")
     )
     assert "<b>2.0 mm</b> inside the edge" in page
     assert not re.search(r'<script|<i>|(src|href)="(?!data:)', page)
@@ -38,7 +39,7 @@ def test_a_falling_tower_gets_its_reason(ubongo, tmp_path):
 def test_the_frontier_saves_each_tower(ubongo, tmp_path):
     rod = '[[piece]]\nname = "{}"\ncubes = [[0, 0, 0], [1, 0, 0]]\n'
     (tmp_path / "set.toml").write_text(rod.format("a") + rod.format("b"))
-    (record,) = ubongo("lab", "--frontier", "x", "--pieces", "set.toml", "--json").records
+    (record,) = ubongo("lab", "--frontier", "x", "--pieces", "set.toml", "--bevel", 0, "--json").records
     assert [row["height"] for row in record["towers"]][:2] == [4, 3]
     for row in record["towers"]:
         tower = Scene.load(tmp_path / "frontier" / f"tower-{row['tower']}.toml")

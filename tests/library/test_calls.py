@@ -2,6 +2,7 @@
 
 import doctest
 import inspect
+import itertools
 import math
 import pickle
 import subprocess
@@ -91,6 +92,7 @@ WRONG = {
     "a negative seed": lambda: sim.demo(-1),
     "half a seed": lambda: sim.demo(1.5),
     "nan seconds": lambda: sim.settle("column", seconds=np.nan),
+    "an endless list": lambda: sim.frontier("x", tilts=itertools.count()),
     "a number to skip": lambda: sim.lab("column", skip=3),
 }
 
@@ -105,7 +107,7 @@ def test_anything_else_is_an_input_error(case):
 def test_every_parameter_refuses_what_is_of_no_use_to_anyone(name):
     parameters = inspect.signature(getattr(sim, name)).parameters
     for parameter in parameters.values():
-        if parameter.annotation is not ArrayLike:  # which anything may be, so the function looks at it
+        if parameter.annotation not in (object, ArrayLike | None):  # those the function reads itself
             with pytest.raises(sim.InputError):
                 coerced(parameter.name, object(), parameter.annotation)
 

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -67,6 +68,13 @@ def test_the_tour_runs_from_the_wheel(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
+    for index in (ROOT / "sim").rglob("__pycache__/*.nb?"):  # what numba has compiled, which saves a minute
+        source = index.parent.parent / f"{index.name.partition('.')[0]}.py"
+        if source.exists():
+            cache = tmp_path / "site" / index.parent.relative_to(ROOT)
+            cache.mkdir(exist_ok=True)
+            shutil.copy(index, cache)
+            shutil.copystat(source, cache.parent / source.name)
     notebook = nbformat.read(TOUR, 4)
     tour = [cell for cell in notebook.cells if cell.cell_type == "code"]
     where, slow = nbformat.v4.new_code_cell("print(sim.__file__)"), nbformat.v4.new_code_cell(SLOW_CALL)

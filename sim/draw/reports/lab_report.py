@@ -70,6 +70,8 @@ def findings(found: Lab) -> list[str]:
 
 
 def _bevel_findings(found: Lab) -> list[str]:
+    if found.check.scene.edition.flat:
+        return []
     sharp, cut = found.sharp_and_bevelled
     own = found.check.scene.bevel > 0
     size = f"{cut.bevel:g} cube ({cut.bevel_mm:.3g} mm)"

@@ -3,26 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from sim.parts.boxes import TOUCH
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
-from sim.tower.collision.squares import in_base as in_base
 from sim.tower.collision.sweep_kernel import deepest, first_touch
 from sim.tower.tolerances import EASED, GRAZE, ROUNDING, UNTANGLED_SHARE
 
 UP, DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
 _MOST_NUDGES = 6
-
-
-def __getattr__(name: str) -> Any:  # until every caller imports Hand from its own file
-    if name != "Hand":
-        raise AttributeError(name)
-    from importlib import import_module
-
-    return import_module("sim.tower.collision.hand").Hand
 
 
 def _depth(scene: Scene, held: Placed) -> float:

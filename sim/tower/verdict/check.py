@@ -30,8 +30,8 @@ class Check(Judgement):
     and the pieces in `first_to_go` move. All of these are None or empty for a tower that falls.
 
     >>> result = sim.check("hook")
-    >>> result.verdict, result.caught, result.gives
-    ('stands', True, 'tip')
+    >>> result.verdict, result.caught, result.height
+    ('stands', True, 4.0)
     """
 
     verdict: Literal["stands", "marginal", "falls"]
