@@ -80,7 +80,8 @@ def command(
 def _window(**how: Any) -> None:
     from sim.viewer.gl.display import why_no_window
 
-    if reason := why_no_window():
+    reason = why_no_window()
+    if reason:
         raise InputError(f"{reason} `ubongo play --bots-only` plays in the terminal.")
     from sim.viewer.play.start import play
 
@@ -106,7 +107,8 @@ def _in_the_terminal(game: "Game", path: Path | None, as_json: bool) -> None:
 def open_game_or_demo() -> None:
     from sim.viewer.gl.display import why_no_window
 
-    if reason := why_no_window():
+    reason = why_no_window()
+    if reason:
         from sim.cli import demo
 
         say(f"{reason[0].upper()}{reason[1:]}\nRunning `ubongo demo` in place of the game.\n")
