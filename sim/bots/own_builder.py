@@ -10,10 +10,10 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, redirect_stdout, suppress
-from functools import wraps
+from functools import partial, wraps
 from queue import SimpleQueue
 from types import ModuleType
 from typing import Any, TypeVar
@@ -36,14 +36,29 @@ def load_builder(file: str, source: str, name: str) -> Builder:
     """An instance of the class `name` in `source`, whose own methods are all `guarded`."""
     module = ModuleType(f"_builder_{hashlib.sha256(source.encode()).hexdigest()[:16]}")
     sys.modules[module.__name__] = module  # dataclasses look a class's module up here
+    vars(module)["print"] = _print_aside
     guarded(lambda: exec(compile(source, file, "exec"), vars(module)), file)()
     kind = vars(module).get(name)
     if not (isinstance(kind, type) and issubclass(kind, Builder)):
         raise InputError(f"{file} has no subclass of sim.Builder called {name}. Check the name.")
     for method in ("__post_init__", "base", "choose"):
         if getattr(kind, method) is not getattr(Builder, method):
-            setattr(kind, method, guarded(getattr(kind, method), file))
+            own = getattr(kind, method)
+            setattr(kind, method, guarded(_as_tuple(own) if method == "base" else own, file))
     return guarded(lambda: kind(), file)()
+
+
+def _as_tuple(base: Callable[..., Any]) -> Callable[..., Any]:
+    """A generator runs its code only when it is read, so it is read here, under the guard."""
+
+    @wraps(base)
+    def call(*args: Any, **keywords: Any) -> Any:
+        pieces = base(*args, **keywords)
+        if pieces is not None and not isinstance(pieces, Iterable):
+            raise TypeError(f"`base` returns a list of Placed or None, and not {type(pieces).__name__}")
+        return None if pieces is None else tuple(pieces)
+
+    return call
 
 
 def guarded(function: Callable[..., T], file: str) -> Callable[..., T]:
@@ -51,10 +66,7 @@ def guarded(function: Callable[..., T], file: str) -> Callable[..., T]:
 
     @wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
-        def job() -> Any:
-            answer = function(*args, **keywords)
-            return tuple(answer) if isinstance(answer, Iterator) else answer  # a generator runs its code here
-
+        job = partial(function, *args, **keywords)
         if isinstance(threading.current_thread(), _Runner):
             return job()
         with _printing_aside():
@@ -139,6 +151,11 @@ def _idle_runner() -> _Runner:
         if runner.is_alive():  # no thread survives a fork
             return runner
     return _Runner()
+
+
+def _print_aside(*things: object, **options: Any) -> None:
+    """A builder that was given up on may go on printing after standard output has been put back."""
+    print(*things, **({"file": sys.stderr} | options))
 
 
 _one_builder_at_a_time = threading.Lock()  # two that put standard output back out of order would lose it

@@ -11,6 +11,7 @@ from sim.parts.errors import InputError
 
 if TYPE_CHECKING:
     from sim.game.rules import Game
+    from sim.game.setup import Setup
 
 
 def command(
@@ -36,7 +37,6 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Play in the window, or let simulated players play in the terminal."""
-    from sim.bots import playing
     from sim.game.rulebooks import rulebook_of
 
     kind = None if game is None else rulebook_of(game).kind
@@ -61,10 +61,10 @@ def command(
             option = min(given).replace("_", "-")
             raise InputError(f"a saved game has its own settings. Leave out --{option}.")
         started = game_options.resumed_game(resume, kind, players)
-        playing.require_known(started.setup)
+        _require_known(started.setup)
     elif given or players or bots_only:
         setup = game_options.setup_from(game, players, bots_only=bots_only, **given)
-        playing.require_known(setup)
+        _require_known(setup)
         started = game_options.dealt_game(setup)
     else:
         _window(kind=kind, path=out)
@@ -75,6 +75,12 @@ def command(
         _window(setup=started.setup, path=out)
     else:
         _window(game=started, path=out or resume)
+
+
+def _require_known(setup: "Setup") -> None:
+    from sim.bots.playing import require_known  # this loads numba, for which the start screen need not wait
+
+    require_known(setup)
 
 
 def _window(**how: Any) -> None:

@@ -42,6 +42,11 @@ def test_a_failing_builder_gets_one_message(ubongo, monkeypatch, command, body, 
     assert result.refused(f"mine.py, {cause}") and result.err.count("\n") == 1 and not result.out
 
 
+def test_a_base_that_is_no_list(ubongo):
+    write_builder(".", "return 3")
+    assert ubongo(*PLAY).refused("mine.py", "a list of Placed or None, and not int")
+
+
 def test_what_a_builder_prints_stays_out_of_the_json(ubongo_process, tmp_path):
     write_builder(tmp_path, "print('thinking'); os.write(1, b'hard\\n')", top="print('loaded')")
     result = ubongo_process(*PLAY)

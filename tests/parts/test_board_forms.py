@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sim import Board, InputError, PieceSet
@@ -63,6 +63,8 @@ def workbook(**sheets):
         "Board\n#####\nx;;x\nx;x;x\n;x;\n---",
         ".#.#  far row\n.###\n..#.",
         # titles
+        "1 - easy\nx - x\nx x x\n- x -",
+        "1.\n101\n111\n01",
         "#1\nx.x\nxxx\n.x.",
         "#12\n#.#\n###\n.#.",
         "1\nx.x\nxxx\n.x.",
@@ -96,6 +98,7 @@ def workbook(**sheets):
         "\n+---+---+---+\n".join(["", "| x |   | x |", "| x | x | x |", "|   | x |   |", ""]),
         "┌─┬─┬─┐\n│x│ │x│\n│x│x│x│\n│ │x│ │\n└─┴─┴─┘",
         # spreadsheets and R
+        "11\n*\t\t*\n*\t*\t*\n\t*\t",
         ";A;B;C\n3;x;;x\n2;x;x;x\n1;;x;",
         "1,2,3\nx,,x\nx,x,x\n,x,",
         "1,x,,x\n2,x,x,x\n3,,x,",
@@ -193,12 +196,17 @@ def test_a_doubt_is_refused_with_its_readings(read, text, cause):
         read(text)
 
 
+def test_a_remark_after_a_tab_makes_no_spreadsheet(read):
+    assert read("111\n111\n1\tthe stem") == ["###/###/#.."]
+
+
 def test_an_empty_row_between_small_parts_is_a_gap_and_says_so(read):
     with pytest.warns(InputWarning, match="empty row 2"):
         assert read("x,x\n,\nx,") == ["##/../#."]
 
 
 @given(areas)
+@example(Board.parse("xx/xx/x."))  # the row 2,1,0 counts down
 def test_what_numpy_and_pandas_write_reads_back(board):
     ones = matrix(board)
     texts = []

@@ -63,7 +63,7 @@ def _of_text(text: str) -> list[Picture]:
     lines = _dedented(text.splitlines())
     if _has_piped_cells(lines):
         return read_grid(list(_piped(lines)))
-    if stated is None and any(map(_is_drawn_row, lines)):
+    if stated is None and _has_drawn_rows(lines):
         return read_drawings(lines)
     if stated is None and _has_spaced_cells(lines):
         return read_grid(_numbered([line.replace('"', "").split() for line in lines]), same_lengths=True)
@@ -110,13 +110,25 @@ def _numbered(rows: Sequence[Sequence[str]]) -> list[Line]:
     return [Line(number, row) for number, row in enumerate(rows, 1) if len(row) > 1 or any(row)]
 
 
+def _has_drawn_rows(lines: list[str]) -> bool:
+    """A few lines such as 10 or 11 among rows of cells are the numbers of boards."""
+    drawn = list(filter(_is_drawn_row, lines))
+    parted = [line for line in lines if re.search(r"\S[,;\t]|^\S \S \S", line)]
+    return len(drawn) >= max(len(parted), 1) or not all(map(is_number, drawn))
+
+
 def _is_drawn_row(line: str) -> bool:
     """Whether a line begins with marks that touch, which no cell of a grid has."""
     if re.search(r"[,;\t] *+[^\s,;]?(?:[,;\t/|]|$)", line.strip(" \t,;")):
         return False
     word = next(iter(line.replace('"', "").strip(" \t,;").split()), "")
     is_rule_or_heading = re.fullmatch(r"#+|\*{3,}|[xX]\d+", word)
-    if not _RUN.fullmatch(word) or is_rule_or_heading or is_number(word) or cell_value(word) is not None:
+    if (
+        not _RUN.fullmatch(word)
+        or is_rule_or_heading
+        or re.fullmatch(r"#+\d+", word)
+        or cell_value(word) is not None
+    ):
         return False
     return any(mark in word for mark in _ANY_SQUARES)
 

@@ -43,8 +43,8 @@ def read_grid(lines: Sequence[Line], same_lengths: bool = False) -> list[Picture
     return boards_of(sections)
 
 
-def counts(cells: Sequence[str]) -> bool:
-    """Whether cells count up or down by one, as 0 1 2, A B C or R's [1,] [2,] do."""
+def counts(cells: Sequence[str], steps: Sequence[int] = (1, -1)) -> bool:
+    """Whether cells count by one of `steps`, as 0 1 2, A B C or R's [1,] [2,] do."""
     plain = [_bare(cell) for cell in cells]
     if all(re.fullmatch(r"\d{1,6}", cell, re.ASCII) for cell in plain):
         numbers = [int(cell) for cell in plain]
@@ -52,7 +52,7 @@ def counts(cells: Sequence[str]) -> bool:
         numbers = [ord(cell) for cell in plain]
     else:
         return False
-    return {after - before for before, after in pairwise(numbers)} in ({1}, {-1}, set())
+    return any(all(after == before + step for before, after in pairwise(numbers)) for step in steps)
 
 
 def _bare(label: str) -> str:
@@ -102,15 +102,15 @@ class _Grid:
             return True
         if self.ones_are_labels and cells in (["1"], ["0", "1"]):
             return True
-        texts = [cell for cell in cells if self._value(cell) is None]
+        texts = {cell for cell in cells if self._value(cell) is None}
         marks = [
             cell for cell in cells if cell not in texts and not (self.ones_are_labels and cell.isdigit())
         ]
         if marks or not texts:
             return False
-        if len(cells) == 1 and is_number(texts[0]):
-            return self.ones_are_labels or not texts[0].isdigit() or len(line.cells) == 1
-        named = [cell for cell in texts if _is_name(cell)]
+        if len(cells) == 1 and is_number(cells[0]):
+            return self.ones_are_labels or not cells[0].isdigit() or len(line.cells) == 1
+        named = set(filter(_is_name, texts))
         return bool(named) and all(
             cell in named or re.fullmatch(r"[^\WxXoO]|[\d\W]*\d\W*", cell) for cell in texts
         )
@@ -204,7 +204,7 @@ def _is_scale(cells: Sequence[str]) -> bool:
     if cells and cells[0].lower() in _LABEL_HEADINGS:
         cells = cells[1:]
     names = [cell for cell in cells if cell]
-    rises = len(names) > 1 and counts(names) and (len(names[0]), names[0]) < (len(names[1]), names[1])
+    rises = len(names) > 1 and counts(names, steps=[1])  # 2,1,0 is a label and two marks
     return rises and any(cell_value(name) is None for name in names)
 
 
