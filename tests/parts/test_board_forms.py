@@ -98,6 +98,7 @@ def workbook(**sheets):
         "\n+---+---+---+\n".join(["", "| x |   | x |", "| x | x | x |", "|   | x |   |", ""]),
         "┌─┬─┬─┐\n│x│ │x│\n│x│x│x│\n│ │x│ │\n└─┴─┴─┘",
         # spreadsheets and R
+        "x,,x\nx,x,x\n,x,\n10 minutes",
         "11\n*\t\t*\n*\t*\t*\n\t*\t",
         ";A;B;C\n3;x;;x\n2;x;x;x\n1;;x;",
         "1,2,3\nx,,x\nx,x,x\n,x,",

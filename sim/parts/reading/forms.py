@@ -114,7 +114,7 @@ def _has_drawn_rows(lines: list[str]) -> bool:
     """A few lines such as 10 or 11 among rows of cells are the numbers of boards."""
     drawn = list(filter(_is_drawn_row, lines))
     parted = [line for line in lines if re.search(r"\S[,;\t]|^\S \S \S", line)]
-    return len(drawn) >= max(len(parted), 1) or not all(map(is_number, drawn))
+    return len(drawn) >= max(len(parted), 1) or not all(is_number(line.split()[0]) for line in drawn)
 
 
 def _is_drawn_row(line: str) -> bool:
