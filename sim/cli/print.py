@@ -132,7 +132,7 @@ def _with_levels(puzzles: "Sequence[Puzzle]", box: "Box") -> "list[Puzzle]":
     """The box's own boards get the levels at which they are played, so that their cards can be sorted."""
     from sim.game.grading import worked_out
 
-    graded = []
+    graded: list[Puzzle] = []
     with progress("Working out the levels") as report:
         for puzzle in puzzles:
             report(len(graded), len(puzzles))

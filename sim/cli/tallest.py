@@ -75,7 +75,7 @@ def command(
         if found is None:
             reason = _why_none(puzzle.board, rules, min_tilt, late=time.monotonic() - start > seconds)
             if as_json:
-                nothing = {
+                nothing: dict[str, Any] = {
                     "height": None,
                     "upper_bound": None,
                     "proven": False,
@@ -97,7 +97,7 @@ def command(
             _show(found, gems, free)
         if sheet:
             with progress("Drawing the steps"):
-                save_sheet(found.scene, sheet)
+                save_sheet(found.scene, sheet, scale)
         for path in (out, sheet):
             if path and not as_json:
                 say(f"Saved {path}")

@@ -7,7 +7,7 @@ holds for good, whatever comes below. The last link is the top of a base. The fi
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,7 @@ from sim.tower.statics.equilibrium import tipping_acceleration
 
 Index = NDArray[np.intp]
 
+BEYOND_ROUNDING = 1 + 1e-6  # a beam is asked for this much more acceleration than exact statics will be
 _RESERVES = 3  # stacks with more height than this in reserve compete with one another
 _PAIRS = 300  # stacks and links tried together at one height, for each place in the beam
 _CHUNK = 2048  # pairs fitted between two checks of the clock
@@ -279,7 +280,7 @@ class Beam:
             for base, foot in free[:2]:
                 yield base, self._placed(height, number, foot, (dx, dy, base.top))
 
-    def _on_feet(self, height: int, top: int) -> list[tuple[float, int, int, float, float, int]]:
+    def _on_feet(self, height: int, top: int) -> list[tuple[Any, ...]]:
         """The stacks of this height on feet with this top: strain, stack, foot, offset and height."""
         stacks = self._stacks[height]
         numbers, spared = [], []

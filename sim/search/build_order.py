@@ -210,9 +210,10 @@ def standing_base(
     most = None if most_pieces is None else max(most_pieces, fewest)
     problem, acceleration = Problem.of(board, edition), acceleration_of(tilt)
     # Pieces that stand alone nearly always make a base that stands, so later draws keep to those.
-    for allowed in (None, steady_rows(problem, acceleration)):
+    for only_steady in (False, True):
+        allowed = steady_rows(problem, acceleration) if only_steady else None
         search = Search(problem, allowed=allowed, budget=most, rng=rng)
-        for lines in _SAMPLES[:4] if allowed is None else _SAMPLES:
+        for lines in _SAMPLES if only_steady else _SAMPLES[:4]:
             covers, sure = sift(
                 problem, search.burst(kernel.SAMPLE, lines, work=20_000 * lines), acceleration
             )

@@ -17,7 +17,7 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import TURNS, Floats, Polycube
 from sim.parts.rotation import matrix_of, yaw_matrix
 from sim.parts.scene import Scene
-from sim.search.beam import Crown
+from sim.search.beam import BEYOND_ROUNDING, Crown
 from sim.search.build_order import every_step_bears
 from sim.search.resting import tipped
 from sim.tower.collision.manifold import vertices
@@ -81,10 +81,11 @@ class Crowns:
 
     def _tallest_stances(self, piece: Piece) -> list[Placed]:
         """The piece in each of its tallest stances that stands, without their quarter turns."""
-        stances = []
+        acceleration = acceleration_of(self._tilt_deg) * BEYOND_ROUNDING
+        stances: list[Polycube] = []
         quarter_turns = [turn for turn in TURNS if turn[2, 2] == 1]
         for stance in piece.shape.orientations:
-            steady = tipping_acceleration(stance, self._empty.bevel) >= acceleration_of(self._tilt_deg)
+            steady = tipping_acceleration(stance, self._empty.bevel) >= acceleration
             turns = {Polycube.of((stance.cells @ turn.T).tolist()) for turn in quarter_turns}
             if steady and stance.size[2] == max(stance.size) and turns.isdisjoint(stances):
                 stances.append(stance)
@@ -103,6 +104,7 @@ class Crowns:
 
     def _on_edges(self, piece: Piece) -> list[Placed]:
         """The poses at 45° in which it stands taller than lying level. Its lowest edges run along x."""
+        self._tick()
         poses = {}
         for turn in TURNS:
             pose = landing(self._empty, Placed.posed(piece, (0, 0, 0), EIGHTH_TURN @ turn))
@@ -110,7 +112,18 @@ class Crowns:
             key = min(sorted(one.centres.round(HEIGHT_DIGITS).tolist()) for one in (pose, half_turned))
             if self._empty.top_of(pose) >= max(piece.shape.size) + LEAST_GAIN:
                 poses[str(np.add(key, 0.0))] = pose
-        return [pose for pose in poses.values() if every_step_bears(self._empty.adding(pose), self._tilt_deg)]
+        standing = [
+            pose for pose in poses.values() if every_step_bears(self._empty.adding(pose), self._tilt_deg)
+        ]
+        # With its feet about the origin, a roof will have the same room for each on its seat.
+        return [pose.moved(dy=-self._middle_at(pose, 0.0)[1]) for pose in standing]
+
+    def _middle_at(self, pose: Placed, height: float) -> Floats:
+        """The middle of those vertices of a piece that are at this height."""
+        bevel = self._empty.bevel
+        points = vertices(pose.solid(bevel), bevel).reshape(-1, 3)
+        points = points[np.abs(points[:, 2] - height) < SKIN]
+        return np.asarray((points.min(axis=0) + points.max(axis=0)) / 2)
 
     def on_edges(self, can_be_spared: Callable[[Sequence[Piece]], bool]) -> Iterator[Crown]:
         """Crowns with pieces that stand on their edges at 45°, those with the greatest gain first.
@@ -144,8 +157,7 @@ class Crowns:
             return plan
         roof, rider = plan
         scene = self._empty.adding(roof)
-        points = vertices(roof.solid(scene.bevel), scene.bevel).reshape(-1, 3)
-        x, y, _ = points[points[:, 2] > scene.top - SKIN].mean(axis=0)
+        x, y, _ = self._middle_at(roof, scene.top)
         for quarter, shift in product(range(4 if rider.level else 1), _RIDGE_SHIFTS):
             landed = landing(scene, rider.turned(yaw_matrix(90 * quarter)).moved_to((x + shift, y, 0.0)))
             on_the_ridge = scene.bottom_of(landed) > scene.top - SKIN

@@ -14,7 +14,7 @@ from sim.parts.progress import Progress
 from sim.parts.scene import Scene
 from sim.puzzle.problem import Problem
 from sim.search.bases import Base, Bases
-from sim.search.beam import Beam, Crown, Effort
+from sim.search.beam import BEYOND_ROUNDING, Beam, Crown, Effort
 from sim.search.build_order import every_step_bears
 from sim.tower.dynamics.settle import settle
 from sim.tower.statics.equilibrium import acceleration_of
@@ -27,7 +27,6 @@ _MOST_TRIES = 60  # towers of one height that one beam puts to exact statics
 _MOST_FALLS = 4  # and to Bullet
 _SINKS = 0.02  # cubes that a tower may lose in Bullet; a piece that sinks by more was not at rest
 _LEAST_SECONDS = 1.0  # however short the limit, this is allowed for having anything at all to show
-_BEYOND_ROUNDING = 1 + 1e-6  # the beam asks this much more than exact statics will
 
 
 class TimeIsUp(Exception):
@@ -162,7 +161,7 @@ class LevelSearch:
         bases = self.bases_without([placed.piece for placed in crown.pieces] if crown else [], goal)
         if not bases:
             return None
-        acceleration = acceleration_of(self.tilt_deg) * _BEYOND_ROUNDING
+        acceleration = acceleration_of(self.tilt_deg) * BEYOND_ROUNDING
         beam = Beam(self.empty.edition, bases, goal, acceleration, effort, self.tick, crown)
         spent = self.clock.share_spent
         last_call = spent + 0.6 * (1 - spent)  # leave time to stand the stacks on a base

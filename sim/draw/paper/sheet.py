@@ -25,6 +25,7 @@ from sim.draw.still.picture import picture
 from sim.draw.still.raster import paint
 from sim.parts.errors import InputError
 from sim.parts.files import writing
+from sim.parts.giraffe import Giraffe
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
@@ -45,7 +46,7 @@ _HOW_TO_READ = (
 )
 
 
-def save_sheet(scene: Scene, path: str | Path) -> None:
+def save_sheet(scene: Scene, path: str | Path, giraffe: Giraffe | None = None) -> None:
     """Save the steps in the scene's order, as pages of a `.pdf` or as one `.png`."""
     ending = require_ending(path, ENDINGS)
     if ending == ".png" and len(scene.pieces) > MOST_IN_A_PNG:
@@ -53,14 +54,14 @@ def save_sheet(scene: Scene, path: str | Path) -> None:
     panels = range(len(scene.pieces) + 1)
     with styled(), writing(path) as draft:
         if ending == ".png":
-            _page(scene, panels, math.ceil(len(panels) / _COLUMNS)).savefig(draft, dpi=170)
+            _page(scene, giraffe, panels, math.ceil(len(panels) / _COLUMNS)).savefig(draft, dpi=170)
             return
         with PdfPages(draft, metadata={"CreationDate": None}) as pages:
             for first in panels[:: _COLUMNS * _ROWS]:
-                pages.savefig(_page(scene, panels[first : first + _COLUMNS * _ROWS], _ROWS), dpi=220)
+                pages.savefig(_page(scene, giraffe, panels[first : first + _COLUMNS * _ROWS], _ROWS), dpi=220)
 
 
-def _page(scene: Scene, panels: Sequence[int], rows: int) -> Figure:
+def _page(scene: Scene, giraffe: Giraffe | None, panels: Sequence[int], rows: int) -> Figure:
     """Panel 0 is the finished tower, and panel n is step n."""
     size = np.multiply(_PANEL, (_COLUMNS, rows)) + 2 * _MARGIN
     page = Figure(tuple(size / 25.4))
@@ -73,7 +74,7 @@ def _page(scene: Scene, panels: Sequence[int], rows: int) -> Figure:
         if number:
             _step(panel, step_of(scene, number - 1))
         else:
-            _overview(panel, scene)
+            _overview(panel, scene, giraffe)
     return page
 
 
@@ -83,8 +84,8 @@ def _inset(panel: Axes, left: float, bottom: float, width: float, height: float)
     return inset
 
 
-def _overview(panel: Axes, scene: Scene) -> None:
-    _inset(panel, 2, 2, 47, 59).imshow(picture(scene, (470, 590), captions=False))
+def _overview(panel: Axes, scene: Scene, giraffe: Giraffe | None) -> None:
+    _inset(panel, 2, 2, 47, 59).imshow(picture(scene, (470, 590), giraffe, captions=False))
     height = scene.top
     panel.text(51, 60, counted(height, "cube"), size=12, weight="bold", va="top")
     facts = f"{scene.centimetres(height):.4g} cm high\n{scene.cube_mm:g} mm cubes"
