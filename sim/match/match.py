@@ -8,7 +8,7 @@ from numbers import Integral, Real
 from typing import Literal
 
 from sim.game.rules import Game
-from sim.match.moves import Move, Script, TimedMove
+from sim.match.moves import Done, Move, Script, TimedMove
 from sim.match.physics import ReleasedAtOnce, Releasing
 from sim.match.record import SeatRecord
 from sim.match.turn import Turn
@@ -218,8 +218,9 @@ class Match:
             seat = min(due)[1]
             at, move = self._scripts[seat].popleft()
             turn = self.turns[seat]
-            turn.wait_for_rest()  # as it did when the script was worked out
-            turn.advance_to(at)
+            if not isinstance(move, Done):  # a last fall is left for all to see
+                turn.wait_for_rest()  # as it did when the script was worked out
+            turn.advance_to(at, motion=0.0)
             # Only the end of the time, or physics that differs on another machine, refuses a planned move.
             with suppress(IllegalMove):
                 turn.play(move)
