@@ -85,10 +85,10 @@ class Album(GameScreen):
         head = Rect(page.x + 14, page.y + 14, page.width - 28, 56)
         tabs, pictures = {False: _("Towers"), True: _("Boards")}, {False: "album", True: "boards"}
         choose = partial(setattr, self, "shows_boards")
-        ui.choice(head._replace(width=290), tabs, self.shows_boards, choose, pictures=pictures, size=17)
+        ui.choice(head._replace(width=260), tabs, self.shows_boards, choose, pictures=pictures, size=17)
         grid = Rect(head.x, head.bottom + 12, head.width, page.bottom - head.bottom - 26)
         if self.shows_boards:
-            self._draw_boards(ui, head._replace(x=head.x + 310, width=head.width - 310), grid)
+            self._draw_boards(ui, head._replace(x=head.x + 274, width=head.width - 274), grid)
         else:
             self._draw_towers(ui, head, grid)
 
@@ -158,7 +158,7 @@ class Album(GameScreen):
         names = {name: _(text) for name, (text, _icon) in _EDITIONS.items()}
         pictures = {name: icon for name, (_text, icon) in _EDITIONS.items()}
         ui.choice(
-            head._replace(width=head.width - 270),
+            head._replace(width=head.width - 232),
             names,
             self.edition,
             lambda name: self._choose(edition=name),
@@ -166,7 +166,7 @@ class Album(GameScreen):
         )
         levels = (*Edition.of(self.edition).levels, _OWN)
         for rect, level in zip(
-            head._replace(x=head.right - 256, width=256).columns(len(levels), 3), levels, strict=True
+            head._replace(x=head.right - 220, width=220).columns(len(levels), 3), levels, strict=True
         ):
             text, icon = ("", "box") if level == _OWN else (str(level), "")
             choose, style = partial(self._choose, level=level), style_of(level == self.level)

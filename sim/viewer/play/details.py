@@ -96,7 +96,7 @@ class Details:
     def _draw_box(self, ui: Ui, row: Rect) -> None:
         choose, draw = hud.captioned(ui, row, "box", _("Box")).columns(2, 3)
         name = _("Our boards") if self.choices.box is None else Path(self.choices.box).stem
-        ui.button(choose, name, self._ask_box, icon="box", size=17, name="Box")
+        ui.button(choose, name, self.ask_box, icon="box", size=17, name="Box")
         ui.button(draw, _("Draw boards"), self.evening.draw_boards, icon="draw", size=17)
 
     def choose_box(self, path: Path | None) -> None:
@@ -106,7 +106,7 @@ class Details:
         self.choices.box = None if path is None else str(path.resolve())
         self.ask()
 
-    def _ask_box(self) -> None:
+    def ask_box(self) -> None:
         chosen = None if self.choices.box is None else Path(self.choices.box)
         paths = list(dict.fromkeys([None, chosen, *(path.resolve() for path in box_paths())]))
         pages = Pages(paths, _BOXES_ON_A_PAGE)

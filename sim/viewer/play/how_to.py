@@ -6,6 +6,7 @@ from functools import partial
 
 from sim.parts.language import N_, _
 from sim.viewer.gl.events import Rect
+from sim.viewer.play.pages import Pages
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import FAINT, MUTED, Ui
 
@@ -19,26 +20,27 @@ _MINI = (
     ("clock", N_("The first to finish starts the count.")),
     ("trophy", N_("Beat the count to keep your card.")),
 )
-_RULES, _ROW, _MOST_ROWS = 110, 44, 8  # the heights in units; more rows would not fit the window
+_RULES, _ROW = 110, 46  # heights in units
+_COLUMNS, _MOST_ROWS = 2, 7
 
 
 def dialog(flat: bool, gestures: Sequence[tuple[str, str]]) -> Dialog:
-    rows = min(math.ceil(len(gestures) / 3), _MOST_ROWS)
-    body = partial(_draw, _MINI if flat else _TOWERS, gestures, rows)
+    rows = min(math.ceil(len(gestures) / _COLUMNS), _MOST_ROWS)
+    body = partial(_draw, _MINI if flat else _TOWERS, Pages(gestures, max(rows * _COLUMNS, 1)))
     answers = [Answer(_("Close"), None, "primary")]
     height = _RULES + _ROW * rows + 8
     return Dialog(_("How to play"), "", answers, None, body, height, 930, closing_keys=("f1",))
 
 
-def _draw(
-    rules: Sequence[tuple[str, str]], gestures: Sequence[tuple[str, str]], rows: int, ui: Ui, room: Rect
-) -> None:
+def _draw(rules: Sequence[tuple[str, str]], gestures: Pages[tuple[str, str]], ui: Ui, room: Rect) -> None:
     for cell, (icon, text) in zip(room._replace(height=_RULES - 14).columns(3), rules, strict=True):
         ui.box(cell, FAINT, 14)
         ui.icon(cell._replace(width=cell.height).inset(10), icon)
         ui.paragraph(Rect(cell.x + cell.height, cell.y + 14, cell.width - cell.height - 8, 0), _(text))
-    columns = room.moved(0, _RULES).columns(3, 14)
-    for n, (keys, meaning) in enumerate(gestures[: 3 * rows]):
-        line = columns[n // rows].moved(0, n % rows * _ROW)._replace(height=18)
-        ui.label(line, keys, ui.fitting(keys, line.width, 14, True), bold=True)
-        ui.label(line.moved(0, 17), meaning, ui.fitting(meaning, line.width, 14), MUTED)
+    columns = room.moved(0, _RULES).columns(_COLUMNS, 14)
+    for n, (keys, meaning) in enumerate(gestures.shown):
+        column, row = divmod(n, gestures.on_a_page // _COLUMNS)
+        line = columns[column].moved(0, row * _ROW)._replace(height=20)
+        ui.label(line, keys, bold=True)
+        ui.label(line.moved(0, 19), meaning, ui.fitting(meaning, line.width, 16), MUTED)
+    gestures.draw(ui, Rect(room.x, room.bottom + 6, 220, 56))

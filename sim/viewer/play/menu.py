@@ -68,6 +68,11 @@ class Menu(GameScreen):
         self.showcase.draw(ui, Rect(20, title.bottom, block.x - 40, ui.rect.height - title.bottom - 40))
         hud.title(ui, title)
         self._draw_corner(ui, Rect(block.right - 3 * 64 - 16, hud.GAP, 3 * 64 + 16, 64))
+        if self.choices.box is not None:
+            chosen = Rect(block.x, hud.GAP + 6, 250, 52)
+            ui.button(
+                chosen, Path(self.choices.box).stem, self.details.ask_box, icon="box", size=17, name="Box"
+            )
         self._draw_games(ui, block._replace(height=136))
         ui.pill(block.middle[0], block.y + 162, _(_ABOUT[self.choices.kind]), "#17401fe0", 17)
         self._draw_players(ui, Rect(block.x, block.y + 194, block.width, 160))

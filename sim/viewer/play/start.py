@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sim.game import saved
+from sim.game.box import Box
 from sim.game.kinds import new_game
 from sim.game.rulebooks import Kind, rulebook_of
 from sim.game.rules import Game
@@ -21,15 +22,21 @@ def play(
     setup: Setup | None = None,
     game: Game | None = None,
     path: str | Path | None = None,
+    box: str | Path | None = None,
 ) -> None:
     """Open the window, and return when it has closed. Raises NoWindow where there can be none.
 
     It opens on the start screen with `kind` chosen, or else in a new game of `setup`, or in the next
-    round of `game`. The first game is saved to `path`, by default among the saved games.
+    round of `game`. The first game is saved to `path`, by default among the saved games. `box` names the
+    file of a box to choose on the start screen.
     """
     kind = None if kind is None else rulebook_of(kind).kind
     if setup is not None and game is not None:
         raise InputError("a game is either new or resumed. Give `setup` or `game`, not both.")
+    if box is not None:
+        if setup is not None or game is not None:
+            raise InputError("`box` is for the start screen. A setup or a game carries its own box.")
+        Box.load(box)
     game = game if setup is None else new_game(setup)
     if game is not None:
         from sim.bots import playing
@@ -39,6 +46,8 @@ def play(
 
     def first(evening: "App") -> None:
         evening.first_path = None if path is None else Path(path)
+        if box is not None:
+            evening.choices.box = str(Path(box).resolve())
         if game is None:
             evening.menu(kind)
         else:

@@ -140,6 +140,7 @@ def test_a_pause_stops_the_sand_ends_with_p_and_changes_easy_mode_and_the_time(p
     assert user.says("118 s")
     user.key("F1")
     user.wait(200, step=10)
+    user.click("Next page")
     assert user.says("How to play") and user.says("all boards, or your own")
     user.key("F1")
     assert user.says("118 s") and player.screen.closing()
@@ -266,5 +267,6 @@ def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it():
     turns = [SandboxTurn(tower.with_pieces(())) for _ in range(2)]
     top = Tabletop(Setup("junior", (Seat("Ann"), Seat("Ben"))), turns, play=print)
     top.sites[0].show(tower.with_pieces([tower.pieces[0].moved(dx=top.sites[1].offset[0])]))
+    top.sites[0].update(1)
     shown = [sum(item.kind == "piece" for item in top.items(Watcher(), builder=seat)) for seat in (0, 1)]
     assert shown == [1, 0]

@@ -236,6 +236,8 @@ def test_a_game_that_cannot_be_saved_goes_on_and_asks_before_closing(player, use
 def test_bad_calls_are_refused_before_a_window_opens():
     with pytest.raises(InputError, match="Did you mean 'mini'"):
         play("minni")
+    with pytest.raises(InputError, match=r"gone\.toml"):
+        play(box="gone.toml")
     with pytest.raises(InputError, match="no builder is called"):
         play(setup=Setup("junior", (Seat("A", "nobody"),)))
     with pytest.raises(InputError, match="no finished round"):

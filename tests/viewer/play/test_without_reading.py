@@ -9,7 +9,9 @@ import pytest
 from sim.bots.playing import play_game
 from sim.game import saved
 from sim.game.setup import Seat, Setup
+from sim.match.moves import Move
 from sim.parts.language import catalogue
+from sim.parts.placed import Placed
 from sim.viewer.play.choices import Player
 from sim.viewer.ui import lettering
 from sim.viewer.ui.canvas import Canvas
@@ -48,7 +50,8 @@ def test_the_hand_mends_a_mistake(player, user):
     player.evening.choices.players[0].easy = False
     user.click("Play")
     player.start()
-    player.lay("blue-ell", -1, 0)
+    ell = player.site.scene.edition.pieces["blue-ell"]
+    player.screen.play(0, Move.put(Placed.lying(ell, ell.shape, (0, 0, 0))))
     user.click("red-domino")
     assert player.site.judgement.outside
     player.follow_the_hand(lambda: player.screen.phase == "over")
@@ -76,7 +79,7 @@ def tour(player, user):
         for button in ("Details", "Player 1", "Player 2"):
             opened(lambda button=button: user.click(button))
     opened(player.screen.shelf.ask)
-    opened(player.screen.details._ask_box)
+    opened(player.screen.details.ask_box)
     for kind in ("family", "mini"):
         evening.menu(kind)
         evening.start()
