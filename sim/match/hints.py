@@ -10,6 +10,7 @@ from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge
 
 _SAFE_DEG = 4.0  # of tilt that a tower bears with the piece that a guided round shows
+_GUIDED_GEMS = 3  # after which a guided round has shown all that there is to show
 _MOST_TRIED = 300  # placements, the highest first
 
 
@@ -20,8 +21,11 @@ def next_step(scene: Scene) -> Hint:
 
 def next_storey(scene: Scene) -> Hint:
     """For the guided round: the next step of the base, or on a finished base a piece that stands safely."""
-    if not judge(scene).base_ok:
+    judged = judge(scene)
+    if not judged.base_ok:
         return hint(scene)
+    if judged.gems >= _GUIDED_GEMS:
+        return Hint("The tower is high enough.")
     placements = [placed for piece in scene.spares for placed in reach.grid_placements(scene, piece)]
     placements.sort(key=lambda placed: (-round(placed.top), math.hypot(*placed.position[:2])))
     for placed in placements[:_MOST_TRIED]:

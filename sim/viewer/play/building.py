@@ -36,7 +36,8 @@ class Building:
         self.controls = Controls(round_.window, camera, site)
         self._pieces, self._gems = len(site.scene.pieces), site.judgement.gems
         self._on_hint = False  # a click would lay the hint's piece
-        self._shown: tuple[Placed | None, list[Item]] = (None, [])
+        self._shown: tuple[object, list[Item]] = (None, [])
+        self._hides_ghost = False
 
     @property
     def _hinted(self) -> Placed | None:
@@ -50,7 +51,9 @@ class Building:
         hint, ui = self.hinting.hint, self.window.ui
         self.site.tints = dict.fromkeys(hint.remove if hint else (), look.WRONG + "a0")
         was_on_hint = self._on_hint
-        self._on_hint = ui.spot_at(*ui.pointer) is None and self._points_at_hint(*ui.pointer)
+        on_widget = ui.spot_at(*ui.pointer) is not None
+        self._on_hint = not on_widget and self._points_at_hint(*ui.pointer)
+        self._hides_ghost = self._on_hint or (on_widget and self.hinting.guided and self._hinted is not None)
         if self._on_hint and not was_on_hint and self.site.aim and self._hinted:
             self.site.aim.turn_to(self._hinted)
         self._react()
@@ -125,17 +128,17 @@ class Building:
         return True
 
     def with_hint(self, items: list[Item]) -> list[Item]:
-        """The table's items and the golden piece of the hint, which replaces a ghost that is aimed at it."""
-        hinted = self._hinted
-        if self._shown[0] is not hinted:
-            golden = []
+        """The table's items, and the hint's blinking piece. That hides the ghost where two would confuse."""
+        hinted, glow = self._hinted, hud.glow(self.round.since)
+        if self._shown[0] != (hinted, glow):
+            blinking = []
             if hinted is not None:
                 item = replace(look.piece_item(hinted, "hint", self.site.scene.bevel), shows_through=True)
-                golden = [tinted(item, hud.GOLD + "ee", 0.85)]
-            self._shown = hinted, shifted(golden, self.site.offset)
-        ui = self.window.ui
-        if self._on_hint or (self.hinting.guided and ui.spot_at(*ui.pointer)):
-            items = [item for item in items if item.name != "ghost"]
+                blinking = [tinted(item, f"#ffffff{round(60 + 150 * glow):02x}", 0.8)]
+            self._shown = (hinted, glow), shifted(blinking, self.site.offset)
+        if self._hides_ghost:
+            of_the_ghost = ("ghost",) if self.site.judgement.outside else ("ghost", "outside")
+            items = [item for item in items if item.name not in of_the_ghost]
         return items + self._shown[1]
 
     def guide_step(self) -> guide.Step:

@@ -22,7 +22,6 @@ from sim.viewer.play.flat import CardOnScreen
 from sim.viewer.play.pointing import Gesture, Position
 
 _EASY_BOARDS = {"junior": 2, "adult": 0}  # by their place in the first level
-_GOAL = 3  # gems that a guided tower wins before the hand shows "Done"
 
 
 class Step(NamedTuple):
@@ -61,7 +60,7 @@ def tower_step(site: Site, camera: Camera, hint: Hint | None) -> Step:
         centres = placed.centres + site.offset
         return camera.project(max(centres, key=lambda centre: float(centre @ camera.axes[2])))
 
-    if judged.gems >= _GOAL or (hint and not (hint.add or hint.remove)):
+    if hint and not (hint.add or hint.remove):
         return Step(_("Higher towers win more gems. Click Done when you dare no more."), Gesture("Done"))
     if hint is None:
         return Step(_("There is no hurry in this round."))
@@ -76,7 +75,7 @@ def tower_step(site: Site, camera: Camera, hint: Hint | None) -> Step:
         return Step(_("Take this piece."), Gesture(slot))
     if not site.holding.easy and aim.held.lie.stance != hint.add.lie.stance:
         button = _first_turn(aim.held.levelled(), hint.add, _turning_buttons(camera))
-        return Step(_("Turn it until it looks like the golden one."), Gesture(button or "spin"))
+        return Step(_("Turn it until it looks like the blinking one."), Gesture(button or "spin"))
     if judged.base_ok:
         text = _("Now build high. Up here pieces may stick out.")
     elif site.scene.edition.for_adults:
@@ -136,5 +135,5 @@ def tile_step(hand: TileHand, card: CardOnScreen, hint: Hint | None) -> Step:
     if not hand.easy and turns is None:
         return Step(_("Flip it over."), Gesture("Flip"))
     if not hand.easy and turns:
-        return Step(_("Turn it until it looks like the golden one."), Gesture("Turn"))
+        return Step(_("Turn it until it looks like the blinking one."), Gesture("Turn"))
     return Step(_("Click here to lay it. Cover every white square."), Gesture(on(hint.add), slot))

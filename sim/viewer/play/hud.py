@@ -25,6 +25,7 @@ BAR = 84  # the height of the buttons along the bottom edge
 HURRY = 10  # seconds from which the end is counted aloud
 _SAND_STEPS = 60
 _FLIGHT, _BETWEEN = 0.7, 0.22  # seconds for a prize to fly, and from one to the next
+_BLINK = 1.2  # seconds
 _POP = 0.18  # seconds in which a call grows to its size
 _WORDY = 215  # units; a narrower card has room for its status only as a picture and a figure
 
@@ -61,6 +62,11 @@ def prizes_text(number: int, prize: str) -> str:
 def height_text(cubes: float) -> str:
     cubes = round(cubes, 1)
     return ngettext("{n} cube high", "{n} cubes high", cubes).format(n=decimal(cubes))
+
+
+def glow(seconds: float) -> float:
+    """How brightly a hint blinks, from 0 to 1. It goes in steps, so that the table is seldom painted anew."""
+    return round(2 - 2 * math.cos(math.tau * seconds / _BLINK)) / 4
 
 
 def title(ui: Ui, rect: Rect, zoom: float = 1.0) -> None:

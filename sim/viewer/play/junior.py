@@ -1,6 +1,5 @@
 """A round of Junior or of the family variant, from the deal to the gems."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
@@ -28,6 +27,7 @@ from sim.viewer.ui.widgets import BAD, GOOD, PAPER, Ui
 
 Angles = tuple[float, float]  # the camera's, in degrees around and up
 _BUILDING, _ACROSS, _WHOLE, _LEVEL, _DOWN = (6.0, 34.0), (4.0, 22.0), (4.0, 14.0), (0.0, 0.0), (8.0, 46.0)
+_TAG = 136  # units across a name tag, with its gap
 _UNTIL_REST = 600.0  # seconds of physics that skipping allows, far more than any fall takes
 
 
@@ -98,7 +98,8 @@ class JuniorRound(Round):
             self.enter("scoring")
             return
         self.catch_up(self.table.scripts_end - self.table.clock)
-        self.run(seconds, 1.0 if self.falling else self.speed)  # a fall is too good to hurry over
+        steady = all(turn.steady for turn in self.turns)
+        self.run(seconds, self.speed if steady else 1.0)  # a fall is too good to hurry over
 
     def skip(self) -> None:
         if self.phase == "scoring":
@@ -189,9 +190,13 @@ class JuniorRound(Round):
     def _draw_tags(self, ui: Ui) -> None:
         """In front of each board its player, and after the measuring what they have won."""
         fronts = [self.camera.project(self.top.front_of(seat)) for seat in self.row]
-        apart = min((math.dist(a, b) for a, b in pairwise(fronts)), default=200)
+        middle, front = (fronts[0][0] + fronts[-1][0]) / 2, max(y for _x, y in fronts)
+        if any(abs(right[0] - left[0]) < _TAG for left, right in pairwise(fronts)):  # too close for names
+            first = middle - _TAG * (len(fronts) - 1) / 2
+            order = sorted(x for x, _y in fronts)
+            fronts = [(first + _TAG * order.index(x), front) for x, _y in fronts]
+        width = _TAG - 8
         for seat, (x, y) in zip(self.row, fronts, strict=True):
-            width = min(max(apart - 8, 80), 200)
             hud.name_tag(ui, x, y + 20, seat, self.sitting.name(seat), self.sitting.face(seat), width)
             if self.phase != "over":
                 continue

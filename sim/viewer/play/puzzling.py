@@ -197,14 +197,7 @@ class Puzzling:
         flat.draw_table(ui, table)
         flat.draw_card(ui, card, hand.scene)
         if hint and hint.add:
-            flat.draw_tile(
-                ui,
-                hint.add.lie.stance,
-                hud.GOLD,
-                card.point(*hint.add.position[:2]),
-                card.square,
-                "#ffffffb0",
-            )
+            flat.draw_laid(ui, card, hint.add, f"#ffffff{round(190 - 120 * hud.glow(self.round.since)):02x}")
         for index in hint.remove if hint and hand.scene.pieces else ():
             placed = hand.scene.pieces[index]
             flat.draw_laid(ui, card, placed, "#808080")

@@ -130,7 +130,8 @@ class Tabletop:
         points = np.concatenate([self.sites[seat].bounds for seat in seats])
         low, high = points.min(axis=0) - (0, 1, 0), points.max(axis=0)
         high[2] = max(high[2], least_height)
-        if giraffe:
+        if giraffe:  # it is taller than every tower, so no tower needs room above it
+            high[2] = 0.0
             high = np.maximum(high, (self.walker.goal + 6, self.walker.y, self.walker.head[2] + _EARS))
         return np.array([low, high])
 

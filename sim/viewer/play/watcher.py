@@ -42,7 +42,7 @@ class Watcher:
             x += 6 * math.sin(30 * self.since) * max(0.0, 1 - self.since)
         elif self.mood == "cheer":
             y -= 12 * abs(math.sin(3 * math.pi * self.since))
-        self._draw_neck(ui, x, y, min(max(body_x, x - 2.4 * _HEAD), x + _HEAD))
+        self._draw_neck(ui, x, y, min(max(body_x, x - 1.2 * _HEAD), x + _HEAD))
         way = math.atan2(watching[1] - y, watching[0] - x)
         gaze = round(2 * math.cos(way)) / 2, round(2 * math.sin(way)) / 2  # in steps, each painted once
         paint = partial(faces.face, "giraffe", mood=self.mood, gaze=gaze)
