@@ -77,6 +77,8 @@ class Building:
 
     def say_done(self) -> None:
         done = partial(self.round.play, self.seat, Move.done())
+        if self.site.locked:  # the second half of a double click
+            return
         if self.site.judgement.base_ok:
             done()
             return

@@ -18,9 +18,14 @@ class Hinting:
     def __init__(self, worker: Worker, game: Game, seat: int, turn: Turn, guided: bool) -> None:
         self._worker, self._game, self._seat, self._turn = worker, game, seat, turn
         self.guided = guided
-        self.hint: Hint | None = None
+        self._hint: Hint | None = None
         self._job: Job | None = None
         self._about: Scene | None = None
+
+    @property
+    def hint(self) -> Hint | None:
+        """Checked each time, since a second click can come before the next frame."""
+        return self._hint if self._still_holds() else None
 
     @property
     def left(self) -> int | None:
@@ -54,7 +59,7 @@ class Hinting:
         if self._turn.state != "building" or not self._still_holds():
             self.forget()
             return
-        self.hint, self._job = hint, None
+        self._hint, self._job = hint, None
         if helps(hint) and not self.guided:
             self._game.record_hint(self._seat)
 
@@ -70,4 +75,4 @@ class Hinting:
     def forget(self) -> None:
         if self._job is not None:
             self._job.cancel()
-        self.hint = self._job = self._about = None
+        self._hint = self._job = self._about = None

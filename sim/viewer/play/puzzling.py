@@ -198,7 +198,7 @@ class Puzzling:
         flat.draw_card(ui, card, hand.scene)
         if hint and hint.add:
             flat.draw_laid(ui, card, hint.add, f"#ffffff{round(190 - 120 * hud.glow(self.round.since)):02x}")
-        for index in hint.remove if hint and hand.scene.pieces else ():
+        for index in hint.remove if hint else ():
             placed = hand.scene.pieces[index]
             flat.draw_laid(ui, card, placed, "#808080")
             ui.icon(Rect(*card.point(*placed.centres[0][:2]), 0, 0).centred(48, 48), "lift")

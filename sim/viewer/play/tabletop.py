@@ -71,9 +71,10 @@ class Walker:
             watching = round(watching[0]), round(watching[1]), round(watching[2])
         seconds = 0.0 if watcher.mood == "watch" else watcher.since
         height = math.ceil(self.height * 2) / 2
-        return list(
-            look.lively_giraffe(self.giraffe, self.foot, height, self.yaw, watcher.mood, watching, seconds)
+        body, head = look.lively_giraffe(
+            self.giraffe, self.foot, height, self.yaw, watcher.mood, watching, seconds
         )
+        return [body] if watcher.leaning == 1 else [body, head]  # it has one head only
 
 
 def _towards(value: float, goal: float, step: float) -> float:

@@ -6,6 +6,7 @@ from pyglet.event import EventDispatcher
 from sim.game.decks import Puzzle
 from sim.game.setup import Seat
 from sim.parts.board import Board
+from sim.viewer.gl.events import Pointer
 
 
 def two_people(player, drawing, easy=False):
@@ -97,3 +98,12 @@ def test_when_everyone_gives_up_nobody_scores(player, user):
         user.click("Give up")
     player.until("over")
     assert game.scores == [0, 0] and user.says("Nobody wins this card")
+
+
+def test_a_double_click_lays_a_hint_once_and_takes_it_up_again(player, user):
+    game = two_people(player, "xxxx/xxxx")
+    hinted = player.hint().add
+    user.move(player.on_card(*hinted.centres[0][:2]))
+    for kind in ("press", "release", "press", "release"):  # all before the next frame
+        player.screen.pointer(Pointer(kind, *user.ui.pointer, button="left"))
+    assert len(game.places[0].history) == 2 and player.screen.puzzling.hand.held == hinted.piece
