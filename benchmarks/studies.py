@@ -8,6 +8,8 @@ Costs are CPU time on one core, after a warm-up.
 
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,7 +28,7 @@ HIDDEN = (
     ("eager:misjudge=0.2:rebuilds=0:dare_deg=3", 4),
     ("careful:dare_deg=6:goal=8", 2),
 )
-OBSERVED, FRESH = 200, 1000  # rounds
+OBSERVED, FRESH, USUAL = 200, 500, 320  # rounds
 TURNS = 5  # the two sides take turns, so that a busy moment costs both the same
 
 
@@ -51,27 +53,31 @@ def figures(rows):
     return np.mean(rows["height"].to_numpy()), 100 * np.mean(rows["collapsed"].to_numpy())
 
 
+def recovery(number):
+    hidden, level = HIDDEN[number]
+    sim.stats(32, seed=99)
+    round_seconds = timed(sim.stats, USUAL, seed=98)[1] / USUAL
+    with TemporaryDirectory() as folder:
+        sheet = Path(folder, "rounds.csv")
+        observed = sim.stats(OBSERVED, builder=hidden, level=level, seed=100 + number)
+        pyarrow.csv.write_csv(observed.select(["level", "height", "base_ok", "collapsed"]), sheet)
+        (found,), seconds = timed(sim.fit, sheet)
+    truth, own_seconds = timed(sim.stats, FRESH, builder=hidden, level=level, seed=200)
+    fresh = sim.stats(FRESH, builder=found.builder, level=level, seed=200)
+    cubes, points = np.subtract(figures(fresh), figures(truth))
+    ranges = "; ".join(f"{one.name} {one.range_text}" for one in found.parameters)
+    print(
+        f"{hidden} on level {level} -> {found.builder.partition(':name=')[0]}\n    {ranges}\n"
+        f"    Off by {cubes:+.2f} cubes and {points:+.1f} points of falls. It cost {seconds:.0f} s: "
+        f"{seconds / round_seconds:,.0f} rounds of the usual run, "
+        f"or {seconds / own_seconds * FRESH:,.0f} of the hidden builder.",
+        flush=True,
+    )
+
+
 def fit(first=0, last=None):
-    sim.stats(200, seed=99)
-    round_seconds = timed(sim.stats, 640, seed=98)[1] / 640
-    for number, (hidden, level) in list(enumerate(HIDDEN))[first:last]:
-        with TemporaryDirectory() as folder:
-            sheet = Path(folder, "rounds.csv")
-            observed = sim.stats(OBSERVED, builder=hidden, level=level, seed=100 + number)
-            pyarrow.csv.write_csv(observed.select(["level", "height", "base_ok", "collapsed"]), sheet)
-            (found,), seconds = timed(sim.fit, sheet)
-        truth, own_seconds = timed(sim.stats, FRESH, builder=hidden, level=level, seed=200)
-        fresh = sim.stats(FRESH, builder=found.builder, level=level, seed=201)
-        cubes, points = np.subtract(figures(fresh), figures(truth))
-        print(f"{hidden} on level {level} -> {found.builder.partition(':name=')[0]}")
-        print("    " + "; ".join(f"{one.name} {one.range_text}" for one in found.parameters))
-        print(
-            f"    off by {cubes:+.2f} cubes and {points:+.1f} points of falls. It cost "
-            f"{seconds / round_seconds:,.0f} rounds of the usual run, "
-            f"or {seconds / own_seconds * FRESH:,.0f} "
-            "of the hidden builder.",
-            flush=True,
-        )
+    with ProcessPoolExecutor(2, get_context("spawn")) as processes:
+        list(processes.map(recovery, range(len(HIDDEN))[first:last]))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from sim.game.box import Box
 from sim.parts.errors import InputWarning
 from sim.study.jobs import stints
 from sim.study.runs.folder import Run
+from sim.study.runs.plan import plan_of
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 FIRST = {"board": "J2-01", "builder": ["child", "eager"], "seed": 1}
@@ -148,3 +149,8 @@ def test_the_call_takes_what_the_command_takes_and_what_numpy_gives():
 def test_anything_else_is_our_error(name, odd):
     with pytest.raises(InputError):
         sim.stats(**{"rounds": 1, name: odd})
+
+
+def test_a_piece_set_has_the_digest_under_which_stored_runs_know_it():
+    box = Box().changed(pieces=sim.PieceSet.load(SAMPLES / "v1" / "pieces.toml"))
+    assert plan_of(box=box, boards="xx").settings.pieces == "143619d13b3b54a0"

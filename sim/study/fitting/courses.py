@@ -91,10 +91,7 @@ class Simulator:
     def __post_init__(self) -> None:
         self._piles: dict[tuple[object, ...], list[DealtBoard]] = {}
 
-    def courses(
-        self, builder: Builder, terms: Sequence[Terms], rounds: int, sand: float = 1.0
-    ) -> list[Course]:
-        """`sand` multiplies each hourglass."""
+    def courses(self, builder: Builder, terms: Sequence[Terms], rounds: int) -> list[Course]:
         rng = np.random.default_rng([self.seed, self.played])
         tasks = []
         for number, place in enumerate(np.resize(rng.permutation(len(terms)), rounds), self.played):
@@ -108,7 +105,7 @@ class Simulator:
                 player=builder,
                 hand_error=None,
                 friction=one.friction,
-                hourglass=one.hourglass * sand,
+                hourglass=one.hourglass,
                 engine="auto",
                 box=msgspec.structs.replace(one.box, puzzle_rows=()) if one.box.puzzle_rows else one.box,
             )

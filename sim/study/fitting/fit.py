@@ -34,11 +34,11 @@ MOST_PLAYERS = 50
 _HELD_OUT = 4  # one round in so many
 
 # Simulated rounds. A first look at every builder, closer looks at the likeliest, and two real runs.
-_FIRST_LOOK = 40
-_CLOSER_LOOK = 200
+_FIRST_LOOK = 30
+_CLOSER_LOOK = 180
 _CLOSER_LOOKS = 4
-_CHECK = 200
-_LAST_RUN = 400
+_CHECK = 120
+_LAST_RUN = 300
 _ROUNDS_FOR_A_PLAYER = len(BUILDERS) * 3 * _FIRST_LOOK + _CLOSER_LOOKS * _CLOSER_LOOK + _CHECK + _LAST_RUN
 
 
@@ -248,10 +248,10 @@ class _Fitter:
         return Fit(name, builder, best.kind, parameters, both.observed, both.simulated, held_out, both.agrees)
 
     def _look(self, kind: str, slip: float, rounds: int) -> None:
-        """Without a goal, and with enough sand for the quickest pace."""
+        """Without a goal and at its own pace, from which every goal and every slower pace follow."""
         builder = find_builder(Candidate.shipped(kind)._replace(slip=slip, goal=NO_GOAL).spec())
-        courses = self._simulator.courses(builder, self._terms, rounds, sand=1 / PACES[0])
-        self._evidence.add(kind, slip, ended(courses, self._evidence.goals, PACES[0] / PACES))
+        courses = self._simulator.courses(builder, self._terms, rounds)
+        self._evidence.add(kind, slip, ended(courses, self._evidence.goals, 1 / PACES))
 
     def _closer(self, observed: Outcomes, looks: int) -> Misfits:
         for _ in range(looks):

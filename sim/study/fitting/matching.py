@@ -18,7 +18,7 @@ from sim.study import intervals
 from sim.study.fitting.courses import Outcomes
 
 NO_GOAL = 1000.0  # cubes
-PACES = np.array([0.7, 1.0, 1.4, 2.0, 2.8, 4.0])  # times as long as the shipped builder takes
+PACES = np.array([1.0, 1.4, 2.0, 2.8, 4.0])  # times as long as the shipped builder takes
 _SLIPS = (
     0.01,
     0.02,
@@ -42,8 +42,10 @@ _SLIPS = (
 _LOWEST_GOAL = 3  # cubes; a base is that high by itself
 _PRICE_OF_A_CHANGE = 3.0  # of chi-square; chance alone gains more about one time in twelve
 _QUANTILES = (0.15, 0.5, 0.85)
+_CUT_OFFSETS = (-0.5, 0.5, 0.5)  # cubes; a cut lies between whole heights, which most towers have
 _SHAPE_ERROR = 0.06  # no model has a person's shares exactly, and they must not outweigh the mean
 _LEAST_VARIANCES = {"height": 0.5, "share": 0.03}  # of one round's marks, where a person's never vary
+_FEW_ROUNDS = 30  # at so many, those variances count double
 _SMALL_SLIP = 0.04  # cubes; below this a change of slip matters by its size, above it by its ratio
 _SMOOTHING = 0.45  # the width of the kernel over the logarithm of the slip
 _MOST_TWIST = 45.0  # degrees
@@ -114,7 +116,7 @@ class _Marks:
         self.rounds = int(counted.sum())
         self.bases = observed.base_ok[np.isfinite(observed.base_ok)]
         heights = observed.height[counted] if self.rounds else np.zeros(1)
-        self._cuts = np.unique(np.round(np.quantile(heights, _QUANTILES)) + np.array([-0.5, 0.5, 0.5]))
+        self._cuts = np.unique(np.round(np.quantile(heights, _QUANTILES)) + np.array(_CUT_OFFSETS))
         self._knows_falls = bool(np.isfinite(observed.collapsed[counted]).any())
         marks = self._of_each(heights, observed.collapsed[counted] if self.rounds else np.zeros(1))
         self.means = np.nanmean(marks, axis=-1)
@@ -123,7 +125,7 @@ class _Marks:
         self.scatter = deviations @ deviations.T / len(heights)
         # Few rounds may hide much of the scatter.
         least = np.array([_LEAST_VARIANCES["height"]] + [_LEAST_VARIANCES["share"]] * (len(marks) - 1))
-        self.scatter += np.diag(least * (1 + 30 / len(heights)))
+        self.scatter += np.diag(least * (1 + _FEW_ROUNDS / len(heights)))
         self.model_error = np.zeros(len(marks))
         self.model_error[-len(self._cuts) :] = _SHAPE_ERROR**2
 

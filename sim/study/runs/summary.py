@@ -181,7 +181,9 @@ class Summary:
         most_gems = len(self.giraffe.lines)
         variant = tuple(getattr(row, column) for column in self._varied)
         if variant not in self._variants:
-            self._variants[variant] = Group.empty(self.run.height_bound, most_gems)
+            self._variants[variant] = Group.empty(
+                self.run.height_bound, self.giraffe.gems(self.run.height_bound)
+            )
         self._variants[variant].add(row)
         if row.builder not in self.profiles:
             self.profiles[row.builder] = Profile([Tally() for _ in range(most_gems + 1)])

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -47,8 +47,8 @@ class Tournament(Shown):
 
     standings: Standings
     evened: Standings | None
-    rows: Any = field(repr=False)
     pace: Pace = field(repr=False, compare=False)
+    rows: Any = field(default=None, repr=False)
 
     @property
     def games(self) -> int:
@@ -156,7 +156,7 @@ def hold(
     with crew.kept() as crew:
         log, pace = lineup.play(games, folder, crew, csv=csv, progress=stages("Playing"))
         evened = _even_out(lineup, games, folder / "even-out", crew, stages, csv) if even_out else None
-    return Tournament(standings_of(log, games), evened, read_parquet(folder / "games.parquet"), pace)
+    return Tournament(standings_of(log, games), evened, pace)
 
 
 def _even_out(lineup: Lineup, games: int, folder: Path, crew: Crew, stages: Stages, csv: bool) -> Standings:
@@ -198,4 +198,5 @@ def tournament(
     lineup = lineup_of(setup, builders, progress)
     with TemporaryDirectory() as scratch:
         folder = Path(file_name("`out`", out or scratch))
-        return hold(lineup, games, folder, crew, lambda title: progress, even_out)
+        held = hold(lineup, games, folder, crew, lambda title: progress, even_out)
+        return replace(held, rows=read_parquet(folder / "games.parquet"))
