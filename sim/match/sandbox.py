@@ -11,7 +11,7 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
-from sim.tower.dynamics.world import Shake
+from sim.tower.dynamics.table_motion import Shake
 
 _TABLE_ENDS = 30.0  # cubes beyond the pieces as they were let go; what slides further has fallen off
 

@@ -10,7 +10,7 @@ from sim.match.record import Record
 from sim.match.sandbox import SandboxTurn
 from sim.match.turn import Turn
 from sim.parts.rotation import matrix_of
-from sim.tower.dynamics.world import Shake
+from sim.tower.dynamics.table_motion import Shake
 
 EMPTY = Scene.on(Board.parse("xx"))
 PIECES = EMPTY.edition.pieces

@@ -8,8 +8,10 @@ import numpy as np
 
 from sim.parts.errors import InputError
 from sim.parts.numbers import real_number
-from sim.parts.rotation import Point
+from sim.parts.rotation import Point, matrix_of
 from sim.parts.scene import Scene, require_between
+from sim.tower.dynamics import bodies
+from sim.tower.dynamics.bullet import pybullet
 
 KNOCK_SECONDS = 0.001  # a tap with a finger nail; far shorter than any tower takes to answer
 _ON_A_PIECE = 0.1  # cubes; a point so near a piece counts as on it
@@ -61,6 +63,30 @@ class Push:
             "the force on this scene in newtons", math.hypot(*self.newtons), 0, _STRONGEST * weight
         )
         return outside.index(min(outside))
+
+
+class Pushing:
+    """A push under way in Bullet, on `body`, which is the piece of that index in the scene."""
+
+    def __init__(
+        self, push: Push, scene: Scene, index: int, client: int, body: int, step_seconds: float
+    ) -> None:
+        placed = scene.pieces[index]
+        frame = placed.rotation @ bodies.principal(placed.piece.shape)[1]
+        self._lever = np.subtract(push.point, placed.position) @ frame  # in the body's frame
+        self._force = np.array(push.newtons) * scene.gravity / scene.newtons(1)  # in masses times cubes/s²
+        self._client, self._body = client, body
+        self._steps_left = push.seconds / step_seconds
+
+    def act(self) -> bool:
+        """Apply the force for the next step, and say whether the push goes on after that."""
+        position, quaternion = pybullet.getBasePositionAndOrientation(self._body, self._client)
+        point = position + matrix_of(quaternion) @ self._lever
+        force = min(1.0, self._steps_left) * self._force
+        frame = pybullet.WORLD_FRAME
+        pybullet.applyExternalForce(self._body, -1, force.tolist(), point.tolist(), frame, self._client)
+        self._steps_left -= 1
+        return self._steps_left > 0
 
 
 def _three(what: str, values: object) -> Point:

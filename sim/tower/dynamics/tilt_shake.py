@@ -10,7 +10,8 @@ from sim.parts.rotation import Point
 from sim.parts.scene import Scene, slowness
 from sim.tower.dynamics.push import Push
 from sim.tower.dynamics.settle import STOOD_WITHIN
-from sim.tower.dynamics.world import Shake, World
+from sim.tower.dynamics.table_motion import Shake
+from sim.tower.dynamics.world import World
 
 _CHECK_STEPS = 50  # between two checks for a fall; nothing after it matters
 _HOLD = 1.0  # seconds for a 20 mm cube; a tower 0.1° past its limit is down by then

@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from types import TracebackType
-from typing import NamedTuple
 
 import numpy as np
 
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
-from sim.parts.rotation import matrix_of
 from sim.parts.scene import Scene, slowness
 from sim.tower.collision.contacts import contacts_of, with_all_above
 from sim.tower.collision.sweep import untangled
@@ -18,8 +16,10 @@ from sim.tower.dynamics import bodies, poses
 from sim.tower.dynamics.bullet import borrow, give_back, pybullet
 from sim.tower.dynamics.grip import Grip
 from sim.tower.dynamics.motion_kernel import travel
-from sim.tower.dynamics.push import Push
+from sim.tower.dynamics.push import Push, Pushing
 from sim.tower.dynamics.refinement import refinement_for
+from sim.tower.dynamics.table_motion import Shake as Shake
+from sim.tower.dynamics.table_motion import TableMotion
 from sim.tower.statics.equilibrium import statics_of
 from sim.tower.statics.margin import margin
 
@@ -50,23 +50,6 @@ _ROUNDING = 1e-6  # steps or cubes
 def time_cap(scene: Scene) -> float:
     """Larger cubes fall more slowly."""
     return TIME_CAP * slowness(scene)
-
-
-@dataclass(frozen=True)
-class Shake:
-    """A sine wave of the table along `toward_deg`, with a peak acceleration of `g` times gravity."""
-
-    g: float
-    hertz: float
-    toward_deg: float = 0.0
-    seconds: float = math.inf
-
-
-class _Pushing(NamedTuple):
-    body: int
-    lever: Floats  # from the centroid, in the body's frame
-    force: Floats  # in masses times cubes/s²
-    until: float  # the step at which it ends
 
 
 class World:
@@ -106,11 +89,9 @@ class World:
         bodies.add_table(self._client, scene.friction)
         self._bodies = [bodies.add_piece(self._client, placed, scene) for placed in scene.pieces]
         self._first = self._poses()
-        self._tilt = (0.0, 0.0)
-        self._shake: Shake | None = None
-        self._shake_from = 0.0
+        self._table = TableMotion()
         self._grip: Grip | None = None
-        self._pushing: _Pushing | None = None
+        self._pushing: Pushing | None = None
         self._owed_steps = 0.0
         self._stride = 0
         self._pieces_changed()
@@ -185,48 +166,23 @@ class World:
         """Begin a push or a knock, on the piece that was at its point when the world began."""
         index = push.piece_in(self.start)
         self.step()  # Bullet takes a body's true inertia into account only from its second step
-        placed = self.start.pieces[index]
-        frame = placed.rotation @ bodies.principal(placed.piece.shape)[1]
-        lever = np.subtract(push.point, placed.position) @ frame
-        force = np.array(push.newtons) * self.start.gravity / self.start.newtons(1)
-        self._pushing = _Pushing(
-            self._bodies[index], lever, force, self.steps + push.seconds / self.step_seconds
-        )
+        self._pushing = Pushing(push, self.start, index, self._client, self._bodies[index], self.step_seconds)
         self._toppling = False
         self._wake()
 
-    def _apply_push(self, pushing: _Pushing) -> None:
-        share = min(1.0, pushing.until - self.steps)  # of this step
-        position, quaternion = pybullet.getBasePositionAndOrientation(pushing.body, self._client)
-        point = position + matrix_of(quaternion) @ pushing.lever
-        force = share * pushing.force
-        pybullet.applyExternalForce(
-            pushing.body, -1, force.tolist(), point.tolist(), pybullet.WORLD_FRAME, self._client
-        )
-        if self.steps + 1 >= pushing.until:
-            self._pushing = None
-
     def tilt(self, degrees: float, toward_deg: float = 0.0) -> None:
         """Tilt the table so that downhill is `toward_deg` anticlockwise from +x. Poses stay the table's."""
-        self._tilt = degrees, toward_deg
+        self._table = replace(self._table, tilt_deg=degrees, toward_deg=toward_deg)
         self._wake()
 
     def shake(self, shake: Shake | None) -> None:
-        self._shake, self._shake_from = shake, self.seconds
+        self._table = replace(self._table, shake=shake, shake_from=self.seconds)
         self._wake()
 
     @property
     def sway(self) -> tuple[float, float]:
         """How far, in cubes along x and y, the shaking has moved the table."""
-        if self._shake is None:
-            return 0.0, 0.0
-        pace, along = math.tau * self._shake.hertz, math.radians(self._shake.toward_deg)
-        cubes = self._shake_g() * self.start.gravity / pace**2
-        return cubes * math.cos(along), cubes * math.sin(along)
-
-    def _shake_g(self) -> float:
-        assert self._shake is not None
-        return self._shake.g * math.sin(math.tau * self._shake.hertz * (self.seconds - self._shake_from))
+        return self._table.sway(self.seconds, self.start.gravity)
 
     def _pieces_changed(self) -> None:
         self._radii = np.array([poses.radius_of(placed.piece.shape) for placed in self.start.pieces])
@@ -242,7 +198,7 @@ class World:
         self._still_checks = 0
         self._woken_at = self.steps
         self._next_check = self.steps + CHECK_STEPS * self._refinement
-        shaking = 0.0 if self._shake is None else self._shake.seconds
+        shaking = 0.0 if self._table.shake is None else self._table.shake.seconds
         self._last_step = self.steps + (shaking + self._patience) / self.step_seconds
         self._set_stride(_TUMBLING_STRIDE if self._toppling else 1)
         self._set_gravity()
@@ -257,27 +213,20 @@ class World:
             )
 
     def _set_gravity(self) -> None:
-        """The table is the frame of reference, so tilting and shaking only change gravity."""
-        tilt, toward = map(math.radians, self._tilt)
-        x, y = math.sin(tilt) * math.cos(toward), math.sin(tilt) * math.sin(toward)
-        if self._shake is not None and self.seconds - self._shake_from >= self._shake.seconds:
-            self._shake = None
-        if self._shake is not None:
-            along = math.radians(self._shake.toward_deg)
-            x += self._shake_g() * math.cos(along)
-            y += self._shake_g() * math.sin(along)
-        self._gravity = self.start.gravity * np.array([x, y, -math.cos(tilt)])
+        if not self._table.shakes(self.seconds):
+            self._table = replace(self._table, shake=None)
+        self._gravity = self.start.gravity * self._table.gravity(self.seconds)
         pybullet.setGravity(*self._gravity.tolist(), physicsClientId=self._client)
 
     def step(self, steps: int = 1) -> None:
         """Take so many steps, at rest or not."""
         for _ in range(steps):
-            if self._shake is not None:
+            if self._table.shake is not None:
                 self._set_gravity()
             if self._grip is not None:
                 self._grip.pull(self._gravity)
-            if self._pushing is not None:
-                self._apply_push(self._pushing)
+            if self._pushing is not None and not self._pushing.act():
+                self._pushing = None
             pybullet.stepSimulation(self._client)
             self.steps += self._stride
 
@@ -321,7 +270,7 @@ class World:
         strayed = max(travel(self._still_since, now, self._radii).tolist())
         self.checked_poses = now
         fast, fallen = lately > _FAST, max(self.travelled.tolist()) > FALLEN
-        disturbed = self._shake is not None or self._pushing is not None
+        disturbed = self._table.shake is not None or self._pushing is not None
         left_alone = not disturbed and self._grip is None
         if fallen or self.steps >= _TOPPLING_STEPS * self._refinement:
             self._toppling = False
@@ -342,9 +291,8 @@ class World:
                 self.at_rest = all(map(_lies_flat, scene.pieces)) and self._balances(scene)
 
     def _balances(self, scene: Scene) -> bool:
-        degrees, toward_deg = self._tilt
-        if degrees:
-            return (statics_of(scene).tilt_toward(toward_deg) or 0) > degrees
+        if self._table.tilt_deg:
+            return (statics_of(scene).tilt_toward(self._table.toward_deg) or 0) > self._table.tilt_deg
         spare = margin(scene, CLEAR_DEG)
         return spare.tilt_deg is not None and not spare.needs_friction
 
