@@ -67,10 +67,6 @@ def _crash() -> Floats:
     return _mixed((0.0, _clatter()), (0.03, 0.9 * _drum(85)), (0.2, 0.5 * _drum(110)))
 
 
-def _call() -> Floats:
-    return _mixed((0.0, _children(UBONGO)), (0.0, 0.4 * _drum(190)), (0.68, 0.4 * _drum(140)))
-
-
 def _cheer() -> Floats:
     return _mixed((0.0, _children(YAY)), (0.15, _applause()))
 
@@ -92,7 +88,7 @@ SOUNDS: dict[str, tuple[Callable[[], Floats], float]] = {
     "stop": (lambda: _tune(0.16, 12, 7, 0), 1.0),
     "gem": (lambda: _tune(0.05, 24, 31), 0.5),
     "wrong": (lambda: _tune(0.22, -1, -5), 0.7),
-    "ubongo": (_call, 1.0),
+    "ubongo": (lambda: spoken(UBONGO), 1.0),  # one voice, since a chorus blurs the consonants
     "win": (_fanfare, 1.0),
 }
 
