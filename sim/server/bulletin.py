@@ -11,6 +11,7 @@ from sim.draw.models.faces import PLAYER_FACES, face_of
 from sim.draw.models.model import Item, Model
 from sim.game.mini import caller_of
 from sim.match.match import Match
+from sim.match.turn import Turn
 from sim.parts.placed import Placed
 from sim.parts.rotation import Point, Quaternion, quaternion_of
 from sim.server.hands import PageHand
@@ -35,10 +36,18 @@ class Bulletin:
     def __init__(self, party: Party) -> None:
         self.party, self.meshes = party, Meshes()
         self._known: dict[Hashable, bytes] = {}
+        self._falling: set[Turn] = set()
         self._lasting: dict[Hashable, tuple[object, bytes]] = {}
 
     def forget(self) -> None:
         self._known = {}
+        self._falling = {turn for turn in self._falling if not turn.at_rest}
+
+    def _steady(self, turn: Turn) -> bool:
+        """A tower that has begun to fall is not asked again until it rests."""
+        if turn not in self._falling and not turn.steady:
+            self._falling.add(turn)
+        return turn not in self._falling
 
     def _shared(self, name: Hashable, make: Callable[[], object]) -> bytes:
         if name not in self._known:
@@ -68,7 +77,10 @@ class Bulletin:
         seen = seen if seen in match.game.seats else None
         numbers = list(match.game.seats) if seen is None else [seen]
         turns = [match.turns[number] for number in numbers]
-        facts = party.phase, [(turn, turn.state, turn.scene, turn.shown, turn.steady) for turn in turns]
+        facts = (
+            party.phase,
+            [(turn, turn.state, turn.scene, self._steady(turn)) for turn in turns],
+        )
         parts["view"] = self._while(facts, ("view", seen), lambda: self._view(match, seen))
         for number, turn in zip(numbers, turns, strict=True):
             unwanted = hand.hint.remove[:1] if hand and hand.hint else ()
@@ -79,6 +91,8 @@ class Bulletin:
 
     def _party(self) -> Fields:
         party, game = self.party, self.party.match.game if self.party.match else None
+        is_over = bool(game and not game.in_round and game.over)
+        winners = game.winners if game and is_over else []
         return {
             "phase": party.phase,
             "flat": party.setup.flat,
@@ -87,15 +101,15 @@ class Bulletin:
             "room": party.phase == "lobby" and party.chairs.has_room,
             "round": len(game.rounds) if game else 0,
             "rounds": game.setup.rounds if game else 0,
-            "last": bool(game and game.over),
+            "last": is_over,
             "wait": party.wait,
             "caller": caller_of(game.places) if game and game.setup.flat else None,
             "trouble": party.trouble if party.phase == "lobby" else "",
             "faces": PLAYER_FACES,
-            "seats": [self._seat(number) for number in range(len(party.chairs))],
+            "seats": [self._seat(number, number in winners) for number in range(len(party.chairs))],
         }
 
-    def _seat(self, number: int) -> Fields:
+    def _seat(self, number: int, wins: bool) -> Fields:
         party, chair, match = self.party, self.party.chairs[number], self.party.match
         turn = match.turns[number] if match and match.turns else None
         return {
@@ -111,10 +125,10 @@ class Bulletin:
             "ready": chair.ready,
             "score": match.game.scores[number] if match else 0,
             "points": match.game.places[number].points if match else 0,
-            "wins": bool(match and number in match.game.winners),
+            "wins": wins,
             "building": bool(turn and turn.state in ("waiting", "building")),
             "filled": bool(turn and turn.judgement.base_ok),
-            "falling": bool(turn and not turn.steady),
+            "falling": bool(turn and not self._steady(turn)),
             "height": round(turn.judgement.height, 1) if turn else 0,
             "laid": len(turn.scene.pieces) if turn else 0,
         }
@@ -174,7 +188,7 @@ class Bulletin:
             return b"null"
         turn, chosen = hand.turn, hand.chosen
         lying = hand.in_tray(chosen) if chosen else None
-        facts = hand, turn.scene, turn.steady, lying, hand.hint, hand.hint_job, hand.refused
+        facts = hand, turn.scene, self._steady(turn), lying, hand.hint, hand.hint_job, hand.refused
         return self._while(facts, ("tray", hand.seat), lambda: self._tray(hand))
 
     def _tray(self, hand: PageHand) -> Fields:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.game.decks import deck
 from sim.match import aiming
 from sim.match.hints import helps, next_step
 from sim.match.holding import Holding
@@ -15,13 +14,11 @@ from sim.match.match import Match
 from sim.match.moves import Move
 from sim.match.raycast import Ray, on_level, piece_under
 from sim.match.tiles import TileHand
-from sim.match.turn import Turn
 from sim.parts.errors import IllegalMove
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
 from sim.parts.rotation import Point
-from sim.parts.scene import Scene
 from sim.parts.worker import Job, Worker
 from sim.search.hint import Hint
 from sim.server import messages
@@ -311,18 +308,3 @@ class TilePageHand(PageHand):
 
 def hand_for(match: Match, seat: int, worker: Worker) -> PageHand:
     return (TilePageHand if match.game.setup.flat else TowerPageHand)(match, seat, worker)
-
-
-def warm_up() -> None:
-    """Load, and the first time compile, all that a hand needs."""
-    scene = Scene.on(deck("junior")[0].board)
-    next_step(scene)
-    turn = Turn(scene, at_once=True)
-    for piece, easy in zip(scene.edition.pieces, (True, False, False), strict=False):
-        holding = Holding(turn, easy=easy)
-        holding.choose(piece)
-        if holding.aim is not None:
-            holding.aim.catch_up()
-            if holding.aim.release is not None:
-                holding.let_go()
-    turn.close()

@@ -1,7 +1,6 @@
 """The running host. It has a thread of its own, so that neither a window nor a terminal holds up a phone."""
 
 import asyncio
-import itertools
 import threading
 from types import TracebackType
 
@@ -11,8 +10,12 @@ from sim.server import network
 from sim.server.party import Party
 from sim.server.website import Website
 
-_TICK = 1 / 60  # seconds
-_TICKS_TO_A_BULLETIN = 2  # pages ease between poses, so 30 a second look smooth
+# In seconds. Pages ease between poses, so 30 a second look smooth. Physics goes in short steps with
+# breaks between them, because a pointing that comes during a step has to wait for its end.
+_BETWEEN_BULLETINS = 1 / 30
+_TICK_IN_MOTION = 1 / 120
+_LONGEST_MOTION = 1 / 80
+_LEAST_BREAK = 0.001
 
 
 class Host:
@@ -67,15 +70,16 @@ class Host:
         with party.lock:
             party.warm_up()
         try:
-            for tick in itertools.count():
-                if party.closed:
-                    break
+            told_at = 0.0
+            while not party.closed:
                 began = loop.time()
                 with party.lock:
-                    party.catch_up()
-                if tick % _TICKS_TO_A_BULLETIN == 0:
+                    party.catch_up(_LONGEST_MOTION)
+                    tick = _BETWEEN_BULLETINS if party.at_rest else _TICK_IN_MOTION
+                if began - told_at > _BETWEEN_BULLETINS - _TICK_IN_MOTION / 2:
+                    told_at = began
                     website.tell_everyone()
-                await asyncio.sleep(max(_TICK / 4, began + _TICK - loop.time()))
+                await asyncio.sleep(max(_LEAST_BREAK, began + tick - loop.time()))
         finally:
             for server in servers:
                 server.close()

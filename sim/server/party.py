@@ -23,8 +23,9 @@ from sim.parts.errors import IllegalMove
 from sim.parts.worker import Job, Worker
 from sim.server.chairs import Chair, Chairs
 from sim.server.guards import new_code
-from sim.server.hands import PageHand, hand_for, warm_up
+from sim.server.hands import PageHand, hand_for
 from sim.server.seat_file import Saver, SeatFile, read_seats
+from sim.server.warm_up import warm_up
 
 # In "shuffle" the piles are made. In "deal" the boards lie face down, and everyone counts down.
 Phase = Literal["lobby", "shuffle", "deal", "build", "stop", "measure", "winners"]
@@ -35,7 +36,7 @@ _PLANNING = 30.0  # seconds for which a round waits for simulated players; the f
 _CATCH_UP = 6.0  # seconds that people wait, at most, for simulated players to finish
 _LEAST_HURRY = 3.0
 _LONGEST_STEP = 1.0  # seconds; a computer that slept must not use up the hourglass
-_LONGEST_MOTION = 0.1  # seconds of physics in one step, so that a slow computer does not fall behind
+_MOST_OWED_MOTION = 0.1  # seconds of physics; a slow computer shows slow motion rather than falling behind
 _SAVE_MOVES, _SAVE_CLOCK = 0.5, 5.0  # seconds between saves while there are moves, and while there are none
 
 
@@ -65,7 +66,7 @@ class Party:
         self.paused = self.closed = False
         self._shuffling = self._dealing = self._rejoining = False
         self._plans: dict[int, Job] = {}
-        self._waited = self._hurry = self._since_save = 0.0
+        self._waited = self._hurry = self._since_save = self._owed_motion = 0.0
         self._saved: object = None
         self._now = clock()
 
@@ -106,12 +107,17 @@ class Party:
     def missing(self) -> list[Chair]:
         return [chair for chair in self.players if not chair.present]
 
+    @property
+    def at_rest(self) -> bool:
+        return self.match is None or all(turn.at_rest for turn in self.match.turns)
+
     def is_simulated(self, number: int) -> bool:
         return self.match.is_simulated(number) if self.match else self.chairs[number].seat.bot is not None
 
     def warm_up(self) -> None:
         """Compile in the worker and then load here, so that the first piece does not stall the table."""
-        self.worker.submit(warm_up, lambda _: warm_up(), lambda _: None)
+        call = partial(warm_up, self.setup.rulebook.edition)
+        self.worker.submit(call, lambda _: call(), lambda _: None)
 
     def join(self, wish: Seat, number: int | None = None) -> Chair:
         """A chair for a newcomer. Once a game is under way, only an open one, and only as it is."""
@@ -259,8 +265,8 @@ class Party:
             return []
         return [number for number in building if math.isinf(self.match.turns[number].sand_left)]
 
-    def catch_up(self) -> None:
-        """Let the time pass that has passed on the clock."""
+    def catch_up(self, most_motion: float = math.inf) -> None:
+        """Let the time pass that has passed on the clock. Physics beyond `most_motion` seconds is owed."""
         if self.closed:
             return
         before, self._now = self._now, self.clock()
@@ -270,7 +276,10 @@ class Party:
             self.carry_on()
         if self.match is not None:
             self._plan(self.match)
-            self._advance(self.match, seconds)
+            owed = min(self._owed_motion + seconds, _MOST_OWED_MOTION)
+            motion = min(owed, most_motion)
+            self._owed_motion = 0.0 if self.at_rest else owed - motion
+            self._advance(self.match, seconds, motion)
             self._save_when_due(seconds)
         if not self.paused:
             self._count_down(seconds)
@@ -311,14 +320,14 @@ class Party:
         self.trouble = f"{self.chairs[number].seat.name}: {error}"
         match.turns[number].stop()
 
-    def _advance(self, match: Match, seconds: float) -> None:
+    def _advance(self, match: Match, seconds: float, motion: float) -> None:
         speed = 1.0
         people = [turn for number, turn in enumerate(match.turns) if not self.is_simulated(number)]
         only_bots_play = people and all(turn.state == "over" for turn in people) and not match.unplanned
         if only_bots_play and all(turn.steady for turn in match.turns):  # a fall is too good to hurry over
             self._hurry = max(self._hurry, _LEAST_HURRY, (match.scripts_end - match.clock) / _CATCH_UP)
             speed = self._hurry
-        match.advance(seconds * speed, min(seconds, _LONGEST_MOTION))
+        match.advance(seconds * speed, motion)
         for hand in self.hands.values():
             hand.update(seconds)
 

@@ -17,8 +17,8 @@ from sim.parts.rotation import Point
 
 _APART = 3.5  # cubes between two areas
 _GIRAFFE_AWAY = 2.5  # cubes from an area to the giraffe's scale
-_GIRAFFE_LENGTH = 7.0
-_TABLE_STEP = 4  # cubes by which the table grows under a fallen piece
+_GIRAFFE_LENGTH = 11.0  # cubes of table beyond the last area
+_TABLE_STEP = 6  # cubes by which the table grows under a fallen piece; each size is a new mesh
 _HEADROOM = 6.0  # cubes above a tower, for the ghost and the held piece
 _SEEN_BELOW = 6.0  # cubes of a tall tower that its builder sees without zooming out
 
@@ -43,7 +43,7 @@ def scenery_of(match: Match, seat: int | None, face_down: bool) -> Scenery:
     turns = {number: match.turns[number] for number in offsets}
     right = max(offsets[number][0] + board_of(turn).width for number, turn in turns.items())
     back = max(offsets[number][1] + board_of(turn).depth for number, turn in turns.items())
-    items = [_table(turns, offsets, right + (0 if flat else _GIRAFFE_LENGTH), back)]
+    items = [_table(turns, offsets, right + (0 if flat else _GIRAFFE_LENGTH))]
     for number, turn in turns.items():
         items += [replace(item, position=offsets[number]) for item in _board_items(turn, face_down)]
     edge = look.CARD_MARGIN
@@ -52,15 +52,15 @@ def scenery_of(match: Match, seat: int | None, face_down: bool) -> Scenery:
         return Scenery(items, offsets, ((-edge, -front, 0.0), (right + edge, back + edge, 0.0)))
     height = max(turn.judgement.height for turn in turns.values())
     foot = (right + _GIRAFFE_AWAY, back / 2, 0.0)
-    giraffe = look.giraffe_item(match.game.setup.scale, foot, math.ceil(height), mood=_mood(match, seat))
-    items.append(giraffe)
+    giraffe = look.lively_giraffe(match.game.setup.scale, foot, math.ceil(height), mood=_mood(match, seat))
+    items += giraffe
     filled = seat is not None and bool(turns[seat].judgement.base_ok)
     if seat is not None and filled and turns[seat].steady:
         items.append(look.height_item(foot, look.summit(turns[seat].scene, height), height))
     if seat is not None and turns[seat].state == "over":
         items += look.wrong_items(turns[seat].judgement.empty, turns[seat].judgement.outside)
     if seat is None or (filled and match.phase == "measure"):
-        top = float(giraffe.model.vertices[:, 2].max())
+        top = max(float(part.vertices[:, 2].max()) for part in giraffe)
         return Scenery(items, offsets, ((-edge, -3 * edge, 0.0), (foot[0] + 4, back + edge, top)))
     if not filled:
         top, edge = max(4.0, 2 * math.ceil(height / 2) + 1.0), edge / 3  # the squares should be large
@@ -92,14 +92,21 @@ def _board_items(turn: Turn, face_down: bool) -> list[Item]:
 _board_back = lru_cache(maxsize=32)(look.board_back_item)
 
 
-def _table(turns: dict[int, Turn], offsets: dict[int, Point], right: float, back: float) -> Item:
-    spots = [(0.0, 0.0), (right, back)]
-    for number, turn in turns.items():
-        x, y, _ = offsets[number]
-        spots += [(x + placed.position[0], y + placed.position[1]) for placed in turn.shown.pieces]
-    low = np.floor((np.min(spots, axis=0) - 2) / _TABLE_STEP) * _TABLE_STEP
-    high = np.ceil((np.max(spots, axis=0) + 3) / _TABLE_STEP) * _TABLE_STEP
-    return look.table_item((low[0], low[1]), (high[0], high[1]))
+def _spread_of(turn: Turn) -> tuple[int, int, int, int]:
+    """The least x and y, and the greatest, of the table that a board and its fallen pieces need."""
+    board = board_of(turn)
+    xs = [0, board.width, *(placed.position[0] for placed in turn.scene.pieces)]
+    ys = [0, board.depth, *(placed.position[1] for placed in turn.scene.pieces)]
+    left, front = (_TABLE_STEP * math.floor((min(all_) - 2) / _TABLE_STEP) for all_ in (xs, ys))
+    right, back = (_TABLE_STEP * math.ceil((max(all_) + 3) / _TABLE_STEP) for all_ in (xs, ys))
+    return left, front, right, back
+
+
+def _table(turns: dict[int, Turn], offsets: dict[int, Point], least_right: float) -> Item:
+    spreads = np.array([np.add(_spread_of(turn), offsets[number][:2] * 2) for number, turn in turns.items()])
+    left, front = spreads[:, :2].min(axis=0).tolist()
+    right, back = spreads[:, 2:].max(axis=0).tolist()
+    return look.table_item((left, front), (max(right, least_right), back))
 
 
 def _mood(match: Match, seat: int | None) -> Mood:

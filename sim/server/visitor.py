@@ -32,12 +32,15 @@ class Visitor:
         self._look: tuple[object, int | None] = None, None  # in which phase the page asked, and for what
         self._sent: dict[str, bytes] = {}
         self._sent_at = 0.0
-        self._news = asyncio.Event()
+        self._pointing: messages.Point | None = None  # still to be answered
+        self._stale = False  # whether more than the hand may have changed
+        self._due = asyncio.Event()
         self._farewell: Reason | None = None
 
     def wake(self) -> None:
         """Something may have changed."""
-        self._news.set()
+        self._stale = True
+        self._due.set()
 
     def send_away(self, reason: Reason) -> None:
         self._farewell = reason
@@ -103,21 +106,28 @@ class Visitor:
             if not allowance.use():
                 raise SentAway("rate")
             message = messages.read_message(text)
+            if isinstance(message, messages.Point):
+                self._pointing = message  # of several that have come at once, only the last matters
+                self._due.set()
+                continue
             with self.party.lock:
-                answer = self._follow(message)
-            await self._send(answer)
+                self._aim()
+                self._follow(message)
+            self.wake()
             await asyncio.sleep(0)  # a page with many messages waiting takes its turn like any other
 
-    def _follow(self, message: Message) -> dict[str, bytes]:
-        """Do what the message says, and give the parts that answer it."""
+    def _aim(self) -> None:
+        pointing, self._pointing = self._pointing, None
+        if pointing is not None:
+            self._answered = pointing.n
+            hand = self.party.hand_of(self._seat)
+            if hand is not None:
+                hand.follow(pointing)
+
+    def _follow(self, message: Message) -> None:
         party, seat = self.party, self._seat
         hand = party.hand_of(seat)
         match message:
-            case messages.Point():
-                self._answered = message.n
-                if hand is not None:
-                    hand.follow(message)
-                return {"hand": self.bulletin.hand(hand, self._answered)}
             case messages.Join():
                 self._join(message)
             case messages.Look():
@@ -133,7 +143,6 @@ class Visitor:
                     hand.follow(message)
                     hand.update(0.0)
         self.bulletin.forget()
-        return self._state()
 
     def _join(self, wish: messages.Join) -> None:
         if self._seat is not None:
@@ -166,13 +175,19 @@ class Visitor:
 
     async def _keep_up_to_date(self) -> None:
         while True:
-            await self._news.wait()
-            self._news.clear()
+            await self._due.wait()
+            self._due.clear()
             if self._farewell is not None:
                 raise SentAway(self._farewell)
             with self.party.lock:
-                state = self._state()
-            await self._send(state)
+                if self._pointing is not None:  # its answer does not wait for the other parts
+                    self._aim()
+                    parts = {"hand": self.bulletin.hand(self.party.hand_of(self._seat), self._answered)}
+                else:
+                    parts, self._stale = self._state(), False
+            if self._stale:
+                self._due.set()
+            await self._send(parts)
 
     async def _send(self, parts: dict[str, bytes]) -> None:
         """Only the parts that the page does not have yet."""

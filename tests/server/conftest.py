@@ -12,7 +12,7 @@ from sim.server.host import Host
 def hosting(monkeypatch):
     """Start a host on a free port of loopback. Its countdowns are short."""
     monkeypatch.setattr(party_module, "COUNTDOWN", 0.1)
-    monkeypatch.setattr(party_module, "warm_up", lambda: None)
+    monkeypatch.setattr(party_module, "warm_up", lambda edition: None)
     hosts = []
 
     def start(*arguments, **options):

@@ -174,6 +174,7 @@ def test_a_seat_is_only_taken_over_once_the_host_has_freed_it():
     begin(party)
     with pytest.raises(IllegalMove):
         party.join(Seat("C"), 1)
+    party.chairs[1].page = None
     party.release(1)
     assert party.chairs.held_by(secrets[1]) is None
     assert party.join(Seat("C"), 1).name == "B"

@@ -60,7 +60,7 @@ def evening(user, monkeypatch):
     monkeypatch.setattr(network, "home_addresses", lambda: ["192.168.1.20"])
     monkeypatch.setattr(network, "bound", lambda address, port: really_bound("127.0.0.1", 0))
     monkeypatch.setattr(party_module, "Worker", WorkerInThisProcess)
-    monkeypatch.setattr(party_module, "warm_up", lambda: None)
+    monkeypatch.setattr(party_module, "warm_up", lambda edition: None)
     monkeypatch.setattr(party_module, "COUNTDOWN", 0.1)
     evening = Evening(user)
     yield evening

@@ -1,0 +1,115 @@
+"""`ubongo host` as a process of its own, on loopback."""
+
+import asyncio
+import json
+import os
+import socket
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from guest import door_to
+from hosted import Clock, begin, party_for, seat_people
+from phone import until
+
+from sim.cli.host_terminal import obey
+from sim.game.saved import load_game
+from sim.parts.errors import InputError
+from sim.server.page_files import PAGE_FOLDER
+
+
+@pytest.fixture
+def run_host(tmp_path):
+    processes = []
+
+    def run(*arguments, **environment):
+        command = [sys.executable, "-m", "sim", "host", "--no-window", "--json", *map(str, arguments)]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        processes.append(
+            subprocess.Popen(command, cwd=tmp_path, env=os.environ | environment, text=True, **pipes)
+        )
+        return processes[-1], json.loads(processes[-1].stdout.readline())
+
+    yield run
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+def test_the_wheel_serves_the_whole_page(run_host, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=Path(__file__).parents[2], check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "installed")
+    (tmp_path / "installed/sim/server/page/mark.js").write_text("// only the wheel's copy has this")
+
+    modules = [path.name for path in PAGE_FOLDER.iterdir()]
+
+    async def fetch_all(url):
+        async with door_to(url) as door:
+            for name in ("mark.js", "jungle.jpg", "icons/gem.svg", "words/de.json", *modules):
+                async with door.session.get(f"{door.origin}/{name}") as answer:
+                    assert answer.status == 200
+
+    asyncio.run(fetch_all(run_host("--port", 0, PYTHONPATH=str(tmp_path / "installed"))[1]["url"]))
+
+
+def test_a_host_is_killed_and_its_players_go_on(run_host, tmp_path):
+    saved = tmp_path / "game.json"
+
+    async def lay_a_tile(url):
+        async with door_to(url) as door:
+            guest = await door.join("Zoë", easy=True)
+            await guest.send("ready")
+            await guest.until(lambda state: state["tray"], seconds=200)
+            await guest.send("choose", piece=0)
+            await guest.send("lay")
+            return await guest.until(lambda state: state["pieces0"])
+
+    async def come_back_and_give_up(url, secret):
+        async with door_to(url) as door:
+            guest = await door.greet(secret=secret)
+            pieces = (await guest.until(lambda state: state["tray"], seconds=200))["pieces0"]
+            await guest.send("done")
+            await guest.until(lambda state: state["party"]["phase"] == "measure")
+            return pieces
+
+    first, invitation = run_host("mini", "--port", 0, "--rounds", 1, "--seed", 1, "--out", saved)
+    assert invitation["url"].startswith("http://127.0.0.1:") and invitation["code"] in invitation["url"]
+    before = asyncio.run(lay_a_tile(invitation["url"]))
+    until(lambda: saved.exists() and load_game(saved).rounds and load_game(saved).places[0].history)
+    first.kill()
+    first.wait()
+
+    second, again = run_host("--resume", saved)
+    assert again == invitation
+    pieces = asyncio.run(come_back_and_give_up(again["url"], before["you"]["secret"]))
+    assert [piece[2:] for piece in pieces] == [piece[2:] for piece in before["pieces0"]]
+    assert json.loads(second.stdout.readline())["round"] == 1
+    assert json.loads(second.stdout.readline())["scores"] == load_game(saved).scores == [0, 2]
+    assert second.communicate("quit\n", timeout=30) == ("", "") and second.returncode == 0
+
+
+def test_a_busy_port_and_options_that_cannot_be_met_are_refused(ubongo):
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        port = other.getsockname()[1]
+        assert ubongo("host", "--no-window", "--port", port).refused(f"port {port} is in use")
+    assert ubongo("host", "--no-window", "--players", "person,nobody").refused("nobody")
+    assert ubongo("host", "--no-window", "--resume", "game.json", "--rounds", 2).refused("--rounds")
+
+
+def test_the_terminal_pauses_frees_a_seat_and_gives_one_to_a_bot():
+    party = party_for(players="person,eager", clock=Clock())
+    seat_people(party, "A", "B")
+    match = begin(party)
+    obey(party, "pause")
+    assert match.paused
+    party.chairs[1].page = None
+    for line in ("free 2", "bot 2", "go"):
+        obey(party, line)
+    assert party.chairs[1].open and match.is_simulated(1) and not match.paused
+    for line in ("bot 3", "bot x", "dance"):
+        with pytest.raises(InputError):
+            obey(party, line)
