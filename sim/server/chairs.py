@@ -40,7 +40,7 @@ class Chair:
     @property
     def name(self) -> str:
         """Empty while a kept chair waits for just anyone."""
-        unnamed = self.open and self.seat.face is None and self.seat.name.rstrip(" 1234") == _UNNAMED
+        unnamed = self.open and self.seat == self.kept and self.seat.name.rstrip(" 1234") == _UNNAMED
         return "" if unnamed else self.seat.name
 
     def hand_out(self) -> str:
@@ -59,6 +59,13 @@ class Chairs:
     def __init__(self, seats: Iterable[Seat], fixed: bool) -> None:
         self.fixed = fixed
         self._chairs = [Chair(seat, seat if fixed else None) for seat in seats if fixed or seat.bot]
+
+    @staticmethod
+    def of_game(seats: Iterable[Seat]) -> "Chairs":
+        """Those of a game that is under way. Afterwards they are like any that people have taken."""
+        chairs = Chairs((), fixed=False)
+        chairs._chairs = [Chair(seat) for seat in seats]
+        return chairs
 
     def __iter__(self) -> Iterator[Chair]:
         return iter(self._chairs)
@@ -110,7 +117,7 @@ class Chairs:
 
     def _one_more(self) -> Chair:
         if len(self) == MOST_SEATS:
-            self._chairs.pop()  # the simulated players sit last
+            self._chairs.remove([chair for chair in self if chair.seat.bot is not None][-1])
         chair = Chair(Seat(_UNNAMED))
         self._chairs.insert(len(self.people), chair)
         return chair
@@ -135,6 +142,8 @@ class Chairs:
 
     def vacate(self, chair: Chair) -> None:
         """Before a game. A kept chair waits for someone else, and any other is taken away."""
+        if chair not in self._chairs:
+            return
         if chair.kept is not None and chair.kept.bot is None and not chair.open:
             self._chairs[self._chairs.index(chair)] = Chair(chair.kept, chair.kept)
         else:

@@ -76,7 +76,8 @@ class Party:
     ) -> "Party":
         """It is paused until everyone is back. Seats that no page holds are open to whoever has the code."""
         seats = read_seats(game, path)
-        party = Party(game.setup, fixed=True, has_window=has_window, path=path, clock=clock)
+        party = Party(game.setup, has_window=has_window, path=path, clock=clock)
+        party.chairs = Chairs.of_game(game.setup.seats)
         party.match = match = Match(game)
         if not game.in_round:
             match.deal()

@@ -83,7 +83,7 @@ def drag_tile(host, phone, seat):
     phone.wait_for("link.state.hand.held")
     turn_until(host, phone, seat, wanted, ["Turn"] * 4 + ["Flip"] + ["Turn"] * 4)
     phone.settle()
-    phone.drag(phone.spot_of((0, 0, 1)), phone.finger_for((*wanted.position[:2], 1)))
+    phone.drag(phone.slot(wanted.name), phone.finger_for((*wanted.position[:2], 1)))
     until(
         lambda: read(
             host, lambda party: wanted.cells in [p.cells for p in party.match.turns[seat].scene.pieces]
@@ -252,6 +252,24 @@ def test_a_watcher_types_the_code_reads_german_and_sees_names_as_text(hosting, p
     player.wait_for("link.online && link.state.tray")
     host.close()
     assert player.sees("The table is closed")
+
+
+def test_a_new_tab_returns_to_the_seat_and_a_laptop_plays_with_its_mouse(hosting, phones):
+    host, laptop = hosting(setup={"hourglass": 600}), phones((700, 400), touch=False)
+    laptop.page.goto(host.url)
+    laptop.page.locator("button.primary").click()
+    laptop.page.get_by_text("Everyone is here").click()
+    first_tab, laptop.page = laptop.page, laptop.context.new_page()
+    laptop.page.goto(host.url)
+    first_tab.get_by_text("You are playing on another page").wait_for()
+    laptop.wait_for("link.state.tray")
+    laptop.page.mouse.click(*laptop.slot("red-domino"))
+    laptop.wait_for("link.state.hand.held")
+    laptop.settle()
+    x, y = max(read(host, lambda party: party.match.turns[0].scene.board.squares))
+    laptop.page.mouse.click(*laptop.spot_of((x + 0.5, y + 0.5, 0)))
+    laptop.wait_for("link.state.pieces0.length")
+    assert (x, y, 0) in read(host, lambda party: party.match.turns[0].scene.pieces[0].cells)
 
 
 def test_an_old_browser_and_a_page_of_another_version_get_a_plain_message(hosting, phones, monkeypatch):

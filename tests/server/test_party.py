@@ -4,8 +4,10 @@ import stat
 import pytest
 from hosted import Clock, WorkerInThisProcess, begin, party_for, pass_time, seat_people
 
+from sim.game.kinds import new_game
 from sim.game.saved import load_game
 from sim.game.seats import Seat
+from sim.game.setup import Setup
 from sim.match.moves import Move
 from sim.parts.errors import IllegalMove, InputError
 from sim.server.chairs import plain_name
@@ -178,6 +180,12 @@ def test_a_seat_is_only_taken_over_once_the_host_has_freed_it():
     party.release(1)
     assert party.chairs.held_by(secrets[1]) is None
     assert party.join(Seat("C"), 1).name == "B"
+
+
+def test_any_saved_game_can_be_hosted_and_its_players_pick_their_seats(tmp_path):
+    party = Party.resumed(new_game(Setup("junior", "person,eager")), tmp_path / "game.json")
+    assert names_at(party) == ["You", "Eager"] and party.paused
+    assert [chair.open for chair in party.chairs] == [True, False]
 
 
 def test_playing_again_keeps_the_players_and_the_first_game(tmp_path):

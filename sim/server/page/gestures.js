@@ -5,7 +5,8 @@ import { byId } from "./dom.js";
 const SLIP = 12; // pixels that a finger may move during a tap
 const ABOVE_THE_FINGER = 64; // pixels from a finger up to what it aims at, so that it hides nothing
 
-/** @typedef {{x: number, y: number, fromX: number, fromY: number, does: "tap" | "choose" | "carry" | "look"}} Touch */
+/** @typedef {"tap" | "choose" | "turn" | "carry" | "look"} Doing The second and third begin in the tray. */
+/** @typedef {{x: number, y: number, fromX: number, fromY: number, does: Doing}} Touch */
 
 export class Gestures {
   /** @param {import("./link.js").Link} link @param {import("./picture.js").Picture} picture */
@@ -51,8 +52,13 @@ export class Gestures {
     }
     surface.setPointerCapture(event.pointerId);
     const [x, y] = [event.clientX, event.clientY];
-    this.touches.set(event.pointerId, { x, y, fromX: x, fromY: y, does: slot ? "choose" : "tap" });
-    if (slot) {
+    /** @type {Touch} */
+    const begun = { x, y, fromX: x, fromY: y, does: "tap" };
+    this.touches.set(event.pointerId, begun);
+    if (slot?.classList.contains("chosen")) {
+      begun.does = "turn"; // unless it is dragged out as it lies
+    } else if (slot) {
+      begun.does = "choose";
       this.link.send({ type: "choose", piece: Number(slot.getAttribute("data-piece")) });
     } else if (this.touches.size > 1 && !this.picture.dragging) {
       for (const touch of this.touches.values()) touch.does = "look";
@@ -69,7 +75,7 @@ export class Gestures {
     const [x, y] = [event.clientX, event.clientY];
     if (touch.does === "tap" && Math.hypot(x - touch.fromX, y - touch.fromY) > SLIP)
       this.beginDrag(touch, event);
-    if (touch.does === "choose" && !overTheTray(event)) touch.does = "carry";
+    if (["choose", "turn"].includes(touch.does) && !overTheTray(event)) touch.does = "carry";
     if (touch.does === "carry") {
       this.picture.dragging = true;
       this.aim(event);
@@ -124,8 +130,8 @@ export class Gestures {
       this.link.send({ type: "back" });
     } else if (does === "carry" && (mouse || this.laysOnLifting)) {
       this.link.send({ type: "lay" });
-    } else if (does === "tap" && this.picture.dragging) {
-      this.link.send({ type: "turn", way: "next" }); // a second finger, while the first carries the piece
+    } else if (does === "turn" || (does === "tap" && this.picture.dragging)) {
+      this.link.send({ type: "turn", way: "next" }); // also by a second finger, while the first carries it
     } else if (does === "tap" && mouse && this.holding) {
       this.link.send({ type: "lay" });
     } else if (does === "tap") {

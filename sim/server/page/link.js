@@ -1,6 +1,6 @@
 // The connection to the host. It comes back by itself after a sleep or a gap in the Wi-Fi.
 
-import { recall, remember } from "./memory.js";
+import { recallSecret, rememberSecret } from "./memory.js";
 import { VERSION } from "./messages.js";
 
 const SILENCE = 7000; // ms; the host says something at least every 2.5 s
@@ -38,7 +38,7 @@ export class Link {
     if (FINAL.includes(this.closed)) this.closed = "";
     const socket = new WebSocket(`ws://${location.host}/socket`);
     this.socket = socket;
-    const secret = recall("code") === code ? recall("secret") : "";
+    const secret = recallSecret(code);
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", version: VERSION, code, secret }));
     socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     socket.onclose = () => this.lost();
@@ -75,10 +75,7 @@ export class Link {
       this.pointings = 0;
       this.online = true;
     }
-    if (parts.you?.secret) {
-      remember("code", this.code);
-      remember("secret", parts.you.secret);
-    }
+    if (parts.you?.secret) rememberSecret(this.code, parts.you.secret);
     Object.assign(this.state, parts);
     this.changed();
   }

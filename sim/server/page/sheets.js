@@ -2,6 +2,7 @@
 
 import { button, element, face, icon, picture } from "./dom.js";
 import { faceOf, inColourOf, prize, readyButton } from "./hud.js";
+import { rememberSecret } from "./memory.js";
 import { _, nameOf } from "./words.js";
 
 /** @typedef {import("./messages.js").Party} Party */
@@ -29,8 +30,15 @@ export function offline(link) {
     const reload = button(icon("again"), _("Load the page again"), () => location.reload(), "wide primary");
     return notice("warning", _("This page is from another version of the game"), "", reload);
   }
-  const again = button(icon("play"), _("Play here"), () => link.open(link.code), "wide primary");
-  if (link.closed === "elsewhere") return notice("together", _("You are playing on another page"), "", again);
+  if (link.closed === "elsewhere") {
+    const asNewcomer = () => {
+      rememberSecret(link.code, "");
+      link.open(link.code);
+    };
+    const here = button(icon("play"), _("Play here"), () => link.open(link.code), "wide primary");
+    const another = button(icon("person"), _("Another player"), asNewcomer, "wide");
+    return [...notice("together", _("You are playing on another page"), "", here), another];
+  }
   if (link.closed === "ended") return notice("home", _("The table is closed"), _("Thank you for playing!"));
   if (link.closed === "full")
     return notice("warning", _("Too many pages are open"), _("Close one, and wait a moment."));

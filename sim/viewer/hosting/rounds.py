@@ -28,6 +28,8 @@ class HostedSitting(Sitting):
 
 
 class HostedRound(Round):
+    """It is mixed in before a game's own round, so `super` reaches that one's methods."""
+
     def __init__(self, table: CommonTable, sitting: Sitting) -> None:
         self.common, self.party = table, table.party
         self._pause: Dialog | None = None
@@ -78,7 +80,7 @@ class HostedRound(Round):
 
     def draw_call(self, ui: Ui) -> None:
         if self.phase == "stop":
-            super().draw_call(ui)
+            super().draw_call(ui)  # type: ignore[safe-super]
 
     def status(self, seat: int) -> hud.Status:
         if self.party.chairs[seat] in self.party.missing:

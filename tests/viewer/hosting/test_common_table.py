@@ -115,17 +115,20 @@ def test_the_mouse_and_a_phone_build_at_the_same_time(evening, user):
 
 def test_mini_shows_the_call_and_the_count(evening, user):
     evening.open("mini", rounds=2)
-    evening.join("Zoë", "Dad")
+    user.click("Play here")
+    user.key("Return")
+    evening.join("Dad")
     evening.start()
+    evening.until("turn")
     evening.build(1)
     user.wait(0.1)
     assert user.says("Dad: “Ubongo!”")
     evening.play(0, Move.give_up())
     evening.until("over")
     with evening.party.lock:
-        for chair in evening.party.chairs:
-            chair.ready = True
-    user.until(lambda: evening.screen.sitting.number == 2)
+        evening.party.go_on()  # as when the players have waited long enough
+    user.wait(0)
+    assert evening.screen.sitting.number == 2
     assert evening.party.match.game.scores == [0, 2]
 
 
