@@ -2,10 +2,18 @@
 
 import asyncio
 import threading
+import time
+from pathlib import Path
 from types import TracebackType
 
 import segno
 
+from sim.bots.playing import require_known
+from sim.game.rules import Game
+from sim.game.setup import Setup
+from sim.parts.errors import InputError
+from sim.parts.files import require_writable
+from sim.parts.scene import require_between
 from sim.server import network
 from sim.server.party import Party
 from sim.server.website import Website
@@ -38,6 +46,10 @@ class Host:
     def on_the_network(self) -> bool:
         return len(self.addresses) > 1
 
+    @property
+    def code(self) -> str:
+        return self.party.code
+
     def url_at(self, address: str) -> str:
         """The page, with the code. A browser sends nothing that follows the # to anyone."""
         return f"http://{address}:{self.port}/#{self.party.code}"
@@ -48,6 +60,18 @@ class Host:
 
     def qr_code(self, address: str | None = None) -> segno.QRCode:
         return segno.make_qr(self.url_at(address or self.addresses[0]), error="m")
+
+    def wait(self) -> Game:
+        """Until the game is over. The pages go on showing its end until the host is closed."""
+        while True:
+            self.require_running()
+            with self.party.lock:
+                match = self.party.match
+                if match is not None and match.over:
+                    return match.game
+                if self.party.closed:
+                    raise InputError("the host was closed before the game was over.")
+            time.sleep(_BETWEEN_BULLETINS)
 
     def require_running(self) -> None:
         """Raise whatever has stopped the host's thread."""
@@ -96,3 +120,26 @@ class Host:
 
     def __exit__(self, *_error: type[BaseException] | BaseException | TracebackType | None) -> None:
         self.close()
+
+
+def host(setup: Setup, *, port: int | None = None, lan: bool = False, path: str | Path | None = None) -> Host:
+    """Keep the people's seats of `setup` for pages that open the returned host's `url`.
+
+    It returns at once, and the game begins when every seat is taken and ready. `wait` gives the finished
+    game, which is also saved to `path`. Only this computer can join unless `lan` is true.
+
+    >>> import sim
+    >>> with sim.host(sim.Setup("junior", "Zoë=person,eager"), port=0) as table:
+    ...     table.url.startswith("http://127.0.0.1:")
+    True
+    """
+    setup = setup.completed()
+    require_known(setup)
+    require_between("the port", port or 0, 0, 65535)
+    if all(seat.bot is not None for seat in setup.seats):
+        raise InputError(
+            "a hosted game needs a seat for a person. `play_game` plays simulated players alone."
+        )
+    if path is not None:
+        require_writable(path)
+    return Host(Party(setup, fixed=True, path=None if path is None else Path(path)), port, lan)

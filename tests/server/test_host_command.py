@@ -11,12 +11,14 @@ from pathlib import Path
 
 import pytest
 from guest import door_to
-from hosted import Clock, begin, party_for, seat_people
+from hosted import Clock, WorkerInThisProcess, begin, party_for, seat_people
 from phone import until
 
 from sim.cli.host_terminal import obey
 from sim.game.saved import load_game
+from sim.game.setup import Setup
 from sim.parts.errors import InputError
+from sim.server.host import host
 from sim.server.page_files import PAGE_FOLDER
 
 
@@ -113,3 +115,22 @@ def test_the_terminal_pauses_frees_a_seat_and_gives_one_to_a_bot():
     for line in ("bot 3", "bot x", "dance"):
         with pytest.raises(InputError):
             obey(party, line)
+
+
+def test_a_program_hosts_a_game_and_gets_its_result(monkeypatch):
+    monkeypatch.setattr("sim.server.party.Worker", WorkerInThisProcess)
+    monkeypatch.setattr("sim.server.party.COUNTDOWN", 0.1)
+    monkeypatch.setattr("sim.server.party.warm_up", lambda edition: None)
+
+    async def stop_at_once(url):
+        async with door_to(url) as door:
+            guest = await door.join("Zoë")
+            await guest.send("ready")
+            await guest.until(lambda state: state["tray"])
+            await guest.send("done")
+            await guest.until(lambda state: state["party"]["last"])
+
+    with host(Setup("junior", "person", rounds=1), port=0) as table:
+        asyncio.run(stop_at_once(table.url))
+        game = table.wait()
+    assert game.over and game.setup.seats[0].name == "Zoë"

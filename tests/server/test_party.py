@@ -1,5 +1,6 @@
 import os
 import stat
+from pathlib import Path
 
 import pytest
 from hosted import Clock, WorkerInThisProcess, begin, party_for, pass_time, seat_people
@@ -186,6 +187,13 @@ def test_any_saved_game_can_be_hosted_and_its_players_pick_their_seats(tmp_path)
     party = Party.resumed(new_game(Setup("junior", "person,eager")), tmp_path / "game.json")
     assert names_at(party) == ["You", "Eager"] and party.paused
     assert [chair.open for chair in party.chairs] == [True, False]
+
+
+def test_the_sample_of_each_version_of_the_seats_file_opens():
+    path = Path(__file__).parents[1] / "samples" / "v1" / "hosted.json"
+    party = Party.resumed(load_game(path), path, has_window=True)
+    assert (party.code, party.port, party.match.turns[0].sand_left) == ("123456", 8642, 70)
+    assert party.chairs.held_by("sample") is party.chairs[0] and party.chairs[1].local
 
 
 def test_playing_again_keeps_the_players_and_the_first_game(tmp_path):

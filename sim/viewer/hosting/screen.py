@@ -4,12 +4,15 @@ from pathlib import Path
 
 from sim.game.rules import Game
 from sim.game.setup import Setup
+from sim.parts.language import _
 from sim.server.host import Host
 from sim.server.party import Party
 from sim.viewer.hosting.common_table import CommonTable
 from sim.viewer.hosting.lobby import Lobby
 from sim.viewer.hosting.rounds import HostedCards, HostedSitting, HostedTowers, HostedWinners
 from sim.viewer.play.evening import Evening
+from sim.viewer.ui.dialog import Answer, Dialog
+from sim.viewer.ui.widgets import Action
 from sim.viewer.ui.window import Screen
 
 
@@ -46,5 +49,14 @@ def open_hosting(evening: Evening, setup: Setup) -> None:
     show_common_table(evening, Host(Party(setup, has_window=True), lan=True))
 
 
-def resume_hosting(evening: Evening, game: Game, path: Path) -> None:
-    show_common_table(evening, Host(Party.resumed(game, path, has_window=True), lan=True))
+def resume_hosting(evening: Evening, game: Game, path: Path, in_turns: Action | None = None) -> None:
+    """It asks first, since opening a file is not yet a wish to let in the home network."""
+
+    def together() -> None:
+        show_common_table(evening, Host(Party.resumed(game, path, has_window=True), lan=True))
+
+    answers = [Answer(_("Back"), icon="back"), Answer(_("Play together"), together, "primary", "together")]
+    if in_turns is not None:
+        answers.insert(1, Answer(_("Take turns here"), in_turns, icon="mouse-left"))
+    evening.menu()
+    evening.window.ask(Dialog(_("This game was played on phones"), "", answers, width=700, icon="together"))

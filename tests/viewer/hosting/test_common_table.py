@@ -164,6 +164,8 @@ def test_leaving_saves_the_game_and_it_goes_on_with_the_same_code(evening, user)
     path = saved_paths()[0]
     resume_hosting(evening.app, load_game(path), path)
     user.wait(0)
+    user.click("Play together")
+    user.wait(0)
     evening.host = evening.screen.common.host
     party = evening.host.party
     assert party.code == evening.party.code and party.chairs.held_by(secret) is party.chairs[0]
