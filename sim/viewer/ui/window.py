@@ -80,7 +80,7 @@ class Window:
         self.dialog: Dialog | None = None
         self.keys_down: set[str] = set()
         self.closed = False
-        self.lock: AbstractContextManager[object] = nullcontext()  # for a game that another thread plays too
+        self.lock: AbstractContextManager[object] = nullcontext()  # re-entrant, for a game shared by threads
         self._notice = ("", -math.inf)
         self._press: tuple[float, float] | None = None
         self._wheel = (0.0, -math.inf)  # the part of a notch that is left over, and since when
@@ -140,12 +140,13 @@ class Window:
             return
         self.native.switch_to()
         before, self.now = self.now, self.clock()
-        with self._reporting():
-            self.worker.poll()
-            self.screen.update(self.now - before)
-        if self.closed:
-            return
-        self._lay_out()
+        with self.lock:  # once for both, so that the screen draws what it has just been updated to
+            with self._reporting():
+                self.worker.poll()
+                self.screen.update(self.now - before)
+            if self.closed:
+                return
+            self._lay_out()
         if self._unshown:
             self._show_picture()
         if paint and (self._owed or self.stage.stale or self.ui.quads != self._painted):
