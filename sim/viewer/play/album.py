@@ -82,7 +82,7 @@ class Album(GameScreen):
         self._draw_players(ui, Rect(hud.TOP, hud.GAP, ui.rect.width - hud.TOP - hud.GAP, 64))
         page = Rect(hud.GAP, hud.TOP, ui.rect.width - 2 * hud.GAP, ui.rect.height - hud.TOP - hud.GAP)
         ui.panel(page, radius=24)
-        head = Rect(page.x + 14, page.y + 14, page.width - 28, 56)
+        head = Rect(page.x + 14, page.y + 14, page.width - 28, 68)
         tabs, pictures = {False: _("Towers"), True: _("Boards")}, {False: "album", True: "boards"}
         choose = partial(setattr, self, "shows_boards")
         ui.choice(head._replace(width=260), tabs, self.shows_boards, choose, pictures=pictures, size=17)

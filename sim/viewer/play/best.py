@@ -36,7 +36,7 @@ class BestTower(GameScreen):
         tower = self.puzzle.tower
         assert tower is not None
         self.whole = Site.of(tower)
-        self.site = Site.of(tower.with_pieces(()), giraffe=self.round.setup.scale)
+        self.site = Site.of(tower.with_pieces(()), giraffe=self.round.scale)
         self._wait: float | None = _STEP / 2
 
     @property
@@ -69,7 +69,7 @@ class BestTower(GameScreen):
         self.camera.update(seconds, self.window.keys_down)
 
     def draw(self, ui: Ui) -> None:
-        giraffe, *line = scenery.measuring(self.whole, self.round.setup.scale)
+        giraffe, *line = scenery.measuring(self.whole, self.round.scale)
         items = [*self.site.items(), scenery.table_for([self.whole], scenery.foot_at(self.whole)), giraffe]
         self.window.stage.show(self.camera, items + line if self.laid == self.steps else items)
         self._draw_panel(ui)

@@ -136,7 +136,7 @@ class Building:
             blinking = []
             if hinted is not None:
                 item = replace(look.piece_item(hinted, "hint", self.site.scene.bevel), shows_through=True)
-                blinking = [tinted(item, f"#ffffff{round(60 + 150 * glow):02x}", 0.8)]
+                blinking = [tinted(item, f"#ffffff{round(140 * glow):02x}", 0.75)]
             self._shown = (hinted, glow), shifted(blinking, self.site.offset)
         if self._hides_ghost:
             of_the_ghost = ("ghost",) if self.site.judgement.outside else ("ghost", "outside")
@@ -148,7 +148,7 @@ class Building:
 
     def prompt(self) -> tuple[str, str, str]:
         """The line above the tray: its words, its colour and its picture."""
-        judged, lines = self.site.judgement, self.round.setup.scale.lines
+        judged, lines = self.site.judgement, self.round.scale.lines
         if is_falling(self.site.turn):
             return _("Crash! Build it again."), BAD, "fallen"
         if self.hinting.guided:
@@ -192,6 +192,12 @@ class Building:
                 text, colour, icon = under.tip, look.INK, "info"
         room = ui.rect.width - 2 * (SIDE + 2 * hud.GAP) - 64
         ui.pill(ui.rect.width / 2, strip.y - 26, text, colour, ui.fitting(text, room, 18, True), icon)
+        gems = 0 if is_falling(self.site.turn) else self.site.judgement.gems
+        state = self, looking_away, self.hinting.left, gems
+        ui.reuse("sides", state, partial(self._draw_sides, ui, gems, looking_away, widen))
+
+    def _draw_sides(self, ui: Ui, gems: int, looking_away: bool, widen: Action) -> None:
+        strip = tray.strip_of(ui)
         button = Rect(ui.rect.width - SIDE - hud.GAP, strip.y - 100, SIDE, 92)
         ui.button(button, _("Done"), self.say_done, "primary", icon="done", size=19, name="Done")
         button = button._replace(y=button.y - 78, height=72)
@@ -202,12 +208,11 @@ class Building:
         if len(self.round.seats) > 1:
             text, icon = (_("My board"), "board") if looking_away else (_("All boards"), "boards")
             ui.button(button, text, widen, icon=icon)
-        self._draw_gems(ui, Rect(hud.GAP, strip.y - 200, SIDE, 28))
+        self._draw_gems(ui, Rect(hud.GAP, strip.y - 200, SIDE, 28), gems)
 
-    def _draw_gems(self, ui: Ui, rect: Rect) -> None:
+    def _draw_gems(self, ui: Ui, rect: Rect, gems: int) -> None:
         """What the tower is worth just now, for a player who cannot read the line above the tray."""
-        most = len(self.round.setup.scale.lines)
+        most = len(self.round.scale.lines)
         size = min(22.0, (rect.width - 8) / most / 1.1)
         ui.panel(rect)
-        gems = 0 if is_falling(self.site.turn) else self.site.judgement.gems
         ui.gems(rect.middle[0] - 0.55 * size * most + 1, rect.middle[1] - size / 2, gems, size, most)

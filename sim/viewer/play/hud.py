@@ -59,6 +59,10 @@ def prizes_text(number: int, prize: str) -> str:
     return ngettext("{n} card", "{n} cards", number).format(n=number)
 
 
+def hints_text(hints: int) -> str:
+    return ngettext("{n} hint", "{n} hints", hints).format(n=hints)
+
+
 def height_text(cubes: float) -> str:
     cubes = round(cubes, 1)
     return ngettext("{n} cube high", "{n} cubes high", cubes).format(n=decimal(cubes))
@@ -113,7 +117,7 @@ def badges(ui: Ui, x: float, y: float, hints: int, new_best: bool) -> None:
         ui.pill(x, y, _("New best!"), "#8a5a00", 14, "star")
         y -= 32
     if hints:
-        ui.pill(x, y, ngettext("{n} hint", "{n} hints", hints).format(n=hints), MUTED, 14, "hint")
+        ui.pill(x, y, hints_text(hints), MUTED, 14, "hint")
 
 
 def stars(ui: Ui, rect: Rect, count: int, of: int) -> None:

@@ -9,6 +9,7 @@ from sim.parts.language import _, decimal, ngettext
 from sim.parts.polycube import Floats
 from sim.viewer.building import gestures, tray
 from sim.viewer.building.fading import hides
+from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
@@ -27,6 +28,7 @@ from sim.viewer.ui.widgets import BAD, GOOD, PAPER, Ui
 
 Angles = tuple[float, float]  # the camera's, in degrees around and up
 _BUILDING, _ACROSS, _WHOLE, _LEVEL, _DOWN = (6.0, 34.0), (4.0, 22.0), (4.0, 14.0), (0.0, 0.0), (8.0, 46.0)
+_ASK_EVERY = 0.15  # seconds from asking one neighbour whether it is in the way to asking the next
 _TAG = 136  # units across a name tag, with its gap
 _UNTIL_REST = 600.0  # seconds of physics that skipping allows, far more than any fall takes
 
@@ -77,13 +79,25 @@ class JuniorRound(Round):
         for site in self.top.sites:
             if site is not own:
                 site.update(seconds)
-                site.faded = own is not None and not self.looking_away and hides(self.camera, site, own)
+        self._fade_neighbours(own, seconds)
         self._notice_falls()
         self.top.update(seconds)
         self._frame(seconds)
         x, y = self.camera.project(self.top.walker.head)
         in_sight = 0 < x < self.window.ui.rect.width and y > hud.TOP / 3
         self.watcher.update(seconds, wanted=not in_sight)
+
+    def _fade_neighbours(self, own: Site | None, seconds: float) -> None:
+        """Those that hide the builder's site. Finding them casts many rays, so they are asked in turn."""
+        others = [site for site in self.top.sites if site is not own]
+        if own is None or self.looking_away:
+            for site in others:
+                site.faded = False
+            return
+        asked = int(self.since / _ASK_EVERY)
+        if others and asked != int((self.since - seconds) / _ASK_EVERY):
+            site = others[asked % len(others)]
+            site.faded = hides(self.camera, site, own)
 
     def _notice_falls(self) -> None:
         falling = {seat for seat in self.seats if is_falling(self.turns[seat])}
@@ -200,7 +214,7 @@ class JuniorRound(Round):
             hud.name_tag(ui, x, y + 20, seat, self.sitting.name(seat), self.sitting.face(seat), width)
             if self.phase != "over":
                 continue
-            place, most = self.places[seat], len(self.setup.scale.lines)
+            place, most = self.places[seat], len(self.scale.lines)
             size = min(26.0, (width - 12) / most / 1.1)
             row = Rect(x, y + 58, 0, 0).centred(1.1 * size * most + 12, size + 8)
             ui.box(row, PAPER, 14)

@@ -42,7 +42,7 @@ class Measuring:
         return judgement
 
     def _gems_at(self, height: float) -> int:
-        return min(self.round.setup.scale.gems(height), self.judgement.gems) if height else 0
+        return min(self.round.scale.gems(height), self.judgement.gems) if height else 0
 
     def update(self, seconds: float) -> bool:
         """Says whether the last tower has been measured."""
@@ -107,7 +107,7 @@ class Measuring:
         ui.line(start, end, "#e02a2a", 4)
         ui.disc(*end, 9, WHITE)
         ui.disc(*end, 6, "#e02a2a")
-        most = len(self.round.setup.scale.lines)
+        most = len(self.round.scale.lines)
         size = min(34.0, 200 / most)
         width = max(1.1 * size * most + 16, 150)
         tag = Rect(max(start[0] - width, hud.GAP), start[1] - 48, width, 96)

@@ -18,9 +18,10 @@ from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.round_panels import READY_HEIGHT
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.ui.dialog import Answer
-from sim.viewer.ui.widgets import BAD, FAINT, GOOD, MUTED, Ui
+from sim.viewer.ui.widgets import BAD, FAINT, GOOD, MUTED, Spot, Ui
 
 _TILE = 0.7  # seconds between the tiles of a solution
+_MOST_BULBS = 4  # under a card, one for each hint
 _FULL = "#4be37a"  # the rim of a card that was filled in time
 
 
@@ -220,11 +221,15 @@ class MiniRound(Round):
         ui.pill(card.middle[0], card.bottom + 26, heading, colour, size, icon)
         line = Rect(card.x - 8, card.bottom + 44, card.width + 16, 24)
         ui.label(line, times, ui.fitting(times, line.width, 16, True), INK, "centre", True)
-        if place.points:
-            row = line.moved(0, 24)._replace(height=32).centred(30 * place.points, 32)
-            for cell in row.columns(place.points, 0):
-                ui.icon(cell, "card")
-        hud.badges(ui, card.middle[0], card.bottom - 16, place.hints, seat in self.new_bests)
+        marks = ["card"] * place.points + ["hint"] * min(place.hints, _MOST_BULBS)
+        if seat in self.new_bests:
+            marks.append("star")
+        row = line.moved(0, 24)._replace(height=32).centred(min(32 * len(marks), line.width), 32)
+        for cell, mark in zip(row.columns(len(marks), 0), marks, strict=True):
+            ui.icon(cell, mark)
+            if mark != "card":
+                tip = _("New best!") if mark == "star" else hud.hints_text(place.hints)
+                ui.spot(Spot("", cell, tip=tip))
 
     def status(self, seat: int) -> hud.Status:
         place, scene = self.places[seat], self.scene_of(seat)

@@ -46,8 +46,8 @@ class Round(GameScreen, ABC):
     def __init__(self, evening: Evening, sitting: Sitting) -> None:
         super().__init__(evening)
         self.sitting, self.game, self.places = sitting, sitting.game, sitting.places
-        self.seats = self.game.seats
-        self.table = sitting.match or Playback(self.places, self.setup.scale)
+        self.seats, self.scale = self.game.seats, self.game.setup.scale
+        self.table = sitting.match or Playback(self.places, self.scale)
         self.turns: Sequence[Turn] = self.table.turns
         self.waiting = [seat for seat in self.people() if not self.places[seat].done]
         self.row = list(self.seats)  # from left to right
@@ -265,7 +265,8 @@ class Round(GameScreen, ABC):
 
     def _draw_top(self, ui: Ui, cards: dict[int, Rect]) -> None:
         sitting = self.sitting
-        round_panels.round_badge(ui, hud.HOME._replace(width=120), sitting)
+        state = self, self.held_still, self.evening.choices.muted
+        ui.reuse("corners", state, partial(self._draw_corners, ui))
         for seat, rect in cards.items():
             score = sitting.score_before(seat) + self.prizes.landed[seat]
             card = hud.SeatCard(
@@ -275,6 +276,9 @@ class Round(GameScreen, ABC):
             ui.spot(Spot(f"seat {seat + 1}", rect, partial(self.look_at, seat)))
             if seat == self.seat:
                 ui.box(rect.inset(-2), SEAT_COLOURS[seat], 20, outline=4)
+
+    def _draw_corners(self, ui: Ui) -> None:
+        round_panels.round_badge(ui, hud.HOME._replace(width=120), self.sitting)
         sound, stop = hud.HOME._replace(x=ui.rect.width - 134, width=124).columns(2, 4)
         self.sound_button(ui, sound)
         ui.button(stop, "", self.pause, icon="play" if self.held_still else "pause", tip=_("Pause"))

@@ -109,7 +109,7 @@ class Ui(Canvas):
 
         `state` must hold all that the drawing and its actions depend on. Text fields cannot be reused.
         """
-        state = state, self.pixels, self.scale, self.atlas_age, self._hovered
+        state = state, self.pixels, self.scale, self.atlas_age, self._hovered, self._pressed is None
         lists: list[list[Any]] = [self.quads, self.spots, self.texts]
         if name in self._reused and self._reused[name][0] == state:
             for whole, part in zip(lists, self._reused[name][1], strict=True):

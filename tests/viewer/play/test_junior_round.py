@@ -270,3 +270,13 @@ def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it():
     top.sites[0].update(1)
     shown = [sum(item.kind == "piece" for item in top.items(Watcher(), builder=seat)) for seat in (0, 1)]
     assert shown == [1, 0]
+
+
+def test_a_neighbours_tower_fades_while_it_hides_mine(player, user):
+    player.begin("junior", Seat("Ann", hourglass=600), Seat("Owl", "expert"))
+    player.start()
+    player.screen.pass_time(90, 60)
+    for around, faded in ((6, False), (-90, True), (90, False)):
+        player.screen.camera.look((around, 12))
+        user.wait(2, step=0.2)
+        assert player.screen.top.sites[1].faded == faded
