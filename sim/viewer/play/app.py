@@ -158,7 +158,7 @@ class App(Evening):
         from sim.viewer.hosting.screen import resume_hosting
 
         assert path is not None
-        resume_hosting(self, game, path)
+        resume_hosting(self, game, path, in_turns=partial(self._sit_down, game, path))
 
     def play_again(self, game: Game) -> None:
         setup = msgspec.structs.replace(game.setup, seed=self.seeds())

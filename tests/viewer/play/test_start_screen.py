@@ -256,3 +256,11 @@ def test_a_sound_reaches_the_device_and_a_broken_device_is_no_error(user, monkey
     monkeypatch.setattr(media.Source, "play", lambda source: 1 / 0)
     speaker.play("gem")
     assert not speaker.works
+
+
+def test_play_together_hands_the_choices_to_the_host(player, user, monkeypatch):
+    opened = []
+    monkeypatch.setattr("sim.viewer.hosting.screen.open_hosting", lambda *given: opened.append(given))
+    click(user, "Details", "Short: 3 rounds", "OK", "Play together")
+    ((evening, setup),) = opened
+    assert evening is player.evening and (setup.kind, setup.rounds, len(setup.seats)) == ("junior", 3, 3)
