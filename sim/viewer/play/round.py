@@ -320,7 +320,7 @@ class Round(GameScreen, ABC):
         self.evening.leave_for(self.sitting, self.evening.menu)
 
     def pause(self) -> None:
-        """A question covers the table while someone could gain by studying it."""
+        """During the turns it is a question with settings. While all only watch, it covers nothing."""
         if self.seat is None:
             self.held_still = not self.held_still
         else:

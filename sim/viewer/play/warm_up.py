@@ -25,7 +25,10 @@ def _load_the_hand(part: int) -> None:
 def _load_the_hints() -> None:
     from sim.match.hints import next_step
 
-    next_step(Scene.on(deck("junior")[0].board, Edition.standard("junior")))
+    scene = Scene.on(deck("mini")[0].board, Edition.standard("mini"))
+    first = next_step(scene).add
+    if first is not None:  # a search that starts from laid pieces has a further loop
+        next_step(scene.adding(first))
 
 
 def _load_the_builders() -> None:
