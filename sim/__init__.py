@@ -61,6 +61,8 @@ if TYPE_CHECKING:
     from sim.search.hint import Hint as Hint
     from sim.search.resting import lower as _lower
     from sim.search.tallest import Tallest as Tallest
+    from sim.server.host import Host as Host
+    from sim.server.host import host as host
     from sim.study.fitting.fit import Fit as Fit
     from sim.study.fitting.fit import fit as fit
     from sim.study.frontier import Frontier as Frontier
@@ -137,6 +139,7 @@ _HOMES = {
     "study.fitting.fit": ("Fit", "fit"),
     "study.runs.comparing": ("compare",),
     "study.runs.scales": ("rescore",),
+    "server.host": ("Host", "host"),
     "viewer.sandbox.start": ("view",),
     "viewer.play.start": ("play", "watch"),
 }
