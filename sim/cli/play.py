@@ -62,12 +62,13 @@ def command(
             raise InputError(f"a saved game has its own settings. Leave out --{option}.")
         started = game_options.resumed_game(resume, kind, players)
         _require_known(started.setup)
-    elif given or players or bots_only:
+    elif given.keys() - {"box"} or players or bots_only:
         setup = game_options.setup_from(game, players, bots_only=bots_only, **given)
         _require_known(setup)
         started = game_options.dealt_game(setup)
     else:
-        _window(kind=kind, path=out)
+        options.box_from(box)  # a fault in the file is easier to read here than in the window
+        _window(kind=kind, path=out, box=box)
         return
     if bots_only:
         _in_the_terminal(started, out or resume, as_json)
