@@ -23,6 +23,9 @@ class Evening:
 
     def open(self, kind, players="person,person", **options):
         open_hosting(self.app, Setup(kind, players, seed=3, **options).completed())
+        self.find_the_host()
+
+    def find_the_host(self):
         self.host = self.screen.common.host
         self.party = self.host.party
         self.user.wait(0)
@@ -68,7 +71,13 @@ def evening(user, monkeypatch):
 
 
 def test_the_lobby_shows_a_qr_code_of_the_address_and_seats_whoever_joins(evening, user):
-    evening.open("junior")
+    evening.app.menu()
+    user.wait(0)
+    user.click("Play together")
+    user.until(lambda: hasattr(evening.screen, "common"))
+    evening.find_the_host()
+    while len(evening.party.chairs):
+        user.click("remove 1")
     code, port = evening.party.code, evening.host.port
     assert user.says(f"http://192.168.1.20:{port}") and user.says(f"{code[:3]} {code[3:]}")
     evening.join("<b>Zoë</b>")
