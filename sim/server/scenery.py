@@ -48,7 +48,9 @@ def scenery_of(match: Match, seat: int | None, face_down: bool) -> Scenery:
         items += [replace(item, position=offsets[number]) for item in _board_items(turn, face_down)]
     edge = look.CARD_MARGIN
     if flat:
-        front = edge if seat is not None else 2 * edge
+        if seat is not None and match.phase == "build" and not face_down:
+            edge /= 3  # the squares should be large
+        front = edge if seat is not None else 2.5 * edge
         return Scenery(items, offsets, ((-edge, -front, 0.0), (right + edge, back + edge, 0.0)))
     height = max(turn.judgement.height for turn in turns.values())
     foot = (right + _GIRAFFE_AWAY, back / 2, 0.0)

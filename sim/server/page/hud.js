@@ -149,8 +149,8 @@ export class Hud {
     }
     /** @type {string[]} */
     let prompt = [];
-    if (tray && performance.now() < this.noticeEnds) prompt = ["warning", refusalWords(tray.refused[1])];
-    else if (tray?.hint) prompt = ["hint", hintWords(tray.hint)];
+    if (tray?.hint && tray.chosen === null) prompt = ["hint", hintWords(tray.hint)];
+    else if (tray && performance.now() < this.noticeEnds) prompt = ["warning", refusalWords(tray.refused[1])];
     else if (tray && own) prompt = advice(party, own, tray);
     else if (own?.bot) prompt = ["computer", _("The computer is playing for you.")];
     else if (own && party.phase === "build" && !own.building)

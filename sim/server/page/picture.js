@@ -70,8 +70,10 @@ export class Picture {
     const unit = parseFloat(getComputedStyle(document.body).fontSize);
     // The sand and the buttons lie in the upper corners. A tower fits between them, and a card does not.
     const clear = this.state.party?.flat ? 4.4 * unit : 0.5 * unit;
-    const [sides, top] = width > height ? [clear, 0.5 * unit] : [0.3 * unit, 1.15 * clear];
-    return new DOMRect(x + sides, y + top, width - 2 * sides, height - top - 2.4 * unit);
+    const sideways = innerWidth > innerHeight;
+    const left = sideways && width > height ? clear : 0.3 * unit;
+    const [right, top] = sideways ? [clear, 0.5 * unit] : [0.3 * unit, 1.05 * clear];
+    return new DOMRect(x + left, y + top, width - left - right, height - top - 2.6 * unit);
   }
 
   /** @param {number} seconds */
