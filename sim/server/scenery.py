@@ -65,7 +65,7 @@ def scenery_of(match: Match, seat: int | None, face_down: bool) -> Scenery:
         top = max(float(part.vertices[:, 2].max()) for part in giraffe)
         return Scenery(items, offsets, ((-edge, -3 * edge, 0.0), (foot[0] + 4, back + edge, top)))
     if not filled:
-        top, edge = max(4.0, 2 * math.ceil(height / 2) + 1.0), edge / 3  # the squares should be large
+        top, edge = max(5.0, 2 * math.ceil(height / 2) + 1.0), edge / 3  # the squares should be large
         return Scenery(items, offsets, ((-edge, -edge, 0.0), (right + edge, back + edge, top)))
     bottom = max(0.0, math.floor(height) - _SEEN_BELOW)
     top = math.ceil(height) + _HEADROOM
