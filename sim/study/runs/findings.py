@@ -199,5 +199,5 @@ def _on_the_ceiling(summary: Summary) -> Iterator[str]:
         if top.value is not None and top.low is not None and top.value >= _AT_THE_CEILING and top.low > 0.5:
             yield (
                 f"The giraffe is too short for {name}, who gets the most gems in {top.text('.0%')} of its "
-                "rounds. `ubongo rescore` tries other scales."
+                "rounds. The command rescore tries other scales."
             )

@@ -165,9 +165,8 @@ class Plan:
         dealt = [card for pile in cards.values() for card in pile]
         for level in self.settings.levels:
             if not any(card.level == level for card in dealt):
-                raise InputError(
-                    f"there is no board of level {level} that these pieces can fill. Choose another level."
-                )
+                which = "in the box" if self.settings.boards else "that these pieces can fill"
+                raise InputError(f"there is no board of level {level} {which}. Choose another level.")
         return dealt
 
 

@@ -7,7 +7,7 @@ from itertools import permutations
 import msgspec
 
 from sim.game.seats import Seat
-from sim.game.setup import Setup
+from sim.game.setup import ALL_LEVELS, Setup
 from sim.study.intervals import Estimate
 from sim.study.jobs.stints import Stint, spans
 from sim.study.tally import Tally
@@ -106,5 +106,7 @@ def seat_words(setup: Setup, seat: int) -> str:
     if setup.flat:
         return "without I3" if setup.seats[seat].handicap else "all tiles"
     edition = setup.edition_of(seat)
-    terms = f"level {setup.level_in(edition)}, {setup.hourglass_of(seat):g} s"
+    level = setup.level_in(edition)
+    levels = "all levels" if level == ALL_LEVELS else f"level {level}"
+    terms = f"{levels}, {setup.hourglass_of(seat):g} s"
     return f"adult, {terms}" if edition.for_adults else terms
