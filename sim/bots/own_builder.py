@@ -155,7 +155,8 @@ def _idle_runner() -> _Runner:
 
 def _print_aside(*things: object, **options: Any) -> None:
     """A builder that was given up on may go on printing after standard output has been put back."""
-    print(*things, **({"file": sys.stderr} | options))
+    options.setdefault("file", sys.stderr)
+    print(*things, **options)
 
 
 _one_builder_at_a_time = threading.Lock()  # two that put standard output back out of order would lose it
