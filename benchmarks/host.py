@@ -4,8 +4,9 @@
     LIBGL_ALWAYS_SOFTWARE=1 xvfb-run -s "-screen 0 1280x720x24" python benchmarks/host.py --window
 
 The host and the echo run in this process, and the four pages in another, all on loopback. Each page points
-60 times a second. Host and echo take turns of one fall each, so that both meet the same load on the machine.
-With --window the common table is open, and a third turn draws the same fall with no page connected.
+30 times a second, as the real one does. Host and echo take turns of one fall each, so that both meet the
+same load on the machine. With --window the common table is open while the host has its turn, and a third
+turn draws the same fall with no page connected.
 """
 
 import argparse
@@ -24,11 +25,11 @@ import numpy as np
 from aiohttp import web
 
 SEATS, FALLING = 4, (0, 1)
-RATE = 60  # pointings a second from each page, and frames a second at most
+FRAMES = 60  # a second, at most
 FALL = 1.5  # seconds in one turn
 
 
-async def page(session, origin, secret, seat, seconds, pointing):
+async def page(session, origin, secret, seat, seconds, rate):
     """The seconds from each pointing to its answer, and the bytes that came each second."""
     sent, delays, received = {}, [], 0
     async with session.ws_connect(f"{origin}/socket", origin=origin) as socket:
@@ -48,16 +49,18 @@ async def page(session, origin, secret, seat, seconds, pointing):
         )
         middle = (low + high) / 2 - (1.5, 0, 0)
         listening = asyncio.create_task(listen())
-        await asyncio.sleep(seat / SEATS / RATE)
+        if not rate:
+            await asyncio.sleep(0.5)  # until the other pages have arrived
+            received = 0
+        await asyncio.sleep(seat / SEATS / rate if rate else seconds)
         began = time.perf_counter()
-        for n in range(1, round(seconds * RATE) + 1):
+        for n in range(1, round(seconds * rate) + 1):
             eye = np.add(middle, (3, -20, 16))
             along = np.add(middle, (1.5 * math.sin(n / 9), math.cos(n / 13), 0)) - eye
             text = json.dumps({"type": "point", "n": n, "start": eye.tolist(), "along": along.tolist()})
-            if pointing:
-                sent[n] = time.perf_counter()
-                await socket.send_str(text)
-            await asyncio.sleep(began + n / RATE - time.perf_counter())
+            sent[n] = time.perf_counter()
+            await socket.send_str(text)
+            await asyncio.sleep(began + n / rate - time.perf_counter())
         while sent:
             await asyncio.sleep(0.005)
         listening.cancel()
@@ -65,9 +68,9 @@ async def page(session, origin, secret, seat, seconds, pointing):
 
 
 def pages(pipe):
-    async def visit(origin, secrets, seconds, pointing):
+    async def visit(origin, secrets, seconds, rate):
         async with aiohttp.ClientSession() as session:
-            visits = (page(session, origin, one, n, seconds, pointing) for n, one in enumerate(secrets))
+            visits = (page(session, origin, one, n, seconds, rate) for n, one in enumerate(secrets))
             return await asyncio.gather(*visits)
 
     for order in iter(pipe.recv, None):
@@ -141,6 +144,7 @@ def milliseconds(seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--falls", type=int, default=8)
+    parser.add_argument("--rate", type=int, default=30, help="pointings a second from each page")
     parser.add_argument("--window", action="store_true")
     arguments = parser.parse_args()
 
@@ -157,7 +161,7 @@ def main():
         while party.phase != "build":
             time.sleep(0.1)
         window = open_window(host) if arguments.window else None
-        measure(host, window, pipe, secrets, arguments.falls)
+        measure(host, window, pipe, secrets, arguments.falls, arguments.rate)
     pipe.send(None)
 
 
@@ -175,7 +179,7 @@ def open_window(host):
     return evening.window
 
 
-def measure(host, window, pipe, secrets, falls):
+def measure(host, window, pipe, secrets, falls, rate):
     party, aiming = host.party, time_the_aiming()
     origins = {"host": host.url.split("/#")[0], "echo": start_echo()}
     delays, traffic, frames, moving = defaultdict(list), defaultdict(list), defaultdict(list), []
@@ -184,7 +188,7 @@ def measure(host, window, pipe, secrets, falls):
         """Draw frames, or merely wait, for one fall."""
         began, count = time.perf_counter(), 0
         while time.perf_counter() < began + FALL:
-            due = time.perf_counter() + (1 / RATE if window else 0.1)
+            due = time.perf_counter() + (1 / FRAMES if window else 0.1)
             if name == "host":
                 moving.append(not any(party.match.turns[seat].at_rest for seat in FALLING))
             if window and name != "echo":
@@ -201,19 +205,19 @@ def measure(host, window, pipe, secrets, falls):
                     chair.page = object()  # nobody is shown as missing
                 watch(name)
                 continue
-            pipe.send((origins[name], secrets, FALL, True))
+            pipe.send((origins[name], secrets, FALL, rate))
             watch(name)
-            for seconds, rate in pipe.recv():
+            for seconds, received in pipe.recv():
                 delays[name] += seconds
-                traffic[name].append(rate)
+                traffic[name].append(received)
         if not fall:  # the first has loaded what the others use
             for figures in (delays, traffic, frames, moving, aiming):
                 figures.clear()
     aimed = list(aiming)
     set_up_towers(party, topple=False)
     time.sleep(0.5)
-    pipe.send((origins["host"], secrets, 4.0, False))
-    at_rest = max(rate for _, rate in pipe.recv())
+    pipe.send((origins["host"], secrets, 4.0, 0))
+    at_rest = max(received for _, received in pipe.recv())
 
     print(f"{len(delays['host'])} pointings; both towers moved for {np.mean(moving):.0%} of the time")
     print(f"pointing to ghost  {milliseconds(delays['host'])}")

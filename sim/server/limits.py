@@ -1,7 +1,7 @@
 """What the host accepts from the network. docs/together.md states the same figures."""
 
 MESSAGE_BYTES = 1024  # the longest real message, a `join`, has about 200
-MESSAGES_PER_SECOND = 120.0  # a page points at most 67 times a second
+MESSAGES_PER_SECOND = 120.0  # a page points about 30 times a second
 MESSAGE_BURST = 240.0
 PAGES = 24
 PAGES_PER_DEVICE = 12

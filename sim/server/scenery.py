@@ -86,7 +86,7 @@ def _laid_out(match: Match, flat: bool) -> dict[int, Point]:
 
 def _board_items(turn: Turn, face_down: bool) -> list[Item]:
     board = board_of(turn)
-    if face_down:
+    if face_down and not turn.scene.pieces:
         return [_board_back(board.width, board.depth)]
     return [look.board_item(board), *([marks.correct_item(board)] if turn.judgement.base_ok else [])]
 

@@ -5,7 +5,7 @@ import { VERSION } from "./messages.js";
 
 const SILENCE = 7000; // ms; the host says something at least every 2.5 s
 const RETRY = 1000; // ms
-const POINTING_GAP = 15; // ms between two pointings, which keeps a fast screen within the host's rate
+const POINTING_GAP = 30; // ms; the held piece follows without the host, and a ghost needs no more
 const MOST_UNANSWERED = 20; // pointings, so that a stalled network does not pile them up
 const FINAL = ["code", "slow", "version", "elsewhere"]; // trying again would not help
 
@@ -98,7 +98,7 @@ export class Link {
     if (performance.now() - this.pointedAt >= POINTING_GAP && unanswered < MOST_UNANSWERED) {
       this.sendPointing();
     } else if (this.unsent) {
-      this.pointingTimer = setTimeout(() => this.pointWhenDue(), POINTING_GAP / 2);
+      this.pointingTimer = setTimeout(() => this.pointWhenDue(), POINTING_GAP / 4);
     }
   }
 

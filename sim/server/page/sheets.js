@@ -9,10 +9,13 @@ import { _, nameOf } from "./words.js";
 /** @typedef {import("./messages.js").Seat} Seat */
 /** @typedef {import("./link.js").Link} Link */
 
+// These are fetched at once, because the host cannot be reached when they are needed.
+const OFFLINE_ICONS = new Map(["wifi", "no-wifi", "home"].map((name) => [name, icon(name)]));
+
 /** @param {string} name @param {string} title @param {string} text @param {import("./dom.js").Child} [action] */
 export function notice(name, title, text, action = null) {
   return [
-    element("div", "sign", icon(name)),
+    element("div", "sign", OFFLINE_ICONS.get(name) ?? icon(name)),
     element("h1", "", title),
     text !== "" && element("p", "", text),
     action,

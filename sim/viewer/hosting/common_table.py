@@ -24,7 +24,6 @@ class CommonTable(ABC):
     def follow(self) -> bool:
         """Each screen begins its frame with this, and does nothing more if another has taken over."""
         self.host.require_running()
-        self.party.catch_up()
         if self.show_what_suits():
             return True
         if self.party.trouble and not self.window.dialog:

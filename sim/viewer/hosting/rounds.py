@@ -122,7 +122,8 @@ class HostedRound(Round):
 
 class HostedTowers(HostedRound, JuniorRound):
     def advance(self, seconds: float) -> None:
-        self.top.hidden = set() if self.dealt else set(self.seats)
+        empty = {seat for seat in self.seats if not self.turns[seat].scene.pieces}
+        self.top.hidden = set() if self.dealt else empty
         super().advance(seconds)
 
 
