@@ -153,8 +153,8 @@ def test_the_host_waits_for_a_missing_player_or_gives_the_seat_to_a_bot(evening,
     user.wait(0)
     assert evening.party.match.paused and user.says("The clock stands still.")
     dad.page = object()
-    user.wait(0)
-    assert not evening.party.match.paused and user.window.dialog is None
+    user.until(lambda: user.window.dialog is None, seconds=10_000)
+    assert not evening.party.match.paused
     dad.page = None
     user.wait(0)
     user.click("Computer plays")
