@@ -12,7 +12,7 @@ Position = tuple[float, float]
 _SIZE = 92  # units
 _GLIDE, _TAP = 0.8, 0.8  # seconds to get there, and for each tap
 _TAPS = 2  # before it sets off again
-_APPROACH = (60, 24)  # units from the target at which a gesture without a start begins
+_APPROACH = (0, 30)  # units from the target; from the side, it would first point at a neighbour
 _RING = "#ffd21f"
 
 
