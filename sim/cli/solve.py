@@ -100,8 +100,14 @@ def _names(use: str | None) -> list[str] | None:
 
 def _reason(board: "Board", edition: "Edition") -> str:
     from sim.puzzle.cover import why_no_cover
+    from sim.tower.statics.equilibrium import acceleration_of
+    from sim.tower.tolerances import MARGINAL_DEG
 
-    return why_no_cover(board, edition) or "The pieces fit, but in no order can each be laid and stand."
+    if edition.friction < acceleration_of(MARGINAL_DEG):
+        unsteady = f"The pieces fit, but with a friction of {edition.friction:g} any tilt slides them off."
+    else:
+        unsteady = "The pieces fit, but in no order can each be laid and stand."
+    return why_no_cover(board, edition) or unsteady
 
 
 def _count(board: "Board", edition: "Edition", standing: bool, only_fewest: bool, as_json: bool) -> None:
