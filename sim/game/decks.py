@@ -17,8 +17,6 @@ from sim.parts.editions import Level as Level
 from sim.parts.errors import InputError, located, suggest
 from sim.parts.files import exists, shipped
 
-LEVELS: dict[str, tuple[Level, ...]] = {name: Edition.of(name).levels for name in EDITION_NAMES}
-
 BoardName = str | os.PathLike[str] | Board | Puzzle
 
 _EDITION_OF = {name[0]: name for name in EDITION_NAMES}

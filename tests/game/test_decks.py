@@ -5,9 +5,10 @@ import pytest
 from puzzle_sets import PENTOMINOES, SOMA, edition_of
 from second_engine import furthest_move
 
-from sim.game.decks import LEVELS, deck, deck_text, find_puzzle, parse_deck
+from sim.game.decks import deck, deck_text, find_puzzle, parse_deck
 from sim.game.generate import generate, generate_deck
 from sim.parts.board import Board
+from sim.parts.editions import EDITION_NAMES, Edition
 from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import connected_parts
@@ -22,7 +23,7 @@ from sim.tower.verdict.judge import judge
 @pytest.mark.parametrize(("edition", "each"), [("junior", 25), ("adult", 24), ("mini", 32)])
 def test_sizes_areas_and_cards(edition, each):
     puzzles = deck(edition)
-    assert Counter(puzzle.level for puzzle in puzzles) == dict.fromkeys(LEVELS[edition], each)
+    assert Counter(puzzle.level for puzzle in puzzles) == dict.fromkeys(Edition.of(edition).levels, each)
     assert len({look_of(puzzle.board) for puzzle in puzzles}) == len(puzzles)
     sides = defaultdict(list)
     for puzzle in puzzles:
@@ -32,9 +33,9 @@ def test_sizes_areas_and_cards(edition, each):
     assert all(len(levels) == len(set(levels)) == 2 for levels in sides.values())
 
 
-@pytest.mark.parametrize("edition", LEVELS)
+@pytest.mark.parametrize("edition", EDITION_NAMES)
 def test_levels_rise_with_the_measured_difficulty(edition):
-    levels = [deck(edition, level) for level in LEVELS[edition]]
+    levels = [deck(edition, level) for level in Edition.of(edition).levels]
     for easier, harder in pairwise(levels):
         assert max(puzzle.difficulty for puzzle in easier) < min(puzzle.difficulty for puzzle in harder)
     for puzzles in levels:
