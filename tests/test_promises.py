@@ -62,8 +62,27 @@ NAMES = {
     "tallest": "board edition min_tilt_deg seconds progress * keep_on_interrupt",
     "view": "scene giraffe * name",
     "watch": "game",
+    "Piece": "name shape colour",
+    "Push": "point newtons seconds",
+    "compare": "run other * by values",
+    "dataset": "towers out * seed size camera pieces box workers scheduler csv progress",
+    "fit": "files * box edition level hourglass seed workers scheduler progress",
+    "host": "setup * port lan path",
+    "lower": "scene held",
+    "new_match": "setup pace",
+    "rescore": "run giraffe * builder",
+    "snapshot": "scene size giraffe * camera room show_giraffe captions",
+    "tournament": "setup games * even_out builders workers scheduler out progress",
 }
+# Types that users receive, or make only through the methods below.
+TYPES = (
+    "Box Check Dataset Fit Frontier Game Hint Host Lab Match Move Puzzle Settled Snapshot Tallest Tournament"
+)
 METHODS = {
+    "Box": "edition load",
+    "Match": "advance deal over phase play refusal",
+    "Move": "done give_up hold let_go lift nudge put take",
+    "Push": "knock",
     "Board": "load parse",
     "Builder": "base choose",
     "Edition": "of",
@@ -91,10 +110,35 @@ OPTIONS = {
     "print": "--out --edition --level --cube-mm --paper --pieces --giraffe --json",
     "export": "--out --play-mm --pieces --json",
 }
+LATER_OPTIONS = {
+    "play": "--box --bevel --fill-up",
+    "host": "--players --lan --port --no-window --level --adult-level --rounds --hourglass --count"
+    " --giraffe --box --bevel --fill-up --seed --out --resume --json",
+    "view": "--box --bevel",
+    "demo": "--box --bevel",
+    "check": "--box --bevel",
+    "settle": "--at --push --push-seconds --knock --fps --bevel --box",
+    "tallest": "--box --bevel --free",
+    "lab": "--box --bevel",
+    "render": "--size --camera --show-giraffe --captions --jungle --box --bevel",
+    "dataset": "--towers --seed --size --camera --workers --scheduler --out --csv --box --pieces "
+    "--bevel --json",
+    "solve": "--box --bevel",
+    "boards": "--box --bevel",
+    "generate": "--box --bevel",
+    "stats": "--box --bevel",
+    "compare": "--by --values --json",
+    "rescore": "--giraffe --builder --json",
+    "tournament": "--games --even-out --players --level --adult-level --rounds --hourglass --count "
+    "--giraffe --box --bevel --fill-up --seed --workers --scheduler --out --csv --json",
+    "fit": "--edition --level --hourglass --box --bevel --seed --workers --scheduler --out --json",
+    "print": "--box",
+    "export": "--box --bevel",
+}
 
 
 def test_the_public_names_are_these():
-    assert sorted(sim.__all__) == sorted(NAMES) == dir(sim)
+    assert sorted(sim.__all__) == sorted([*NAMES, *TYPES.split()]) == dir(sim)
     assert all(hasattr(getattr(sim, kind), name) for kind, names in METHODS.items() for name in names.split())
 
 
@@ -115,7 +159,10 @@ def test_the_commands_and_options_are_these():
         name: {option for parameter in command.params for option in parameter.opts if option.startswith("-")}
         for name, command in commands.items()
     }
-    assert all(found[name] >= set(options.split()) for name, options in OPTIONS.items())
+    listed = {
+        name: f"{OPTIONS.get(name, '')} {LATER_OPTIONS.get(name, '')}" for name in OPTIONS | LATER_OPTIONS
+    }
+    assert found == {name: set(options.split()) for name, options in listed.items()}
 
 
 def test_a_stored_board_piece_set_giraffe_and_deck_open():
