@@ -14,6 +14,7 @@ from sim.game.home import home
 from sim.game.kept import DAMAGED, KeptFile, Trouble
 from sim.game.rules import Place
 from sim.parts.board import Board
+from sim.parts.editions import Edition
 from sim.parts.errors import InputError
 from sim.parts.json_io import read_versioned
 from sim.parts.scene import Scene
@@ -90,8 +91,9 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 def parse_profile(text: str) -> Profile:
     remedy = "Use a copy from before the damage."
     profile = read_versioned(text, Profile, format=_FORMAT, newest=VERSION, what="a profile", remedy=remedy)
-    for best in profile.bests:
+    for best in profile.bests:  # what the album could not show is damage too
         Board.parse(best.board)
+        Edition.of(best.edition)
     return profile
 
 

@@ -64,7 +64,7 @@ class Album(GameScreen):
         self._fill()
 
     def _fill(self) -> None:
-        towers = [best for best in reversed(self.profile.bests) if best.edition != "mini"]
+        towers = [best for best in reversed(self.profile.bests) if not Edition.of(best.edition).flat]
         self.towers = Pages(towers, _TOWERS[0] * _TOWERS[1])
         self.boards = Pages(entries(self.profile, self.edition, self.level), _BOARDS[0] * _BOARDS[1])
 
