@@ -110,7 +110,10 @@ def _show(held: "Tournament") -> None:
     say("The players are models, and 95% intervals are in brackets.\n")
     _show_standings(held.standings)
     if held.evened is not None:
-        say(f"{plural(held.evened.games, 'fresh game')} with the handicap", style="bold")
+        say(
+            f"{plural(held.evened.games, 'fresh game')}{' with the handicap' if held.handicaps else ''}",
+            style="bold",
+        )
         _show_standings(held.evened)
     jobs.show_sentences(held.findings)
     if held.handicaps:
