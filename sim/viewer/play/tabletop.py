@@ -67,14 +67,15 @@ class Walker:
 
     def items(self, watcher: Watcher, watching: Point | None) -> list[Item]:
         """What it watches and its seconds are given in steps, so that a still table stays a still picture."""
+        height = math.ceil(self.height * 2) / 2
+        if watcher.leaning == 1:  # its one head is in the window's corner, so only the body is here
+            return list(look.lively_giraffe(self.giraffe, self.foot, height, self.yaw)[:1])
         if watching is not None:
             watching = round(watching[0]), round(watching[1]), round(watching[2])
         seconds = 0.0 if watcher.mood == "watch" else watcher.since
-        height = math.ceil(self.height * 2) / 2
-        body, head = look.lively_giraffe(
-            self.giraffe, self.foot, height, self.yaw, watcher.mood, watching, seconds
+        return list(
+            look.lively_giraffe(self.giraffe, self.foot, height, self.yaw, watcher.mood, watching, seconds)
         )
-        return [body] if watcher.leaning == 1 else [body, head]  # it has one head only
 
 
 def _towards(value: float, goal: float, step: float) -> float:
