@@ -154,3 +154,15 @@ def test_too_few_rounds_are_said_and_nothing_is_fitted(ubongo, tmp_path, monkeyp
     assert "too few rounds" in result.out and ":name=Mia-model" in result.out and "slip" not in result.out
     assert (tmp_path / "report" / "fit.html").exists()
     assert ubongo("fit", "Mia.csv", "--out", "Mia.csv").refused("web page")
+
+
+def test_rounds_that_no_builder_matches_get_a_second_look_and_then_say_so(tmp_path, monkeypatch):
+    for name, rounds in {"_FIRST_LOOK": 3, "_CLOSER_LOOK": 5, "_LAST_RUN": 20}.items():
+        monkeypatch.setattr(fitting, name, rounds)
+    (tmp_path / "giant.csv").write_text("height\n" + "19\n" * 20)
+    played = []
+    (found,) = sim.fit(
+        tmp_path / "giant.csv", level=4, hourglass=20, progress=lambda done, _: played.append(done)
+    )
+    assert not found.matches and "more than chance explains" in " ".join(found.notes)
+    assert played[-1] >= 12 * 3 + 6 * 5 + 20

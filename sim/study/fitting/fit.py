@@ -37,6 +37,7 @@ _HELD_OUT = 4  # one round in so many
 _FIRST_LOOK = 30
 _CLOSER_LOOK = 180
 _CLOSER_LOOKS = 4
+_SECOND_THOUGHTS = 2  # more closer looks, if the builder that was found does not match
 _CHECK = 120
 _LAST_RUN = 300
 _ROUNDS_FOR_A_PLAYER = len(BUILDERS) * 3 * _FIRST_LOOK + _CLOSER_LOOKS * _CLOSER_LOOK + _CHECK + _LAST_RUN
@@ -228,23 +229,30 @@ class _Fitter:
         for kind in BUILDERS:
             for slip in first_slips(kind):
                 self._look(kind, slip, _FIRST_LOOK)
-        held_out = None
         if len(self._rounds) < FEWEST_ROUNDS:
-            best = Candidate.shipped(
-                min(self._evidence.misfits(observed), key=lambda one: one.as_shipped).kind
-            )
-            parameters: tuple[Parameter, ...] = ()
-        else:
-            looks = _CLOSER_LOOKS
-            if len(self._rounds) >= FEWEST_TO_CHECK:
-                held_out = self._check(looks - 1)
-                looks = 1
-            misfits = self._closer(observed, looks)
-            best = misfits.best
-            parameters = _parameters(misfits, observed)
+            nearest = min(self._evidence.misfits(observed), key=lambda one: one.as_shipped)
+            return self._tried(name, Candidate.shipped(nearest.kind), (), None)
+        held_out = None
+        looks = _CLOSER_LOOKS
+        if len(self._rounds) >= FEWEST_TO_CHECK:
+            held_out = self._check(looks - 1)
+            looks = 1
+        misfits = self._closer(observed, looks)
+        first = self._tried(name, misfits.best, _parameters(misfits, observed), held_out)
+        if first.matches:
+            return first
+        # It may have looked best only because it was hardly simulated. A closer look at it tells.
+        misfits = self._closer(observed, _SECOND_THOUGHTS)
+        if misfits.best.spec(name) == first.builder:
+            return first
+        return self._tried(name, misfits.best, _parameters(misfits, observed), held_out)
+
+    def _tried(
+        self, name: str, best: Candidate, parameters: tuple[Parameter, ...], held_out: HeldOut | None
+    ) -> Fit:
         builder = best.spec(name)
         fitted = self._simulator.outcomes(find_builder(builder), self._terms, _LAST_RUN)
-        both = self._compared(observed, fitted)
+        both = self._compared(Outcomes.observed(self._rounds), fitted)
         return Fit(name, builder, best.kind, parameters, both.observed, both.simulated, held_out, both.agrees)
 
     def _look(self, kind: str, slip: float, rounds: int) -> None:
