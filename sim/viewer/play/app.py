@@ -63,7 +63,8 @@ class App(Evening):
         except InputError as error:
             ours = Answer(_("Play with our boards"), self._start_without_box, "primary", "boards")
             answers = Answer(_("Back"), icon="back"), ours
-            self.window.ask(Dialog(_("This box cannot be used"), str(error), answers, width=760, icon="box"))
+            text = f"{Path(self.choices.box or '').name}\n{error}".strip()  # a long path is hard to read
+            self.window.ask(Dialog(_("This box cannot be used"), text, answers, width=760, icon="box"))
             return None
 
     def _start_without_box(self) -> None:
