@@ -97,7 +97,7 @@ TOWER = Scene(
 
 
 def test_a_step_gives_its_shift_and_turn():
-    assert step_of(TOWER, 0).instruction == "Put cube ● exactly on square ○."
+    assert step_of(TOWER, 0).instruction.replace("\u00a0", " ") == "Put cube ● exactly on square ○."
     assert step_of(TOWER, 1).instruction.replace("\u00a0", " ") == (
         "Put cube ● on cube ○ of foot, shifted 5 mm right and 2 mm towards you. "
         "Turn it 12° clockwise from the grid."
