@@ -3,7 +3,7 @@
 import secrets
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -39,6 +39,15 @@ FillUpOption = Annotated[
 GameSeedOption = Annotated[
     int | None, typer.Option(min=0, max=2**63 - 1, help="The same seed, the same game.")
 ]
+
+
+def given_settings(resume: Path | None, **settings: Any) -> dict[str, Any]:
+    """The options of the table that were typed. A game that is resumed takes none."""
+    given = {key: value for key, value in settings.items() if value is not None}
+    if resume is not None and given:
+        option = min(given).replace("_", "-")
+        raise InputError(f"a saved game has its own settings. Leave out --{option}.")
+    return given
 
 
 def setup_from(

@@ -7,7 +7,6 @@ import typer
 
 from sim.cli import game_options, options
 from sim.cli.output import emit, warn
-from sim.parts.errors import InputError
 
 if TYPE_CHECKING:
     from sim.server.party import Party
@@ -49,21 +48,19 @@ def command(
     from sim.server.host import Host
 
     options.require_output(out, text=True)
-    settings: dict[str, Any] = {
-        "level": level,
-        "adult_level": adult_level,
-        "rounds": rounds,
-        "hourglass": hourglass,
-        "count": count,
-        "giraffe": giraffe,
-        "box": box,
-        "bevel": bevel,
-        "fill_up": fill_up or None,
-        "seed": seed,
-    }
-    given = {key: value for key, value in settings.items() if value is not None}
-    if resume is not None and given:
-        raise InputError(f"a saved game has its own settings. Leave out --{min(given).replace('_', '-')}.")
+    given = game_options.given_settings(
+        resume,
+        level=level,
+        adult_level=adult_level,
+        rounds=rounds,
+        hourglass=hourglass,
+        count=count,
+        giraffe=giraffe,
+        box=box,
+        bevel=bevel,
+        fill_up=fill_up or None,
+        seed=seed,
+    )
     has_window = not no_window and _can_open_window()
     if resume is None:
         party = _new_party(game, players, given, has_window)

@@ -43,23 +43,20 @@ def command(
     if as_json and not bots_only:
         raise InputError("--json prints a game of simulated players. Add --bots-only.")
     options.require_output(out, text=True)
-    settings: dict[str, Any] = {
-        "level": level,
-        "adult_level": adult_level,
-        "rounds": rounds,
-        "hourglass": hourglass,
-        "count": count,
-        "giraffe": giraffe,
-        "box": box,
-        "bevel": bevel,
-        "fill_up": fill_up or None,
-        "seed": seed,
-    }
-    given = {key: value for key, value in settings.items() if value is not None}
+    given = game_options.given_settings(
+        resume,
+        level=level,
+        adult_level=adult_level,
+        rounds=rounds,
+        hourglass=hourglass,
+        count=count,
+        giraffe=giraffe,
+        box=box,
+        bevel=bevel,
+        fill_up=fill_up or None,
+        seed=seed,
+    )
     if resume is not None:
-        if given:
-            option = min(given).replace("_", "-")
-            raise InputError(f"a saved game has its own settings. Leave out --{option}.")
         started = game_options.resumed_game(resume, kind, players)
         _require_known(started.setup)
     elif given.keys() - {"box"} or players or bots_only:
