@@ -16,7 +16,7 @@ from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.collision.catches import catches_of
 from sim.tower.collision.sweep import landing
-from sim.tower.dynamics.settle import STOOD_WITHIN
+from sim.tower.dynamics.release import STOOD_WITHIN
 from sim.tower.statics.equilibrium import Statics
 from sim.tower.verdict.check import check
 

@@ -19,7 +19,8 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
 from sim.tower.collision import catches, contacts
-from sim.tower.dynamics.settle import ENOUGH_DEG, STOOD_WITHIN, Release, settle
+from sim.tower.dynamics.release import ENOUGH_DEG, STOOD_WITHIN, Release
+from sim.tower.dynamics.settle import settle
 from sim.tower.dynamics.world import World
 from sim.tower.statics.equilibrium import balances, critical_tilt
 from sim.tower.statics.margin import margin

@@ -23,7 +23,7 @@ from sim.study.runs.rounds import play
 from sim.study.runs.stats import play_run
 from sim.tower.collision.contacts import forget
 from sim.tower.collision.sweep import untangled
-from sim.tower.dynamics.settle import Release, moved_pieces, release
+from sim.tower.dynamics.release import Release, moved_pieces, release
 from sim.tower.dynamics.world import World
 
 STEPS = 2000  # two simulated seconds at 1000 Hz

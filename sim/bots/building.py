@@ -19,7 +19,7 @@ from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.squares import fills_squares
-from sim.tower.dynamics.settle import Release, release
+from sim.tower.dynamics.release import Release, release
 from sim.tower.statics.equilibrium import balances
 from sim.tower.tolerances import HEIGHT_DIGITS
 

@@ -59,7 +59,7 @@ class Chooser:
         shaky = np.maximum(0.0, 1 - sight.bears / _STEADY)
         later = sight.drift + _SHAKY_COST * shaky
         now = self._stances.waste - _HEAVY_FIRST * self._stances.cubes
-        return now[sight.stance] + self._taste.foresight * later
+        return np.asarray(now[sight.stance] + self._taste.foresight * later)
 
     def _on_the_top(self, scene: Scene, considered: Numbers) -> Iterator[Placed]:
         sight = Sight(scene, self._stances, considered)

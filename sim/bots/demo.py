@@ -10,7 +10,7 @@ from sim.bots.building import build
 from sim.game.box import Box
 from sim.game.grading import deck_of
 from sim.parts.scene import Scene
-from sim.tower.dynamics.settle import release
+from sim.tower.dynamics.release import release
 
 _BUILDER = replace(BUILDERS["expert"], studied=False, wrong_base=0.0, dare_deg=1.5)
 

@@ -84,12 +84,12 @@ class Sight:
 
     @property
     def top(self) -> Floats:
-        return self.bottom + self._stances.height[self.stance]
+        return np.asarray(self.bottom + self._stances.height[self.stance])
 
     def aim(self, number: int, dx: float, dy: float) -> Placed:
         """One of them, square to the piece below, and off its spot by (dx, dy)."""
         row = self._rows[number].tolist()
-        upright = self._stances.at_origin[self.stance[number]]
+        upright = self._stances.at_origin[int(self.stance[number])]
         position = row[AT_X] + dx, row[AT_Y] + dy, round(row[SEAT_Z], 9) - upright.bottom
         return upright.yawed(self._yaws[int(row[BELOW])], position)
 

@@ -161,7 +161,8 @@ def _own_joint(stance: Floats, x: float, y: float, faces: Floats, count: int, ha
                     found += 1
     if found == 0:
         return -1.0
-    return nearest_edge(outline, 0, hull(points, found, outline, 0), x, y)[0] / stance[LIFT]
+    inside = nearest_edge(outline, 0, hull(points, found, outline, 0), x, y)[0]
+    return inside / float(stance[LIFT])
 
 
 @compiled

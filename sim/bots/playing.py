@@ -16,7 +16,7 @@ from sim.match.moves import Script
 from sim.match.physics import Releasing
 from sim.parts.errors import InputError
 from sim.parts.scene import Scene
-from sim.tower.dynamics.settle import release
+from sim.tower.dynamics.release import release
 
 Builders = Sequence[Builder | None]  # by seat, in place of looking up the name in `Seat.bot`
 

@@ -22,7 +22,7 @@ from sim.parts.limits import COORDINATE
 from sim.parts.numbers import real_number, whole_number
 from sim.parts.scene import Scene, require_between
 from sim.tower.collision.hand import Hand
-from sim.tower.dynamics.settle import release
+from sim.tower.dynamics.release import release
 
 
 class TowerEnv(gymnasium.Env[Any, np.int64]):

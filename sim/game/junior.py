@@ -34,7 +34,7 @@ class JuniorGame(Game):
 
         `rested` is what the caller expects to be left. It has no say, and a difference is warned of.
         """
-        from sim.tower.dynamics.settle import moved_pieces, release
+        from sim.tower.dynamics.release import moved_pieces, release
 
         left = release(self._place(seat, at).scene, whole_fall=True).scene
         if rested is not None:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
-from sim.tower.dynamics import settle
 from sim.tower.dynamics.poses import furthest_move
-from sim.tower.dynamics.settle import Engine, Release
+from sim.tower.dynamics.release import Engine, Release, let_go, outcome
 from sim.tower.dynamics.world import World, time_cap
 
 AT_ONCE = math.inf  # the seconds for which `advance` waits for rest
@@ -160,7 +159,7 @@ class LivePhysics(Physics):
         if len(scene.pieces) > FEW_PIECES:
             self._running()
             return
-        self._margin_deg, self._world = settle.let_go(scene, self._engine)
+        self._margin_deg, self._world = let_go(scene, self._engine)
         if self._world is None:
             self.last_release = Release(scene, (), self._margin_deg, simulated=False)
 
@@ -183,7 +182,7 @@ class LivePhysics(Physics):
         if self._holding:
             self.scene = self._unchanged_or(self.now())
         else:
-            release = settle.outcome(self.scene, self._world.scene(), self._margin_deg)
+            release = outcome(self.scene, self._world.scene(), self._margin_deg)
             self.close()
             self.scene, self.last_release = release.scene, release
 

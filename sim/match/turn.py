@@ -16,7 +16,7 @@ from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.collision.sweep import can_reach, fits
-from sim.tower.dynamics.settle import Release
+from sim.tower.dynamics.release import Release
 from sim.tower.verdict.judge import Judgement, judge
 
 LONGEST_NUDGE = 1.0  # cubes in one move

@@ -15,9 +15,9 @@ from sim.parts.scene import GRAVITY, Scene, slowness
 from sim.study.intervals import rate
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import rebevelled
-from sim.tower.dynamics.settle import STOOD_WITHIN
+from sim.tower.dynamics.release import STOOD_WITHIN
+from sim.tower.dynamics.table_motion import Shake
 from sim.tower.dynamics.tilt_shake import smallest_knock, survives_shake, tilt_in_bullet
-from sim.tower.dynamics.world import Shake
 from sim.tower.statics.equilibrium import balances, critical_tilt, statics_of
 from sim.tower.verdict import describe
 from sim.tower.verdict.check import Check

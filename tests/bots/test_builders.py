@@ -14,7 +14,7 @@ from sim.bots.specs import find_builder
 from sim.game.decks import Puzzle
 from sim.parts.rotation import matrix_of
 from sim.tower.collision.sweep import can_reach
-from sim.tower.dynamics.settle import Release
+from sim.tower.dynamics.release import Release
 from sim.tower.verdict.judge import judge
 
 PUZZLES = deck("junior", 2)

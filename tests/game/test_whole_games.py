@@ -55,7 +55,7 @@ def test_a_whole_game_keeps_the_rules_and_resumes_to_the_same_end(how, tmp_path)
 
 def test_a_game_replays_without_physics_or_the_shipped_decks(tmp_path, monkeypatch):
     save_game(game := played(*GAMES[2]), tmp_path / "game.json")
-    monkeypatch.setattr("sim.tower.dynamics.settle.World", None)
+    monkeypatch.setattr("sim.tower.dynamics.release.World", None)
     monkeypatch.setattr("sim.game.saved.deck", lambda edition: ())
     assert load_game(tmp_path / "game.json").scores == game.scores
 

@@ -117,7 +117,8 @@ def _save_film(
     captions: bool,
     progress: Progress | None,
 ) -> None:
-    from sim.tower.dynamics.settle import film, moved_pieces
+    from sim.tower.dynamics.release import moved_pieces
+    from sim.tower.dynamics.settle import film
 
     fps = _FPS * (20 / scene.cube_mm) ** 0.5
     scenes = list(film(scene, fps))

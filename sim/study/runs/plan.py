@@ -29,7 +29,7 @@ from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow
 from sim.study import arguments
 from sim.study.players import Player, builder_of, digest, identity, players_from
-from sim.tower.dynamics.settle import Engine
+from sim.tower.dynamics.release import Engine
 
 MOST_VARIANTS = 1000
 ENGINES: tuple[Engine, ...] = ("auto", "bullet")

@@ -11,7 +11,7 @@ from sim.parts.errors import located
 from sim.parts.scene_file import PieceRow
 from sim.study.jobs.stints import MODEL
 from sim.study.runs.plan import Task
-from sim.tower.dynamics.settle import release
+from sim.tower.dynamics.release import release
 from sim.tower.verdict.judge import judge
 
 

@@ -18,7 +18,7 @@ from sim.study.jobs.job import Job, JobHead, Pace
 from sim.study.jobs.parquet import refresh_csv, write_parquet
 from sim.study.jobs.workers import Crew
 from sim.study.players import Player, builder_of, identity
-from sim.tower.dynamics.settle import release
+from sim.tower.dynamics.release import release
 
 Purpose = Literal["asked", "search", "confirmation"]
 _SEEDS = 10**15  # a spreadsheet keeps 15 digits

@@ -115,4 +115,4 @@ def _turn_between(start: Floats, end: Floats) -> Floats:
     if not sin_half:
         return np.zeros(3)
     angle = 2 * math.atan2(sin_half, abs(cos_half))
-    return np.array(axis) * math.copysign(angle / sin_half, cos_half)
+    return np.array([part * math.copysign(angle / sin_half, cos_half) for part in axis])

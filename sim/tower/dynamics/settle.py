@@ -1,27 +1,25 @@
-"""What letting go does."""
+"""Letting a scene go in Bullet, judging what is left, and saying where statics disagrees."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.parts.giraffe import Giraffe
 from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
-from sim.tower.dynamics.early_end import until_decided
 from sim.tower.dynamics.poses import furthest_move
 from sim.tower.dynamics.push import Push
 from sim.tower.dynamics.refinement import finest_for, refinement_for, why_beyond_bullet
+from sim.tower.dynamics.release import STOOD_WITHIN, moved_pieces
 from sim.tower.dynamics.seating import seated
-from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World, time_cap
+from sim.tower.dynamics.world import CLEAR_DEG, World, time_cap
 from sim.tower.statics.margin import margin
 from sim.tower.tolerances import MARGINAL_DEG, ROUNDING
 from sim.tower.verdict.judge import Judgement, judge
 
-STOOD_WITHIN = FALLEN
-ENOUGH_DEG = 10.0  # a release's margin is not worked out beyond this
 _CREEPS_DOWN, _CREEPS_ALONG = 0.1, 1.0  # cubes; a tower whose cubes all moved less has not come down
 _PROGRESS_PARTS = 50
 _MOST_FRAMES = 20_000
@@ -29,8 +27,6 @@ _HELD = (
     "Statics says that it falls, and so disagrees. In Bullet a piece moved a hair and was caught, "
     "in a groove or against a neighbour."
 )
-
-Engine = Literal["auto", "bullet"]
 
 
 @dataclass(frozen=True)
@@ -49,11 +45,6 @@ class Settled(Judgement):
     moved: tuple[int, ...]  # the pieces that did not stay
     remark: str = ""  # where Bullet and statics disagree, or Bullet cannot know, this says so
     frames: tuple[Scene, ...] = field(default=(), repr=False)  # frame n is at n / fps; the last is `scene`
-
-
-def moved_pieces(before: Scene, after: Scene) -> tuple[int, ...]:
-    pairs = enumerate(zip(before.pieces, after.pieces, strict=True))
-    return tuple(n for n, (a, b) in pairs if a is not b and furthest_move((a,), (b,)) > STOOD_WITHIN)
 
 
 def settle(
@@ -188,46 +179,3 @@ def _settled(start: Scene, run: _Run, giraffe: Giraffe | None, remark: str) -> S
 def film(scene: Scene, fps: float = 30.0) -> Iterator[Scene]:
     """The settling from `scene` on, `fps` frames to a simulated second."""
     yield from settle(scene, fps=fps).frames
-
-
-@dataclass(frozen=True)
-class Release:
-    """`margin_deg` is the tilt to spare before anything moved, up to ENOUGH_DEG; None if it had none."""
-
-    scene: Scene
-    moved: tuple[int, ...]
-    margin_deg: float | None
-    simulated: bool
-
-    @property
-    def fell(self) -> bool:
-        return bool(self.moved)
-
-
-def let_go(scene: Scene, engine: Engine = "auto") -> tuple[float | None, World | None]:
-    """The tilt to spare, and the world in which the scene now runs; None if it plainly stays as it is."""
-    tilt_deg, _, needs_friction = margin(scene, ENOUGH_DEG)
-    if engine == "auto" and tilt_deg is not None and tilt_deg >= CLEAR_DEG and not needs_friction:
-        return tilt_deg, None
-    return tilt_deg, World(scene, toppling=tilt_deg is None, patience=time_cap(scene))
-
-
-def outcome(scene: Scene, left: Scene, margin_deg: float | None) -> Release:
-    """A tower that stays is given back unchanged, so that both engines go on from the same poses."""
-    moved = moved_pieces(scene, left)
-    return Release(left if moved or margin_deg is None else scene, moved, margin_deg, simulated=True)
-
-
-def release(scene: Scene, engine: Engine = "auto", *, whole_fall: bool = False) -> Release:
-    """The hand lets go. `auto` asks Bullet only when the tower is close to falling, or falls.
-
-    It also ends a fall as soon as it is clear what stays, unless it is asked for the `whole_fall`.
-    """
-    margin_deg, world = let_go(scene, engine)
-    if world is None:
-        return Release(scene, (), margin_deg, simulated=False)
-    with world:
-        if engine == "auto" and not whole_fall:
-            return outcome(scene, until_decided(world), margin_deg)
-        world.advance(math.inf)
-        return outcome(scene, world.scene(), margin_deg)

@@ -9,7 +9,7 @@ from sim.parts.placed import Placed
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene, slowness
 from sim.tower.dynamics.push import Push
-from sim.tower.dynamics.settle import STOOD_WITHIN
+from sim.tower.dynamics.release import STOOD_WITHIN
 from sim.tower.dynamics.table_motion import Shake
 from sim.tower.dynamics.world import World
 

@@ -18,8 +18,7 @@ from sim.tower.dynamics.grip import Grip
 from sim.tower.dynamics.motion_kernel import travel
 from sim.tower.dynamics.push import Push, Pushing
 from sim.tower.dynamics.refinement import refinement_for
-from sim.tower.dynamics.table_motion import Shake as Shake
-from sim.tower.dynamics.table_motion import TableMotion
+from sim.tower.dynamics.table_motion import Shake, TableMotion
 from sim.tower.statics.equilibrium import statics_of
 from sim.tower.statics.margin import margin
 

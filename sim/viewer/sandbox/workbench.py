@@ -8,7 +8,7 @@ from sim.match.moves import Move
 from sim.match.sandbox import SandboxTurn
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
-from sim.tower.dynamics.world import Shake
+from sim.tower.dynamics.table_motion import Shake
 from sim.viewer.building import scenery
 from sim.viewer.building.controls import Controls
 from sim.viewer.building.site import Site

@@ -14,7 +14,8 @@ from sim.parts.pieces import Piece
 from sim.parts.polycube import Polycube
 from sim.tower.collision.sweep import fits, free_run, landing, untangled, way_in
 from sim.tower.dynamics.bullet import silenced
-from sim.tower.dynamics.settle import film, release
+from sim.tower.dynamics.release import release
+from sim.tower.dynamics.settle import film
 from sim.tower.dynamics.table_motion import Shake
 from sim.tower.dynamics.tilt_shake import survives_shake, tilt_in_bullet
 from sim.tower.dynamics.world import World
