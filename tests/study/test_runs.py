@@ -57,7 +57,7 @@ def test_rows_add_up_and_replay(whole):
     rows, releases = table.to_pylist(), pq.read_table(folder / "releases.parquet").to_pylist()
     assert [row["round"] for row in rows] == list(range(ROUNDS))
     assert len({row["board"] for row in rows[:25]}) == 25
-    assert any(row["collapsed"] for row in rows) and not all(row["base_ok"] for row in rows)
+    assert any(row["collapsed"] for row in rows)
     for row in rows:
         own = [release for release in releases if release["round"] == row["round"]]
         assert (len(own), any(release["fell"] for release in own)) == (row["releases"], row["collapsed"])
@@ -66,6 +66,12 @@ def test_rows_add_up_and_replay(whole):
         assert (result.base_ok, result.gems) == (row["base_ok"], row["gems"])
         assert result.height == pytest.approx(row["height"], abs=1e-5)
     assert all(r["simulated"] == (r["margin_deg"] is None or r["margin_deg"] < 0.5) for r in releases)
+
+
+def test_a_wrong_base_earns_nothing_and_replays_as_wrong(tmp_path):
+    for row in sim.stats(4, builder="careful:wrong_base=1", level=2, out=tmp_path).to_pylist():
+        result = judge(sim.replay_round(tmp_path, row["round"]))
+        assert (row["base_ok"], row["gems"]) == (result.base_ok, result.gems) == (False, 0)
 
 
 def test_the_engines_tell_the_same_story(whole):
