@@ -30,7 +30,6 @@ _FORGETS = 0.7  # the share of wrong bases that lack their last piece; the other
 
 Ending = Literal["out of pieces", "chose to stop", "out of time", "fell", "no base"]
 StepKind = Literal["base", "stack", "clear"]
-LetGo = Releasing
 
 
 class Step(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.tower.dynamics.poses import furthest_move
-from sim.tower.dynamics.release import Engine, Release, let_go, outcome
+from sim.tower.dynamics.release import Release, let_go, outcome
 from sim.tower.dynamics.world import World, time_cap
 
 AT_ONCE = math.inf  # the seconds for which `advance` waits for rest
@@ -60,7 +60,7 @@ class Physics:
 
 
 class ReleasedAtOnce(Physics):
-    """Another engine says what is left after each change, as in the comparisons of the benchmarks."""
+    """A function says what is left after each change. Statistics, agents and benchmarks choose their own."""
 
     def __init__(self, scene: Scene, release: Releasing) -> None:
         super().__init__(scene)
@@ -77,9 +77,8 @@ class LivePhysics(Physics):
     It takes the same steps whether time passes frame by frame or all at once.
     """
 
-    def __init__(self, scene: Scene, engine: Engine = "auto") -> None:
+    def __init__(self, scene: Scene) -> None:
         super().__init__(scene)
-        self._engine: Engine = engine
         self._world: World | None = None
         self._holding = False  # the held piece is the world's last, and is not in `scene`
         self._margin_deg: float | None = None
@@ -159,7 +158,7 @@ class LivePhysics(Physics):
         if len(scene.pieces) > FEW_PIECES:
             self._running()
             return
-        self._margin_deg, self._world = let_go(scene, self._engine)
+        self._margin_deg, self._world = let_go(scene)
         if self._world is None:
             self.last_release = Release(scene, (), self._margin_deg, simulated=False)
 

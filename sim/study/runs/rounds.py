@@ -5,8 +5,9 @@ from functools import partial
 
 import msgspec
 
-from sim.bots.building import Attempt, LetGo, build
+from sim.bots.building import Attempt, build
 from sim.game.puzzles import tower_rows
+from sim.match.physics import Releasing
 from sim.parts.errors import located
 from sim.parts.scene_file import PieceRow
 from sim.study.jobs.stints import MODEL
@@ -80,7 +81,7 @@ def _releases(number: int, attempt: Attempt, heights: Sequence[float]) -> tuple[
     return tuple(releases)
 
 
-def play(task: Task, let_go: LetGo | None = None) -> Record:
+def play(task: Task, let_go: Releasing | None = None) -> Record:
     """One round. A benchmark can pass its own way of letting go in place of the task's engine."""
     builder = task.builder
     card = task.card
