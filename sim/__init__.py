@@ -48,10 +48,6 @@ if TYPE_CHECKING:
     from sim.match.moves import Move as Move
     from sim.parts.board import Board as Board
     from sim.parts.editions import Edition as Edition
-    from sim.parts.errors import IllegalMove as IllegalMove
-    from sim.parts.errors import InputError as InputError
-    from sim.parts.errors import SolverError as SolverError
-    from sim.parts.errors import UbongoError as UbongoError
     from sim.parts.giraffe import Giraffe as Giraffe
     from sim.parts.pieces import Piece as Piece
     from sim.parts.pieces import PieceSet as PieceSet
@@ -75,6 +71,10 @@ if TYPE_CHECKING:
     from sim.study.runs.stats import stats as stats
     from sim.study.tournaments.tournament import Tournament as Tournament
     from sim.study.tournaments.tournament import tournament as tournament
+    from sim.support.errors import IllegalMove as IllegalMove
+    from sim.support.errors import InputError as InputError
+    from sim.support.errors import SolverError as SolverError
+    from sim.support.errors import UbongoError as UbongoError
     from sim.tower.collision.hand import Hand as Hand
     from sim.tower.dynamics.push import Push as Push
     from sim.tower.dynamics.settle import Settled as Settled
@@ -98,7 +98,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "parts.board": ("Board",),
     "parts.editions": ("Edition",),
-    "parts.errors": ("IllegalMove", "InputError", "SolverError", "UbongoError"),
+    "support.errors": ("IllegalMove", "InputError", "SolverError", "UbongoError"),
     "parts.giraffe": ("Giraffe",),
     "parts.pieces": ("Piece", "PieceSet"),
     "parts.placed": ("Placed",),

@@ -2,8 +2,8 @@
 
 from sim.game.seats import Seat
 from sim.game.setup import Setup
-from sim.parts.worker import Job
 from sim.server.party import Party
+from sim.support.worker import Job
 
 
 class Clock:

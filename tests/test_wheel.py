@@ -27,7 +27,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     def ask(*arguments):
         return json.loads(run("-m", "sim", *arguments, "--json").splitlines()[-1])
 
-    assert run("-c", "from sim.parts.files import shipped; print(shipped())").startswith(str(place))
+    assert run("-c", "from sim.support.files import shipped; print(shipped())").startswith(str(place))
     assert ask("demo")["base_ok"] and (work / "ubongo-demo.png").exists()
     assert ask("check", "good-tower")["gems"] == 5
     assert ask("play", "mini", "--bots-only", "--rounds", "1")["over"]

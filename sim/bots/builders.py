@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sim.game.decks import Puzzle
-from sim.parts.errors import InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene, require_between
+from sim.support.errors import InputError
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import fits
 from sim.tower.statics.equilibrium import bears

@@ -14,9 +14,9 @@ from sim.match.physics import ReleasedAtOnce, Releasing
 from sim.match.reach import reachable
 from sim.match.record import Record
 from sim.match.turn import Turn
-from sim.parts.errors import IllegalMove, InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.support.errors import IllegalMove, InputError
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.squares import fills_squares
 from sim.tower.dynamics.release import Release, release

@@ -9,10 +9,10 @@ import math
 
 import numpy as np
 
-from sim.parts.compiled import compiled
 from sim.parts.placed import CUBES, X, Y, Z
 from sim.parts.placed import MASS as DENSITY
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 from sim.tower.collision.contacts import TABLE
 from sim.tower.collision.contacts_kernel import (
     END,

@@ -19,8 +19,8 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from sim.bots.builders import Builder
-from sim.parts.errors import InputError
-from sim.parts.numbers import real_number
+from sim.support.errors import InputError
+from sim.support.numbers import real_number
 
 T = TypeVar("T")
 

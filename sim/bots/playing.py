@@ -14,8 +14,8 @@ from sim.game.setup import Setup
 from sim.match.match import Match, Pace
 from sim.match.moves import Script
 from sim.match.physics import Releasing
-from sim.parts.errors import InputError
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
 from sim.tower.dynamics.release import release
 
 Builders = Sequence[Builder | None]  # by seat, in place of looking up the name in `Seat.bot`

@@ -9,9 +9,9 @@ from sim.bots.building import Attempt, Step
 from sim.bots.effort import effort, varied
 from sim.game.decks import Puzzle
 from sim.match.moves import Move, TimedMove
-from sim.parts.errors import InputError, suggest
 from sim.parts.scene import Scene
 from sim.puzzle.placements import placements
+from sim.support.errors import InputError, suggest
 
 PATIENCE = 300.0  # seconds after which a simulated player gives up
 _TILE_SECONDS = 3.0  # between the moves of its false starts

@@ -11,10 +11,10 @@ import msgspec
 from sim.bots.builders import BUILDERS, Builder
 from sim.bots.own_builder import load_builder
 from sim.game.seats import OWN_BUILDER
-from sim.parts import limits
-from sim.parts.errors import InputError, located, suggest
-from sim.parts.files import read_text
 from sim.parts.pieces import checked_name
+from sim.support import limits
+from sim.support.errors import InputError, located, suggest
+from sim.support.files import read_text
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ import typer
 from sim.cli.output import complain, show_warning
 from sim.cli.parsing import Command, Group
 from sim.cli.streams import OutputLost, watched_streams
-from sim.parts.errors import InputWarning, SolverError, UbongoError
+from sim.support.errors import InputWarning, SolverError, UbongoError
 
 _READER_GONE = 141  # what a shell reports for any program whose pipe was closed, as by `head`
 _PANELS = {

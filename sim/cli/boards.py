@@ -10,7 +10,7 @@ import typer
 
 from sim.cli.options import BOARD_HELP, BevelOption, BoxOption, JsonOption, box_from
 from sim.cli.output import emit, for_each, plural, progress, say, warn
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 if TYPE_CHECKING:
     from rich.text import Text

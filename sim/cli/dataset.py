@@ -8,7 +8,7 @@ import typer
 from sim.cli import jobs, options
 from sim.cli.output import emit, progress, say, warn
 from sim.cli.render import CameraOption
-from sim.parts.words import counted
+from sim.support.words import counted
 
 _TOWERS_FOR_A_WORKER = 30  # starting a process costs as much as making these
 

@@ -17,7 +17,7 @@ def command(
     from sim.bots.demo import demo
     from sim.cli.verdicts import judgement_record, show_judgement
     from sim.draw.still.picture import render
-    from sim.parts.files import free_stem
+    from sim.support.files import free_stem
     from sim.tower.verdict import describe
     from sim.tower.verdict.check import check
 

@@ -7,7 +7,7 @@ import typer
 
 from sim.cli import jobs, options
 from sim.cli.output import emit, plural, say, warn
-from sim.parts.files import free_stem
+from sim.support.files import free_stem
 
 if TYPE_CHECKING:
     from sim.study.fitting.fit import Figures, Fit

@@ -9,7 +9,7 @@ import typer
 
 from sim.cli.options import box_from
 from sim.cli.output import progress, warn
-from sim.parts.errors import InputError, located
+from sim.support.errors import InputError, located
 
 if TYPE_CHECKING:
     from sim.game.rules import Game

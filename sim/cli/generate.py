@@ -16,8 +16,8 @@ from sim.cli.options import (
     require_output,
 )
 from sim.cli.output import emit, plural, progress, say
-from sim.parts.errors import InputError
-from sim.parts.files import write_text
+from sim.support.errors import InputError
+from sim.support.files import write_text
 
 
 def command(

@@ -9,8 +9,8 @@ import typer
 from sim.cli import options
 from sim.cli.output import emit, progress, say
 from sim.cli.scenes import BoxOption, scene_from
-from sim.parts.errors import InputError, located
-from sim.parts.files import free_stem
+from sim.support.errors import InputError, located
+from sim.support.files import free_stem
 
 if TYPE_CHECKING:
     from sim.parts.board import Board

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.parts.errors import InputError, located
-from sim.parts.files import exists, require_text_ending, require_writable
+from sim.support.errors import InputError, located
+from sim.support.files import exists, require_text_ending, require_writable
 
 if TYPE_CHECKING:
     from sim.game.box import Box

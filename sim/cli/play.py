@@ -7,7 +7,7 @@ import typer
 
 from sim.cli import game_options, options
 from sim.cli.output import say
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 if TYPE_CHECKING:
     from sim.game.rules import Game

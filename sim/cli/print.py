@@ -9,7 +9,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.output import complain, emit, plural, progress, say
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 if TYPE_CHECKING:
     from sim.game.box import Box
@@ -44,9 +44,9 @@ def command(
     """Make a PDF of boards, Mini cards and tiles, the giraffe and score sheets, at true size."""
     from sim.draw.paper.printing import save_pdf
     from sim.draw.still.endings import require_ending
-    from sim.parts import limits
     from sim.parts.editions import Edition
     from sim.parts.scene import require_between
+    from sim.support import limits
 
     typed = boards or []
     words = [name.lower() for name in typed if name.lower() in _WORDS]

@@ -7,7 +7,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.output import emit, say, warn
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 
 def command(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sim.cli import options
-from sim.parts.errors import located
+from sim.support.errors import located
 
 if TYPE_CHECKING:
     from sim.parts.giraffe import Giraffe
@@ -54,8 +54,8 @@ def scene_from(
 
 
 def _edition_of(name: str) -> str:
-    from sim.parts.files import read_text
     from sim.parts.scene_file import edition_in, scene_path
+    from sim.support.files import read_text
 
     with located(name):
         return edition_in(read_text(scene_path(name)))

@@ -8,7 +8,7 @@ import typer
 from sim.cli import options
 from sim.cli.output import emit, for_each, progress, say, warn
 from sim.cli.scenes import BevelOption, BoxOption, scene_from
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 if TYPE_CHECKING:
     from sim.parts.scene import Scene
@@ -83,7 +83,7 @@ def command(
 
 
 def _push(at: str | None, force: str | None, seconds: float | None, impulse: str | None) -> "Push | None":
-    from sim.parts.numbers import read_numbers
+    from sim.support.numbers import read_numbers
     from sim.tower.dynamics.push import Push
 
     if seconds is not None and force is None:

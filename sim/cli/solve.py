@@ -21,7 +21,7 @@ from sim.cli.options import (
     require_output,
 )
 from sim.cli.output import emit, plural, progress, say
-from sim.parts.errors import InputError, located
+from sim.support.errors import InputError, located
 
 if TYPE_CHECKING:
     from sim.parts.board import Board

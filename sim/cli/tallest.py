@@ -9,7 +9,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.output import emit, plural, progress, say
-from sim.parts.errors import InputError, located
+from sim.support.errors import InputError, located
 
 if TYPE_CHECKING:
     from sim.parts.board import Board
@@ -138,7 +138,7 @@ def _piece_record(placed: "Placed") -> dict[str, Any]:
 
 
 def _height(found: "Tallest", gems: int) -> str:
-    from sim.parts.words import counted
+    from sim.support.words import counted
 
     size = f"{counted(found.height, 'cube')} ({round(found.scene.centimetres(found.height), 2):g} cm)"
     return f"Height {size}, {plural(gems, 'gem')}."

@@ -7,7 +7,7 @@ import typer
 
 from sim.cli import options
 from sim.cli.scenes import scene_from
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 
 def command(

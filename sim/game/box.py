@@ -10,16 +10,16 @@ from typing import Any
 import msgspec
 
 from sim.game.puzzles import Puzzle, PuzzleRow
-from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, USUAL_BEVEL, USUAL_FRICTION, Edition
-from sim.parts.errors import InputError, located
-from sim.parts.files import read_text
 from sim.parts.giraffe import Giraffe
-from sim.parts.numbers import real_number
 from sim.parts.pieces import PieceSet, SetRow, checked_name
 from sim.parts.scene import require_between
-from sim.parts.toml_io import looks_like_toml, read_toml
+from sim.support import limits
+from sim.support.errors import InputError, located
+from sim.support.files import read_text
+from sim.support.numbers import real_number
+from sim.support.toml_io import looks_like_toml, read_toml
 
 VERSION = 2  # version 1 is a deck, which has boards and nothing else
 

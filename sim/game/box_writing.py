@@ -12,8 +12,8 @@ from sim.game.home import home
 from sim.game.puzzles import Puzzle, PuzzleRow, level_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
-from sim.parts.errors import InputError, located
-from sim.parts.files import exists, read_bytes, read_text, refusing, write_text
+from sim.support.errors import InputError, located
+from sim.support.files import exists, read_bytes, read_text, refusing, write_text
 
 _NEW_BOX = f"""\
 # Your own box. Remove the # in front of a line to set that value.

@@ -14,8 +14,8 @@ from sim.game.puzzles import tower_rows as tower_rows
 from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, Edition
 from sim.parts.editions import Level as Level
-from sim.parts.errors import InputError, located, suggest
-from sim.parts.files import exists, shipped
+from sim.support.errors import InputError, located, suggest
+from sim.support.files import exists, shipped
 
 BoardName = str | os.PathLike[str] | Board | Puzzle
 

@@ -10,13 +10,9 @@ from itertools import islice, takewhile
 import numpy as np
 
 from sim.game.decks import Level, Puzzle, deck, level_of, puzzle_id, tower_rows
-from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
-from sim.parts.numbers import whole_number
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle.areas import forms, grown, has_hole, look_of, tiled
 from sim.puzzle.cover import covers
@@ -25,6 +21,10 @@ from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
 from sim.search.tallest import tallest
+from sim.support import limits
+from sim.support.errors import InputError
+from sim.support.numbers import whole_number
+from sim.support.progress import Progress
 
 MOST_BOARDS = 1000
 PER_LEVEL = {"junior": 25, "adult": 24, "mini": 32}

@@ -17,9 +17,9 @@ from sim.game.home import home
 from sim.game.puzzles import Puzzle, PuzzleRow, level_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
-from sim.parts.errors import InputError
-from sim.parts.files import read_text, write_text
-from sim.parts.progress import Progress
+from sim.support.errors import InputError
+from sim.support.files import read_text, write_text
+from sim.support.progress import Progress
 
 
 def deck_of(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import platformdirs
 
-from sim.parts.files import refusing
+from sim.support.files import refusing
 
 
 def home() -> Path:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from sim.game.events import Out, Stop
 from sim.game.rules import Game
-from sim.parts.errors import IllegalMove
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.support.errors import IllegalMove
 from sim.tower.verdict.judge import judge
 
 BAG = 120  # gems

@@ -6,8 +6,8 @@ from typing import Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from sim.parts.errors import InputError, NewerFormat
-from sim.parts.files import exists, free_stem, read_text, write_text
+from sim.support.errors import InputError, NewerFormat
+from sim.support.files import exists, free_stem, read_text, write_text
 
 T = TypeVar("T")
 DAMAGED = "-damaged"  # the end of the name of a file that was set aside

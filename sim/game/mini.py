@@ -7,9 +7,9 @@ from sim.game.events import Out, Stop
 from sim.game.rules import Game, Place
 from sim.game.setup import Setup
 from sim.parts.boxes import TOUCH
-from sim.parts.errors import IllegalMove
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.support.errors import IllegalMove
 from sim.tower.verdict.judge import judge
 
 

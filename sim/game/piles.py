@@ -10,8 +10,8 @@ from sim.game.grading import deck_of, is_playable, worked_out
 from sim.game.puzzles import Puzzle
 from sim.game.setup import ALL_LEVELS, Setup
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
-from sim.parts.progress import Progress
+from sim.support.errors import InputError
+from sim.support.progress import Progress
 
 
 class TooFewBoards(InputError):

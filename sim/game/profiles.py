@@ -15,9 +15,9 @@ from sim.game.kept import DAMAGED, KeptFile, Trouble
 from sim.game.rules import Place
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
-from sim.parts.json_io import read_versioned
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
+from sim.support.json_io import read_versioned
 
 VERSION = 1
 _FORMAT = "ubongo-profile"

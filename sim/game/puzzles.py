@@ -7,10 +7,10 @@ import msgspec
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
-from sim.parts.errors import InputError
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow, read_rows, write_rows
-from sim.parts.shown import Shown
+from sim.support.errors import InputError
+from sim.support.shown import Shown
 
 
 @dataclass(frozen=True)

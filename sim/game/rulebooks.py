@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError, suggest
+from sim.support.errors import InputError, suggest
 
 Kind = Literal["junior", "family", "mini"]
 

@@ -12,12 +12,12 @@ from sim.game.events import Adjust, Deal, Event, HandOver, Hinted, Lay, Out, Sto
 from sim.game.piles import shuffled_piles
 from sim.game.puzzles import Puzzle
 from sim.game.setup import Setup, is_users_own
-from sim.parts.errors import IllegalMove, InputError
 from sim.parts.pieces import PieceSet
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow, read_rows, write_rows
-from sim.parts.shown import Shown
+from sim.support.errors import IllegalMove, InputError
+from sim.support.shown import Shown
 from sim.tower.verdict.judge import Judgement
 
 Piles = Mapping[str, Sequence[Puzzle]]  # by edition, the top one first

@@ -18,9 +18,9 @@ from sim.game.puzzles import Puzzle, PuzzleRow
 from sim.game.rules import Game
 from sim.game.seats import is_users_own
 from sim.game.setup import Setup
-from sim.parts.errors import IllegalMove, InputError, located
-from sim.parts.files import free_stem, read_text, refusing, write_text
-from sim.parts.json_io import read_versioned
+from sim.support.errors import IllegalMove, InputError, located
+from sim.support.files import free_stem, read_text, refusing, write_text
+from sim.support.json_io import read_versioned
 
 VERSION = 2  # version 1 has no box, and was played with sharp pieces
 _FORMAT = "ubongo-game"

@@ -15,7 +15,6 @@ from sim.game.box import Box, is_box_file
 from sim.game.decks import BoardName, file_and_number, find_puzzle
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.puzzle import cover
 from sim.puzzle.difficulty import difficulty as measured_difficulty
@@ -24,6 +23,7 @@ from sim.search.hint import Hint
 from sim.search.hint import hint as next_hint
 from sim.search.tallest import SECONDS, Tallest
 from sim.search.tallest import tallest as search_tallest
+from sim.support.progress import Progress
 from sim.tower.tolerances import MARGINAL_DEG
 
 BoxName = Box | str | os.PathLike[str] | None

@@ -5,8 +5,8 @@ import re
 import msgspec
 
 from sim.game.rulebooks import rulebook_of
-from sim.parts import limits
-from sim.parts.errors import InputError, suggest
+from sim.support import limits
+from sim.support.errors import InputError, suggest
 
 PERSON = "person"
 MOST_SEATS = 4

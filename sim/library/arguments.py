@@ -16,8 +16,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 import numpy as np
 
-from sim.parts.errors import InputError, suggest
-from sim.parts.numbers import read_numbers, real_number, whole_number
+from sim.support.errors import InputError, suggest
+from sim.support.numbers import read_numbers, real_number, whole_number
 
 _LISTS = (collections.abc.Iterable, collections.abc.Collection, collections.abc.Sequence, list)
 _MOST_ITEMS = 100_000

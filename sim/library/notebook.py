@@ -13,11 +13,11 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece, PieceSet
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
-from sim.parts.words import counted
 from sim.search.hint import Hint
 from sim.search.tallest import Tallest
 from sim.study.frontier import Frontier
 from sim.study.lab import Lab
+from sim.support.words import counted
 from sim.tower.dynamics.settle import Settled
 from sim.tower.verdict import describe
 from sim.tower.verdict.check import Check

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
-from sim.parts.progress import Progress
+from sim.support.progress import Progress
 
 _QUIET_SECONDS = 0.5  # a call that ends sooner shows nothing
 _BETWEEN_SECONDS = 0.2

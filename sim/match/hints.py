@@ -3,9 +3,9 @@
 import math
 
 from sim.match import reach
-from sim.parts.language import _, ngettext
 from sim.parts.scene import Scene
 from sim.search.hint import Hint, hint
+from sim.support.language import _, ngettext
 from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge
 

@@ -14,11 +14,11 @@ from sim.match.aim import Aim
 from sim.match.moves import Move
 from sim.match.sandbox import SandboxTurn
 from sim.match.turn import LONGEST_NUDGE, Turn
-from sim.parts.errors import IllegalMove
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
+from sim.support.errors import IllegalMove
 
 _REACH = 3.0  # cubes around the board and the pieces in which the hand may aim
 _TAKEN_AT = 3.5  # cubes above its first target at which a spare appears

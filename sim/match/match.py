@@ -12,7 +12,7 @@ from sim.match.moves import Done, Move, Script, TimedMove
 from sim.match.physics import ReleasedAtOnce, Releasing
 from sim.match.record import SeatRecord
 from sim.match.turn import Turn
-from sim.parts.errors import IllegalMove, InputError
+from sim.support.errors import IllegalMove, InputError
 
 Pace = Literal["steps", "at once"]
 Phase = Literal["deal", "build", "stop", "measure", "winners"]

@@ -6,11 +6,11 @@ import numpy as np
 
 from sim.match.physics import LivePhysics
 from sim.match.turn import Turn
-from sim.parts import limits
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.support import limits
 from sim.tower.dynamics.table_motion import Shake
 
 _TABLE_ENDS = 30.0  # cubes beyond the pieces as they were let go; what slides further has fallen off

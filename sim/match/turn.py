@@ -10,11 +10,11 @@ from sim.match import moves, reach
 from sim.match.moves import Move
 from sim.match.physics import AT_ONCE, LivePhysics, Physics
 from sim.match.record import Record
-from sim.parts.errors import IllegalMove
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.support.errors import IllegalMove
 from sim.tower.collision.sweep import can_reach, fits
 from sim.tower.dynamics.release import Release
 from sim.tower.verdict.judge import Judgement, judge

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sim.parts import limits
-from sim.parts.errors import InputError, located
-from sim.parts.files import read_bytes
-from sim.parts.numbers import whole_number
 from sim.parts.polycube import Cell
 from sim.parts.reading.forms import read_boards, read_file
 from sim.parts.reading.grouping import Picture
-from sim.parts.shown import Shown
+from sim.support import limits
+from sim.support.errors import InputError, located
+from sim.support.files import read_bytes
+from sim.support.numbers import whole_number
+from sim.support.shown import Shown
 
 Square = tuple[int, int]
 

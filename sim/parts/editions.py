@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-from sim.parts.errors import InputError, suggest
-from sim.parts.files import shipped
 from sim.parts.pieces import PieceSet
+from sim.support.errors import InputError, suggest
+from sim.support.files import shipped
 
 Level = int | str
 

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import msgspec
 
-from sim.parts import limits
-from sim.parts.errors import InputError, located
-from sim.parts.files import exists, read_text, shipped
-from sim.parts.numbers import is_lengths, read_lengths, real_number
-from sim.parts.shown import Shown
-from sim.parts.toml_io import read_toml
+from sim.support import limits
+from sim.support.errors import InputError, located
+from sim.support.files import exists, read_text, shipped
+from sim.support.numbers import is_lengths, read_lengths, real_number
+from sim.support.shown import Shown
+from sim.support.toml_io import read_toml
 
 ON_THE_LINE = 0.1  # cubes; a tower this close below a line ends on it (ruling 6)
 _ROUNDING = 1e-9  # cubes; keeps a tower that is exactly ON_THE_LINE below a line on it

@@ -9,12 +9,12 @@ import msgspec
 import numpy as np
 from PIL import ImageColor
 
-from sim.parts import limits
-from sim.parts.errors import InputError, located, suggest
-from sim.parts.files import read_text
 from sim.parts.polycube import Polycube, connected_parts
-from sim.parts.shown import Shown
-from sim.parts.toml_io import read_toml
+from sim.support import limits
+from sim.support.errors import InputError, located, suggest
+from sim.support.files import read_text
+from sim.support.shown import Shown
+from sim.support.toml_io import read_toml
 
 _SPARE_COLOURS = (
     *("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#8e5bbf", "#f08a24"),

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.parts import limits
 from sim.parts.boxes import Boxes
-from sim.parts.errors import InputError
-from sim.parts.numbers import real_number
 from sim.parts.pieces import Piece, shape_of
 from sim.parts.polycube import TURNS, Cell, Floats, Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of, quaternion_of, yaw_matrix
-from sim.parts.shown import Shown
+from sim.support import limits
+from sim.support.errors import InputError
+from sim.support.numbers import real_number
+from sim.support.shown import Shown
 
 LEVEL_DEG = 1e-3
 """A piece that leans by less lies level. A quaternion typed with six decimals is well within this."""

@@ -9,17 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
-from sim.parts import limits, scene_file
+from sim.parts import scene_file
 from sim.parts.board import Board
 from sim.parts.boxes import TOUCH, depth, near_bounds
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError, located
-from sim.parts.files import read_text, write_text
-from sim.parts.numbers import real_number, whole_number
 from sim.parts.pieces import PieceSet
 from sim.parts.placed import COLUMNS, Placed, require_few_enough
 from sim.parts.polycube import Floats
-from sim.parts.shown import Shown
+from sim.support import limits
+from sim.support.errors import InputError, located
+from sim.support.files import read_text, write_text
+from sim.support.numbers import real_number, whole_number
+from sim.support.shown import Shown
 
 GRAVITY = 9.81  # m/s²
 _RANGES = {"friction": (0, limits.FRICTION), "cube_mm": limits.CUBE_MM, "bevel": (0, limits.BEVEL)}

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 import msgspec
 import tomli_w
 
-from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError, located, suggest
-from sim.parts.files import exists, shipped
 from sim.parts.pieces import Piece, PieceSet, checked_name, colour_of, require_within_reach, shape_of
 from sim.parts.placed import Placed, require_few_enough
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of
-from sim.parts.toml_io import read_toml
+from sim.support import limits
+from sim.support.errors import InputError, located, suggest
+from sim.support.files import exists, shipped
+from sim.support.toml_io import read_toml
 
 VERSION = 2
 _SHARP_VERSION = 1  # a scene without a bevel is written so that earlier releases read it too

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.parts.polycube import Polycube
-from sim.parts.progress import Progress
 from sim.puzzle import kernel
 from sim.puzzle.placements import Cells
 from sim.puzzle.problem import SYMMETRIES, Problem
 from sim.puzzle.search import Search
+from sim.support.progress import Progress
 
 _MOST_SPLIT = 400  # placements of the piece by which a count is split; each costs a search of its own
 

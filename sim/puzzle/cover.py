@@ -8,15 +8,15 @@ import numpy as np
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
-from sim.parts.numbers import whole_number
 from sim.parts.placed import Placed
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene
 from sim.puzzle.counting import Count, count_of
 from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
+from sim.support.errors import InputError
+from sim.support.numbers import whole_number
+from sim.support.progress import Progress
 
 
 def narrowed(edition: str | Edition, use: Iterable[str] | None = None, fill: int | None = None) -> Edition:

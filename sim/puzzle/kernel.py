@@ -13,7 +13,7 @@ from numba import boolean, int64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from sim.parts.compiled import compiled
+from sim.support.compiled import compiled
 
 Ints = NDArray[np.int32]
 Bits = NDArray[np.uint64]

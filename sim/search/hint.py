@@ -9,12 +9,12 @@ import numpy as np
 from sim.parts.board import Board
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
-from sim.parts.shown import Shown
 from sim.puzzle.problem import Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
 from sim.search.build_order import laying_order
 from sim.search.prefilter import sift
+from sim.support.shown import Shown
 from sim.tower.collision.contacts import TABLE, Contact, contacts_of, with_all_above
 from sim.tower.statics.equilibrium import acceleration_of
 from sim.tower.tolerances import MARGINAL_DEG

@@ -2,8 +2,8 @@
 
 import math
 
-from sim.parts.compiled import compiled
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 
 X, Y = 0, 1  # columns of a point
 NORMAL_X, NORMAL_Y, REACH = range(3)  # columns of an edge, whose inside has normal · point <= reach

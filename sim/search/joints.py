@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.parts.board import Square
-from sim.parts.compiled import compiled
 from sim.parts.polycube import Cell, Floats, Polycube
 from sim.puzzle.kernel import Ints
 from sim.search.hull_kernel import HUGE, add_corners, inside, inside_edge, outline
+from sim.support.compiled import compiled
 from sim.tower.collision.polygons import edges, hull
 
 MASS, CENTRE_X, CENTRE_Y, CENTRE_Z, HEIGHT = range(5)  # columns of a body; a load has the first four

@@ -10,12 +10,12 @@ import numpy as np
 
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene
 from sim.puzzle.problem import Problem
 from sim.search.bases import Base, Bases
 from sim.search.beam import BEYOND_ROUNDING, Beam, Crown, Effort
 from sim.search.build_order import every_step_bears
+from sim.support.progress import Progress
 from sim.tower.dynamics.settle import settle
 from sim.tower.statics.equilibrium import acceleration_of
 

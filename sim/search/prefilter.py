@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.parts.compiled import compiled
 from sim.parts.polycube import Floats
 from sim.puzzle.kernel import Ints
 from sim.puzzle.problem import Problem
 from sim.search.hull_kernel import HUGE, add_corners, inside, outline
+from sim.support.compiled import compiled
 from sim.tower.statics.equilibrium import tipping_acceleration
 
 # Columns of a piece: its centroid, its placement, and the step at which it is laid, from 1 (0 if not yet).

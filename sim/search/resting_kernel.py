@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.parts.compiled import compiled
 from sim.parts.placed import AXES, X, Y, Z
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 
 Vector = tuple[float, float, float]
 Axes = tuple[Vector, Vector, Vector]

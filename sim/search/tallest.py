@@ -8,11 +8,8 @@ import numpy as np
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.parts.placed import Placed
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
-from sim.parts.shown import Shown
 from sim.puzzle.problem import Problem
 from sim.search.bases import Bases
 from sim.search.beam import Beam
@@ -22,6 +19,9 @@ from sim.search.free import FreeSearch
 from sim.search.level import AT_THE_BOUND, GATHER_WORK, Clock, LevelSearch, TimeIsUp
 from sim.search.level import STAGES as LEVEL_STAGES
 from sim.search.resting import lower
+from sim.support.errors import InputError
+from sim.support.progress import Progress
+from sim.support.shown import Shown
 from sim.tower.collision.sweep import can_reach
 from sim.tower.statics.equilibrium import critical_tilt
 from sim.tower.tolerances import HEIGHT_DIGITS

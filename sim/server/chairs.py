@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from sim.draw.models.faces import PLAYER_FACES, face_of
 from sim.game.seats import MOST_SEATS, Seat
-from sim.parts.errors import IllegalMove, InputError
 from sim.server import limits
 from sim.server.guards import key_of, new_secret
+from sim.support.errors import IllegalMove, InputError
 
 _UNNAMED = "You"  # what `--players person` calls a seat
 _JOINERS = "\u200c\u200d"  # invisible, but part of many scripts and of emoji

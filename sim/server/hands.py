@@ -14,15 +14,15 @@ from sim.match.match import Match
 from sim.match.moves import Move
 from sim.match.raycast import Ray, on_level, piece_under
 from sim.match.tiles import TileHand
-from sim.parts.errors import IllegalMove
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
 from sim.parts.rotation import Point
-from sim.parts.worker import Job, Worker
 from sim.search.hint import Hint
 from sim.server import messages
 from sim.server.messages import Gesture, Way
+from sim.support.errors import IllegalMove
+from sim.support.worker import Job, Worker
 
 _AXES = {"x": (1, 0, 0), "-x": (-1, 0, 0), "y": (0, 1, 0), "-y": (0, -1, 0), "z": (0, 0, 1)}
 _TILE_TOP = 1.0

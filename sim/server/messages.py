@@ -8,8 +8,8 @@ import numpy as np
 
 from sim.game.seats import MOST_SEATS
 from sim.match.raycast import Ray
-from sim.parts.limits import SET_PIECES
 from sim.server import limits
+from sim.support.limits import SET_PIECES
 
 VERSION = 1
 _SHORTEST_DIRECTION = 0.5  # a page sends length 1, so anything shorter is no rounding

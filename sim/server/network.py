@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
 
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642

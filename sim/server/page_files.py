@@ -11,7 +11,7 @@ import msgspec
 
 from sim.draw.models import artwork, emblems, faces, icons, sounds
 from sim.draw.models.backdrop import PAINTING_FILE
-from sim.parts.language import LANGUAGES, catalogue
+from sim.support.language import LANGUAGES, catalogue
 
 PAGE_FOLDER = Path(__file__).parent / "page"
 _KINDS = {

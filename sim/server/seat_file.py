@@ -14,9 +14,9 @@ import msgspec
 from sim.game import saved
 from sim.game.rules import Game
 from sim.game.setup import LONGEST_SECONDS
-from sim.parts.errors import InputError, located
-from sim.parts.files import read_text, refusing, write_text
-from sim.parts.json_io import read_versioned
+from sim.support.errors import InputError, located
+from sim.support.files import read_text, refusing, write_text
+from sim.support.json_io import read_versioned
 
 VERSION = 1
 _FORMAT = "ubongo-seats"

@@ -9,12 +9,12 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from sim.game.seats import Seat
-from sim.parts.errors import IllegalMove, InputError
 from sim.server import limits, messages
 from sim.server.bulletin import Bulletin
 from sim.server.chairs import Chair
 from sim.server.guards import Allowance, Doorkeeper
 from sim.server.messages import Message, Reason, SentAway
+from sim.support.errors import IllegalMove, InputError
 
 _BEAT = 2.5  # seconds after which an empty message tells a page that the host is still there
 _FAREWELL = 1.0  # seconds for which a page that is sent away may take to hear why

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 import numpy as np
 
 from sim.game.box import Box
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
-from sim.parts.numbers import read_numbers, real_number, whole_number
 from sim.parts.pieces import PieceSet
 from sim.parts.scene import require_between
+from sim.support.errors import InputError
+from sim.support.numbers import read_numbers, real_number, whole_number
 
 FileName = str | os.PathLike[str]
 _MOST_SEED = 2**63

@@ -8,10 +8,10 @@ from sim.game.decks import BoardName
 from sim.game.searches import BoxName, area_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.progress import Progress
-from sim.parts.shown import Shown
 from sim.search.tallest import SECONDS, Tallest, tallest
 from sim.study.sheets import Table, table_of
+from sim.support.progress import Progress
+from sim.support.shown import Shown
 
 VERSION = 1
 TILTS = (0.5, 1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 26)  # degrees; at 26.6 everything slides

@@ -7,13 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from sim.parts import limits
 from sim.parts.editions import USUAL_BEVEL
-from sim.parts.errors import InputError, suggest
 from sim.parts.giraffe import Giraffe
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
-from sim.parts.shown import Shown
 from sim.study import experiments
 from sim.study.experiments import (
     BevelRow,
@@ -27,6 +23,10 @@ from sim.study.experiments import (
     TiltRow,
 )
 from sim.study.sheets import Table, table_of
+from sim.support import limits
+from sim.support.errors import InputError, suggest
+from sim.support.progress import Progress
+from sim.support.shown import Shown
 from sim.tower.collision.contacts import contacts_of
 from sim.tower.collision.hand import Hand
 from sim.tower.dynamics.settle import Settled, settle

@@ -8,7 +8,7 @@ from types import CodeType, FunctionType
 
 from sim.bots.builders import Builder
 from sim.bots.specs import Recipe, recipe_of
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 Player = Recipe | Builder
 

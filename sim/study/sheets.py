@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from sim.parts.files import writing
+from sim.support.files import writing
 
 Row = Mapping[str, object]
 

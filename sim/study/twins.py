@@ -9,11 +9,11 @@ equal in outline, so that neither width nor lopsidedness gives the label away.
 import numpy as np
 
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
 from sim.tower.collision.sweep import DOWN, free_run, landing
 from sim.tower.statics.margin import margin, surely_bears
 

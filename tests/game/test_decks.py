@@ -9,12 +9,12 @@ from sim.game.decks import deck, deck_text, find_puzzle, parse_deck
 from sim.game.generate import generate, generate_deck
 from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, Edition
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import connected_parts
 from sim.puzzle.areas import look_of
 from sim.puzzle.cover import covers, fewest_pieces
 from sim.puzzle.difficulty import difficulty
+from sim.support.errors import InputError
 from sim.tower.collision.sweep import can_reach
 from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge

@@ -10,9 +10,9 @@ from sim.match.raycast import Ray, Target
 from sim.match.turn import Turn
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import IllegalMove
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.support.errors import IllegalMove
 from sim.tower.verdict.check import check
 
 EDITION = Edition.standard("junior")

@@ -7,8 +7,8 @@ from sim.match.tiles import TileHand
 from sim.match.turn import Turn
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import IllegalMove
 from sim.parts.scene import Scene
+from sim.support.errors import IllegalMove
 
 TILES = Edition.of("mini").pieces
 

@@ -12,8 +12,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sim import Board, InputError, PieceSet
-from sim.parts.errors import InputWarning
-from sim.parts.spreadsheets import read_spreadsheet
+from sim.support.errors import InputWarning
+from sim.support.spreadsheets import read_spreadsheet
 
 ONE, TWO = "#.#/###/.#.", "##/##"
 areas = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1).map(Board.of)

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from made_up import mangled, polycubes
 
 from sim import Board, Edition, InputError, Placed, Scene
-from sim.parts.files import free_stem, writing
 from sim.parts.pieces import Piece
 from sim.parts.rotation import matrix_of
 from sim.parts.scene_file import shipped_scenes
+from sim.support.files import free_stem, writing
 
 JUNIOR = Edition.of("junior").pieces
 TEXT = """version = 1

@@ -7,11 +7,11 @@ from second_engine import furthest_move
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.puzzle.cover import covers, narrowed
 from sim.search.level import Tower
 from sim.search.rebuilding import taller_towers
 from sim.search.tallest import tallest
+from sim.support.errors import InputError
 from sim.tower.collision.sweep import can_reach
 from sim.tower.dynamics.settle import settle
 from sim.tower.statics.equilibrium import critical_tilt

@@ -17,9 +17,9 @@ from phone import until
 from sim.cli.host_terminal import obey
 from sim.game.saved import load_game
 from sim.game.setup import Setup
-from sim.parts.errors import InputError
 from sim.server.host import host
 from sim.server.page_files import PAGE_FOLDER
+from sim.support.errors import InputError
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ from types import SimpleNamespace
 import pytest
 from hosted import Clock, party_for
 
-from sim.parts.errors import InputError
 from sim.server import limits, network
 from sim.server.guards import Doorkeeper
 from sim.server.host import Host
 from sim.server.messages import SentAway
+from sim.support.errors import InputError
 
 _INTERFACES = {
     "lo": ["127.0.0.1"],

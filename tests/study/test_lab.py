@@ -7,12 +7,12 @@ from scipy.stats import norm
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.study import frontier as frontiers
 from sim.study.experiments import shaking
 from sim.study.lab import SLOW_EXPERIMENTS, lab
+from sim.support.errors import InputError
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import landing
 from sim.tower.statics.equilibrium import critical_tilt

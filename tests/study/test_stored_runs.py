@@ -11,10 +11,10 @@ import pytest
 import sim
 from sim import InputError
 from sim.game.box import Box
-from sim.parts.errors import InputWarning
 from sim.study.jobs import stints
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import plan_of
+from sim.support.errors import InputWarning
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 FIRST = {"board": "J2-01", "builder": ["child", "eager"], "seed": 1}
@@ -57,7 +57,7 @@ def test_a_run_of_version_1_refuses_another_builder_of_the_same_name(first, buil
         sim.stats(6, out=first, **FIRST | {"builder": builders})
 
 
-@pytest.mark.filterwarnings("ignore::sim.parts.errors.InputWarning")
+@pytest.mark.filterwarnings("ignore::sim.support.errors.InputWarning")
 def test_a_run_of_version_2_carries_its_box(tmp_path):
     run = shutil.copytree(SAMPLES / "v2" / "run", tmp_path / "run")
     box = Run.open(run).head.box

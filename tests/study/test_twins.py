@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.study import twins
 from sim.study.twins import twin_towers
+from sim.support.errors import InputError
 from sim.tower.verdict.check import check
 
 JUNIOR = Edition.standard("junior")

@@ -16,15 +16,15 @@ from sim.draw.models.look import extent
 from sim.draw.still.camera import USUAL_ANGLES, Angles, Size, angles_from, size_from
 from sim.draw.still.snapshots import snapshot
 from sim.game.box import Box
-from sim.parts.errors import InputError
-from sim.parts.files import refusing, writing
 from sim.parts.pieces import PieceSet
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
 from sim.study.jobs.job import MOST_TASKS, Job, JobHead
 from sim.study.jobs.parquet import read_parquet, refresh_csv, write_parquet
 from sim.study.jobs.workers import Crew
 from sim.study.twins import require_enough_pieces, twin_towers
+from sim.support.errors import InputError
+from sim.support.files import refusing, writing
+from sim.support.progress import Progress
 from sim.tower.dynamics.settle import Settled, settle
 from sim.tower.verdict.check import check
 

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, fromstring, tostring
 
 from PIL import Image
 
-from sim.parts.errors import suggest
-from sim.parts.files import shipped
+from sim.support.errors import suggest
+from sim.support.files import shipped
 
 Size = tuple[int, int]  # pixels across and down
 

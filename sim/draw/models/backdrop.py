@@ -9,7 +9,7 @@ from functools import cache
 from PIL import Image, ImageOps
 
 from sim.draw.models.artwork import Size, drawing, picture_of
-from sim.parts.files import shipped
+from sim.support.files import shipped
 
 PAINTING_FILE = shipped("assets", "art", "jungle.jpg")
 _PAINTING_SIZE = (1920, 1080)

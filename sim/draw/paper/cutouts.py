@@ -26,9 +26,9 @@ from sim.draw.still.camera import Camera, view
 from sim.draw.still.raster import paint
 from sim.game.decks import Puzzle
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
+from sim.support.errors import InputError
 
 _NARROWEST_CARD = 56.0  # room for its words
 _LINE = 0.3  # room for the width of an outer line

@@ -22,14 +22,14 @@ from sim.draw.reports.plots import GREY, short, styled
 from sim.draw.still.endings import require_ending
 from sim.game.box import Box
 from sim.game.decks import Puzzle
-from sim.parts import limits
 from sim.parts.board import Board
-from sim.parts.errors import InputError, suggest
-from sim.parts.files import writing
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
-from sim.parts.progress import Progress
 from sim.parts.scene import require_between
+from sim.support import limits
+from sim.support.errors import InputError, suggest
+from sim.support.files import writing
+from sim.support.progress import Progress
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 MOST_PAGES = 200

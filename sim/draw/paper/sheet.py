@@ -23,13 +23,13 @@ from sim.draw.still.camera import Camera, view
 from sim.draw.still.endings import require_ending
 from sim.draw.still.picture import picture
 from sim.draw.still.raster import paint
-from sim.parts.errors import InputError
-from sim.parts.files import writing
 from sim.parts.giraffe import Giraffe
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
-from sim.parts.words import counted
+from sim.support.errors import InputError
+from sim.support.files import writing
+from sim.support.words import counted
 from sim.tower.collision.polygons import Polygon, hull
 
 ENDINGS = (".pdf", ".png")

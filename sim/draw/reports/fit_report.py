@@ -11,9 +11,9 @@ from sim.draw.models.look import INK
 from sim.draw.reports.page import save_page
 from sim.draw.reports.plots import BLUE, figure, styled
 from sim.draw.reports.stats_plots import error_bars
-from sim.parts.words import counted
 from sim.study import intervals
 from sim.study.fitting.fit import Figures, Fit
+from sim.support.words import counted
 
 
 def _overlay(axes: Axes, observed: Figures, simulated: Figures, tallest: int) -> None:

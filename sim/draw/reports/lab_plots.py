@@ -9,10 +9,10 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator, NullF
 from sim.draw.models.giraffe import field_colours
 from sim.draw.reports.plots import BLUE, GREEN, GREY, ORANGE, RED, figure, short
 from sim.parts.giraffe import Giraffe
-from sim.parts.words import counted
 from sim.study.experiments import HARDEST_SHAKE
 from sim.study.frontier import Frontier
 from sim.study.lab import Lab
+from sim.support.words import counted
 from sim.tower.verdict.describe import compass
 
 _SIZE = 5.2, 3.6

@@ -10,8 +10,6 @@ from sim.draw.reports.plots import styled
 from sim.draw.reports.tournament_report import save_tournament
 from sim.draw.still.framing import Framing
 from sim.draw.still.picture import picture
-from sim.parts.errors import InputError
-from sim.parts.files import exists, refusing, require_writable, write_text
 from sim.parts.giraffe import Giraffe
 from sim.study.experiments import HARDEST_SHAKE, MARBLE_GRAMS
 from sim.study.fitting.fit import Fit, Fits
@@ -19,6 +17,8 @@ from sim.study.frontier import Frontier
 from sim.study.lab import MOST_STEPS, Lab
 from sim.study.sheets import csv_text
 from sim.study.tournaments.tournament import Tournament
+from sim.support.errors import InputError
+from sim.support.files import exists, refusing, require_writable, write_text
 from sim.tower.verdict import describe
 from sim.tower.verdict.judge import judge
 

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from sim.draw.reports.plots import styled
-from sim.parts.errors import InputError
-from sim.parts.files import refusing, write_text
 from sim.study.intervals import Estimate
+from sim.support.errors import InputError
+from sim.support.files import refusing, write_text
 
 
 def data_url(content: bytes | str, media_type: str) -> str:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sim.parts.errors import InputError
-from sim.parts.numbers import real_number, whole_number
 from sim.parts.polycube import Floats
 from sim.parts.scene import require_between
+from sim.support.errors import InputError
+from sim.support.numbers import real_number, whole_number
 
 Size = tuple[int, int]  # pixels across and down
 Angles = tuple[float, float]  # degrees to the right of the front, and above the table

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 
 def require_ending(path: str | Path, endings: Collection[str]) -> str:

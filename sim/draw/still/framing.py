@@ -27,7 +27,7 @@ from sim.draw.still.raster import FINE, Backdrop, Finish, paint
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
-from sim.parts.words import counted
+from sim.support.words import counted
 from sim.tower.verdict.judge import Judgement
 
 _STRAY = 70.0  # cubes, more than any piece is long; further off, a piece would shrink the rest to a speck

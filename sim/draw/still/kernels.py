@@ -7,8 +7,8 @@ nearness, which grows towards the eye or the light.
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.parts.compiled import compiled_fastmath
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled_fastmath
 
 Singles = NDArray[np.float32]
 Owners = NDArray[np.int32]

@@ -10,11 +10,11 @@ from PIL import Image
 from sim.draw.still.camera import Angles, Size, angles_from, size_from
 from sim.draw.still.endings import require_ending
 from sim.draw.still.framing import Framing
-from sim.parts.errors import InputError
-from sim.parts.files import writing
 from sim.parts.giraffe import Giraffe
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
+from sim.support.files import writing
+from sim.support.progress import Progress
 from sim.tower.verdict.judge import judge
 
 _FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp", ".gif": "gif"}

@@ -10,11 +10,11 @@ from PIL import Image
 from sim.draw.still.camera import Angles, Size, angles_from, size_from
 from sim.draw.still.framing import Framing
 from sim.draw.still.raster import QUICK, survey
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
-from sim.parts.limits import COORDINATE
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
+from sim.support.limits import COORDINATE
 from sim.tower.verdict.judge import judge
 
 NO_PIECE = -1

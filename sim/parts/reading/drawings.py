@@ -5,10 +5,10 @@ import math
 import re
 from functools import partial
 
-from sim.parts.errors import InputError
 from sim.parts.reading.drawn_lines import DrawnLines
 from sim.parts.reading.grouping import Picture, Row, boards_of, require_not_side_by_side
 from sim.parts.reading.marks import GAPS, quoted
+from sim.support.errors import InputError
 
 _TAB_WIDTH = 4
 

@@ -3,8 +3,8 @@
 import re
 from collections import Counter
 
-from sim.parts.errors import InputError
 from sim.parts.reading.marks import GAPS, HOW, RARE_SQUARES, SQUARES, is_number, is_words, quoted
+from sim.support.errors import InputError
 
 _RULE = re.compile(r"[-=~*+_`—|\u2500-\u257f ]+")
 _REMARK_SIGNS = ("<", "←", "(", "//", "#", "--")

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from sim.parts import limits
-from sim.parts.errors import InputError, located
-from sim.parts.files import decode, is_workbook, require_no_markup
 from sim.parts.reading.drawings import read_drawings
 from sim.parts.reading.grids import Line, counts, read_grid
 from sim.parts.reading.grouping import Picture, shown
 from sim.parts.reading.lists import is_list, read_lists
 from sim.parts.reading.marks import GAPS, HOW, RARE_SQUARES, SQUARES, cell_value, is_number, plain_marks
-from sim.parts.spreadsheets import SEPARATORS, read_workbook, split_cells, stated_separator
-from sim.parts.toml_io import looks_like_toml
+from sim.support import limits
+from sim.support.errors import InputError, located
+from sim.support.files import decode, is_workbook, require_no_markup
+from sim.support.spreadsheets import SEPARATORS, read_workbook, split_cells, stated_separator
+from sim.support.toml_io import looks_like_toml
 
 _ANY_SQUARES = SQUARES + RARE_SQUARES
 _RUN = re.compile(rf"[{re.escape(_ANY_SQUARES + GAPS)}/|]{{2,}}+")

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from sim.parts.errors import InputError, InputWarning
 from sim.parts.reading.grouping import (
     Picture,
     Row,
@@ -16,6 +15,7 @@ from sim.parts.reading.grouping import (
     shown,
 )
 from sim.parts.reading.marks import GAPS, RARE_SQUARES, SQUARES, cell_value, is_number, is_words, quoted
+from sim.support.errors import InputError, InputWarning
 
 _LABEL_HEADINGS = ("", "row", "rows", "index", "y", "id", "#", "nr", "zeile", "reihe", "unnamed: 0")
 

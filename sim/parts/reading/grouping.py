@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 Picture = list[str]
 """The rows of one board, the far one first, with `#` for each square and `.` for each gap."""

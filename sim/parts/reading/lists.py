@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
-from sim.parts.errors import InputError
 from sim.parts.reading.drawings import read_drawings
 from sim.parts.reading.grouping import Picture
 from sim.parts.reading.marks import GAPS, RARE_SQUARES, SQUARES, cell_value, quoted
+from sim.support.errors import InputError
 
 Nested = str | list["Nested"]
 

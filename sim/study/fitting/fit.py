@@ -12,11 +12,8 @@ from sim.bots.specs import find_builder
 from sim.game.box import Box
 from sim.game.puzzles import level_of
 from sim.game.setup import LONGEST_SECONDS, USUAL_HOURGLASS
-from sim.parts.errors import InputError
 from sim.parts.polycube import Floats
-from sim.parts.progress import Progress
 from sim.parts.scene import require_between
-from sim.parts.shown import Shown
 from sim.study import arguments, intervals
 from sim.study.arguments import FileName
 from sim.study.fitting.courses import Outcomes, Simulator, ended
@@ -26,6 +23,9 @@ from sim.study.intervals import Estimate
 from sim.study.jobs.workers import Crew
 from sim.study.runs.summary import whole_cubes
 from sim.study.tally import Tally, difference
+from sim.support.errors import InputError
+from sim.support.progress import Progress
+from sim.support.shown import Shown
 
 FEWEST_ROUNDS = 12  # with fewer, no parameter is fitted
 FEWEST_TO_CHECK = 24  # with fewer, none can be held out

@@ -11,15 +11,15 @@ from sim.game.decks import deck, find_puzzle
 from sim.game.puzzles import Puzzle, level_of
 from sim.game.saved import load_game
 from sim.game.setup import LONGEST_SECONDS
-from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
-from sim.parts.errors import InputError, InputWarning, located
-from sim.parts.files import exists, read_bytes
-from sim.parts.numbers import read_lengths, real_number
 from sim.parts.pieces import checked_name
 from sim.parts.scene import require_between
-from sim.parts.spreadsheets import Cells, read_spreadsheet
+from sim.support import limits
+from sim.support.errors import InputError, InputWarning, located
+from sim.support.files import exists, read_bytes
+from sim.support.numbers import read_lengths, real_number
+from sim.support.spreadsheets import Cells, read_spreadsheet
 
 _MOST_BYTES = 50_000_000
 _HEADING_WITHIN = 50  # rows from the top

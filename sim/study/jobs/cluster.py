@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from sim.parts.errors import InputError, UbongoError
+from sim.support.errors import InputError, UbongoError
 
 RESUME_ADVICE = "What is finished is kept, and the same command goes on from there."
 _PATIENCE = 5.0  # seconds for a scheduler to answer, and again for its first worker

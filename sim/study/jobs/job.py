@@ -14,16 +14,16 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 import filelock
 import msgspec
 
-from sim.parts.errors import InputError, located
-from sim.parts.files import read_text, refusing, write_text
-from sim.parts.json_io import read_versioned
-from sim.parts.numbers import whole_number
-from sim.parts.progress import Progress
 from sim.parts.scene import require_between
 from sim.study.arguments import FileName, file_name
 from sim.study.jobs.journal import Journal
 from sim.study.jobs.stints import MODEL, Stint, change_between, versions_here
 from sim.study.jobs.workers import Crew
+from sim.support.errors import InputError, located
+from sim.support.files import read_text, refusing, write_text
+from sim.support.json_io import read_versioned
+from sim.support.numbers import whole_number
+from sim.support.progress import Progress
 
 JOURNAL = "journal.jsonl"
 MOST_TASKS = 1_000_000_000

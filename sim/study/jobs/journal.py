@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sim.parts.errors import InputError
-from sim.parts.files import refusing
+from sim.support.errors import InputError
+from sim.support.files import refusing
 
 
 def _opening(record: bytes) -> bytes:

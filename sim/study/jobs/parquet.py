@@ -9,8 +9,8 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.parts.files import writing
 from sim.study.sheets import write_csv
+from sim.support.files import writing
 
 _ROWS_IN_A_BATCH = 4096
 _TYPES = {int: pa.int64(), float: pa.float64(), bool: pa.bool_(), str: pa.string()}

@@ -15,10 +15,10 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from sim.parts.errors import InputError, InputWarning, UbongoError
-from sim.parts.numbers import whole_number
 from sim.parts.scene import require_between
 from sim.study.jobs.cluster import RESUME_ADVICE, connected
+from sim.support.errors import InputError, InputWarning, UbongoError
+from sim.support.numbers import whole_number
 
 TaskT = TypeVar("TaskT")
 ResultT = TypeVar("ResultT")

@@ -4,9 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
-from sim.parts.errors import InputError, suggest
-from sim.parts.numbers import real_number
-from sim.parts.shown import Shown
 from sim.study import arguments, intervals
 from sim.study.arguments import FileName
 from sim.study.intervals import Estimate
@@ -14,6 +11,9 @@ from sim.study.runs.findings import MEASURES
 from sim.study.runs.folder import Run
 from sim.study.runs.summary import Group, Summary, Value, value_name
 from sim.study.tally import difference
+from sim.support.errors import InputError, suggest
+from sim.support.numbers import real_number
+from sim.support.shown import Shown
 
 _MOST_VALUES = 20
 

@@ -10,7 +10,6 @@ from sim.game.box import Box
 from sim.game.grading import worked_out
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
 from sim.parts.scene_file import read_rows
@@ -20,6 +19,7 @@ from sim.study.jobs.parquet import refresh_csv, write_parquet
 from sim.study.runs.plan import DealtBoard, Plan, Settings
 from sim.study.runs.rounds import Record, ReleaseRow, Row
 from sim.study.runs.version_one import FirstHead, same_builders
+from sim.support.errors import InputError
 
 HEAD = "run.json"
 

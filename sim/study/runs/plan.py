@@ -20,15 +20,15 @@ from sim.game.decks import deck, find_puzzles
 from sim.game.grading import is_playable, worked_out
 from sim.game.puzzles import Puzzle, level_of
 from sim.game.setup import LONGEST_SECONDS, USUAL_HOURGLASS
-from sim.parts import limits
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError, suggest
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow
 from sim.study import arguments
 from sim.study.players import Player, builder_of, digest, identity, players_from
+from sim.support import limits
+from sim.support.errors import InputError, suggest
+from sim.support.progress import Progress
 from sim.tower.dynamics.release import Engine
 
 MOST_VARIANTS = 1000

@@ -8,10 +8,10 @@ import msgspec
 from sim.bots.building import Attempt, build
 from sim.game.puzzles import tower_rows
 from sim.match.physics import Releasing
-from sim.parts.errors import located
 from sim.parts.scene_file import PieceRow
 from sim.study.jobs.stints import MODEL
 from sim.study.runs.plan import Task
+from sim.support.errors import located
 from sim.tower.dynamics.release import release
 from sim.tower.verdict.judge import judge
 

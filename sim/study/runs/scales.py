@@ -13,10 +13,8 @@ from itertools import combinations
 import numpy as np
 
 from sim.game.rulebooks import rulebook_of
-from sim.parts.errors import InputError, suggest
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
-from sim.parts.shown import Shown
 from sim.study import arguments, intervals
 from sim.study.arguments import FileName
 from sim.study.chances import game_scores, win_shares
@@ -24,6 +22,8 @@ from sim.study.intervals import UNKNOWN, Estimate
 from sim.study.runs.folder import Run
 from sim.study.runs.summary import whole_cubes
 from sim.study.tally import Tally
+from sim.support.errors import InputError, suggest
+from sim.support.shown import Shown
 
 FEWEST_DEALS = 40  # half of them choose a scale, and the other half judge it
 _PARTS = 20  # into which the judging deals are cut, to see how much the ranking chance scatters

@@ -11,9 +11,7 @@ from sim.bots.builders import Builder
 from sim.game.box import Box
 from sim.game.decks import BoardName
 from sim.parts.giraffe import Giraffe
-from sim.parts.numbers import whole_number
 from sim.parts.pieces import PieceSet
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene
 from sim.study.arguments import FileName, box_with, file_name
 from sim.study.jobs.parquet import read_parquet
@@ -22,6 +20,8 @@ from sim.study.players import builder_of
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, Plan, plan_of
 from sim.study.runs.rounds import play
+from sim.support.numbers import whole_number
+from sim.support.progress import Progress
 
 if TYPE_CHECKING:
     import pyarrow

@@ -12,12 +12,12 @@ import numpy as np
 from sim.bots.playing import play_round
 from sim.game.kinds import new_game
 from sim.game.setup import Setup
-from sim.parts.errors import located
-from sim.parts.progress import Progress
 from sim.study.jobs.job import Job, JobHead, Pace
 from sim.study.jobs.parquet import refresh_csv, write_parquet
 from sim.study.jobs.workers import Crew
 from sim.study.players import Player, builder_of, identity
+from sim.support.errors import located
+from sim.support.progress import Progress
 from sim.tower.dynamics.release import release
 
 Purpose = Literal["asked", "search", "confirmation"]

@@ -14,11 +14,11 @@ import numpy as np
 from sim.game.piles import shuffled_piles
 from sim.game.setup import LONGEST_SECONDS, Setup
 from sim.parts.editions import Level
-from sim.parts.errors import InputError
 from sim.parts.polycube import Floats
 from sim.study.chances import game_scores, win_shares
 from sim.study.tournaments.games import GameRecord, Lineup
 from sim.study.tournaments.standings import with_seat
+from sim.support.errors import InputError
 
 Trial = Callable[[str, Lineup], Sequence[GameRecord]]
 """Plays some games of a lineup, or finds them played already under that name."""

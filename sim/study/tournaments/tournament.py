@@ -17,9 +17,6 @@ from sim.game.piles import shuffled_piles
 from sim.game.rulebooks import rulebook_of
 from sim.game.seats import MOST_SEATS, parse_seats
 from sim.game.setup import Setup
-from sim.parts.errors import InputError
-from sim.parts.progress import Progress
-from sim.parts.shown import Shown
 from sim.study.arguments import FileName, file_name
 from sim.study.jobs.job import Pace
 from sim.study.jobs.parquet import read_parquet
@@ -28,6 +25,9 @@ from sim.study.players import digest
 from sim.study.tournaments.games import GameLog, GameRecord, Lineup
 from sim.study.tournaments.handicaps import evened_out
 from sim.study.tournaments.standings import Standing, Standings, seat_text, standings_of
+from sim.support.errors import InputError
+from sim.support.progress import Progress
+from sim.support.shown import Shown
 
 USUAL_GAMES = 200
 _TRIAL_GAMES = (10, 2000)  # the fewest and the most; between them a trial has as many as the tournament

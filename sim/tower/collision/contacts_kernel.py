@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.parts.boxes import TOUCH
-from sim.parts.compiled import compiled
 from sim.parts.placed import AXES, CUBES, LEVEL_DEG, X, Y, Z
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 from sim.tower.collision.contacts import TABLE
 from sim.tower.tolerances import BARE_EDGE_AREA, NEGLIGIBLE, SHORTEST_EDGE, SKIN
 

@@ -9,9 +9,9 @@ import math
 import numpy as np
 
 from sim.parts.boxes import EDGES, NORMALS, PARALLEL
-from sim.parts.compiled import compiled
 from sim.parts.placed import AXES, CUBES, X, Y, Z
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 from sim.tower.tolerances import GRAZE, LEVEL_NORMAL, ROUNDING
 
 WIDTH = 3  # an axis is a row of x, y, z and the distance along it at which two cubes' middles touch

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.parts import limits
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats, Polycube
 from sim.parts.rotation import Quaternion, quaternion_of
 from sim.parts.scene import Scene
+from sim.support import limits
 from sim.tower.dynamics.bullet import pybullet, silenced
 
 PLAY = 0.001  # cubes off each upright face, because flush fits jam

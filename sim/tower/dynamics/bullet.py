@@ -10,7 +10,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 # Standard output belongs to the whole process. Two threads that swapped it at once would leave it swapped.
 _SWAPPING = threading.RLock()

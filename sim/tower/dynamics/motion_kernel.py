@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from sim.parts.compiled import compiled
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 
 _SAMPLE_CUBES = 0.5  # no cube moves further between two samples of a flight
 _MISSES = 1.25  # between the middles of two cubes; they touch at 1 face on, and at 1.41 edge to edge

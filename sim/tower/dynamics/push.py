@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.parts.errors import InputError
-from sim.parts.numbers import real_number
 from sim.parts.rotation import Point, matrix_of
 from sim.parts.scene import Scene, require_between
+from sim.support.errors import InputError
+from sim.support.numbers import real_number
 from sim.tower.dynamics import bodies
 from sim.tower.dynamics.bullet import pybullet
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.parts.giraffe import Giraffe
-from sim.parts.progress import Progress
 from sim.parts.scene import Scene, require_between
+from sim.support.progress import Progress
 from sim.tower.dynamics.poses import furthest_move
 from sim.tower.dynamics.push import Push
 from sim.tower.dynamics.refinement import finest_for, refinement_for, why_beyond_bullet

@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
-from sim.parts import limits
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
+from sim.support import limits
 from sim.tower.collision.catches import catches_of
 from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, footholds, groups, joined
 from sim.tower.collision.polygons import Point2, edges, hull

@@ -14,9 +14,9 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.parts.errors import SolverError
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
+from sim.support.errors import SolverError
 from sim.tower.collision.contacts import TABLE, Contact
 from sim.tower.collision.manifold import across
 from sim.tower.tolerances import BALANCED, CONE_ERROR, RAY_GAIN, ROUNDING, SLIDING_SHARE, STILL_SHARE

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from sim.parts.errors import SolverError
 from sim.parts.polycube import Floats
+from sim.support.errors import SolverError
 from sim.tower.tolerances import SHARED_LOAD, SMALLEST_STEP, UNSHARED_LOAD
 
 _GIVE = (1e-2, 1e-4, 1e-6, 1e-8, 1e-10)

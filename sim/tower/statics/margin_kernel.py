@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sim.parts.compiled import compiled
 from sim.parts.placed import MASS, X, Y, Z
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 from sim.tower.collision.contacts import TABLE
 from sim.tower.collision.contacts_kernel import END, LOWER, START, UPPER, Ints, level_contacts, nearest_edge
 from sim.tower.statics.simplex_kernel import FALLS, UNSURE, WEIGHT, borne

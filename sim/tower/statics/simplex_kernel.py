@@ -12,9 +12,9 @@ import math
 
 import numpy as np
 
-from sim.parts.compiled import compiled
 from sim.parts.placed import X, Y, Z
 from sim.parts.polycube import Floats
+from sim.support.compiled import compiled
 from sim.tower.collision.contacts_kernel import LOWER, UPPER, Ints, hull, nearest_edge
 from sim.tower.tolerances import (
     CLEARLY_UNBALANCED,

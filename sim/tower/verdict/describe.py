@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from sim.parts.polycube import Cell
 from sim.parts.scene import Scene
-from sim.parts.words import counted
+from sim.support.words import counted
 from sim.tower.collision.contacts import TABLE, Contact
 from sim.tower.statics.equilibrium import acceleration_of
 from sim.tower.tolerances import CARRIES

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Cell
 from sim.parts.scene import Scene
-from sim.parts.shown import Shown
+from sim.support.shown import Shown
 from sim.tower.collision.contacts import TABLE, Contact, among, contacts_of, joined
 from sim.tower.collision.squares import filled_by, trespassed_by
 from sim.tower.tolerances import CARRIES, HEIGHT_DIGITS

@@ -10,11 +10,11 @@ import numpy as np
 from sim.match import aiming
 from sim.match.aim import Aim
 from sim.match.raycast import Ray, Target, pick, piece_under
-from sim.parts.errors import IllegalMove
-from sim.parts.language import _
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
+from sim.support.errors import IllegalMove
+from sim.support.language import _
 from sim.viewer.building import hand_keys, tray
 from sim.viewer.building.gestures import hints_for
 from sim.viewer.building.plans import Plans

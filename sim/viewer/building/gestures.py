@@ -1,6 +1,6 @@
 """What the help says about building by hand."""
 
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.building.site import Site
 
 

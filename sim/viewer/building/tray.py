@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from sim.draw.models.look import INK, piece_item
-from sim.parts.language import N_, _, current_language
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
+from sim.support.language import N_, _, current_language
 from sim.viewer.building.site import Site
 from sim.viewer.gl.events import Rect
 from sim.viewer.gl.stage import Stage

@@ -4,7 +4,7 @@ import os
 import sys
 from typing import Any
 
-from sim.parts.errors import UbongoError
+from sim.support.errors import UbongoError
 from sim.viewer.gl import systems
 
 Size = tuple[int, int]

@@ -4,7 +4,7 @@ from functools import partial
 
 from sim.draw.models.faces import face_of
 from sim.draw.models.look import SEAT_COLOURS
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.hosting import invitation
 from sim.viewer.hosting.common_table import CommonTable

@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from contextlib import nullcontext
 
-from sim.parts.language import _
 from sim.server.host import Host
+from sim.support.language import _
 from sim.viewer.play.evening import Evening
 from sim.viewer.ui.dialog import Dialog
 

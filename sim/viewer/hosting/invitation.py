@@ -5,8 +5,8 @@ from functools import partial
 from PIL import Image
 
 from sim.draw.models.look import INK
-from sim.parts.language import _
 from sim.server.host import Host
+from sim.support.language import _
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.hosting.common_table import CommonTable

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from sim.draw.models.faces import face_of
 from sim.draw.models.look import SEAT_COLOURS
 from sim.game.seats import MOST_SEATS, Seat
-from sim.parts.language import _
 from sim.server.chairs import Chair
 from sim.server.limits import NAME_LETTERS
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.hosting import invitation
 from sim.viewer.hosting.common_table import CommonTable

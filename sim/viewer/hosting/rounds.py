@@ -1,9 +1,9 @@
 """The game's own screens, with the party in charge of the time, the simulated players and the saving."""
 
 from sim.match.match import Match
-from sim.parts.language import _
 from sim.parts.scene import Scene
 from sim.server.seat_file import Saver
+from sim.support.language import _
 from sim.viewer.hosting import absences, invitation
 from sim.viewer.hosting.common_table import CommonTable
 from sim.viewer.play import hud

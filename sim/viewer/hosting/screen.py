@@ -4,9 +4,9 @@ from pathlib import Path
 
 from sim.game.rules import Game
 from sim.game.setup import Setup
-from sim.parts.language import _
 from sim.server.host import Host
 from sim.server.party import Party
+from sim.support.language import _
 from sim.viewer.hosting.common_table import CommonTable
 from sim.viewer.hosting.lobby import Lobby
 from sim.viewer.hosting.rounds import HostedCards, HostedSitting, HostedTowers, HostedWinners

@@ -13,9 +13,9 @@ from sim.game.decks import deck
 from sim.game.profiles import Best, Profile
 from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, Edition, Level
-from sim.parts.errors import InputError
-from sim.parts.language import N_, _, decimal
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
+from sim.support.language import N_, _, decimal
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud

@@ -15,10 +15,10 @@ from sim.game.piles import TooFewBoards, shuffled_piles
 from sim.game.rulebooks import Kind
 from sim.game.rules import Game, Piles
 from sim.game.setup import Seat, Setup
-from sim.parts.errors import InputError
-from sim.parts.language import _, ngettext
 from sim.parts.scene import Scene
 from sim.server.seat_file import was_hosted
+from sim.support.errors import InputError
+from sim.support.language import _, ngettext
 from sim.viewer.play.album import Album
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.menu import Menu

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.building import scenery
 from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera

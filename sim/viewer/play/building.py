@@ -9,9 +9,9 @@ from sim.draw.models import look
 from sim.draw.models.model import Item
 from sim.match.moves import Move
 from sim.match.raycast import Ray, piece_under
-from sim.parts.errors import IllegalMove
-from sim.parts.language import _, decimal
 from sim.parts.placed import Placed
+from sim.support.errors import IllegalMove
+from sim.support.language import _, decimal
 from sim.tower.collision.sweep import eased_in
 from sim.viewer.building import tray
 from sim.viewer.building.controls import Controls

@@ -11,9 +11,9 @@ from sim.game.home import home
 from sim.game.kept import KeptFile, Trouble
 from sim.game.rulebooks import Kind, Rulebook, rulebook_of
 from sim.game.setup import MOST_SEATS, Seat, Setup
-from sim.parts.errors import InputError
-from sim.parts.json_io import read_versioned
-from sim.parts.language import LANGUAGES
+from sim.support.errors import InputError
+from sim.support.json_io import read_versioned
+from sim.support.language import LANGUAGES
 from sim.viewer.play.players import CHARACTERS, PLAYER, YOU, Character, cast
 
 VERSION = 2

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sim.game.box import Box
 from sim.game.box_writing import box_paths
-from sim.parts.errors import InputError
-from sim.parts.language import _, ngettext
+from sim.support.errors import InputError
+from sim.support.language import _, ngettext
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.choices import COUNTS

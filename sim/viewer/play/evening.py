@@ -8,7 +8,7 @@ from sim.game.box import Box
 from sim.game.profiles import Profiles
 from sim.game.rulebooks import Kind
 from sim.game.rules import Game
-from sim.parts.language import N_, _, set_language
+from sim.support.language import N_, _, set_language
 from sim.viewer.play.choices import Memory
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.sounds import Speaker

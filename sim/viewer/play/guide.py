@@ -10,10 +10,10 @@ from sim.game.rules import Game
 from sim.game.setup import Seat, Setup
 from sim.match import aiming
 from sim.match.tiles import TileHand
-from sim.parts.language import _
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.search.hint import Hint
+from sim.support.language import _
 from sim.viewer.building import hand_keys
 from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera

@@ -6,10 +6,10 @@ from functools import partial
 from sim.game.rules import Game
 from sim.match.hints import helps, hint_text, next_step, next_storey
 from sim.match.turn import Turn
-from sim.parts.language import _
 from sim.parts.scene import Scene
-from sim.parts.worker import Job, Worker
 from sim.search.hint import Hint
+from sim.support.language import _
+from sim.support.worker import Job, Worker
 
 
 class Hinting:

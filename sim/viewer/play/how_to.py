@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
-from sim.parts.language import N_, _
+from sim.support.language import N_, _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play.pages import Pages
 from sim.viewer.ui.dialog import Answer, Dialog

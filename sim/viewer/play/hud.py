@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from sim.draw.models import icons
 from sim.draw.models.faces import Mood
 from sim.draw.models.look import INK, SEAT_COLOURS
-from sim.parts.language import _, decimal, ngettext
+from sim.support.language import _, decimal, ngettext
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.dialog import Answer

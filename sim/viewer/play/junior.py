@@ -5,8 +5,8 @@ from functools import partial
 from itertools import pairwise
 
 from sim.draw.models.faces import Mood
-from sim.parts.language import _, decimal, ngettext
 from sim.parts.polycube import Floats
+from sim.support.language import _, decimal, ngettext
 from sim.viewer.building import gestures, tray
 from sim.viewer.building.fading import hides
 from sim.viewer.building.site import Site

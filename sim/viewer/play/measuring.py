@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 
 from sim.draw.models.look import INK
-from sim.parts.language import _, decimal, ngettext
 from sim.parts.polycube import Floats
+from sim.support.language import _, decimal, ngettext
 from sim.tower.verdict.judge import Judgement
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Rect

@@ -9,8 +9,8 @@ from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.rulebooks import KINDS, Kind
 from sim.game.setup import MOST_SEATS, Seat
 from sim.parts.editions import Edition
-from sim.parts.language import LANGUAGES, N_, _, current_language
 from sim.parts.scene import Scene
+from sim.support.language import LANGUAGES, N_, _, current_language
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.details import Details

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.mini import caller_of, end_of_count, finished, in_time
-from sim.parts.language import _, ngettext
 from sim.parts.scene import Scene
+from sim.support.language import _, ngettext
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, hud, puzzling
 from sim.viewer.play.evening import Evening

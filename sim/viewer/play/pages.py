@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.widgets import Ui
 

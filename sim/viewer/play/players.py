@@ -5,7 +5,7 @@ from typing import NamedTuple
 from unicodedata import bidirectional
 
 from sim.game.setup import Seat
-from sim.parts.language import N_, _
+from sim.support.language import N_, _
 
 YOU, PLAYER = N_("You"), N_("Player")
 _NUMBERED = re.compile(r"(?P<stem>\w+)(?P<number> \d)?")

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from sim.parts.language import _
-from sim.parts.worker import Job
+from sim.support.language import _
+from sim.support.worker import Job
 from sim.viewer.play import hud
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.screen import GameScreen

@@ -6,9 +6,9 @@ from functools import partial
 from sim.draw.models.look import INK
 from sim.match.moves import Move
 from sim.match.tiles import TileHand
-from sim.parts.language import _, pgettext
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
+from sim.support.language import _, pgettext
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, guide, hud
 from sim.viewer.play.hinting import Hinting

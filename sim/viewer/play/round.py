@@ -11,8 +11,8 @@ from sim.draw.models.look import SEAT_COLOURS
 from sim.game.setup import Setup
 from sim.match.moves import Move, Script
 from sim.match.turn import Turn
-from sim.parts.language import _
-from sim.parts.worker import Job
+from sim.support.language import _
+from sim.support.worker import Job
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud, pause, round_panels
 from sim.viewer.play.evening import Evening

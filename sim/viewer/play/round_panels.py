@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.draw.models.look import SEAT_COLOURS
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.players import YOU, in_sentence

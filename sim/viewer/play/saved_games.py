@@ -10,10 +10,10 @@ from sim.draw.models.faces import face_of
 from sim.game import saved
 from sim.game.rulebooks import Kind
 from sim.game.setup import Seat
-from sim.parts.errors import InputError
-from sim.parts.files import refusing
-from sim.parts.language import N_, _
-from sim.parts.worker import Job
+from sim.support.errors import InputError
+from sim.support.files import refusing
+from sim.support.language import N_, _
+from sim.support.worker import Job
 from sim.viewer.gl.events import Rect
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.pages import Pages

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import how_to
 from sim.viewer.play.evening import Evening

@@ -4,7 +4,7 @@ from functools import partial
 
 from sim.draw.models.faces import PLAYER_FACES
 from sim.draw.models.look import INK
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.choices import HOURGLASSES, NAME_LETTERS

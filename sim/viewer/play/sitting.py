@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from sim.draw.models.faces import face_of
 from sim.game import saved
 from sim.game.rules import Game, Place
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 from sim.viewer.play.players import name_of
 
 if TYPE_CHECKING:

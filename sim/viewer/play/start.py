@@ -10,7 +10,7 @@ from sim.game.kinds import new_game
 from sim.game.rulebooks import Kind, rulebook_of
 from sim.game.rules import Game
 from sim.game.setup import Setup
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 
 if TYPE_CHECKING:
     from sim.viewer.play.app import App

@@ -10,7 +10,7 @@ from sim.game.decks import deck
 from sim.game.setup import Seat, Setup
 from sim.parts.editions import Edition
 from sim.parts.scene import Scene
-from sim.parts.worker import Worker
+from sim.support.worker import Worker
 
 _HAND_PARTS = 3  # in which the hand's code is loaded, so that the progress shows
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.setup import is_users_own
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.evening import Evening

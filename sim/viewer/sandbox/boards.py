@@ -7,9 +7,9 @@ from sim.game.decks import deck, find_puzzle
 from sim.game.puzzles import Puzzle
 from sim.parts.board import Board, Square
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
-from sim.parts.language import _
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox import squares
 from sim.viewer.sandbox.files import Files

@@ -11,9 +11,9 @@ from sim.game.grading import is_playable, worked_out
 from sim.game.puzzles import Puzzle
 from sim.parts.board import Board, Square
 from sim.parts.editions import Edition, Level
-from sim.parts.files import exists
-from sim.parts.language import _, ngettext
-from sim.parts.worker import Job
+from sim.support.files import exists
+from sim.support.language import _, ngettext
+from sim.support.worker import Job
 from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox import squares
 from sim.viewer.sandbox.boards import EDITION_ICONS, edition_names

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
-from sim.parts.files import exists, free_stem, writing
-from sim.parts.language import _
 from sim.parts.pieces import PieceSet
 from sim.parts.scene import Scene
 from sim.parts.scene_file import shipped_scenes
+from sim.support.errors import InputError
+from sim.support.files import exists, free_stem, writing
+from sim.support.language import _
 from sim.viewer.sandbox import listing
 from sim.viewer.sandbox.listing import Group, Listing
 from sim.viewer.sandbox.workbench import Workbench

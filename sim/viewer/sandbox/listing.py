@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from sim.draw.models import look
 from sim.draw.models.model import Item, Model, Surface
-from sim.parts.errors import InputError
-from sim.parts.language import _
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.gl.stage import Stage
 from sim.viewer.ui.field import Field

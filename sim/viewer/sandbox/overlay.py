@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw
 from sim.draw.models.look import INK
 from sim.draw.models.model import Item, Model, Surface
 from sim.draw.models.shapes import fan
-from sim.parts.language import _, decimal
 from sim.parts.scene import Scene
+from sim.support.language import _, decimal
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect

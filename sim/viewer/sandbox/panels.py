@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.draw.models.giraffe import SCARF_WIDTH
 from sim.draw.models.look import INK
-from sim.parts.language import _, current_language, decimal, ngettext
+from sim.support.language import _, current_language, decimal, ngettext
 from sim.tower.verdict.judge import Judgement
 from sim.viewer.building import scenery, tray
 from sim.viewer.building.gestures import gestures

@@ -7,11 +7,11 @@ from pathlib import Path
 from sim.game.box import Box
 from sim.game.decks import deck
 from sim.game.home import home
-from sim.parts.errors import UbongoError
-from sim.parts.files import free_stem
 from sim.parts.giraffe import Giraffe
-from sim.parts.language import speaking, system_language
 from sim.parts.scene import Scene
+from sim.support.errors import UbongoError
+from sim.support.files import free_stem
+from sim.support.language import speaking, system_language
 
 
 def empty_scene(box: Box, edition: str | None = None) -> Scene:

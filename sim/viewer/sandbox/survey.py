@@ -6,7 +6,7 @@ from functools import partial
 
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
-from sim.parts.worker import Worker
+from sim.support.worker import Worker
 from sim.tower.collision.contacts import Contact
 from sim.tower.verdict.check import Force, check
 

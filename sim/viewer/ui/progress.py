@@ -3,7 +3,7 @@
 import math
 
 from sim.draw.models import icons
-from sim.parts.language import _
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.widgets import ACCENT, FAINT, MUTED, Ui
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from PIL import Image
 
-from sim.parts.errors import UbongoError
-from sim.parts.language import _
-from sim.parts.worker import Worker
+from sim.support.errors import UbongoError
+from sim.support.language import _
+from sim.support.worker import Worker
 from sim.viewer.gl.display import DESIGN, NoWindow, Size, open_native
 from sim.viewer.gl.events import Kind, Pointer
 from sim.viewer.gl.opengl import Framebuffer, gl, read_pixels

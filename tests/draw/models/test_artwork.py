@@ -4,7 +4,7 @@ import pytest
 from sim.draw.models.backdrop import backdrop, freshly_painted
 from sim.draw.models.faces import MOODS, PLAYER_FACES, face, face_names
 from sim.draw.models.icons import FINGERTIP, LANGUAGE_ICONS, icon, icon_names, title
-from sim.parts.language import LANGUAGES
+from sim.support.language import LANGUAGES
 
 
 def cover(image):

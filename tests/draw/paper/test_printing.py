@@ -12,9 +12,9 @@ from sim.game.box import Box
 from sim.game.decks import Puzzle, find_puzzle
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.study.fitting.observations import Terms, read_observations
+from sim.support.errors import InputError
 
 MM = 25.4 / 72
 

@@ -12,9 +12,9 @@ from sim.draw.still.framing import Framing
 from sim.draw.still.picture import picture, render
 from sim.draw.still.raster import paint
 from sim.parts.board import Board
-from sim.parts.errors import InputError
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
 
 CYAN = "#00ffff"  # nothing else in a picture comes near it
 

@@ -8,8 +8,8 @@ from PIL import Image
 from sim.draw.still.camera import angles_from, size_from
 from sim.draw.still.picture import render
 from sim.draw.still.snapshots import snapshot
-from sim.parts.errors import InputError
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
 
 STEPS = Scene([block((4, 2, 1), colour="#ff0000"), block((2, 2, 2), (0, 0, 1), colour="#0000ff")])
 

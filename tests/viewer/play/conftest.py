@@ -7,8 +7,8 @@ import pytest
 
 from sim.game.kinds import new_game
 from sim.game.setup import Setup
-from sim.parts import language
-from sim.parts.worker import Job
+from sim.support import language
+from sim.support.worker import Job
 from sim.viewer.play.app import App
 
 

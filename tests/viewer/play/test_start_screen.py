@@ -18,7 +18,7 @@ from sim.game.home import home
 from sim.game.kinds import new_game
 from sim.game.setup import Seat, Setup
 from sim.parts.board import Board
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 from sim.viewer.play import sounds
 from sim.viewer.play.choices import Choices, Memory, Player
 from sim.viewer.play.start import play, watch

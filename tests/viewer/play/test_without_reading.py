@@ -10,8 +10,8 @@ from sim.bots.playing import play_game
 from sim.game import saved
 from sim.game.setup import Seat, Setup
 from sim.match.moves import Move
-from sim.parts.language import catalogue
 from sim.parts.placed import Placed
+from sim.support.language import catalogue
 from sim.viewer.play.choices import Player
 from sim.viewer.ui import lettering
 from sim.viewer.ui.canvas import Canvas

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from sim.parts.board import Board
-from sim.parts.errors import InputError, SolverError
 from sim.parts.scene import Scene
-from sim.parts.worker import Worker
+from sim.support.errors import InputError, SolverError
+from sim.support.worker import Worker
 
 VIEW = [sys.executable, "-m", "sim", "view"]
 

@@ -5,7 +5,7 @@ import pytest
 from driver import Driver
 from PIL import ImageGrab
 
-from sim.parts.errors import InputError
+from sim.support.errors import InputError
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import Field

@@ -2,10 +2,10 @@ import os
 import subprocess
 import sys
 
-from sim.parts.compiled import compiled
+from sim.support.compiled import compiled
 
 INNER = """
-from sim.parts.compiled import compiled
+from sim.support.compiled import compiled
 
 @compiled
 def step():
@@ -14,7 +14,7 @@ def step():
 OUTER = """
 from loops import settings
 from loops.inner import step
-from sim.parts.compiled import compiled
+from sim.support.compiled import compiled
 
 @compiled
 def total():

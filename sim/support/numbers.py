@@ -5,7 +5,7 @@ import re
 import warnings
 from contextlib import suppress
 
-from sim.parts.errors import InputError, InputWarning
+from sim.support.errors import InputError, InputWarning
 
 _MM_IN = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4}
 _NUMBER = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?"

@@ -19,8 +19,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.parts.errors import InputError
-from sim.parts.files import shipped
+from sim.support.errors import InputError
+from sim.support.files import shipped
 
 if TYPE_CHECKING:
     from polib import POFile

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from sim.parts import limits
-from sim.parts.errors import InputError
+from sim.support import limits
+from sim.support.errors import InputError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 import msgspec
 import msgspec.inspect
 
-from sim.parts.errors import InputError, NewerFormat, suggest
-from sim.parts.files import require_no_markup
+from sim.support.errors import InputError, NewerFormat, suggest
+from sim.support.files import require_no_markup
 
 T = TypeVar("T")
 

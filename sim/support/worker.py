@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
-from sim.parts.errors import SolverError
+from sim.support.errors import SolverError
 
 T = TypeVar("T")
 _STOPPED = (False, SolverError("the background search stopped unexpectedly. Try again."))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sim import Board, Giraffe, InputError
-from sim.parts.errors import InputWarning
-from sim.parts.numbers import read_numbers, real_number, whole_number
+from sim.support.errors import InputWarning
+from sim.support.numbers import read_numbers, real_number, whole_number
 
 
 @pytest.mark.filterwarnings("error")

@@ -8,9 +8,9 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from sim.parts import limits
-from sim.parts.errors import InputError
-from sim.parts.files import decode, is_workbook, read_bytes
+from sim.support import limits
+from sim.support.errors import InputError
+from sim.support.files import decode, is_workbook, read_bytes
 
 Cells = list[str]
 

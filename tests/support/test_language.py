@@ -13,10 +13,10 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.pofile import read_po
 
 import sim
-from sim.parts import language
-from sim.parts.errors import InputError
-from sim.parts.files import shipped
-from sim.parts.language import LANGUAGES, best_language, catalogue, set_language, speaking, system_language
+from sim.support import language
+from sim.support.errors import InputError
+from sim.support.files import shipped
+from sim.support.language import LANGUAGES, best_language, catalogue, set_language, speaking, system_language
 
 FOREIGN = [code for code in LANGUAGES if code != "en"]
 

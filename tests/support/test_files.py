@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from sim import InputError
-from sim.parts.files import write_text
+from sim.support.files import write_text
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no such permissions")

@@ -4,8 +4,8 @@ from typing import TypeVar
 
 import msgspec
 
-from sim.parts.errors import InputError
-from sim.parts.toml_io import require_version
+from sim.support.errors import InputError
+from sim.support.toml_io import require_version
 
 T = TypeVar("T")
 
