@@ -55,7 +55,6 @@ if TYPE_CHECKING:
     from sim.parts.scene import Scene as Scene
     from sim.puzzle.cover import narrowed as narrowed
     from sim.search.hint import Hint as Hint
-    from sim.search.resting import lower as _lower
     from sim.search.tallest import Tallest as Tallest
     from sim.server.host import Host as Host
     from sim.server.host import host as host
@@ -76,6 +75,7 @@ if TYPE_CHECKING:
     from sim.support.errors import SolverError as SolverError
     from sim.support.errors import UbongoError as UbongoError
     from sim.tower.collision.hand import Hand as Hand
+    from sim.tower.collision.resting import lower as _lower
     from sim.tower.dynamics.push import Push as Push
     from sim.tower.dynamics.settle import Settled as Settled
     from sim.tower.dynamics.settle import settle as _settle
@@ -109,7 +109,7 @@ _HOMES = {
     "tower.dynamics.settle": ("Settled", "settle"),
     "tower.dynamics.push": ("Push",),
     "search.hint": ("Hint",),
-    "search.resting": ("lower",),
+    "tower.collision.resting": ("lower",),
     "search.tallest": ("Tallest",),
     "game.box": ("Box",),
     "game.decks": ("deck", "find_puzzle"),

@@ -16,7 +16,7 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import TURNS, Cell, Floats, Polycube
 from sim.parts.rotation import quaternion_of, yaw_matrix
 from sim.parts.scene import Scene
-from sim.search import resting
+from sim.tower.collision import resting
 from sim.tower.collision.contacts import TABLE, contacts_of, joined
 from sim.tower.collision.squares import in_base
 from sim.tower.collision.sweep import can_reach, eased_in, fits, free_run, landing, lowered

@@ -19,8 +19,8 @@ from sim.parts.rotation import matrix_of, yaw_matrix
 from sim.parts.scene import Scene
 from sim.search.beam import BEYOND_ROUNDING, Crown
 from sim.search.build_order import every_step_bears
-from sim.search.resting import tipped
 from sim.tower.collision.manifold import vertices
+from sim.tower.collision.resting import tipped
 from sim.tower.collision.sweep import can_reach, landing
 from sim.tower.statics.equilibrium import acceleration_of, tipping_acceleration
 from sim.tower.tolerances import HEIGHT_DIGITS, SKIN

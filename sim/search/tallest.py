@@ -18,10 +18,10 @@ from sim.search.free import STAGES as FREE_STAGES
 from sim.search.free import FreeSearch
 from sim.search.level import AT_THE_BOUND, GATHER_WORK, Clock, LevelSearch, TimeIsUp
 from sim.search.level import STAGES as LEVEL_STAGES
-from sim.search.resting import lower
 from sim.support.errors import InputError
 from sim.support.progress import Progress
 from sim.support.shown import Shown
+from sim.tower.collision.resting import lower
 from sim.tower.collision.sweep import can_reach
 from sim.tower.statics.equilibrium import critical_tilt
 from sim.tower.tolerances import HEIGHT_DIGITS

@@ -8,7 +8,7 @@ from sim.parts.editions import Edition
 from sim.parts.placed import Placed
 from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene
-from sim.search.resting import lower
+from sim.tower.collision.resting import lower
 
 
 def words(scene, index):

@@ -11,7 +11,7 @@ from sim.parts.editions import Edition
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.search.crowns import EIGHTH_TURN, random_rotation
-from sim.search.resting import lower
+from sim.tower.collision.resting import lower
 from sim.tower.collision.sweep import fits
 from sim.tower.statics.equilibrium import balances
 

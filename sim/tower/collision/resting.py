@@ -9,7 +9,7 @@ import numpy as np
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
-from sim.search.resting_kernel import RESTS, Body, sink
+from sim.tower.collision.resting_kernel import RESTS, Body, sink
 from sim.tower.collision.sweep import fits, landing, lowered
 
 _MOST_STEPS = 1500  # enough to sink 60 cubes, or to roll down a tower
