@@ -1,6 +1,6 @@
 """The `ubongo` command: its list of subcommands, and how errors leave the program.
 
-Each subcommand is the function `command` of a module here. Those modules import heavy libraries
+Each subcommand is the function `command` of a module in `commands`. Those modules import heavy libraries
 inside that function, so that `ubongo --help` is instant.
 """
 
@@ -42,7 +42,9 @@ app = typer.Typer(
 )
 for _panel, _names in _PANELS.items():
     for _name in _names:
-        app.command(_name, cls=Command, rich_help_panel=_panel)(import_module(f"sim.cli.{_name}").command)
+        app.command(_name, cls=Command, rich_help_panel=_panel)(
+            import_module(f"sim.cli.commands.{_name}").command
+        )
 
 
 @app.callback(invoke_without_command=True)
@@ -60,7 +62,7 @@ def _bare(
         print(f"ubongo-sim {version_of('ubongo-sim')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        import_module("sim.cli.play").open_game_or_demo()
+        import_module("sim.cli.commands.play").open_game_or_demo()
 
 
 def main() -> None:

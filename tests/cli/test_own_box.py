@@ -98,7 +98,7 @@ def test_a_scene_is_not_written_as_a_picture(ubongo):
 
 def test_a_box_alone_opens_the_start_screen_with_it(ubongo, box, monkeypatch):
     opened = []
-    monkeypatch.setattr("sim.cli.play._window", lambda **how: opened.append(how))
+    monkeypatch.setattr("sim.cli.commands.play._window", lambda **how: opened.append(how))
     assert ubongo("play", "family", "--box", box).code == 0
     assert opened == [{"kind": "family", "path": None, "box": Path(box)}]
     assert ubongo("play", "--box", "lost.toml").refused("no such file")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli.boards import record_of, show_levels
+from sim.cli.commands.boards import record_of, show_levels
 from sim.cli.options import (
     BevelOption,
     BoxOption,

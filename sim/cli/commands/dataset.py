@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from sim.cli import jobs, options
+from sim.cli.commands.render import CameraOption
 from sim.cli.output import emit, progress, say, warn
-from sim.cli.render import CameraOption
 from sim.support.words import counted
 
 _TOWERS_FOR_A_WORKER = 30  # starting a process costs as much as making these

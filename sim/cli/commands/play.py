@@ -113,7 +113,7 @@ def open_game_or_demo() -> None:
 
     reason = why_no_window()
     if reason:
-        from sim.cli import demo
+        from sim.cli.commands import demo
 
         say(f"{reason[0].upper()}{reason[1:]}\nRunning `ubongo demo` in place of the game.\n")
         demo.command()
