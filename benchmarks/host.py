@@ -166,8 +166,8 @@ def main():
 
 
 def open_window(host):
+    from sim.viewer.app import App
     from sim.viewer.hosting.screen import show_common_table
-    from sim.viewer.play.app import App
     from sim.viewer.ui.window import Window
 
     evening = App(Window(size=(1280, 720)))

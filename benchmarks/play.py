@@ -25,10 +25,10 @@ from viewer import shares, timed
 
 from sim.game.kinds import new_game
 from sim.game.setup import Setup, parse_seats
+from sim.viewer.app import App
 from sim.viewer.gl.display import DESIGN
 from sim.viewer.gl.events import Pointer
-from sim.viewer.play.app import App
-from sim.viewer.play.tabletop import is_falling
+from sim.viewer.towers.tabletop import is_falling
 from sim.viewer.ui.window import Window
 
 BUILDERS = "person,eager:slip=0.3,eager,expert"

@@ -81,9 +81,9 @@ if TYPE_CHECKING:
     from sim.tower.dynamics.settle import settle as _settle
     from sim.tower.verdict.check import Check as Check
     from sim.tower.verdict.check import check as _check
-    from sim.viewer.play.start import play as play
-    from sim.viewer.play.start import watch as watch
     from sim.viewer.sandbox.start import view as view
+    from sim.viewer.start import play as play
+    from sim.viewer.start import watch as watch
 
     check = _on_scene(_check)
     export = _on_scene(_export)
@@ -141,7 +141,7 @@ _HOMES = {
     "study.runs.scales": ("rescore",),
     "server.host": ("Host", "host"),
     "viewer.sandbox.start": ("view",),
-    "viewer.play.start": ("play", "watch"),
+    "viewer.start": ("play", "watch"),
 }
 _HOME_OF = {name: module for module, names in _HOMES.items() for name in names}
 __all__ = sorted(_HOME_OF)

@@ -76,7 +76,7 @@ def command(
             warn("this computer is in no home network, so no phone can join. Connect it to the Wi-Fi.")
         if has_window:
             from sim.viewer.hosting.screen import show_common_table
-            from sim.viewer.play.start import open_window
+            from sim.viewer.start import open_window
 
             open_window(lambda evening: show_common_table(evening, host))
         else:

@@ -87,7 +87,7 @@ def _window(**how: Any) -> None:
     reason = why_no_window()
     if reason:
         raise InputError(f"{reason} `ubongo play --bots-only` plays in the terminal.")
-    from sim.viewer.play.start import play
+    from sim.viewer.start import play
 
     play(**how)
 

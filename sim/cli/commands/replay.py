@@ -82,7 +82,7 @@ def _game(path: Path, number: int | None, seat: int, out: Path | None, window: b
     if out is not None and number is not None:
         game.rounds[number - 1][seat - 1].scene.save(out)
     if window:
-        from sim.viewer.play.start import watch
+        from sim.viewer.start import watch
 
         if as_json:
             warn("--json is ignored, because --window prints nothing.")

@@ -7,11 +7,11 @@ from sim.support.language import _
 from sim.viewer.hosting import absences, invitation
 from sim.viewer.hosting.common_table import CommonTable
 from sim.viewer.play import hud
-from sim.viewer.play.junior import JuniorRound
-from sim.viewer.play.mini import MiniRound
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.winners import Winners
+from sim.viewer.tiles.round import MiniRound
+from sim.viewer.towers.round import JuniorRound
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import GOOD, Ui
 

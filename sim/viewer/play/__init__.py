@@ -1,1 +1,1 @@
-"""The games in the window. The rules are in `sim.game`; these screens only show them."""
+"""What the game's screens share."""

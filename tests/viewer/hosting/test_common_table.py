@@ -8,8 +8,8 @@ from sim.game.setup import Setup
 from sim.match.moves import Move
 from sim.server import network
 from sim.server import party as party_module
+from sim.viewer.app import App
 from sim.viewer.hosting.screen import open_hosting, resume_hosting
-from sim.viewer.play.app import App
 
 
 class Evening:

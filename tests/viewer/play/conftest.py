@@ -9,7 +9,7 @@ from sim.game.kinds import new_game
 from sim.game.setup import Setup
 from sim.support import language
 from sim.support.worker import Job
-from sim.viewer.play.app import App
+from sim.viewer.app import App
 
 
 class WorkerInProcess:

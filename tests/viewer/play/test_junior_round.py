@@ -9,8 +9,8 @@ from sim.match.moves import Move
 from sim.match.sandbox import SandboxTurn
 from sim.parts.board import Board
 from sim.viewer.play import hud
-from sim.viewer.play.tabletop import Tabletop
 from sim.viewer.play.watcher import Watcher
+from sim.viewer.towers.tabletop import Tabletop
 
 
 def piles(edition, *drawings):

@@ -21,7 +21,7 @@ from sim.parts.board import Board
 from sim.support.errors import InputError
 from sim.viewer.play import sounds
 from sim.viewer.play.choices import Choices, Memory, Player
-from sim.viewer.play.start import play, watch
+from sim.viewer.start import play, watch
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
@@ -165,7 +165,7 @@ def test_equal_names_are_told_apart_and_mini_finds_a_racer_for_the_owl():
 
 def test_a_game_goes_on_after_its_process_was_killed(player, user):
     script = (
-        "from sim.game.setup import Seat, Setup; from sim.viewer.play.start import play\n"
+        "from sim.game.setup import Seat, Setup; from sim.viewer.start import play\n"
         "play(setup=Setup('junior', (Seat('Ann', hourglass=1), Seat('Bo', 'careful')), seed=3))"
     )
     user.window.native.set_visible(False)

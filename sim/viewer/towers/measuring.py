@@ -12,7 +12,7 @@ from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.round import Round
-from sim.viewer.play.tabletop import Tabletop
+from sim.viewer.towers.tabletop import Tabletop
 from sim.viewer.ui.widgets import BAD, GOOD, PAPER, WHITE, Ui
 
 _CLIMB, _PER_CUBE = 0.6, 0.09  # seconds for the line to reach the top: at least, and more for each cube

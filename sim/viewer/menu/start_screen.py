@@ -12,14 +12,14 @@ from sim.parts.editions import Edition
 from sim.parts.scene import Scene
 from sim.support.language import LANGUAGES, N_, _, current_language
 from sim.viewer.gl.events import Rect
+from sim.viewer.menu.details import Details
+from sim.viewer.menu.seat_dialog import SeatDialog
 from sim.viewer.play import hud
-from sim.viewer.play.details import Details
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.players import cast, name_of
 from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.saved_games import GAME_NAMES, Shelf
 from sim.viewer.play.screen import GameScreen
-from sim.viewer.play.seat_dialog import SeatDialog
 from sim.viewer.play.showcase import Showcase
 from sim.viewer.ui.widgets import WHITE, Ui
 

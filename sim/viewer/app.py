@@ -19,11 +19,11 @@ from sim.parts.scene import Scene
 from sim.server.seat_file import was_hosted
 from sim.support.errors import InputError
 from sim.support.language import _, ngettext
-from sim.viewer.play.album import Album
+from sim.viewer.menu.album import Album
+from sim.viewer.menu.preparing import Preparing
+from sim.viewer.menu.start_screen import Menu
 from sim.viewer.play.evening import Evening
-from sim.viewer.play.menu import Menu
 from sim.viewer.play.players import YOU
-from sim.viewer.play.preparing import Preparing
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.winners import Winners
 from sim.viewer.ui.dialog import Answer, Dialog
@@ -179,8 +179,8 @@ class App(Evening):
             self.show(Winners(self, sitting))
 
     def show_round(self, sitting: Sitting, number: int) -> None:
-        from sim.viewer.play.junior import JuniorRound
-        from sim.viewer.play.mini import MiniRound
+        from sim.viewer.tiles.round import MiniRound
+        from sim.viewer.towers.round import JuniorRound
 
         sitting.number = number
         self.show(MiniRound(self, sitting) if sitting.game.setup.flat else JuniorRound(self, sitting))

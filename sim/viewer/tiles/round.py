@@ -8,15 +8,16 @@ from sim.game.mini import caller_of, end_of_count, finished, in_time
 from sim.parts.scene import Scene
 from sim.support.language import _, ngettext
 from sim.viewer.gl.events import Pointer, Rect
-from sim.viewer.play import flat, hud, puzzling
+from sim.viewer.play import flat, hud
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.guide import Step
 from sim.viewer.play.hinting import Hinting
 from sim.viewer.play.players import in_sentence
-from sim.viewer.play.puzzling import Puzzling
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.round_panels import READY_HEIGHT
 from sim.viewer.play.sitting import Sitting
+from sim.viewer.tiles import turn as puzzling
+from sim.viewer.tiles.turn import Puzzling
 from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import BAD, FAINT, GOOD, MUTED, Spot, Ui
 

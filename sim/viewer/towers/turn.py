@@ -22,7 +22,7 @@ from sim.viewer.gl.stage import shifted, tinted
 from sim.viewer.play import guide, hud
 from sim.viewer.play.hinting import Hinting
 from sim.viewer.play.round import Round
-from sim.viewer.play.tabletop import is_falling
+from sim.viewer.towers.tabletop import is_falling
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import BAD, GOOD, WARN, Action, Ui
 

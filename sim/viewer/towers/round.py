@@ -13,16 +13,16 @@ from sim.viewer.building.site import Site
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
-from sim.viewer.play.best import BestTower
-from sim.viewer.play.building import SIDE, Building
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.guide import Step
 from sim.viewer.play.hinting import Hinting
-from sim.viewer.play.measuring import Measuring
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.round_panels import READY_HEIGHT
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.play.tabletop import Tabletop, is_falling
+from sim.viewer.towers.best import BestTower
+from sim.viewer.towers.measuring import Measuring
+from sim.viewer.towers.tabletop import Tabletop, is_falling
+from sim.viewer.towers.turn import SIDE, Building
 from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import BAD, GOOD, PAPER, Ui
 

@@ -13,7 +13,7 @@ from sim.game.setup import Setup
 from sim.support.errors import InputError
 
 if TYPE_CHECKING:
-    from sim.viewer.play.app import App
+    from sim.viewer.app import App
 
 
 def play(
@@ -65,7 +65,7 @@ def watch(game: Game) -> None:
 
 def open_window(first: Callable[["App"], object]) -> None:
     """`first` shows the first screen. It returns when the window has closed."""
-    from sim.viewer.play.app import App
+    from sim.viewer.app import App
     from sim.viewer.ui.window import Screen, Window
 
     class Opening(Screen):

@@ -1,0 +1,1 @@
+"""The start screen, and the screens and dialogs that it leads to."""

@@ -1,0 +1,1 @@
+"""The screens of a round of Junior or of the family variant."""
