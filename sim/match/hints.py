@@ -3,9 +3,13 @@
 import math
 
 from sim.match import reach
+from sim.match.moves import Move
+from sim.match.turn import Turn
 from sim.parts.scene import Scene
 from sim.search.hint import Hint, hint
+from sim.support.errors import IllegalMove
 from sim.support.language import _, ngettext
+from sim.tower.collision.sweep import eased_in
 from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge
 
@@ -32,6 +36,22 @@ def next_storey(scene: Scene) -> Hint:
         if surely_bears(scene.adding(placed), _SAFE_DEG):
             return Hint(f"Lay {placed.name} next.", add=placed)
     return Hint("No further piece stands safely.")
+
+
+def next_move(turn: Turn, found: Hint) -> Move:
+    """The next move that follows a hint, for an empty hand. A hint that shows none raises `IllegalMove`.
+
+    It takes off one marked piece, or fetches the hint's piece from where it fell, or lays that piece.
+    """
+    scene = turn.now()
+    if found.remove:
+        return Move.take(next((n for n in found.remove if reach.can_take(scene, n)), found.remove[0]))
+    if found.add is None:
+        raise IllegalMove("this hint shows no move.")
+    fallen = [n for n in turn.fallen if scene.pieces[n].piece == found.add.piece]
+    if fallen and not turn.spares[found.add.piece]:
+        return Move.take(fallen[0])
+    return Move.put(eased_in(scene, found.add) or found.add)
 
 
 def helps(found: Hint) -> bool:
