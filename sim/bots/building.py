@@ -29,17 +29,17 @@ _CLEARING_SECONDS = 1.5  # for each piece that is taken off
 _FORGETS = 0.7  # the share of wrong bases that lack their last piece; the others lie one square off
 
 Ending = Literal["out of pieces", "chose to stop", "out of time", "fell", "no base"]
-StepKind = Literal["base", "stack", "clear"]
+Purpose = Literal["base", "stack", "clear"]
 
 
-class Step(NamedTuple):
+class PlayedMove(NamedTuple):
     """What came of one move at second `at`: the scene as the hand left it, and once everything rested.
 
     A `base` or `stack` step adds the last piece. A `clear` step takes pieces away.
     """
 
     at: float
-    kind: StepKind
+    kind: Purpose
     held: Scene
     rested: Scene
     fell: bool = False
@@ -52,7 +52,7 @@ class Step(NamedTuple):
 class Attempt:
     """A whole round of one simulated player, who stopped at `seconds` with `scene` on the table."""
 
-    moves: tuple[Step, ...]
+    moves: tuple[PlayedMove, ...]
     scene: Scene
     seconds: float
     ended: Ending
@@ -95,7 +95,7 @@ class _Player:
         self.finding, self.slipping_up, self.timing, self.choosing, self.erring = streams
         self.taken_back = 0
         self.all_in_tower = True
-        self.steps: list[Step] = []
+        self.moves: list[PlayedMove] = []
         self.script: list[TimedMove] = []
 
     def play(self) -> Attempt:
@@ -105,7 +105,7 @@ class _Player:
         except _OutOfTime:
             ended = "out of time"
         self.script.append(TimedMove(self.turn.clock, Move.done()))
-        return Attempt(tuple(self.steps), self.turn.scene, self.turn.clock, ended, tuple(self.script))
+        return Attempt(tuple(self.moves), self.turn.scene, self.turn.clock, ended, tuple(self.script))
 
     def _spend(self, median_seconds: float) -> None:
         self.turn.advance_to(round(self.turn.clock + varied(median_seconds, self.timing), 3))
@@ -155,10 +155,10 @@ class _Player:
         for placed, guided in base:
             if guided:
                 self._spend(self.builder.place_seconds * _BASE_PACE)
-                step = self._put("base", placed)
+                played = self._put("base", placed)
             else:
-                step = self._put_by_eye(placed)
-            if step.fell:
+                played = self._put_by_eye(placed)
+            if played.fell:
                 return False
         return True
 
@@ -167,7 +167,7 @@ class _Player:
             aim = self.builder.choose(self.puzzle, self.turn.scene, self.turn.sand_left, self.choosing)
             if aim is None and len(self.turn.scene.pieces) > base_pieces:
                 aim = self._take_back()
-                if self.steps[-1].fell:
+                if self.moves[-1].fell:
                     return "fell"
             if aim is None:
                 in_time = self.turn.sand_left >= self.builder.place_seconds / 2
@@ -189,23 +189,23 @@ class _Player:
             self._make("clear", taking, scene.without(-1))
         return aim
 
-    def _put_by_eye(self, aim: Placed) -> Step:
+    def _put_by_eye(self, aim: Placed) -> PlayedMove:
         self._spend(self.builder.place_seconds)
         return self._put("stack", self.hand.place(self.turn.scene, aim, self.erring))
 
-    def _put(self, kind: StepKind, placed: Placed) -> Step:
+    def _put(self, kind: Purpose, placed: Placed) -> PlayedMove:
         scene = self.turn.scene
         placed = reachable(scene, placed)
         return self._make(kind, Move.put(placed), scene.adding(placed))
 
-    def _make(self, kind: StepKind, move: Move, held: Scene) -> Step:
+    def _make(self, kind: Purpose, move: Move, held: Scene) -> PlayedMove:
         try:
             self.turn.play(move)
         except IllegalMove as error:
             raise InputError(f"the builder {self.builder.name!r} made an illegal move: {error}") from None
         result = self.turn.last_release
         assert result is not None
-        step = Step(
+        played = PlayedMove(
             self.turn.clock,
             kind,
             held,
@@ -215,11 +215,11 @@ class _Player:
             result.simulated,
             self._height(kind, result),
         )
-        self.steps.append(step)
+        self.moves.append(played)
         self.script.append(TimedMove(self.turn.clock, move))
-        return step
+        return played
 
-    def _height(self, kind: StepKind, result: Release) -> float:
+    def _height(self, kind: Purpose, result: Release) -> float:
         """The judge is asked only when a piece may lie apart from the tower, because that takes longer."""
         scene = result.scene
         if self.all_in_tower and kind != "clear" and not result.simulated:
@@ -231,7 +231,7 @@ class _Player:
 
     def _clear(self, base_pieces: int) -> None:
         """Keep the bottom of the tower as far as it is untouched. A disturbed base comes off whole."""
-        before, after = self.steps[-1].held, self.steps[-1].rested
+        before, after = self.moves[-1].held, self.moves[-1].rested
         pairs = enumerate(zip(before.pieces, after.pieces, strict=True))
         kept = next((n for n, (was, now) in pairs if was != now), len(after.pieces))
         while kept >= base_pieces and not balances(before.with_pieces(before.pieces[:kept])):

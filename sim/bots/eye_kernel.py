@@ -236,13 +236,13 @@ def places(
             # The seat's faces and all that is higher, in the seat's own frame.
             count = near = 0
             for owner in range(pieces):
-                turn = yaws[owner] - yaws[piece]
+                angle = yaws[owner] - yaws[piece]
                 for cube in range(firsts[owner], firsts[owner] + int(cubes[firsts[owner], CUBES])):
                     x = cos * cubes[cube, X] + sin * cubes[cube, Y]
                     y = cos * cubes[cube, Y] - sin * cubes[cube, X]
                     if cubes[cube, Z] > seat_z:
                         around[near, X], around[near, Y], around[near, Z] = x, y, cubes[cube, Z]
-                        around[near, 3] = (abs(math.cos(turn)) + abs(math.sin(turn))) / 2
+                        around[near, 3] = (abs(math.cos(angle)) + abs(math.sin(angle))) / 2
                         near += 1
                     elif owner == piece and cubes[cube, Z] > seat_z - 1 and _is_bare(cubes, cube):
                         faces[count, X], faces[count, Y], seated[cube] = x, y, True

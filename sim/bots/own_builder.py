@@ -66,11 +66,11 @@ def guarded(function: Callable[..., T], file: str) -> Callable[..., T]:
 
     @wraps(function)
     def call(*args: Any, **keywords: Any) -> Any:
-        job = partial(function, *args, **keywords)
+        task = partial(function, *args, **keywords)
         if isinstance(threading.current_thread(), _Runner):
-            return job()
+            return task()
         with _printing_aside():
-            return _answer(job, file)
+            return _answer(task, file)
 
     return call
 
@@ -97,13 +97,13 @@ class _Runner(threading.Thread):
 
     def __init__(self) -> None:
         super().__init__(name="builder", daemon=True)
-        self.jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self.tasks: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
         self.start()
 
     def run(self) -> None:
-        for job, answer in iter(self.jobs.get, None):
+        for task, answer in iter(self.tasks.get, None):
             try:
-                answer.set_result(job())
+                answer.set_result(task())
             except BaseException as error:
                 answer.set_exception(error)
 
@@ -111,7 +111,7 @@ class _Runner(threading.Thread):
         return _place(traceback.extract_stack(sys._current_frames().get(self.ident or 0)), file)
 
     def abandon(self) -> None:
-        self.jobs.put(None)
+        self.tasks.put(None)
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
             ctypes.c_ulong(self.ident or 0), ctypes.py_object(SystemExit)
         )
@@ -121,12 +121,12 @@ class _Runner(threading.Thread):
 _idle_runners: list[_Runner] = []
 
 
-def _answer(job: Callable[[], T], file: str) -> T:
+def _answer(task: Callable[[], T], file: str) -> T:
     seconds = real_number(_PATIENCE_VARIABLE, os.environ.get(_PATIENCE_VARIABLE) or _PATIENCE_SECONDS)
     runner = _idle_runner()
     answer: Future[T] = Future()
     try:
-        runner.jobs.put((job, answer))
+        runner.tasks.put((task, answer))
         waited = 0.0
         while not wait([answer], _POLL_SECONDS).done:
             waited += _POLL_SECONDS

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.bots.building import Attempt, Step
+from sim.bots.building import Attempt, PlayedMove
 from sim.bots.effort import effort, varied
 from sim.game.decks import Puzzle
 from sim.match.moves import Move, TimedMove
@@ -53,14 +53,14 @@ def race(racer: Racer, puzzle: Puzzle, table: Scene, seed: Sequence[int]) -> Att
     scenes += [table.with_pieces(solution[: n + 1]) for n in range(len(solution))]
 
     times = [round(seconds * (n + 1) / len(moves), 3) for n in range(len(moves))]
-    steps = tuple(Step(at, "base", scene, scene) for at, scene in zip(times, scenes[1:], strict=True))
+    played = tuple(PlayedMove(at, "base", scene, scene) for at, scene in zip(times, scenes[1:], strict=True))
     script = list(map(TimedMove, times, moves))
     left_over = len(scenes[false_starts].pieces)
     if solution and left_over:
         script.insert(false_starts, TimedMove(times[false_starts], Move.take(*range(left_over))))
     if not solution:
         script.append(TimedMove(seconds, Move.give_up()))
-    return Attempt(steps, scenes[-1], seconds, "chose to stop" if solution else "no base", tuple(script))
+    return Attempt(played, scenes[-1], seconds, "chose to stop" if solution else "no base", tuple(script))
 
 
 def _false_start(puzzle: Puzzle, scene: Scene, rng: np.random.Generator) -> tuple[Move, Scene]:

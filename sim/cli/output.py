@@ -77,12 +77,12 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def for_each(names: Iterable[str], job: Callable[[str], None]) -> None:
-    """Do the job for every input. Bad ones are reported as they come, and the exit code is then 2."""
+def for_each(names: Iterable[str], handle: Callable[[str], None]) -> None:
+    """Handle every input. Bad ones are reported as they come, and the exit code is then 2."""
     failed = False
     for name in names:
         try:
-            job(name)
+            handle(name)
         except InputError as error:
             complain(error)
             failed = True

@@ -105,12 +105,12 @@ def _remembered(board: Board, edition: Edition) -> Puzzle:
 
 
 def _memory(board: Board, edition: Edition) -> Path:
-    facts = _release(), str(board), edition.name, edition.pieces.rows(), edition.friction, edition.bevel
+    facts = _version(), str(board), edition.name, edition.pieces.rows(), edition.friction, edition.bevel
     return home() / "worked-out" / f"{hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:32]}.json"
 
 
 @cache
-def _release() -> str:
+def _version() -> str:
     return version("ubongo-sim")
 
 

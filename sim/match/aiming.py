@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.match.raycast import Ray, Target, on_level, open_cells, top_of
 from sim.parts.placed import Placed
-from sim.parts.polycube import TURNS, Cell, Floats, Polycube
+from sim.parts.polycube import ROTATIONS, Cell, Floats, Polycube
 from sim.parts.rotation import quaternion_of, yaw_matrix
 from sim.parts.scene import Scene
 from sim.tower.collision import resting
@@ -37,7 +37,7 @@ _FEW = 16  # pieces; with more, easy mode asks no linear program
 
 def squared(held: Placed) -> Placed:
     """In the nearest of the 24 orientations."""
-    return replace(held, quaternion=quaternion_of(TURNS[held.lie.turn].astype(float)))
+    return replace(held, quaternion=quaternion_of(ROTATIONS[held.lie.turn].astype(float)))
 
 
 def about(axis: Floats, degrees: float) -> Floats:
@@ -54,12 +54,14 @@ def quarter_turned(held: Placed, axis: Floats) -> Placed:
 
 def orientations(held: Placed) -> list[Placed]:
     """Each distinct orientation once, its own first, by the least turn that gives it."""
-    turns = np.argsort(-np.einsum("nij,ij->n", TURNS, TURNS[held.lie.turn]), kind="stable").tolist()
+    turns = np.argsort(-np.einsum("nij,ij->n", ROTATIONS, ROTATIONS[held.lie.turn]), kind="stable").tolist()
     shape = held.piece.shape
     least = {shape.turned[turn]: turn for turn in reversed(turns)}
     first = shape.orientations.index(held.lie.stance)
     stances = shape.orientations[first:] + shape.orientations[:first]
-    return [replace(held, quaternion=quaternion_of(TURNS[least[stance]].astype(float))) for stance in stances]
+    return [
+        replace(held, quaternion=quaternion_of(ROTATIONS[least[stance]].astype(float))) for stance in stances
+    ]
 
 
 @lru_cache(maxsize=4096)

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.parts.boxes import Boxes
 from sim.parts.pieces import Piece, shape_of
-from sim.parts.polycube import TURNS, Cell, Floats, Polycube
+from sim.parts.polycube import ROTATIONS, Cell, Floats, Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of, quaternion_of, yaw_matrix
 from sim.support import limits
 from sim.support.errors import InputError
@@ -26,15 +26,15 @@ COLUMNS = 14
 
 _ROUNDING = 1e-9  # cubes; a middle this little short of a grid line is on it
 _UNIT_WITHIN = 1e-9  # a quaternion whose length is further from 1 is scaled
-_TURN_WITHIN = 0.01  # of a determinant or a squared length; a matrix typed with three decimals passes
-_FLAT_TURNS = TURNS.reshape(24, 9).astype(float)
+_ROTATION_WITHIN = 0.01  # of a determinant or a squared length; a matrix typed with three decimals passes
+_FLAT_ROTATIONS = ROTATIONS.reshape(24, 9).astype(float)
 
 
 class Lie(NamedTuple):
     """The level pose that is nearest to a piece's own."""
 
-    turn: int  # index into TURNS
-    stance: Polycube  # the piece's shape after that turn
+    turn: int  # index into ROTATIONS
+    stance: Polycube  # the piece's shape after that rotation
     yaw: float  # degrees, within ±45
     lean: float  # degrees between the two poses
 
@@ -98,7 +98,7 @@ class Placed(Shown):
                 "give one of piece.shape.orientations as the stance, and [x, y, z] as the corner."
             )
         try:
-            turn = TURNS[piece.shape.turned.index(stance)]
+            rotation = ROTATIONS[piece.shape.turned.index(stance)]
         except ValueError:
             if stance.mirrored() in piece.shape.turned:
                 raise InputError(
@@ -109,7 +109,7 @@ class Placed(Shown):
                 f"these cubes are not {piece.name} in any orientation, which has the cubes "
                 f"{[list(cell) for cell in piece.shape.cells]}. Correct the cubes or the name."
             ) from None
-        return Placed.posed(piece, stance.centroid + corner_at, yaw_matrix(yaw) @ turn, density)
+        return Placed.posed(piece, stance.centroid + corner_at, yaw_matrix(yaw) @ rotation, density)
 
     @staticmethod
     def at(
@@ -142,13 +142,13 @@ class Placed(Shown):
     def turned(self, rotation: Floats) -> "Placed":
         """Turned about its centroid by a matrix in the table's frame, or by one of scipy's rotations."""
         matrix = _array("a rotation", rotation.as_matrix() if hasattr(rotation, "as_matrix") else rotation, 3)
-        if matrix.shape != (3, 3) or not _is_turn(matrix):
+        if matrix.shape != (3, 3) or not _is_rotation(matrix):
             raise InputError("a rotation is a 3 × 3 matrix that neither stretches nor mirrors. Change it.")
         return Placed(self.piece, self.position, quaternion_of(matrix @ self.rotation), self.density)
 
     def levelled(self) -> "Placed":
         """In the nearest level pose, about the same centroid."""
-        return replace(self, quaternion=quaternion_of(yaw_matrix(self.lie.yaw) @ TURNS[self.lie.turn]))
+        return replace(self, quaternion=quaternion_of(yaw_matrix(self.lie.yaw) @ ROTATIONS[self.lie.turn]))
 
     @property
     def name(self) -> str | None:
@@ -224,10 +224,12 @@ class Placed(Shown):
 
     @cached_property
     def lie(self) -> Lie:
-        turn = int((_FLAT_TURNS @ self.rotation.ravel()).argmax())
-        (a, b, _), (c, d, _), (e, f, g) = (self.rotation @ TURNS[turn].T).tolist()
+        nearest = int((_FLAT_ROTATIONS @ self.rotation.ravel()).argmax())
+        (a, b, _), (c, d, _), (e, f, g) = (self.rotation @ ROTATIONS[nearest].T).tolist()
         yaw = round(math.degrees(math.atan2(c - b, a + d)), 9) + 0.0
-        return Lie(turn, self.piece.shape.turned[turn], yaw, math.degrees(math.atan2(math.hypot(e, f), g)))
+        return Lie(
+            nearest, self.piece.shape.turned[nearest], yaw, math.degrees(math.atan2(math.hypot(e, f), g))
+        )
 
     @property
     def level(self) -> bool:
@@ -280,8 +282,8 @@ def _array(what: str, given: Any, columns: int) -> Floats:
     return array
 
 
-def _is_turn(matrix: Floats) -> bool:
+def _is_rotation(matrix: Floats) -> bool:
     (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
     determinant = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
     squares = math.hypot(a, b, c, d, e, f, g, h, i) ** 2
-    return bool(abs(determinant - 1) < _TURN_WITHIN and abs(squares - 3) < _TURN_WITHIN)
+    return bool(abs(determinant - 1) < _ROTATION_WITHIN and abs(squares - 3) < _ROTATION_WITHIN)

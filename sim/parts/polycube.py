@@ -1,4 +1,4 @@
-"""A polycube: unit cubes joined face to face, with its 24 turns and its mass properties."""
+"""A polycube: unit cubes joined face to face, with its 24 rotations and its mass properties."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ def _quarter_turns() -> NDArray[np.int64]:
     return np.array([matrix for matrix in signed if np.linalg.det(matrix) > 0])
 
 
-TURNS = _quarter_turns()
+ROTATIONS = _quarter_turns()
 """The 24 rotation matrices of a cube, the identity first. None of them mirrors."""
 
 
@@ -84,8 +84,8 @@ class Polycube:
 
     @cached_property
     def turned(self) -> tuple["Polycube", ...]:
-        """The shape after each of TURNS, repeats included."""
-        return tuple(map(Polycube.of, (np.array(self.cells) @ TURNS.transpose(0, 2, 1)).tolist()))
+        """The shape after each of ROTATIONS, repeats included."""
+        return tuple(map(Polycube.of, (np.array(self.cells) @ ROTATIONS.transpose(0, 2, 1)).tolist()))
 
     @cached_property
     def orientations(self) -> tuple["Polycube", ...]:

@@ -91,7 +91,7 @@ def _parts(problem: Problem, budget: int | None) -> list[tuple[Callable[[], Sear
     seen: set[frozenset[tuple[int, ...]]] = set()
     for row in np.flatnonzero(arrays.kind == kind).tolist():
         cubes = problem.cubes(row)
-        family = {frozenset(map(tuple, (cubes @ turn.T + shift).tolist())) for turn, shift in moves}
+        family = {frozenset(map(tuple, (cubes @ symmetry.T + shift).tolist())) for symmetry, shift in moves}
         if seen.isdisjoint(family):
             parts.append((starting_with(row), len(family)))
             seen |= family
@@ -104,12 +104,12 @@ def _symmetries(problem: Problem) -> list[tuple[Cells, Cells]]:
     may_mirror = all(shape.mirrored() in shape.orientations for shape in shapes)
     area = Polycube.of(problem.cells.tolist())
     symmetries = []
-    for turn in SYMMETRIES:
-        mirrors = np.linalg.det(turn) < 0
-        keeps_up = turn[2, 2] == 1
+    for symmetry in SYMMETRIES:
+        mirrors = np.linalg.det(symmetry) < 0
+        keeps_up = symmetry[2, 2] == 1
         if (mirrors and not may_mirror) or (problem.edition.open_top and not keeps_up):
             continue
-        moved = problem.cells @ turn.T
+        moved = problem.cells @ symmetry.T
         if np.array_equal(np.ptp(moved, axis=0) + 1, area.size) and Polycube.of(moved.tolist()) == area:
-            symmetries.append((turn, -moved.min(axis=0)))
+            symmetries.append((symmetry, -moved.min(axis=0)))
     return symmetries

@@ -50,14 +50,16 @@ def _sweep(cells: Cells, open_top: bool) -> Cells:
     Ties go by the look of the area from that side, so a turned board is swept in the same way.
     """
 
-    def cost(turn: Cells) -> tuple[int, int, list[list[int]]]:
-        seen = cells @ turn.T
+    def cost(symmetry: Cells) -> tuple[int, int, list[list[int]]]:
+        seen = cells @ symmetry.T
         seen -= seen.min(axis=0)
         slices, lines = np.bincount(seen[:, 0]), np.bincount(seen[:, 0] * 4096 + seen[:, 1])
         return int(slices @ slices), int(lines @ lines), sorted(seen.tolist())
 
-    turns = [turn for turn in SYMMETRIES if turn[2, 2] == 1 or not (open_top or cells[:, 2].max() == 0)]
-    return np.asarray(np.array([1 << 32, 1 << 16, 1]) @ min(turns, key=cost))
+    symmetries = [
+        symmetry for symmetry in SYMMETRIES if symmetry[2, 2] == 1 or not (open_top or cells[:, 2].max() == 0)
+    ]
+    return np.asarray(np.array([1 << 32, 1 << 16, 1]) @ min(symmetries, key=cost))
 
 
 class Problem:

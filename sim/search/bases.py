@@ -37,7 +37,7 @@ class Foot:
 
     link: Link
     corner: Square
-    turns: int  # quarter turns, anticlockwise about the table's origin, by which both were turned
+    quarters: int  # quarter turns, anticlockwise about the table's origin, by which both were turned
 
 
 @lru_cache(maxsize=16_384)
@@ -83,8 +83,8 @@ class Base:
                 continue
             link = Link.of(cubes, resting)
             x, y, _ = map(min, zip(*cubes, strict=True))
-            for turns in range(4):
-                feet.append(Foot(link, (x, y), turns))
+            for quarters in range(4):
+                feet.append(Foot(link, (x, y), quarters))
                 x, y = -y - link.shape.size[1], x
                 link = _turned(link)
         return feet

@@ -296,14 +296,14 @@ class Beam:
         strain = stacks.joints[stack] * self._effort.caution + fit[:, STRAIN]
         # A foot that fails in exact statics would do so again, so the others come before its second try.
         order = np.lexsort((strain, link))
-        turn = np.empty(len(order), dtype=np.int64)
-        turn[order] = _ranks(link[order])
-        columns = strain * (1 + turn), stack, link - len(self._stances), fit[:, OFFSET_X], fit[:, OFFSET_Y]
+        rank = np.empty(len(order), dtype=np.int64)
+        rank[order] = _ranks(link[order])
+        columns = strain * (1 + rank), stack, link - len(self._stances), fit[:, OFFSET_X], fit[:, OFFSET_Y]
         return [(*row, height) for row in zip(*(column.tolist() for column in columns), strict=True)]
 
     def _placed(self, height: int, number: int, foot: Foot, start: tuple[float, float, int]) -> list[Placed]:
         corner = np.array([foot.corner[0], foot.corner[1], 0.0]) + start
-        back = yaw_matrix(-90 * foot.turns).round()
+        back = yaw_matrix(-90 * foot.quarters).round()
         pieces = []
         while True:
             stacks = self._stacks[height]

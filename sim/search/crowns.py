@@ -14,7 +14,7 @@ import numpy as np
 from sim.parts.editions import Edition
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
-from sim.parts.polycube import TURNS, Floats, Polycube
+from sim.parts.polycube import ROTATIONS, Floats, Polycube
 from sim.parts.rotation import matrix_of, yaw_matrix
 from sim.parts.scene import Scene
 from sim.search.beam import BEYOND_ROUNDING, Crown
@@ -83,11 +83,11 @@ class Crowns:
         """The piece in each of its tallest stances that stands, without their quarter turns."""
         acceleration = acceleration_of(self._tilt_deg) * BEYOND_ROUNDING
         stances: list[Polycube] = []
-        quarter_turns = [turn for turn in TURNS if turn[2, 2] == 1]
+        about_upright = [rotation for rotation in ROTATIONS if rotation[2, 2] == 1]
         for stance in piece.shape.orientations:
             steady = tipping_acceleration(stance, self._empty.bevel) >= acceleration
-            turns = {Polycube.of((stance.cells @ turn.T).tolist()) for turn in quarter_turns}
-            if steady and stance.size[2] == max(stance.size) and turns.isdisjoint(stances):
+            rotated = {Polycube.of((stance.cells @ rotation.T).tolist()) for rotation in about_upright}
+            if steady and stance.size[2] == max(stance.size) and rotated.isdisjoint(stances):
                 stances.append(stance)
         return [Placed.lying(piece, stance, (0, 0, 0)) for stance in stances]
 
@@ -106,8 +106,8 @@ class Crowns:
         """The poses at 45° in which it stands taller than lying level. Its lowest edges run along x."""
         self._tick()
         poses = {}
-        for turn in TURNS:
-            pose = landing(self._empty, Placed.posed(piece, (0, 0, 0), EIGHTH_TURN @ turn))
+        for rotation in ROTATIONS:
+            pose = landing(self._empty, Placed.posed(piece, (0, 0, 0), EIGHTH_TURN @ rotation))
             half_turned = pose.turned(yaw_matrix(180))
             key = min(sorted(one.centres.round(HEIGHT_DIGITS).tolist()) for one in (pose, half_turned))
             if self._empty.top_of(pose) >= max(piece.shape.size) + LEAST_GAIN:
@@ -171,9 +171,9 @@ class Crowns:
         middles = sorted({tuple((a + b) / 2) for a, b in product(tops, repeat=2)})
         middles.sort(key=lambda middle: math.dist(middle, seat.position))
         for (x, y, _), yaw in product(middles, (0, 90, 45, 135)):
-            turn = yaw_matrix(yaw)
+            rotation = yaw_matrix(yaw)
             moved = [
-                Placed.posed(one.piece, turn @ one.position + (x, y, seat.top), turn @ one.rotation)
+                Placed.posed(one.piece, rotation @ one.position + (x, y, seat.top), rotation @ one.rotation)
                 for one in carried
             ]
             yield Crown(seat, tuple(moved))

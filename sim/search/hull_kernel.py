@@ -38,9 +38,9 @@ def outline(points: Floats, count: int, edges: Floats) -> int:
         dx = dy = 0.0
         for n in range(count):
             to_x, to_y = points[n, X] - x, points[n, Y] - y
-            turn = dx * to_y - dy * to_x
+            cross = dx * to_y - dy * to_x
             further = to_x * to_x + to_y * to_y > dx * dx + dy * dy
-            if turn < -_STRAIGHT or (turn < _STRAIGHT and further):
+            if cross < -_STRAIGHT or (cross < _STRAIGHT and further):
                 dx, dy = to_x, to_y
         length = math.sqrt(dx * dx + dy * dy)
         edges[side, NORMAL_X] = dy / length

@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
-from sim.parts.polycube import TURNS
+from sim.parts.polycube import ROTATIONS
 from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene
 from sim.search.build_order import every_step_bears
@@ -116,7 +116,9 @@ def _held_over(scene: Scene, piece: Piece, rng: np.random.Generator) -> Placed:
     targets = np.concatenate([placed.centres for placed in scene.pieces[-2:]])
     target = targets[rng.integers(len(targets))] + np.append(rng.choice(_OFFSETS, 2), 0.0)
     if rng.random() < _LEANING_SHARE:
-        on_edge = yaw_matrix(90 * int(rng.integers(2))) @ EIGHTH_TURN @ TURNS[rng.integers(len(TURNS))]
+        on_edge = (
+            yaw_matrix(90 * int(rng.integers(2))) @ EIGHTH_TURN @ ROTATIONS[rng.integers(len(ROTATIONS))]
+        )
         return Placed.posed(piece, target, on_edge if rng.random() < 0.5 else random_rotation(rng))
     stances = piece.shape.orientations
     held = Placed.lying(piece, stances[rng.integers(len(stances))], (0, 0, 0))

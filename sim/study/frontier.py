@@ -9,7 +9,7 @@ from sim.game.searches import BoxName, area_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.search.tallest import SECONDS, Tallest, tallest
-from sim.study.sheets import Table, table_of
+from sim.study.sheets import DataTable, data_table
 from sim.support.progress import Progress
 from sim.support.shown import Shown
 
@@ -52,8 +52,8 @@ class Frontier(Shown):
         ]
 
     @property
-    def tables(self) -> dict[str, Table]:
-        return {"frontier": table_of(FrontierRow, self.rows)}
+    def tables(self) -> dict[str, DataTable]:
+        return {"frontier": data_table(FrontierRow, self.rows)}
 
     @property
     def summary(self) -> dict[str, Any]:

@@ -22,7 +22,7 @@ from sim.study.experiments import (
     Tick,
     TiltRow,
 )
-from sim.study.sheets import Table, table_of
+from sim.study.sheets import DataTable, data_table
 from sim.support import limits
 from sim.support.errors import InputError, suggest
 from sim.support.progress import Progress
@@ -95,16 +95,16 @@ class Lab(Shown):
         return min((row for row in self.shake if row.fell_g), key=lambda row: row.fell_g or 0, default=None)
 
     @property
-    def tables(self) -> dict[str, Table]:
+    def tables(self) -> dict[str, DataTable]:
         return {
-            "tilt": table_of(TiltRow, self.tilt),
-            "shake": table_of(ShakeRow, self.shake),
-            "knock": table_of(KnockRow, self.knock),
-            "hand": table_of(HandRow, self.hand),
-            "steps": table_of(StepRow, self.steps),
-            "friction": table_of(FrictionRow, self.friction),
-            "bevel": table_of(BevelRow, self.bevel),
-            "forces": table_of(ForceRow, self.forces),
+            "tilt": data_table(TiltRow, self.tilt),
+            "shake": data_table(ShakeRow, self.shake),
+            "knock": data_table(KnockRow, self.knock),
+            "hand": data_table(HandRow, self.hand),
+            "steps": data_table(StepRow, self.steps),
+            "friction": data_table(FrictionRow, self.friction),
+            "bevel": data_table(BevelRow, self.bevel),
+            "forces": data_table(ForceRow, self.forces),
         }
 
     @property
@@ -169,7 +169,7 @@ def lab(
     worst = round(result.toward_deg or 0.0, 3)
     ways, beats = [], []
     if stands and "tilt" not in skip:
-        ways = [round((worst + turn) % 360, 3) for turn in range(0, 360, 90 if large else 30)]
+        ways = [round((worst + angle) % 360, 3) for angle in range(0, 360, 90 if large else 30)]
     if stands and found.settled.stood and "shake" not in skip:
         rates = (1.0, 4.0) if large else (0.5, 1.0, 2.0, 5.0, 10.0)
         beats = [rate * math.sqrt(20 / scene.cube_mm) for rate in rates]

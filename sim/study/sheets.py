@@ -11,15 +11,15 @@ from sim.support.files import writing
 Row = Mapping[str, object]
 
 
-class Table(NamedTuple):
+class DataTable(NamedTuple):
     columns: Sequence[str]
     rows: list[dict[str, Any]]
 
 
-def table_of(form: Any, rows: Iterable[Iterable[object]]) -> Table:
+def data_table(form: Any, rows: Iterable[Iterable[object]]) -> DataTable:
     """Rows of the named tuple `form`, without the digits that are only rounding noise."""
     tidy = ([float(f"{cell:.7g}") if isinstance(cell, float) else cell for cell in row] for row in rows)
-    return Table(form._fields, [dict(zip(form._fields, row, strict=True)) for row in tidy])
+    return DataTable(form._fields, [dict(zip(form._fields, row, strict=True)) for row in tidy])
 
 
 def inert(value: object) -> object:

@@ -124,7 +124,7 @@ CARRIES = 0.3
 SLIDE_PRECISION = 0.001
 """A saving slide is shortened to within this. It is shown to 3 decimals."""
 
-SLIDE_TURN = 0.01
+SLIDE_ANGLE = 0.01
 """Radians. Turning a saving slide by less shortens it by less than can be shown."""
 
 SLIDE_TIE = 0.005

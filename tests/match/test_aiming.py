@@ -13,7 +13,7 @@ from sim.match.raycast import Ray, Target, pick, pointed_at
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
-from sim.parts.polycube import TURNS
+from sim.parts.polycube import ROTATIONS
 from sim.parts.rotation import yaw_matrix
 from sim.parts.scene import Scene
 from sim.puzzle.placements import placements
@@ -162,7 +162,7 @@ def test_ghost_and_held_piece_never_overlap_anything(seed):
     scene = Scene.on(BOARD, ("junior", "adult")[seed % 2])
     camera = camera_on(scene)
     for piece in PIECES:
-        held = Placed.posed(piece, (1, 1, 30), TURNS[rng.integers(24)].astype(float))
+        held = Placed.posed(piece, (1, 1, 30), ROTATIONS[rng.integers(24)].astype(float))
         hand = Aim(scene, held, ROOM, easy=False, snap=seed >= 2)
         for _ in range(8):
             hand.point(camera.ray(*camera.project(rng.uniform((-1, -1, 0), (4, 3, 3)))))

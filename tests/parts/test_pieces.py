@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from made_up import mangled, polycubes
 
 from sim import Edition, Giraffe, InputError, PieceSet
-from sim.parts.polycube import TURNS, Polycube
+from sim.parts.polycube import ROTATIONS, Polycube
 from sim.parts.rotation import matrix_of, quaternion_of
 
 JUNIOR = Edition.of("junior").pieces
@@ -50,8 +50,8 @@ def test_boxes_fill_the_shape_exactly(shape):
 
 
 def test_every_turn_survives_as_a_quaternion():
-    assert len({turn.tobytes() for turn in TURNS}) == 24
-    assert all(np.allclose(matrix_of(quaternion_of(turn.astype(float))), turn) for turn in TURNS)
+    assert len({turn.tobytes() for turn in ROTATIONS}) == 24
+    assert all(np.allclose(matrix_of(quaternion_of(turn.astype(float))), turn) for turn in ROTATIONS)
 
 
 def test_a_set_is_read_in_any_letter_case_and_with_curly_quotes():

@@ -6,12 +6,12 @@ import sim
 from sim import InputError
 from sim.bots.specs import find_builder
 from sim.game.box import Box
+from sim.study.campaigns.workers import Pool
 from sim.study.fitting import fit as fitting
 from sim.study.fitting.courses import Simulator, ended
 from sim.study.fitting.fit import observations_in
 from sim.study.fitting.matching import Candidate
 from sim.study.fitting.observations import Terms
-from sim.study.jobs.workers import Pool
 from sim.support.errors import InputWarning
 
 CLEAN = "player,level,height,base_ok,collapsed\nZoë,1,11.5,yes,no\nZoë,2,4,yes,yes\nDad,2,13,no,no\n"

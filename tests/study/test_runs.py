@@ -17,7 +17,7 @@ from made_up import mangled
 
 import sim
 from sim import InputError
-from sim.study.jobs.job import locked
+from sim.study.campaigns.campaign import locked
 from sim.study.runs.folder import Run
 from sim.study.runs.summary import Summary
 from sim.study.tally import difference
@@ -133,7 +133,7 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_rows(whole, tmp_path)
 def test_an_unreachable_scheduler_is_a_clear_error(monkeypatch):
     import socket
 
-    monkeypatch.setattr("sim.study.jobs.cluster._PATIENCE", 0.5)
+    monkeypatch.setattr("sim.study.campaigns.cluster._PATIENCE", 0.5)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="no Dask scheduler answers"):

@@ -11,7 +11,7 @@ import pytest
 import sim
 from sim import InputError
 from sim.game.box import Box
-from sim.study.jobs import stints
+from sim.study.campaigns import provenance
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import plan_of
 from sim.support.errors import InputWarning
@@ -109,7 +109,7 @@ def test_a_resume_under_other_versions_is_said_once(tmp_path, recwarn):
     with pytest.warns(InputWarning, match=f"before number 2 .*numpy 1.0 is now {np.__version__}"):
         sim.stats(3, out=tmp_path, **ONE)
     sim.stats(4, out=tmp_path, **ONE)
-    assert [stint.first for stint in Run.open(tmp_path).head.stints] == [0, 2]
+    assert [one.first for one in Run.open(tmp_path).head.provenances] == [0, 2]
     assert not [one for one in recwarn if one.category is InputWarning]
 
 
@@ -122,9 +122,9 @@ def test_bullet_may_come_from_a_distribution_of_another_name(monkeypatch, provid
             raise PackageNotFoundError(name)
         return "9"
 
-    monkeypatch.setattr(stints, "version", version)
-    monkeypatch.setattr(stints, "packages_distributions", lambda: providers)
-    assert stints.versions_here.__wrapped__()["pybullet"] == told
+    monkeypatch.setattr(provenance, "version", version)
+    monkeypatch.setattr(provenance, "packages_distributions", lambda: providers)
+    assert provenance.versions_here.__wrapped__()["pybullet"] == told
 
 
 def test_the_call_takes_what_the_command_takes_and_what_numpy_gives():

@@ -9,13 +9,13 @@ import pytest
 
 import sim
 from sim import Giraffe, InputError
+from sim.study.campaigns.workers import Backend
 from sim.study.chances import game_scores, win_shares
-from sim.study.jobs.workers import Crew
 from sim.study.runs.comparing import compare
 from sim.study.runs.findings import findings
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, plan_of
-from sim.study.runs.rounds import Record, Row
+from sim.study.runs.rounds import RoundRecord, Row
 from sim.study.runs.scales import best_scale, gem_counts, ranking_chance, rescore
 from sim.study.runs.summary import Summary
 
@@ -30,12 +30,12 @@ def made_up_run(folder, height_of, deals=150, seed=0, builders="child,eager", le
         height = float(np.clip(round(height_of(name, card.level) + rng.normal(0, 1.5)), 1, 19))
         gems = Giraffe.standard().gems(height)
         terms = task.round, task.deal, "junior", card.level, card.board, card.id, name, 0.1, 0.5, 90.0
-        return Record(
+        return RoundRecord(
             Row(*terms, True, height, gems, 0, False, height, "chose to stop", 9.0, 18.0), (), (), ()
         )
 
     with Run.resumed(folder, plan.settings, lambda: {"box": plan.box, "cards": tuple(plan.cards())}) as run:
-        run.extend(deals * plan.settings.variants, record, Dealer(plan, run.head.cards).task, Crew())
+        run.extend(deals * plan.settings.variants, record, Dealer(plan, run.head.cards).task, Backend())
     return run
 
 

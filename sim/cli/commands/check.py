@@ -86,11 +86,11 @@ def _show(name: str, result: "Check", every_force: bool) -> None:
         say(f"--forces lists the force at each of the {len(result.forces)} contacts.\n")
     elif result.forces:
         heads = (Column(head, justify="right") for head in ("at height", "load (N)", "sideways (N)"))
-        table = Table("Contact", *heads, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        grid = Table("Contact", *heads, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for contact, (x, y, z) in sorted(result.forces, key=lambda force: -force.contact.points[0][2]):
             cells = f"{contact.points[0][2]:z.3g}", f"{z:z.3f}", f"{math.hypot(x, y):.3f}"
-            table.add_row(
+            grid.add_row(
                 describe.joint(scene, contact), *cells, style="bold" if contact == result.weakest else ""
             )
-        say(table)
+        say(grid)
         say()

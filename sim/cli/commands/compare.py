@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sim.cli import jobs, options
+from sim.cli import campaigns, options
 from sim.cli.output import emit, say
 
 if TYPE_CHECKING:
@@ -50,9 +50,9 @@ def _show(comparison: "Comparison") -> None:
         rows = []
         for builder, differences in groupby(pair, lambda one: one.builder):
             cells = [
-                ("*" if one.clear else "") + jobs.cell(one.difference, digits[one.measure])
+                ("*" if one.clear else "") + campaigns.cell(one.difference, digits[one.measure])
                 for one in differences
             ]
             rows.append([builder or "all", *cells])
-        jobs.show_grid(heads, [rows])
-    jobs.show_sentences(comparison.notes)
+        campaigns.show_grid(heads, [rows])
+    campaigns.show_sentences(comparison.notes)

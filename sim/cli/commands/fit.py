@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sim.cli import jobs, options
+from sim.cli import campaigns, options
 from sim.cli.output import emit, plural, say, warn
 from sim.support.files import free_stem
 
@@ -30,25 +30,25 @@ def command(
     box: options.BoxOption = None,
     bevel: options.BevelOption = None,
     seed: options.SeedOption = 0,
-    workers: jobs.WorkersOption = None,
-    scheduler: jobs.SchedulerOption = None,
+    workers: campaigns.WorkersOption = None,
+    scheduler: campaigns.SchedulerOption = None,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The report (ubongo-fit.html), or a folder for it.")
     ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Find the simulated builder that plays most like each person, from the rounds that they played."""
+    from sim.study.campaigns.workers import Backend, usable_cores
     from sim.study.fitting.fit import fit_all, observations_in
-    from sim.study.jobs.workers import Crew, usable_cores
 
-    crew = Crew(usable_cores() if workers is None else workers, scheduler, warn)
+    backend = Backend(usable_cores() if workers is None else workers, scheduler, warn)
     players = observations_in(files, options.box_from(box, bevel=bevel), edition, level, hourglass)
 
     from sim.draw.reports.fit_report import save_fits
 
     page = _page(out)
-    with jobs.stages() as stages:
-        fits = list(fit_all(players, seed, crew, stages))
+    with campaigns.stages() as stages:
+        fits = list(fit_all(players, seed, backend, stages))
     for fit in fits:
         if as_json:
             emit(_record(fit) | {"report": str(page)})
@@ -74,7 +74,7 @@ def _figures(observed: "Figures", fitted: "Figures") -> dict[str, Any]:
     for name in ("mean_height", "collapse_rate", "base_ok_rate"):
         estimates[f"observed_{name}"] = getattr(observed, name)
         estimates[f"fitted_{name}"] = getattr(fitted, name)
-    return {"rounds": observed.rounds, **jobs.with_intervals(estimates)}
+    return {"rounds": observed.rounds, **campaigns.with_intervals(estimates)}
 
 
 def _record(fit: "Fit") -> dict[str, Any]:
@@ -96,17 +96,17 @@ def _show(fit: "Fit") -> None:
     rows = [
         [
             name,
-            jobs.cell(one.mean_height, ".1f"),
-            jobs.cell(one.collapse_rate, ".0%"),
-            jobs.cell(one.base_ok_rate, ".0%"),
+            campaigns.cell(one.mean_height, ".1f"),
+            campaigns.cell(one.collapse_rate, ".0%"),
+            campaigns.cell(one.base_ok_rate, ".0%"),
         ]
         for name, one in (("observed", fit.observed), ("the builder", fit.fitted))
     ]
-    jobs.show_grid(["", "height in cubes", "rounds with a fall", "correct bases"], [rows])
+    campaigns.show_grid(["", "height in cubes", "rounds with a fall", "correct bases"], [rows])
     if fit.parameters:
         rows = [
             [one.meaning, one.value_text if one.fitted else f"{one.value_text}, unchanged", one.range_text]
             for one in fit.parameters
         ]
-        jobs.show_grid([f"from {fit.kind}", "value", "fits as well"], [rows], words=3)
-    jobs.show_sentences(fit.notes)
+        campaigns.show_grid([f"from {fit.kind}", "value", "fits as well"], [rows], words=3)
+    campaigns.show_sentences(fit.notes)

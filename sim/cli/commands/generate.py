@@ -58,16 +58,16 @@ def command(
             "a whole deck has its own sizes. Leave out --deck, or --count, --level and --squares."
         )
     own = box_from(box, edition=edition, pieces=pieces, bevel=bevel)
-    jobs = [(own.edition(edition or "junior"), out)]
+    decks = [(own.edition(edition or "junior"), out)]
     if whole_deck and out and out.is_dir():
-        names = [jobs[0][0].name] if edition or pieces else EDITION_NAMES
-        jobs = [(own.edition(name), out / f"{name}.toml") for name in names]
-    for _, path in jobs:
+        names = [decks[0][0].name] if edition or pieces else EDITION_NAMES
+        decks = [(own.edition(name), out / f"{name}.toml") for name in names]
+    for _, path in decks:
         require_output(path, pieces, box, text=True)
 
     from sim.game.generate import generate, generate_deck
 
-    for rules, path in jobs:
+    for rules, path in decks:
         with progress(f"Making {rules.name} boards") as report:
             if whole_deck:
                 puzzles = generate_deck(rules, seed, report)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sim.cli import jobs, options
+from sim.cli import campaigns, options
 from sim.cli.output import emit, say
 
 
@@ -29,21 +29,26 @@ def command(
     if as_json:
         for scale in found.scales:
             gems = [
-                {"builder": name, **jobs.with_intervals({"mean_gems": e})} for name, e in scale.gems.items()
+                {"builder": name, **campaigns.with_intervals({"mean_gems": e})}
+                for name, e in scale.gems.items()
             ]
             head = {"giraffe": scale.giraffe.lines, "suggested": scale.giraffe == found.suggested}
-            emit(head | jobs.with_intervals({"ranking_chance": scale.ranking_chance}) | {"builders": gems})
+            emit(
+                head | campaigns.with_intervals({"ranking_chance": scale.ranking_chance}) | {"builders": gems}
+            )
         return
     say("Gems a round under each giraffe, with 95% intervals", style="bold")
     heads = ["", *(f"{scale.role}\n{lines_text(scale.giraffe)}" for scale in found.scales)]
     rows = [
-        [name, *(jobs.cell(scale.gems[name], ".2f") for scale in found.scales)]
+        [name, *(campaigns.cell(scale.gems[name], ".2f") for scale in found.scales)]
         for name in found.scales[0].gems
     ]
     sections = [rows]
     if found.suggested is not None:
-        sections.append([["ranking chance", *(jobs.cell(one.ranking_chance, ".0%") for one in found.scales)]])
-    jobs.show_grid(heads, sections)
-    jobs.show_sentences([found.note])
+        sections.append(
+            [["ranking chance", *(campaigns.cell(one.ranking_chance, ".0%") for one in found.scales)]]
+        )
+    campaigns.show_grid(heads, sections)
+    campaigns.show_sentences([found.note])
     if found.suggested is not None:
         say(f"To play with the suggested scale, add --giraffe {lines_text(found.suggested)}")

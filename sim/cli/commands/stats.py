@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sim.cli import jobs, options
+from sim.cli import campaigns, options
 from sim.cli.output import emit, plural, progress, say, warn
 
 if TYPE_CHECKING:
@@ -43,8 +43,8 @@ def command(
     engine: Annotated[
         str, typer.Option(metavar="auto|bullet", help="auto simulates only falls and close calls.")
     ] = "auto",
-    workers: jobs.WorkersOption = None,
-    scheduler: jobs.SchedulerOption = None,
+    workers: campaigns.WorkersOption = None,
+    scheduler: campaigns.SchedulerOption = None,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The run's folder (ubongo-stats). A run there goes on.")
     ] = None,
@@ -56,8 +56,8 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Simulate many rounds, and report how high the towers get."""
-    from sim.study.jobs.job import Pace
-    from sim.study.jobs.workers import workers_for
+    from sim.study.campaigns.campaign import Throughput
+    from sim.study.campaigns.workers import workers_for
     from sim.study.runs.folder import Run
     from sim.study.runs.plan import plan_of
     from sim.study.runs.stats import play_run
@@ -81,7 +81,7 @@ def command(
         rounds = math.ceil(_USUAL_ROUNDS / plan.settings.variants) * plan.settings.variants
     if workers is None:
         workers = workers_for(rounds, _ROUNDS_TO_PAY_FOR_A_WORKER)
-    with jobs.stoppable(folder, "round"), progress("Playing") as report:
+    with campaigns.stoppable(folder, "round"), progress("Playing") as report:
         played = play_run(
             plan, rounds, folder, workers=workers, scheduler=scheduler, csv=csv, progress=report, notify=warn
         )
@@ -91,12 +91,12 @@ def command(
     summary = Summary(played.run, rounds)
     page = save_summary(summary)
     if as_json:
-        speed = Pace(played.new, played.seconds).per_second
+        speed = Throughput(played.new, played.seconds).per_second
         emit(_record(summary) | {"rounds_per_second": speed, "out": str(folder)})
         return
     _show(summary)
-    pace = jobs.pace_text(played.new, played.seconds, "round")
-    say(f"{pace}. The rows are in {folder}, and the report is {page}")
+    throughput = campaigns.throughput_text(played.new, played.seconds, "round")
+    say(f"{throughput}. The rows are in {folder}, and the report is {page}")
 
 
 def _figures(group: "Group") -> dict[str, Any]:
@@ -106,20 +106,20 @@ def _figures(group: "Group") -> dict[str, Any]:
 
 
 def _record(summary: "Summary") -> dict[str, Any]:
-    from sim.study.jobs.stints import spans
+    from sim.study.campaigns.provenance import spans
     from sim.study.runs.findings import findings
 
     overall = _figures(summary.overall) | {"simulated_rate": summary.simulated.rate}
     groups = [
-        {**values, "rounds": group.height.count, **jobs.with_intervals(_figures(group))}
+        {**values, "rounds": group.height.count, **campaigns.with_intervals(_figures(group))}
         for values, group in summary.combinations()
     ]
     models = [
-        {"model": stint.model, "first_round": numbers[0], "last_round": numbers[-1]}
-        for numbers, stint in spans(summary.run.head.stints, summary.rounds)
+        {"model": provenance.model, "first_round": numbers[0], "last_round": numbers[-1]}
+        for numbers, provenance in spans(summary.run.head.provenances, summary.rounds)
     ]
     more = {"findings": findings(summary), "groups": groups, "models": models}
-    return {"rounds": summary.rounds, **jobs.with_intervals(overall), **more}
+    return {"rounds": summary.rounds, **campaigns.with_intervals(overall), **more}
 
 
 def _show(summary: "Summary") -> None:
@@ -131,11 +131,11 @@ def _show(summary: "Summary") -> None:
     cube_cm = summary.run.head.settings.cube_mm / 10
     say(f"Heights are in cubes of {cube_cm:g} cm, and 95% intervals are in brackets.\n")
     sections = [{"all": summary.overall}, *map(summary.by, summary.compared)]
-    jobs.show_grid(
+    campaigns.show_grid(
         ["", "height on a\ncorrect base", "gems", "correct\nbases", "rounds with\na fall"],
         [
             [
-                [name, *(jobs.cell(measure.estimate(group), measure.digits) for measure in MEASURES)]
+                [name, *(campaigns.cell(measure.estimate(group), measure.digits) for measure in MEASURES)]
                 for name, group in groups.items()
             ]
             for groups in sections
@@ -143,7 +143,7 @@ def _show(summary: "Summary") -> None:
     )
     for first, second in crossings(summary):
         _show_crossing(summary, first, second)
-    jobs.show_sentences(findings(summary))
+    campaigns.show_sentences(findings(summary))
 
 
 def _show_crossing(summary: "Summary", across: str, down: str) -> None:
@@ -159,7 +159,7 @@ def _show_crossing(summary: "Summary", across: str, down: str) -> None:
     for measure in (HEIGHT, GEMS):
         say(f"{measure.title.capitalize()}, by {column_name(down)} and {column_name(across)}", style="bold")
         rows = [
-            [name, *(jobs.cell(measure.estimate(group), measure.digits) for group in groups.values())]
+            [name, *(campaigns.cell(measure.estimate(group), measure.digits) for group in groups.values())]
             for name, groups in crossed.items()
         ]
-        jobs.show_grid(["", *summary.by(across)], [rows])
+        campaigns.show_grid(["", *summary.by(across)], [rows])

@@ -44,7 +44,7 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Find the tallest tower that a hand can build on a board, step by step."""
-    jobs = options.boards_from(board, edition, pieces, box, bevel)
+    boards = options.boards_from(board, edition, pieces, box, bevel)
     if out or sheet:
         options.board_from(board, edition, pieces, box, bevel)  # refuses several boards
     scale = options.box_from(box or options.box_named_by(board), giraffe=giraffe).giraffe
@@ -63,8 +63,8 @@ def command(
 
     with located("--min-tilt"):
         require_tilt(min_tilt)
-    several = len(jobs) > 1
-    for puzzle, rules in jobs:
+    several = len(boards) > 1
+    for puzzle, rules in boards:
         start = time.monotonic()
         with progress(f"Searching {puzzle.label}" if several else "Searching") as report:
             found = tallest(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sim.cli import game_options, jobs, options
+from sim.cli import campaigns, game_options, options
 from sim.cli.output import emit, plural, say, warn
 
 if TYPE_CHECKING:
@@ -32,8 +32,8 @@ def command(
     bevel: options.BevelOption = None,
     fill_up: game_options.FillUpOption = False,
     seed: options.SeedOption = 0,
-    workers: jobs.WorkersOption = None,
-    scheduler: jobs.SchedulerOption = None,
+    workers: campaigns.WorkersOption = None,
+    scheduler: campaigns.SchedulerOption = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="The folder (ubongo-tournament). A tournament there goes on."),
@@ -42,12 +42,12 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Let simulated players play many whole games, and report who wins."""
-    from sim.study.jobs.workers import Crew, workers_for
+    from sim.study.campaigns.workers import Backend, workers_for
     from sim.study.tournaments.games import GameLog
     from sim.study.tournaments.tournament import hold, lineup_of
 
     games = GameLog.checked_count(games)
-    crew = Crew(
+    backend = Backend(
         workers_for(games, _GAMES_TO_PAY_FOR_A_WORKER) if workers is None else workers, scheduler, warn
     )
     setup = game_options.setup_from(
@@ -67,8 +67,8 @@ def command(
     )
     lineup = lineup_of(game_options.dealt_game(setup).setup)
     folder = out or GameLog.usual_folder("ubongo-tournament", lineup.settings("asked"))
-    with jobs.stoppable(folder, "game"), jobs.stages() as stages:
-        held = hold(lineup, games, folder, crew, stages, even_out, csv)
+    with campaigns.stoppable(folder, "game"), campaigns.stages() as stages:
+        held = hold(lineup, games, folder, backend, stages, even_out, csv)
 
     from sim.draw.reports.tournament_report import save_tournament
 
@@ -78,7 +78,9 @@ def command(
         emit(_record(held) | {"games_per_second": held.pace.per_second, "out": str(folder)})
         return
     _show(held)
-    say(f"{jobs.pace_text(*held.pace, 'game')}. The rows are in {folder}, and the report is {page}")
+    say(
+        f"{campaigns.throughput_text(*held.pace, 'game')}. The rows are in {folder}, and the report is {page}"
+    )
 
 
 def _standings_record(standings: "Standings") -> dict[str, Any]:
@@ -86,8 +88,12 @@ def _standings_record(standings: "Standings") -> dict[str, Any]:
     for seat in standings.seats:
         figures = {"win_rate": seat.win_rate, "mean_score": seat.mean_score, "shared_rate": seat.shared_rate}
         beats = [None if rate is None else rate.value for rate in seat.beats]
-        seats.append({"name": seat.name, **jobs.with_intervals(figures), "beats": beats})
-    return {"games": standings.games, "seats": seats, **jobs.with_intervals({"tie_rate": standings.tie_rate})}
+        seats.append({"name": seat.name, **campaigns.with_intervals(figures), "beats": beats})
+    return {
+        "games": standings.games,
+        "seats": seats,
+        **campaigns.with_intervals({"tie_rate": standings.tie_rate}),
+    }
 
 
 def _record(held: "Tournament") -> dict[str, Any]:
@@ -115,7 +121,7 @@ def _show(held: "Tournament") -> None:
             style="bold",
         )
         _show_standings(held.evened)
-    jobs.show_sentences(held.findings)
+    campaigns.show_sentences(held.findings)
     if held.handicaps:
         say(f"To play that way, use {held.even_options}")
         say("For a seat that one of you takes, write `person` in place of the simulated player.")
@@ -128,11 +134,11 @@ def _show_standings(standings: "Standings") -> None:
         [
             seat.name,
             seat_words(standings.setup, number),
-            jobs.cell(seat.win_rate, ".0%"),
-            jobs.cell(seat.shared_rate, ".0%"),
-            jobs.cell(seat.mean_score, ".1f"),
+            campaigns.cell(seat.win_rate, ".0%"),
+            campaigns.cell(seat.shared_rate, ".0%"),
+            campaigns.cell(seat.mean_score, ".1f"),
         ]
         for number, seat in enumerate(standings.seats)
     ]
     heads = ["", "plays", "wins", "ties for\nthe win", f"{standings.setup.rulebook.prize}s"]
-    jobs.show_grid(heads, [rows], words=2)
+    campaigns.show_grid(heads, [rows], words=2)

@@ -18,9 +18,9 @@ from sim.draw.still.snapshots import snapshot
 from sim.game.box import Box
 from sim.parts.pieces import PieceSet
 from sim.parts.scene import Scene, require_between
-from sim.study.jobs.job import MOST_TASKS, Job, JobHead
-from sim.study.jobs.parquet import read_parquet, refresh_csv, write_parquet
-from sim.study.jobs.workers import Crew
+from sim.study.campaigns.campaign import MOST_TASKS, Campaign, CampaignHead
+from sim.study.campaigns.parquet import read_parquet, refresh_csv, write_parquet
+from sim.study.campaigns.workers import Backend
 from sim.study.twins import require_enough_pieces, twin_towers
 from sim.support.errors import InputError
 from sim.support.files import refusing, writing
@@ -28,7 +28,7 @@ from sim.support.progress import Progress
 from sim.tower.dynamics.settle import Settled, settle
 from sim.tower.verdict.check import check
 
-TABLE = "towers.parquet"
+LABELS_FILE = "towers.parquet"
 DEPTH_STEPS = 100  # to a cube, in a picture of depth
 _SPLITS = ("train",) * 4 + ("validation",) + ("train",) * 4 + ("test",)  # by the number of the pair, in turn
 _LEAST_DRIFT = 0.05  # cubes; pieces that end nearer than this to where they began fell in no direction
@@ -41,7 +41,7 @@ class DatasetSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     box: Box
 
 
-class DatasetHead(JobHead, frozen=True):
+class DatasetHead(CampaignHead, frozen=True):
     settings: DatasetSettings
 
 
@@ -100,14 +100,14 @@ class Dataset:
 
     def table(self) -> Any:
         """The labels as a `pyarrow.Table`, whose `to_pandas()` gives a data frame."""
-        return read_parquet(self.folder / TABLE)
+        return read_parquet(self.folder / LABELS_FILE)
 
 
-class DatasetJob(Job[DatasetHead, TowerRow]):
+class DatasetCampaign(Campaign[DatasetHead, TowerRow]):
     FORMAT, VERSION = "ubongo-dataset", 1
     NOUN, UNIT, COMMAND = "data set", "tower", "ubongo dataset"
     HEAD = "dataset.json"
-    MADE = (TABLE, "towers.csv", "scenes", "images", "depths", "masks")
+    MADE = (LABELS_FILE, "towers.csv", "scenes", "images", "depths", "masks")
     head_form, record_form = DatasetHead, TowerRow
 
     def number_of(self, record: TowerRow) -> int:
@@ -123,7 +123,7 @@ class DatasetJob(Job[DatasetHead, TowerRow]):
         return result.row
 
     def write_files(self, wanted: int, csv: bool) -> None:
-        write_parquet(self.folder / TABLE, TowerRow, self.records(0, wanted))
+        write_parquet(self.folder / LABELS_FILE, TowerRow, self.records(0, wanted))
         refresh_csv(self.folder / "towers.csv", TowerRow, self.records(0, wanted), csv)
 
     def restore_missing_files(self, wanted: int) -> None:
@@ -165,7 +165,9 @@ def dataset(
     ['falls', 'stands']
     """
     settings = settings_of(seed, size, camera, Box.of(box).changed(pieces=pieces))
-    return make_dataset(settings, towers, folder_for(settings, out), Crew(workers, scheduler), csv, progress)
+    return make_dataset(
+        settings, towers, folder_for(settings, out), Backend(workers, scheduler), csv, progress
+    )
 
 
 def settings_of(seed: int, size: object, camera: object, box: Box) -> DatasetSettings:
@@ -177,11 +179,16 @@ def settings_of(seed: int, size: object, camera: object, box: Box) -> DatasetSet
 
 
 def folder_for(settings: DatasetSettings, out: str | Path | None) -> Path:
-    return DatasetJob.usual_folder("ubongo-dataset", settings) if out is None else Path(out)
+    return DatasetCampaign.usual_folder("ubongo-dataset", settings) if out is None else Path(out)
 
 
 def make_dataset(
-    settings: DatasetSettings, towers: int, folder: Path, crew: Crew, csv: bool, progress: Progress | None
+    settings: DatasetSettings,
+    towers: int,
+    folder: Path,
+    backend: Backend,
+    csv: bool,
+    progress: Progress | None,
 ) -> Dataset:
     require_between("the number of towers", towers, 1, MOST_TASKS)
 
@@ -189,16 +196,18 @@ def make_dataset(
         _pair(settings, 0)  # refuses pieces of which no tower can be built, before a folder is made
         return {}
 
-    with DatasetJob.resumed(folder, settings, prepare) as job:
-        job.restore_missing_files(towers)
-        pace = job.extend(towers, _make, lambda number: (settings, number), crew, csv=csv, progress=progress)
+    with DatasetCampaign.resumed(folder, settings, prepare) as campaign:
+        campaign.restore_missing_files(towers)
+        throughput = campaign.extend(
+            towers, _make, lambda number: (settings, number), backend, csv=csv, progress=progress
+        )
         standing = agreeing = 0
-        for row in job.records(0, towers):
+        for row in campaign.records(0, towers):
             if row.verdict == "stands":
                 standing += 1
             if row.stood == (row.verdict == "stands"):
                 agreeing += 1
-    return Dataset(folder, towers, standing, agreeing, pace.new, pace.seconds)
+    return Dataset(folder, towers, standing, agreeing, throughput.new, throughput.seconds)
 
 
 @lru_cache(maxsize=2)

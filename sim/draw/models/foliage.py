@@ -95,9 +95,9 @@ def undergrowth(width: float, depth: float, top: float) -> Surface:
     rng, parts = np.random.default_rng(0), []
 
     def clump(place: Floats, outward: float, spread: tuple[float, ...], length: float) -> None:
-        for n, turn in enumerate(spread):
+        for n, angle in enumerate(spread):
             blade = leaf(_GREENS[n % len(_GREENS)])
-            heading, size = outward + turn + rng.uniform(-8, 8), length * rng.uniform(0.85, 1.1)
+            heading, size = outward + angle + rng.uniform(-8, 8), length * rng.uniform(0.85, 1.1)
             parts.append(blade.posed((*place, top - 0.03 * (len(spread) - n)), yaw_matrix(heading), size))
 
     for side, (start, end, heading) in enumerate(_sides(np.zeros(2), np.array([width, depth]))):
@@ -121,8 +121,8 @@ def hedge(width: float, depth: float, foot: float) -> Surface:
         size = rng.uniform(2.4, 3.6)
         for layer, heading in enumerate((90, 58, 122, 28, 152)):
             blade = leaf(_HEDGE_GREENS[(n + (layer + 1) // 2) % len(_HEDGE_GREENS)])
-            turn = lean @ yaw_matrix(heading + rng.uniform(-8, 8))
-            parts.append(blade.posed(root + lean @ (0, 0, 0.02 * layer), turn, size * (1 - 0.05 * layer)))
+            rotation = lean @ yaw_matrix(heading + rng.uniform(-8, 8))
+            parts.append(blade.posed(root + lean @ (0, 0, 0.02 * layer), rotation, size * (1 - 0.05 * layer)))
         if n % 2:
             parts.append(
                 flower(_PETALS[n // 2 % len(_PETALS)]).posed(root + lean @ (0, 1.3, 0.12), lean, 1.0)
@@ -153,8 +153,8 @@ def board_art(board: Board, margin: float, z: float) -> Surface:
     low, high = np.full(2, -margin / 2), np.add((board.width, board.depth), margin / 2)
     parts = []
     for side, (start, end, heading) in enumerate(_sides(low, high)):
-        for turn in (0, 90):
-            parts.append(leaf(_CARD_GREENS[0]).posed((*start, z), yaw_matrix(heading + turn), margin))
+        for angle in (0, 90):
+            parts.append(leaf(_CARD_GREENS[0]).posed((*start, z), yaw_matrix(heading + angle), margin))
         parts.append(flower(petals).posed((*start, z + _INK_LAYER), yaw_matrix(rng.uniform(0, 72)), 0.66))
         length = math.dist(start, end)
         steps = min(int((length - 2 * margin) / 0.55), 4 * _MOST_ON_A_SIDE)
@@ -176,8 +176,8 @@ def card_back(width: float, depth: float, z: float) -> Surface:
     parts = []
     for layer, (halves, size) in enumerate(zip(_CARD_GREENS[::-1], (1.0, 0.8), strict=True)):
         for n in range(6):
-            turn = yaw_matrix(60 * n + 30 * layer)
-            parts.append(leaf(halves).posed((*middle, z + layer * _INK_LAYER), turn, size * radius))
+            rotation = yaw_matrix(60 * n + 30 * layer)
+            parts.append(leaf(halves).posed((*middle, z + layer * _INK_LAYER), rotation, size * radius))
     return Surface.joined(
         [*parts, flower(_PETALS[0]).posed((*middle, z + 2 * _INK_LAYER), None, 0.8 * radius)]
     )

@@ -52,7 +52,7 @@ def figure_scale(length: float) -> float:
 @lru_cache(maxsize=32)
 def giraffe_model(giraffe: Giraffe, length: float, mood: Mood = "watch") -> Model:
     """The whole figure with a scarf of `length` cubes, which `scarf_length` gives."""
-    posed_head = head_model(mood, length).surface.posed(head_place(length), head_turn(mood))
+    posed_head = head_model(mood, length).surface.posed(head_place(length), head_rotation(mood))
     surface = Surface.joined([body_model(giraffe, length).surface, posed_head])
     return Model(("giraffe", giraffe.lines, length, mood), surface)
 
@@ -78,21 +78,21 @@ def head_place(length: float) -> Point:
     return 1.6 * scale, -0.05 * scale, length + 1.7 * scale
 
 
-def head_turn(mood: Mood, towards: Floats | None = None, seconds: float = 0.0) -> Floats:
+def head_rotation(mood: Mood, towards: Floats | None = None, seconds: float = 0.0) -> Floats:
     """How the head is held, `seconds` after its mood began. It watches in the direction `towards`."""
-    turn, nod, lean = _FACING_THE_PLAYER, 0.0, 0.0  # degrees to the player, upwards, and sideways
+    yaw, nod, lean = _FACING_THE_PLAYER, 0.0, 0.0  # degrees to the player, upwards, and sideways
     if mood == "cheer":
         nod, lean = 12.0, 16 * math.sin(9 * seconds)
     elif mood == "wince":
-        turn += 22 + 14 * math.sin(22 * seconds) * math.exp(-2.5 * seconds)
+        yaw += 22 + 14 * math.sin(22 * seconds) * math.exp(-2.5 * seconds)
         nod, lean = -10.0, -9.0
     elif towards is not None:
         x, y, z = towards
-        turn = (turn + float(np.clip(math.degrees(math.atan2(-y, -x)), 0, 150))) / 2
+        yaw = (yaw + float(np.clip(math.degrees(math.atan2(-y, -x)), 0, 150))) / 2
         nod = 0.3 * math.degrees(math.atan2(z, math.hypot(x, y)))
     about_y = np.roll(yaw_matrix(nod), (2, 2), axis=(0, 1))
     about_x = np.roll(yaw_matrix(lean), (1, 1), axis=(0, 1))
-    return yaw_matrix(turn) @ about_y @ about_x
+    return yaw_matrix(yaw) @ about_y @ about_x
 
 
 def gem(colour: str = "#ffffff") -> Surface:
@@ -111,8 +111,10 @@ def _scarf(giraffe: Giraffe, scale: float, top: float) -> Iterator[Surface]:
     ):
         yield box((0, -_SCARF_HALF, low), (SCARF_WIDTH, _SCARF_HALF, high), colour)
         for x, z, size in gem_places(gems, SCARF_WIDTH, high - low):
-            for side, turn in ((-1, None), (1, yaw_matrix(180))):
-                yield stone.posed((SCARF_WIDTH / 2 + x, side * _SCARF_HALF, (low + high) / 2 + z), turn, size)
+            for side, rotation in ((-1, None), (1, yaw_matrix(180))):
+                yield stone.posed(
+                    (SCARF_WIDTH / 2 + x, side * _SCARF_HALF, (low + high) / 2 + z), rotation, size
+                )
     collar = [(0.5, -0.38), (0.85, -0.3), (0.98, 0.0), (0.85, 0.3), (0.5, 0.38)]
     yield lathe(collar, BLUE, 12).posed((1.75, 0.0, top + 0.3), frame_along((-0.1, 0, 1)))
     yield ball((0.65, 0, top + 0.2), (0.72, 0.36, 0.42), BLUE, 8)
@@ -144,16 +146,16 @@ def _spot(skin: Callable[[Floats, Floats], Floats], u: float, v: float, du: floa
 
 def _neck(top: float) -> Iterator[Surface]:
     foot, nape = np.array([3.35, 0.0, 5.8]), np.array([1.8, 0.0, top + 1.1])
-    length, turn, radii = float(np.linalg.norm(nape - foot)), frame_along(nape - foot), (1.0, 0.45)
+    length, rotation, radii = float(np.linalg.norm(nape - foot)), frame_along(nape - foot), (1.0, 0.45)
 
     def skin(around: Floats, along: Floats) -> Floats:
         radius = 1.03 * np.interp(along, (0, length), radii)
         return np.asarray(
-            np.stack([radius * np.cos(around), radius * np.sin(around), along], 1) @ turn.T + foot
+            np.stack([radius * np.cos(around), radius * np.sin(around), along], 1) @ rotation.T + foot
         )
 
-    yield lathe([(radii[0], 0), (radii[1], length)], FUR, 14).posed(foot, turn)
-    yield ball((0, 0, 0), radii[0], FUR, 14).posed(foot, turn)
+    yield lathe([(radii[0], 0), (radii[1], length)], FUR, 14).posed(foot, rotation)
+    yield ball((0, 0, 0), radii[0], FUR, 14).posed(foot, rotation)
     for row, along in enumerate(np.arange(1.5, length - 1.6, 0.92)):
         for around in (np.arange(4) + row / 2 + 0.1 * math.sin(5 * row)) * np.pi / 2:
             yield _spot(skin, around, along, 0.48, 0.38)

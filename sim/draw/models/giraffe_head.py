@@ -51,8 +51,8 @@ def _ear(side: int, droop: float) -> Surface:
         ball((-0.07, 0, 0.52), (0.08, 0.17, 0.4), _ROSE, 6),
     )
     cos, sin = math.cos(droop), side * math.sin(droop)
-    turn = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]])
-    return Surface.joined([outer, inner]).posed((0.2, 0.6 * side, 0.38), turn)
+    rotation = np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]])
+    return Surface.joined([outer, inner]).posed((0.2, 0.6 * side, 0.38), rotation)
 
 
 def _eye(side: int, mood: Mood) -> Iterator[Surface]:

@@ -16,7 +16,7 @@ from sim.draw.models.giraffe import (
     giraffe_model,
     head_model,
     head_place,
-    head_turn,
+    head_rotation,
     scarf_length,
 )
 from sim.draw.models.model import Item, Model, Surface
@@ -236,7 +236,7 @@ def _head_item(
     towards = None if watching is None else (watching - place) @ stance
     x, y, z = place.tolist()
     return Item(
-        "giraffe", "head", head_model(mood, length), (x, y, z), stance @ head_turn(mood, towards, seconds)
+        "giraffe", "head", head_model(mood, length), (x, y, z), stance @ head_rotation(mood, towards, seconds)
     )
 
 
@@ -261,8 +261,8 @@ def height_item(foot: Point, toward: tuple[float, float], height: float) -> Item
     dx, dy = foot[0] - toward[0], foot[1] - toward[1]
     scale = 2.0 ** max(0, round(math.log2(figure_scale(max(height, 1.0)))))
     model = _height_model(math.ceil(math.hypot(dx, dy) / scale + 0.5), scale)
-    turn = yaw_matrix(math.degrees(math.atan2(dy, dx)))
-    return Item("mark", "height", model, (foot[0], foot[1], foot[2] + height), turn)
+    rotation = yaw_matrix(math.degrees(math.atan2(dy, dx)))
+    return Item("mark", "height", model, (foot[0], foot[1], foot[2] + height), rotation)
 
 
 @lru_cache(maxsize=64)

@@ -56,8 +56,8 @@ class Surface(NamedTuple):
     def posed(
         self, position: Sequence[float] | Floats, rotation: Floats | None = None, scale: float = 1.0
     ) -> "Surface":
-        turn = np.eye(3) if rotation is None else rotation
-        return Surface(scale * self.corners @ turn.T + position, self.normals @ turn.T, self.colours)
+        matrix = np.eye(3) if rotation is None else rotation
+        return Surface(scale * self.corners @ matrix.T + position, self.normals @ matrix.T, self.colours)
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ _LOUDEST = 0.45  # of full scale, so that two at once do not clip
 def _bar(semitones: float, seconds: float) -> Floats:
     """A struck wooden bar, so many semitones above middle C."""
     t = np.arange(round(seconds * RATE)) / RATE
-    turn = 2 * np.pi * 261.63 * 2 ** (semitones / 12) * t
-    ring = np.sin(turn) + 0.3 * np.sin(4 * turn) * np.exp(-40 * t)
+    phase = 2 * np.pi * 261.63 * 2 ** (semitones / 12) * t
+    ring = np.sin(phase) + 0.3 * np.sin(4 * phase) * np.exp(-40 * t)
     return np.asarray(ring * np.exp(-6 * t / seconds) * np.minimum(t / 0.002, 1) * (1 - t / seconds))
 
 
@@ -47,8 +47,10 @@ def _clatter() -> Floats:
 def _drum(hertz: float) -> Floats:
     """A hand drum, whose pitch sinks as its skin slackens."""
     t = np.arange(round(0.3 * RATE)) / RATE
-    turn = 2 * np.pi * hertz * (t + 0.012 * (1 - np.exp(-40 * t)))
-    return np.asarray((np.sin(turn) + 0.3 * np.sin(2.3 * turn)) * np.exp(-18 * t) * np.minimum(t / 0.001, 1))
+    phase = 2 * np.pi * hertz * (t + 0.012 * (1 - np.exp(-40 * t)))
+    return np.asarray(
+        (np.sin(phase) + 0.3 * np.sin(2.3 * phase)) * np.exp(-18 * t) * np.minimum(t / 0.001, 1)
+    )
 
 
 def _children(words: Sequence[Moment]) -> Floats:

@@ -11,7 +11,7 @@ from sim.draw.reports.page import save_page
 from sim.draw.reports.plots import styled
 from sim.draw.still.picture import picture
 from sim.study.arguments import FileName
-from sim.study.jobs.stints import model_name, spans
+from sim.study.campaigns.provenance import model_name, spans
 from sim.study.runs import findings
 from sim.study.runs.folder import Run
 from sim.study.runs.rounds import Row
@@ -86,7 +86,7 @@ def save_summary(summary: Summary) -> Path:
             measures=findings.MEASURES,
             settings=run.head.settings,
             box=run.head.box,
-            stints=spans(run.head.stints, summary.rounds),
+            provenances=spans(run.head.provenances, summary.rounds),
             model_name=model_name,
             heights=stats_plots.heights(summary.profiles, summary.giraffe),
             risk=stats_plots.risk(summary.profiles),

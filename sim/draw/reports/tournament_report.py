@@ -9,7 +9,7 @@ from sim.draw.models.look import INK
 from sim.draw.reports.page import save_page
 from sim.draw.reports.plots import BLUE, GREEN, ORANGE, PURPLE, figure, short, styled
 from sim.draw.reports.stats_plots import error_bars
-from sim.study.jobs.stints import model_name
+from sim.study.campaigns.provenance import model_name
 from sim.study.tournaments.standings import Standings, seat_words
 from sim.study.tournaments.tournament import Tournament
 

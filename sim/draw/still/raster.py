@@ -111,9 +111,9 @@ def _joined(items: tuple[Item, ...]) -> _Triangles:
     corners, normals, colours = [], [], []
     for item in items:
         own_corners, own_normals, own_colours = _in_singles(item.model)
-        turn = item.rotation.T.astype(np.float32)
-        corners.append(own_corners @ turn + np.array(item.position, np.float32))
-        normals.append(own_normals @ turn)
+        rotation = item.rotation.T.astype(np.float32)
+        corners.append(own_corners @ rotation + np.array(item.position, np.float32))
+        normals.append(own_normals @ rotation)
         colours.append(own_colours)
     return _Triangles(
         np.concatenate(corners).reshape(-1, 3, 3),

@@ -15,8 +15,8 @@ from sim.bots.builders import Builder
 from sim.bots.building import build
 from sim.game.grading import deck_of, is_playable, worked_out
 from sim.parts.polycube import Floats
+from sim.study.campaigns.workers import Pool
 from sim.study.fitting.observations import Observation, Terms
-from sim.study.jobs.workers import Pool
 from sim.study.runs.plan import DealtBoard, Task
 from sim.support.errors import InputError
 from sim.support.progress import Progress

@@ -16,11 +16,11 @@ from sim.parts.polycube import Floats
 from sim.parts.scene import require_between
 from sim.study import arguments, intervals
 from sim.study.arguments import FileName
+from sim.study.campaigns.workers import Backend
 from sim.study.fitting.courses import Outcomes, Simulator, ended
 from sim.study.fitting.matching import NO_GOAL, PACES, Candidate, Evidence, Misfits, first_slips, goals_up_to
 from sim.study.fitting.observations import Observation, Terms, read_observations, towers_edition
 from sim.study.intervals import Estimate
-from sim.study.jobs.workers import Crew
 from sim.study.runs.summary import whole_cubes
 from sim.study.tally import Tally, difference
 from sim.support.errors import InputError
@@ -185,7 +185,7 @@ def fit(
     `edition`, `level` and `hourglass` (seconds) hold for the rounds whose sheet does not say.
     """
     players = observations_in(files, Box.of(box), edition, level, hourglass)
-    return Fits(fit_all(players, seed, Crew(workers, scheduler), lambda title: progress))
+    return Fits(fit_all(players, seed, Backend(workers, scheduler), lambda title: progress))
 
 
 def observations_in(
@@ -206,10 +206,13 @@ def observations_in(
 
 
 def fit_all(
-    players: dict[str, list[Observation]], seed: int, crew: Crew, stages: Callable[[str], Progress | None]
+    players: dict[str, list[Observation]],
+    seed: int,
+    backend: Backend,
+    stages: Callable[[str], Progress | None],
 ) -> Iterable[Fit]:
     seed = arguments.checked_seed(seed)
-    with crew.hired() as pool:
+    with backend.started() as pool:
         for name, rounds in players.items():
             simulator = Simulator(pool, seed, stages(f"Fitting {name}"), _ROUNDS_FOR_A_PLAYER)
             yield _Fitter(rounds, simulator).fit(name)

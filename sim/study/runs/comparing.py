@@ -105,7 +105,9 @@ def _between(first: Summary, second: Summary) -> list[_Pair]:
 def _on_settings(first: Run, second: Run) -> list[str]:
     own, other = first.head.settings, second.head.settings
     differing = [name for name in own.__struct_fields__ if getattr(own, name) != getattr(other, name)]
-    if {stint.model for stint in first.head.stints} != {stint.model for stint in second.head.stints}:
+    if {provenance.model for provenance in first.head.provenances} != {
+        provenance.model for provenance in second.head.provenances
+    }:
         differing.append("the model that played them")
     if not differing:
         return ["The two runs have the same settings."]

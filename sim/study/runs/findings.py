@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.study import intervals
+from sim.study.campaigns.provenance import model_name, spans
 from sim.study.intervals import Estimate
-from sim.study.jobs.stints import model_name, spans
 from sim.study.runs.summary import Group, Summary, Value, column_name, value_name
 from sim.study.tally import Tally, contrast, difference
 
@@ -124,8 +124,8 @@ def findings(summary: Summary) -> list[str]:
 def _on_models(summary: Summary) -> Iterator[str]:
     if "model" in summary.compared:
         parts = [
-            f"rounds {numbers[0]:,} to {numbers[-1]:,} come from {model_name(stint.model)}"
-            for numbers, stint in spans(summary.run.head.stints, summary.rounds)
+            f"rounds {numbers[0]:,} to {numbers[-1]:,} come from {model_name(provenance.model)}"
+            for numbers, provenance in spans(summary.run.head.provenances, summary.rounds)
         ]
         yield f"This run mixes models: {'; '.join(parts)}. Figures that are not split by model pool them."
 

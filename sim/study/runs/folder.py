@@ -13,18 +13,18 @@ from sim.parts.editions import Edition
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
 from sim.parts.scene_file import read_rows
-from sim.study.jobs.job import JOURNAL as JOURNAL
-from sim.study.jobs.job import MOST_TASKS, Job, JobHead
-from sim.study.jobs.parquet import refresh_csv, write_parquet
+from sim.study.campaigns.campaign import JOURNAL as JOURNAL
+from sim.study.campaigns.campaign import MOST_TASKS, Campaign, CampaignHead
+from sim.study.campaigns.parquet import refresh_csv, write_parquet
 from sim.study.runs.plan import DealtBoard, Plan, Settings
-from sim.study.runs.rounds import Record, ReleaseRow, Row
+from sim.study.runs.rounds import ReleaseRow, RoundRecord, Row
 from sim.study.runs.version_one import FirstHead, same_builders
 from sim.support.errors import InputError
 
 HEAD = "run.json"
 
 
-class RunHead(JobHead, frozen=True):
+class RunHead(CampaignHead, frozen=True):
     """`box` is None in a run of version 1, which knew its pieces only by their digest."""
 
     settings: Settings
@@ -36,7 +36,7 @@ class _Version(msgspec.Struct):
     version: int
 
 
-class Run(Job[RunHead, Record]):
+class Run(Campaign[RunHead, RoundRecord]):
     FORMAT = "ubongo-run"
     VERSION = 2
     NOUN = "run"
@@ -45,14 +45,14 @@ class Run(Job[RunHead, Record]):
     HEAD = HEAD
     MADE = ("rounds.parquet", "releases.parquet", "rounds.csv", "report.html")
     head_form = RunHead
-    record_form = Record
+    record_form = RoundRecord
 
     @classmethod
     def read_head(cls, text: str) -> RunHead:
         if cls.read_as(text, _Version).version > 1:
             return cls.read_as(text, RunHead)
         first = cls.read_as(text, FirstHead)
-        return RunHead(first.format, first.version, first.settings, first.stints, None, first.cards)
+        return RunHead(first.format, first.version, first.settings, first.provenances, None, first.cards)
 
     def differences(self, settings: Any) -> list[str]:
         differences = super().differences(settings)
@@ -72,10 +72,10 @@ class Run(Job[RunHead, Record]):
             puzzle = worked_out(card.puzzle(plan.box), plan.box.edition(card.edition))
             cards.append(msgspec.structs.replace(DealtBoard.of(puzzle), level=card.level))
         self.head = RunHead(
-            self.FORMAT, self.VERSION, plan.settings, self.head.stints, plan.box, tuple(cards)
+            self.FORMAT, self.VERSION, plan.settings, self.head.provenances, plan.box, tuple(cards)
         )
 
-    def number_of(self, record: Record) -> int:
+    def number_of(self, record: RoundRecord) -> int:
         return record.row.round
 
     def write_files(self, wanted: int, csv: bool) -> None:
@@ -96,10 +96,10 @@ class Run(Job[RunHead, Record]):
 
     def varies(self, column: str) -> bool:
         if column == "model":
-            return len({stint.model for stint in self.head.stints}) > 1
+            return len({provenance.model for provenance in self.head.provenances}) > 1
         return len(self.head.settings.values[column]) > 1
 
-    def scene(self, record: Record, fallen: bool = False) -> Scene:
+    def scene(self, record: RoundRecord, fallen: bool = False) -> Scene:
         """A round as it stood at the end, or just after its first fall."""
         row = record.row
         # Stored poses name the shipped pieces, and spell out any others.
@@ -109,7 +109,7 @@ class Run(Job[RunHead, Record]):
         note = f"Round {row.round} of a run: {row.builder} on {row.board_id or row.board}."
         return replace(Scene.on(Board.parse(row.board), edition, pieces), note=note)
 
-    def round(self, number: int) -> Record:
+    def round(self, number: int) -> RoundRecord:
         record = next(self.records(number), None) if 0 <= number < MOST_TASKS else None
         if record is None:
             raise InputError(

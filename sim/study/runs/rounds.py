@@ -9,7 +9,7 @@ from sim.bots.building import Attempt, build
 from sim.game.puzzles import tower_rows
 from sim.match.physics import Releasing
 from sim.parts.scene_file import PieceRow
-from sim.study.jobs.stints import MODEL
+from sim.study.campaigns.provenance import MODEL
 from sim.study.runs.plan import Task
 from sim.support.errors import located
 from sim.tower.dynamics.release import release
@@ -54,7 +54,7 @@ class ReleaseRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     simulated: bool
 
 
-class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class RoundRecord(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """`pieces` are the poses at the end of the round, and `fallen` those just after its first fall."""
 
     row: Row
@@ -81,7 +81,7 @@ def _releases(number: int, attempt: Attempt, heights: Sequence[float]) -> tuple[
     return tuple(releases)
 
 
-def play(task: Task, let_go: Releasing | None = None) -> Record:
+def play(task: Task, let_go: Releasing | None = None) -> RoundRecord:
     """One round. A benchmark can pass its own way of letting go in place of the task's engine."""
     builder = task.builder
     card = task.card
@@ -116,4 +116,4 @@ def play(task: Task, let_go: Releasing | None = None) -> Record:
         bevel=attempt.scene.bevel,
         model=MODEL,
     )
-    return Record(row, releases, tower_rows(attempt.scene), () if fallen is None else tower_rows(fallen))
+    return RoundRecord(row, releases, tower_rows(attempt.scene), () if fallen is None else tower_rows(fallen))

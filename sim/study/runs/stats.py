@@ -14,8 +14,8 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import PieceSet
 from sim.parts.scene import Scene
 from sim.study.arguments import FileName, box_with, file_name
-from sim.study.jobs.parquet import read_parquet
-from sim.study.jobs.workers import Crew, warn_from_python
+from sim.study.campaigns.parquet import read_parquet
+from sim.study.campaigns.workers import Backend, warn_from_python
 from sim.study.players import builder_of
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, Plan, plan_of
@@ -50,7 +50,7 @@ def play_run(
 ) -> PlayedRounds:
     """Bring the run in `folder` to `rounds` rounds. On Ctrl-C the files get the rounds so far."""
     rounds = Run.checked_count(rounds)
-    crew = Crew(workers, scheduler, notify)
+    backend = Backend(workers, scheduler, notify)
     figures = {player.name: repr(builder_of(player)) for player in plan.players}
 
     def prepare() -> dict[str, Any]:
@@ -60,8 +60,10 @@ def play_run(
         if rounds > len(run):
             run.bring_up_to_date(plan)
         dealer = Dealer(plan, run.head.cards)
-        pace = run.extend(rounds, play, dealer.task, crew, csv=csv, progress=progress, details=figures)
-    return PlayedRounds(run, pace.new, pace.seconds)
+        throughput = run.extend(
+            rounds, play, dealer.task, backend, csv=csv, progress=progress, details=figures
+        )
+    return PlayedRounds(run, throughput.new, throughput.seconds)
 
 
 def stats(

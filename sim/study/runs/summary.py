@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 
 from sim.parts.giraffe import ON_THE_LINE
 from sim.study.runs.folder import Run
-from sim.study.runs.rounds import Record, Row
+from sim.study.runs.rounds import RoundRecord, Row
 from sim.study.tally import Tally
 
 Value = str | int | float | None
@@ -83,7 +83,7 @@ class Profile:
     def rounds(self) -> int:
         return self.endings.total()
 
-    def add(self, record: Record) -> None:
+    def add(self, record: RoundRecord) -> None:
         row = record.row
         heights = self.valid_heights if row.base_ok else self.other_heights
         heights[whole_cubes(row.height)] += 1
@@ -113,9 +113,9 @@ class Summary:
         self.profiles: dict[str, Profile] = {}
         self.boards: dict[tuple[str, str], BoardHeights] = {}
         self.simulated = Tally()
-        self.tallest: Record | None = None
-        self.fallen: Record | None = None  # the greatest fall
-        self._examples: dict[int, Record] = {}
+        self.tallest: RoundRecord | None = None
+        self.fallen: RoundRecord | None = None  # the greatest fall
+        self._examples: dict[int, RoundRecord] = {}
         self._variants: dict[tuple[Value, ...], Group] = {}
         self._merged: dict[frozenset[tuple[str, Value]], Group] = {}
         self._varied = [column for column in COLUMNS if run.varies(column)]
@@ -166,7 +166,7 @@ class Summary:
         return [(dict(zip(self._varied, key, strict=True)), group) for key, group in self._variants.items()]
 
     @property
-    def typical(self) -> Record | None:
+    def typical(self) -> RoundRecord | None:
         """The first round of the median height on a correct base."""
         heights = sum((profile.valid_heights for profile in self.profiles.values()), Counter[int]())
         passed = 0
@@ -176,7 +176,7 @@ class Summary:
                 return self._examples[height]
         return None
 
-    def _add(self, record: Record) -> None:
+    def _add(self, record: RoundRecord) -> None:
         row = record.row
         most_gems = len(self.giraffe.lines)
         variant = tuple(getattr(row, column) for column in self._varied)
@@ -202,7 +202,7 @@ class Summary:
             board.height.add(row.deal, row.height)
             board.tallest = max(board.tallest, row.height)
 
-    def _keep_if_notable(self, record: Record) -> None:
+    def _keep_if_notable(self, record: RoundRecord) -> None:
         row = record.row
         if row.base_ok:
             self._examples.setdefault(whole_cubes(row.height), record)
@@ -212,7 +212,7 @@ class Summary:
             self.fallen = record
 
 
-def _drop(record: Record) -> float:
+def _drop(record: RoundRecord) -> float:
     """Cubes of height that the first fall cost. The builder may have taken some more off."""
     heights_after = [release.height_before for release in record.releases[1:]] + [record.row.height]
     for release, after in zip(record.releases, heights_after, strict=False):

@@ -4,7 +4,7 @@ import re
 
 import msgspec
 
-from sim.study.jobs.stints import Stint
+from sim.study.campaigns.provenance import Provenance
 from sim.study.runs.plan import DealtBoard, Settings
 
 _MODEL = 1
@@ -34,9 +34,10 @@ class FirstHead(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     cards: tuple[DealtBoard, ...]
 
     @property
-    def stints(self) -> tuple[Stint, ...]:
+    def provenances(self) -> tuple[Provenance, ...]:
         return tuple(
-            Stint(one.from_round, _MODEL, one.versions, self.settings.builders) for one in self.played_with
+            Provenance(one.from_round, _MODEL, one.versions, self.settings.builders)
+            for one in self.played_with
         )
 
 

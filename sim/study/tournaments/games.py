@@ -12,9 +12,9 @@ import numpy as np
 from sim.bots.playing import play_round
 from sim.game.kinds import new_game
 from sim.game.setup import Setup
-from sim.study.jobs.job import Job, JobHead, Pace
-from sim.study.jobs.parquet import refresh_csv, write_parquet
-from sim.study.jobs.workers import Crew
+from sim.study.campaigns.campaign import Campaign, CampaignHead, Throughput
+from sim.study.campaigns.parquet import refresh_csv, write_parquet
+from sim.study.campaigns.workers import Backend
 from sim.study.players import Player, builder_of, identity
 from sim.support.errors import located
 from sim.support.progress import Progress
@@ -33,7 +33,7 @@ class TournamentSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True
     purpose: Purpose
 
 
-class TournamentHead(JobHead, frozen=True):
+class TournamentHead(CampaignHead, frozen=True):
     settings: TournamentSettings
 
 
@@ -66,7 +66,7 @@ class SeatRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seed: int
 
 
-class GameLog(Job[TournamentHead, GameRecord]):
+class GameLog(Campaign[TournamentHead, GameRecord]):
     FORMAT = "ubongo-tournament"
     VERSION = 1
     NOUN = "tournament"
@@ -121,16 +121,16 @@ class Lineup:
         self,
         games: int,
         folder: Path,
-        crew: Crew,
+        backend: Backend,
         purpose: Purpose = "asked",
         csv: bool = False,
         progress: Progress | None = None,
-    ) -> tuple[GameLog, Pace]:
+    ) -> tuple[GameLog, Throughput]:
         """Bring the tournament in `folder` to `games` games."""
         figures = {player.name: repr(builder_of(player)) for player in self.players}
         with GameLog.resumed(folder, self.settings(purpose)) as log:
             task_of = partial(self.task, purpose)
-            return log, log.extend(games, play, task_of, crew, csv=csv, progress=progress, details=figures)
+            return log, log.extend(games, play, task_of, backend, csv=csv, progress=progress, details=figures)
 
 
 class GameTask(NamedTuple):

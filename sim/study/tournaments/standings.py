@@ -8,8 +8,8 @@ import msgspec
 
 from sim.game.seats import Seat
 from sim.game.setup import ALL_LEVELS, Setup
+from sim.study.campaigns.provenance import Provenance, spans
 from sim.study.intervals import Estimate
-from sim.study.jobs.stints import Stint, spans
 from sim.study.tally import Tally
 from sim.study.tournaments.games import GameLog
 
@@ -38,7 +38,7 @@ class Standings:
     games: int
     seats: tuple[Standing, ...]
     tie_rate: Estimate
-    stints: tuple[tuple[range, Stint], ...]
+    stints: tuple[tuple[range, Provenance], ...]
 
     @property
     def could_be_even(self) -> bool:
@@ -84,7 +84,7 @@ def standings_of(log: GameLog, games: int) -> Standings:
         )
         for seat in seats
     )
-    return Standings(setup, ties.count, standings, ties.rate, tuple(spans(log.head.stints, ties.count)))
+    return Standings(setup, ties.count, standings, ties.rate, tuple(spans(log.head.provenances, ties.count)))
 
 
 def with_seat(setup: Setup, seat: int, **changes: object) -> Setup:

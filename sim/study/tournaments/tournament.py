@@ -18,9 +18,9 @@ from sim.game.rulebooks import rulebook_of
 from sim.game.seats import MOST_SEATS, parse_seats
 from sim.game.setup import Setup
 from sim.study.arguments import FileName, file_name
-from sim.study.jobs.job import Pace
-from sim.study.jobs.parquet import read_parquet
-from sim.study.jobs.workers import Crew
+from sim.study.campaigns.campaign import Throughput
+from sim.study.campaigns.parquet import read_parquet
+from sim.study.campaigns.workers import Backend
 from sim.study.players import digest
 from sim.study.tournaments.games import GameLog, GameRecord, Lineup
 from sim.study.tournaments.handicaps import evened_out
@@ -47,7 +47,7 @@ class Tournament(Shown):
 
     standings: Standings
     evened: Standings | None
-    pace: Pace = field(repr=False, compare=False)
+    pace: Throughput = field(repr=False, compare=False)
     rows: Any = field(default=None, repr=False)
 
     @property
@@ -147,29 +147,37 @@ def lineup_of(setup: Setup, builders: Iterable[Builder] = (), progress: Progress
 
 
 def hold(
-    lineup: Lineup, games: int, folder: Path, crew: Crew, stages: Stages, even_out: bool, csv: bool = False
+    lineup: Lineup,
+    games: int,
+    folder: Path,
+    backend: Backend,
+    stages: Stages,
+    even_out: bool,
+    csv: bool = False,
 ) -> Tournament:
     """Play or resume the tournament in `folder`. The games of the search lie in its `even-out` folder."""
     games = GameLog.checked_count(games)
     if even_out and len(lineup.setup.seats) < 2:
         raise InputError("one seat has nobody to be even with. Add a player, or leave out --even-out.")
-    with crew.kept() as crew:
-        log, pace = lineup.play(games, folder, crew, csv=csv, progress=stages("Playing"))
-        evened = _even_out(lineup, games, folder / "even-out", crew, stages, csv) if even_out else None
-    return Tournament(standings_of(log, games), evened, pace)
+    with backend.kept() as backend:
+        log, throughput = lineup.play(games, folder, backend, csv=csv, progress=stages("Playing"))
+        evened = _even_out(lineup, games, folder / "even-out", backend, stages, csv) if even_out else None
+    return Tournament(standings_of(log, games), evened, throughput)
 
 
-def _even_out(lineup: Lineup, games: int, folder: Path, crew: Crew, stages: Stages, csv: bool) -> Standings:
+def _even_out(
+    lineup: Lineup, games: int, folder: Path, backend: Backend, stages: Stages, csv: bool
+) -> Standings:
     def trial(wanted: int, name: str, tried: Lineup) -> list[GameRecord]:
         wanted = min(max(wanted, _TRIAL_GAMES[0]), _TRIAL_GAMES[1])
         progress = stages(f"Trying {name.replace('-', ' ')}")
-        log, _ = tried.play(wanted, folder / name, crew, "search", progress=progress)
+        log, _ = tried.play(wanted, folder / name, backend, "search", progress=progress)
         return list(log.records(0, wanted))
 
     setup = evened_out(lineup, partial(trial, games // _ROUGH_TRIAL), partial(trial, games))
     found = Lineup(setup, lineup.players)
     name = f"confirmation-{digest((found.setup.seats, found.setup.adult_level))[:6]}"
-    log, _ = found.play(games, folder / name, crew, "confirmation", csv, stages("Confirming"))
+    log, _ = found.play(games, folder / name, backend, "confirmation", csv, stages("Confirming"))
     return standings_of(log, games)
 
 
@@ -194,9 +202,9 @@ def tournament(
     """
     if isinstance(setup, str):
         setup = Setup(rulebook_of(setup).kind, parse_seats(str(MOST_SEATS), setup, bots_only=True))
-    crew = Crew(workers, scheduler)
+    backend = Backend(workers, scheduler)
     lineup = lineup_of(setup, builders, progress)
     with TemporaryDirectory() as scratch:
         folder = Path(file_name("`out`", out or scratch))
-        held = hold(lineup, games, folder, crew, lambda title: progress, even_out)
+        held = hold(lineup, games, folder, backend, lambda title: progress, even_out)
         return replace(held, rows=read_parquet(folder / "games.parquet"))

@@ -42,8 +42,8 @@ class _Side(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def _sides(placed: Placed) -> list[_Side]:
-    stance, turn = placed.lie.stance, math.radians(placed.lie.yaw)
-    cells, cos, sin = set(stance.cells), math.cos(turn), math.sin(turn)
+    stance, angle = placed.lie.stance, math.radians(placed.lie.yaw)
+    cells, cos, sin = set(stance.cells), math.cos(angle), math.sin(angle)
     px, py, pz = placed.position
     found = []
     for (i, j, k), (x, y, z) in zip(stance.cells, stance.centres.tolist(), strict=True):

@@ -69,8 +69,8 @@ def _rectangles(stance: Polycube, side: int, bevel: float) -> list[list[float]]:
 def faces(placed: Placed, side: int, bevel: float = 0.0) -> tuple[Face, ...]:
     """The flat faces of a level piece that look up (`side` 1) or down (-1)."""
     px, py, pz = placed.position
-    turn = math.radians(placed.lie.yaw)
-    cos, sin = math.cos(turn), math.sin(turn)
+    angle = math.radians(placed.lie.yaw)
+    cos, sin = math.cos(angle), math.sin(angle)
     found = []
     for x0, y0, x1, y1, z in _rectangles(placed.lie.stance, side, bevel):
         corners = ((x0, y0), (x1, y0), (x1, y1), (x0, y1))

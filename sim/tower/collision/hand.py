@@ -38,11 +38,11 @@ class Hand:
 
         A piece that fills squares of the judged storeys does not err: the board guides it.
         """
-        x, y, turn = rng.standard_normal(3).tolist()
+        x, y, angle = rng.standard_normal(3).tolist()
         if fills_squares(scene, aim) and fits(scene, aim):
             return aim
         slipped = aim.moved(x * self.slip, y * self.slip)
-        erred = aim.yawed(turn * self.twist, slipped.position)
+        erred = aim.yawed(angle * self.twist, slipped.position)
         if scene.bottom_of(aim) >= -GRAZE:
             for attempt in (erred, slipped, aim):  # a tight slot straightens the piece
                 eased = eased_in(scene, attempt)

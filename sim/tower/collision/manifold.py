@@ -81,9 +81,9 @@ def _edges_inside(corners: Floats, boxes: Boxes, n: int, bevel: float, skin: flo
     run = corners[frame.edges[:, 1]] - start
     normals = frame.normals @ boxes.axes[n]
     halves = extent(boxes.halves[n, None], frame.normals[None], bevel)[0] + skin
-    place, pace = (start - boxes.middles[n]) @ normals.T, run @ normals.T
-    pace = np.where(np.abs(pace) < NEGLIGIBLE, NEGLIGIBLE, pace)
-    one, other = (-halves - place) / pace, (halves - place) / pace
+    place, rate = (start - boxes.middles[n]) @ normals.T, run @ normals.T
+    rate = np.where(np.abs(rate) < NEGLIGIBLE, NEGLIGIBLE, rate)
+    one, other = (-halves - place) / rate, (halves - place) / rate
     enter = np.maximum(np.minimum(one, other).max(axis=1), 0)
     leave = np.minimum(np.maximum(one, other).min(axis=1), 1)
     return np.concatenate([(start + run * share[:, None])[enter <= leave] for share in (enter, leave)])

@@ -223,42 +223,42 @@ def _allowed(
     contacts: Floats, count: int, move: Vector, friction: float, inertia: float, sweeps: int
 ) -> tuple[Vector, Vector]:
     """The shift and the turn nearest to a free `move` that close no gap by more than it has."""
-    turn = (0.0, 0.0, 0.0)
+    rotation = (0.0, 0.0, 0.0)
     for _ in range(sweeps):
         change = 0.0
         for n in range(count):
             arm, normal = _read(contacts, n, _ARM), _read(contacts, n, _NORMAL)
             lever = _cross(arm, normal)
-            gap = contacts[n, _GAP] + _dot(move, normal) + _dot(turn, lever)
+            gap = contacts[n, _GAP] + _dot(move, normal) + _dot(rotation, lever)
             before = contacts[n, _PRESS]
             if before == 0 and gap >= 0:
                 continue
             press = max(before - gap / (1 + _dot(lever, lever) / inertia), 0.0)
             move = _plus(move, press - before, normal)
-            turn = _plus(turn, (press - before) / inertia, lever)
-            slip = _plus(move, 1.0, _cross(turn, arm))
+            rotation = _plus(rotation, (press - before) / inertia, lever)
+            slip = _plus(move, 1.0, _cross(rotation, arm))
             slip = _plus(slip, -_dot(slip, normal), normal)
             rub = _plus(_read(contacts, n, _RUB), -1 / (1 + _dot(arm, arm) / inertia), slip)
             if _length(rub) > friction * press:
                 rub = _scaled(friction * press / _length(rub), rub)
             more = _plus(rub, -1.0, _read(contacts, n, _RUB))
             move = _plus(move, 1.0, more)
-            turn = _plus(turn, 1 / inertia, _cross(arm, more))
+            rotation = _plus(rotation, 1 / inertia, _cross(arm, more))
             contacts[n, _PRESS] = press
             _write(contacts, n, _RUB, rub)
             change = max(change, abs(press - before), _length(more))
         if change < _SOLVED:
             break
-    return move, turn
+    return move, rotation
 
 
 @compiled
-def _turned(a: Vector, turn: Vector) -> Vector:
+def _turned(a: Vector, rotation: Vector) -> Vector:
     """`a` turned about `turn` by its length in radians (Rodrigues)."""
-    angle = _length(turn)
+    angle = _length(rotation)
     if angle == 0:
         return a
-    axis = _scaled(1 / angle, turn)
+    axis = _scaled(1 / angle, rotation)
     around = _cross(axis, a)
     return _plus(_plus(a, math.sin(angle), around), 1 - math.cos(angle), _cross(axis, around))
 
@@ -297,12 +297,12 @@ def sink(
     sweeps = _SWEEPS
     for step in range(1, most_steps + 1):
         count = _find_contacts(body, position, axes, fixed, contacts, seen)
-        move, turn = _allowed(contacts, count, _scaled(_SINK, gravity), friction, body.inertia, sweeps)
-        share = min(1.0, _STRIDE / (_length(move) + body.radius * _length(turn)))
-        move, turn = _scaled(share, move), _scaled(share, turn)
+        move, rotation = _allowed(contacts, count, _scaled(_SINK, gravity), friction, body.inertia, sweeps)
+        share = min(1.0, _STRIDE / (_length(move) + body.radius * _length(rotation)))
+        move, rotation = _scaled(share, move), _scaled(share, rotation)
         position = _plus(position, 1.0, move)
-        axes = _turned(axes[0], turn), _turned(axes[1], turn), _turned(axes[2], turn)
-        moved, turned = _plus(moved, 1.0, move), _plus(turned, 1.0, turn)
+        axes = _turned(axes[0], rotation), _turned(axes[1], rotation), _turned(axes[2], rotation)
+        moved, turned = _plus(moved, 1.0, move), _plus(turned, 1.0, rotation)
         if _top(body, position, axes) < least_top:
             outcome = TOO_LOW
             break

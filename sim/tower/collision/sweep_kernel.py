@@ -121,15 +121,15 @@ def first_touch(held: Floats, cubes: Floats, bevel: float, x: float, y: float, z
                 touch = enter = 0.0
                 leave = math.inf
                 for n in range(count):
-                    pace = axes[n, X] * x + axes[n, Y] * y + axes[n, Z] * z
+                    rate = axes[n, X] * x + axes[n, Y] * y + axes[n, Z] * z
                     ahead = axes[n, X] * dx + axes[n, Y] * dy + axes[n, Z] * dz
-                    if pace < 0:
-                        pace, ahead = -pace, -ahead
+                    if rate < 0:
+                        rate, ahead = -rate, -ahead
                     width = axes[n, WIDTH]
-                    if pace > ROUNDING:
-                        touch = max(touch, (ahead - width) / pace)
-                        enter = max(enter, (ahead - width + GRAZE) / pace)
-                        leave = min(leave, (ahead + width - GRAZE) / pace)
+                    if rate > ROUNDING:
+                        touch = max(touch, (ahead - width) / rate)
+                        enter = max(enter, (ahead - width + GRAZE) / rate)
+                        leave = min(leave, (ahead + width - GRAZE) / rate)
                     elif abs(ahead) >= width - GRAZE:
                         leave = 0.0
                     if enter >= leave or touch >= run:

@@ -24,7 +24,7 @@ _MOST_BOXES = 16  # createCollisionShapeArray silently drops the rest
 class _Compound(NamedTuple):
     middles: list[list[float]]
     halves: list[list[float]]
-    turn: Quaternion  # of every box
+    rotation: Quaternion  # of every box
 
 
 @lru_cache(maxsize=1024)
@@ -98,7 +98,7 @@ def add_piece(client: int, placed: Placed, scene: Scene) -> int:
             [pybullet.GEOM_BOX] * count,
             halfExtents=compound.halves,
             collisionFramePositions=compound.middles,
-            collisionFrameOrientations=[compound.turn] * count,
+            collisionFrameOrientations=[compound.rotation] * count,
             physicsClientId=client,
         )
         body = pybullet.createMultiBody(
@@ -127,7 +127,7 @@ def _from_urdf(client: int, compound: _Compound) -> int:
     def words(numbers: Iterable[float]) -> str:
         return " ".join(map(repr, numbers))
 
-    roll_pitch_yaw = words(pybullet.getEulerFromQuaternion(compound.turn))
+    roll_pitch_yaw = words(pybullet.getEulerFromQuaternion(compound.rotation))
     boxes = "".join(
         f'<collision><origin xyz="{words(middle)}" rpy="{roll_pitch_yaw}"/>'
         f'<geometry><box size="{words(2 * part for part in half)}"/></geometry></collision>'

@@ -81,8 +81,8 @@ class Grip:
 
         strongest = self._carried_mass * math.hypot(*gravity)
         force = self._toward(way, velocity, self._mass, strongest, self._top_speed)
-        turn = _turn_between(matrix_of(quaternion), self._rotation)
-        torque = self._toward(turn, spin, self._inertia, strongest * _LEVER, _TURNING_SPEED)
+        rotation_error = _rotation_between(matrix_of(quaternion), self._rotation)
+        torque = self._toward(rotation_error, spin, self._inertia, strongest * _LEVER, _TURNING_SPEED)
         if self.nudging:
             force[2] = 0.0
 
@@ -108,7 +108,7 @@ def _limited(vector: Floats, most: float) -> Floats:
     return vector * (most / length) if length > most else vector
 
 
-def _turn_between(start: Floats, end: Floats) -> Floats:
+def _rotation_between(start: Floats, end: Floats) -> Floats:
     """The axis of the shortest turn from one rotation to another, as long as its angle in radians."""
     *axis, cos_half = quaternion_of(end @ start.T)
     sin_half = math.hypot(*axis)

@@ -26,8 +26,8 @@ def radius_of(shape: Polycube) -> float:
 
 def at_pose(placed: Placed, pose: Pose) -> Placed:
     x, y, z, w = pose[3:]
-    turn = matrix_of((x, y, z, w)) @ bodies.principal(placed.piece.shape)[1].T
-    return Placed.posed(placed.piece, pose[:3], turn, placed.density)
+    rotation = matrix_of((x, y, z, w)) @ bodies.principal(placed.piece.shape)[1].T
+    return Placed.posed(placed.piece, pose[:3], rotation, placed.density)
 
 
 def nominal(placed: Placed) -> Placed:

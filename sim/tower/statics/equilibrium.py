@@ -297,9 +297,9 @@ class Statics:
         borne = self.friction
         for joint in self.joints:
             for inside, x, y in joint.edges:
-                pace = joint.lever * (x * dx + y * dy)
-                if pace > NEGLIGIBLE:
-                    borne = min(borne, max(inside, 0) / pace)
+                rate = joint.lever * (x * dx + y * dy)
+                if rate > NEGLIGIBLE:
+                    borne = min(borne, max(inside, 0) / rate)
         for program in self._programs:
             x, y = program.furthest((dx, dy), borne, line=True)
             borne = min(borne, max(x * dx + y * dy, 0.0))

@@ -9,7 +9,7 @@ from sim.parts.scene import Scene
 from sim.tower.collision.contacts import TABLE, Contact, among
 from sim.tower.statics.equilibrium import MANY, Statics, loads_of, statics_of
 from sim.tower.statics.linear_program import LinearProgram
-from sim.tower.tolerances import MARGINAL_DEG, ROUNDING, SLIDE_PRECISION, SLIDE_TIE, SLIDE_TURN
+from sim.tower.tolerances import MARGINAL_DEG, ROUNDING, SLIDE_ANGLE, SLIDE_PRECISION, SLIDE_TIE
 from sim.tower.verdict.judge import judge
 
 _DIRECTIONS = 16
@@ -105,7 +105,7 @@ class _Rescue:
 
     def shortest(self, best: _Trial) -> _Trial:
         """Shorten a slide that saves, along its line and then by turning it a little either way."""
-        turn = math.tau / _DIRECTIONS
+        angle_step = math.tau / _DIRECTIONS
         while True:
             too_short = 0.0
             while best.cubes - too_short > SLIDE_PRECISION:
@@ -115,10 +115,12 @@ class _Rescue:
                 else:
                     too_short = middle.cubes
             better = None
-            while better is None and turn > SLIDE_TURN:
-                better = self.first_that_saves(best.piece, too_short, (best.angle - turn, best.angle + turn))
+            while better is None and angle_step > SLIDE_ANGLE:
+                better = self.first_that_saves(
+                    best.piece, too_short, (best.angle - angle_step, best.angle + angle_step)
+                )
                 if better is None:
-                    turn /= 2
+                    angle_step /= 2
             if better is None or too_short == 0:
                 return best
             best = better

@@ -16,7 +16,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from sim.parts.scene import require_between
-from sim.study.jobs.cluster import RESUME_ADVICE, connected
+from sim.study.campaigns.cluster import RESUME_ADVICE, connected
 from sim.support.errors import InputError, InputWarning, UbongoError
 from sim.support.numbers import whole_number
 
@@ -48,7 +48,7 @@ def workers_for(tasks: int, tasks_to_pay_for_one: int) -> int:
 
 
 @dataclass(frozen=True)
-class Crew:
+class Backend:
     """Who does the work: local `workers`, or those of a Dask `scheduler`. `notify` tells the user things."""
 
     workers: int = 1
@@ -63,13 +63,13 @@ class Crew:
             raise InputError("a scheduler is named by its address. Give one like tcp://host:8786.")
 
     @contextmanager
-    def kept(self) -> Iterator["Crew"]:
-        """A crew that is hired when it is first needed and then stays, for several jobs in a row."""
+    def kept(self) -> Iterator["Backend"]:
+        """A backend that starts when it is first needed and then stays, for several campaigns in a row."""
         with ExitStack() as stack:
-            yield replace(self, _standing=cache(lambda: stack.enter_context(self.hired())))
+            yield replace(self, _standing=cache(lambda: stack.enter_context(self.started())))
 
     @contextmanager
-    def hired(self, most_tasks: int = MOST_WORKERS) -> Iterator["Pool"]:
+    def started(self, most_tasks: int = MOST_WORKERS) -> Iterator["Pool"]:
         """Start the workers, or connect to them. When the block ends, so does whatever they still do."""
         workers = min(self.workers, most_tasks)
         if sys.platform == "win32":

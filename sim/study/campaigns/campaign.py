@@ -1,6 +1,6 @@
-"""A job in a folder. Its head says what it is, and its journal has one record for each task, in order.
+"""A campaign in a folder. Its head says what it is, and its journal has one record for each task, in order.
 
-The journal is the job: every other file is made from it. Runs, tournaments and data sets are jobs.
+The journal is the campaign: every other file is made from it. Runs, tournaments and data sets are campaigns.
 """
 
 import time
@@ -16,9 +16,9 @@ import msgspec
 
 from sim.parts.scene import require_between
 from sim.study.arguments import FileName, file_name
-from sim.study.jobs.journal import Journal
-from sim.study.jobs.stints import MODEL, Stint, change_between, versions_here
-from sim.study.jobs.workers import Crew
+from sim.study.campaigns.journal import Journal
+from sim.study.campaigns.provenance import MODEL, Provenance, change_between, versions_here
+from sim.study.campaigns.workers import Backend
 from sim.support.errors import InputError, located
 from sim.support.files import read_text, refusing, write_text
 from sim.support.json_io import read_versioned
@@ -30,16 +30,16 @@ MOST_TASKS = 1_000_000_000
 _MOST_HEAD_BYTES = 100_000_000
 
 
-class JobHead(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A subclass gives `settings` its type. Two jobs with equal settings differ only in length."""
+class CampaignHead(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A subclass gives `settings` its type. Two campaigns with equal settings differ only in length."""
 
     format: str
     version: int
     settings: Any
-    stints: tuple[Stint, ...]
+    provenances: tuple[Provenance, ...] = msgspec.field(name="stints")
 
 
-class Pace(NamedTuple):
+class Throughput(NamedTuple):
     """`new` tasks were done in `seconds` of wall time."""
 
     new: int
@@ -50,13 +50,13 @@ class Pace(NamedTuple):
         return round(self.new / self.seconds, 2) if self.new else 0.0
 
 
-HeadT = TypeVar("HeadT", bound=JobHead)
+HeadT = TypeVar("HeadT", bound=CampaignHead)
 RecordT = TypeVar("RecordT", bound=msgspec.Struct)
 TaskT = TypeVar("TaskT")
 FormT = TypeVar("FormT")
 
 
-class Job(ABC, Generic[HeadT, RecordT]):
+class Campaign(ABC, Generic[HeadT, RecordT]):
     """A subclass sets the constants, and says how its records are numbered and which files they make."""
 
     FORMAT: ClassVar[str]  # "ubongo-run"
@@ -88,7 +88,7 @@ class Job(ABC, Generic[HeadT, RecordT]):
         return record
 
     def differences(self, settings: Any) -> list[str]:
-        """The settings that differ from this job's. Order counts, since it decides who gets which task."""
+        """The settings that differ from this one's. Order counts, since it decides who gets which task."""
         encode = msgspec.json.encode
         own = self.head.settings
         return [
@@ -111,8 +111,8 @@ class Job(ABC, Generic[HeadT, RecordT]):
 
     def save_head(self) -> None:
         entries = [
-            f'"{name}":{msgspec.json.encode(value).decode()}'
-            for name, value in msgspec.structs.asdict(self.head).items()
+            f'"{field.encode_name}":{msgspec.json.encode(getattr(self.head, field.name)).decode()}'
+            for field in msgspec.structs.fields(self.head)
         ]
         write_text(self.folder / self.HEAD, "{" + ",\n".join(entries) + "}\n")
 
@@ -126,7 +126,7 @@ class Job(ABC, Generic[HeadT, RecordT]):
 
     @classmethod
     def found(cls, folder: Path, settings: Any) -> Self | None:
-        """The job in `folder`, or None if one may be started there. Anything else is refused untouched."""
+        """The campaign in `folder`, or None if one may start there. Anything else is refused untouched."""
         if folder.exists() and not folder.is_dir():
             raise InputError(
                 f"{folder}: this is a file, and a {cls.NOUN} needs a folder. Give --out another name."
@@ -138,16 +138,18 @@ class Job(ABC, Generic[HeadT, RecordT]):
                     f"{folder}: its {present[0]} is of no {cls.NOUN}, and would be lost. Use another folder."
                 )
             return None
-        job = cls.open(folder)
+        campaign = cls.open(folder)
         if present and JOURNAL not in present:
             raise InputError(
                 f"{folder}: its {JOURNAL} is gone, so this {cls.NOUN} cannot go on, and its {present[0]} "
                 "would be lost. Put the journal back, or use another folder."
             )
-        differences = job.differences(settings)
+        differences = campaign.differences(settings)
         if not differences:
-            return job
-        has_results = any(name in cls.MADE for name in present) or next(iter(job.journal), None) is not None
+            return campaign
+        has_results = (
+            any(name in cls.MADE for name in present) or next(iter(campaign.journal), None) is not None
+        )
         if not has_results:  # it failed before its first record, so nothing is lost
             return None
         raise InputError(
@@ -157,7 +159,7 @@ class Job(ABC, Generic[HeadT, RecordT]):
 
     @classmethod
     def usual_folder(cls, stem: str, settings: Any) -> Path:
-        """The first of `stem`, `stem-2` and so on that is free or holds this very job."""
+        """The first of `stem`, `stem-2` and so on that is free or holds this very campaign."""
         for number in count(1):
             folder = Path(stem if number == 1 else f"{stem}-{number}")
             with suppress(InputError):
@@ -170,19 +172,19 @@ class Job(ABC, Generic[HeadT, RecordT]):
     def resumed(
         cls, folder: Path, settings: Any, prepare: Callable[[], dict[str, Any]] = dict
     ) -> Iterator[Self]:
-        """The job in `folder`, or a new one there, locked against other writers.
+        """The campaign in `folder`, or a new one there, locked against other writers.
 
         `prepare` gives a new head's further fields. It may take long or refuse, so it runs before
         the folder is made.
         """
         further = prepare() if cls.found(folder, settings) is None else None
         with locked(folder):
-            job = cls.found(folder, settings)
-            if job is None:
+            campaign = cls.found(folder, settings)
+            if campaign is None:
                 further = prepare() if further is None else further
-                job = cls(folder, cls.head_form(cls.FORMAT, cls.VERSION, settings, (), **further))
-                job.save_head()
-            yield job
+                campaign = cls(folder, cls.head_form(cls.FORMAT, cls.VERSION, settings, (), **further))
+                campaign.save_head()
+            yield campaign
 
     @classmethod
     def checked_count(cls, given: object) -> int:
@@ -211,13 +213,13 @@ class Job(ABC, Generic[HeadT, RecordT]):
         wanted: int,
         work: Callable[[TaskT], Any],
         task_of: Callable[[int], TaskT],
-        crew: Crew,
+        backend: Backend,
         *,
         csv: bool = False,
         progress: Progress | None = None,
         details: dict[str, str] | None = None,
-    ) -> Pace:
-        """Bring the job to `wanted` records and write its files, after Ctrl-C too.
+    ) -> Throughput:
+        """Bring the campaign to `wanted` records and write its files, after Ctrl-C too.
 
         `work(task_of(number))` makes one record. `work` and the tasks are pickled for the workers.
         """
@@ -226,9 +228,9 @@ class Job(ABC, Generic[HeadT, RecordT]):
         began = time.perf_counter()
         try:
             if missing:
-                with crew.hired(len(missing)) as pool, self.journal.appending() as append:
-                    stint = Stint(missing.start, MODEL, versions_here(), details or {})
-                    self._note(stint, crew.notify)
+                with backend.started(len(missing)) as pool, self.journal.appending() as append:
+                    provenance = Provenance(missing.start, MODEL, versions_here(), details or {})
+                    self._note(provenance, backend.notify)
                     results = pool.results(work, map(task_of, missing), self.BATCH)
                     for done, result in enumerate(results, 1):
                         append(msgspec.json.encode(self.keep(result)))
@@ -238,19 +240,19 @@ class Job(ABC, Generic[HeadT, RecordT]):
             if len(self):
                 self.write_files(wanted, csv)
             raise
-        pace = Pace(len(missing), time.perf_counter() - began)
+        throughput = Throughput(len(missing), time.perf_counter() - began)
         self.write_files(wanted, csv)
-        return pace
+        return throughput
 
-    def _note(self, stint: Stint, notify: Callable[[str], None]) -> None:
-        stints = [earlier for earlier in self.head.stints if earlier.first < stint.first]
-        change = change_between(stints[-1], stint, self.UNIT) if stints else None
+    def _note(self, provenance: Provenance, notify: Callable[[str], None]) -> None:
+        provenances = [earlier for earlier in self.head.provenances if earlier.first < provenance.first]
+        change = change_between(provenances[-1], provenance, self.UNIT) if provenances else None
         if change is not None:
             notify(f"{self.folder}: {change}")
-        if change is not None or not stints:
-            stints.append(stint)
-        if tuple(stints) != self.head.stints:
-            self.head = msgspec.structs.replace(self.head, stints=tuple(stints))
+        if change is not None or not provenances:
+            provenances.append(provenance)
+        if tuple(provenances) != self.head.provenances:
+            self.head = msgspec.structs.replace(self.head, provenances=tuple(provenances))
             self.save_head()
 
 

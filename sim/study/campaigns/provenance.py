@@ -25,8 +25,8 @@ _DISTRIBUTIONS = {
 }
 
 
-class Stint(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """The records from number `first` up to the next stint's. `details` are whatever else the job notes."""
+class Provenance(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What made the records from number `first` on. `details` are whatever else the campaign notes."""
 
     first: int
     model: int
@@ -57,7 +57,7 @@ def model_name(model: int) -> str:
     return f"model {model} ({MODELS.get(model, 'from a later release')})"
 
 
-def change_between(before: Stint, now: Stint, unit: str) -> str | None:
+def change_between(before: Provenance, now: Provenance, unit: str) -> str | None:
     """A sentence on what differs for the new records, or None if nothing does."""
     if before.model != now.model:
         return (
@@ -80,8 +80,11 @@ def change_between(before: Stint, now: Stint, unit: str) -> str | None:
     )
 
 
-def spans(stints: Sequence[Stint], count: int) -> list[tuple[range, Stint]]:
-    """The numbers that each stint made among the first `count` records."""
-    ends = [stint.first for stint in stints[1:]] + [count]
-    found = [(range(stint.first, min(end, count)), stint) for stint, end in zip(stints, ends, strict=False)]
-    return [(numbers, stint) for numbers, stint in found if numbers]
+def spans(provenances: Sequence[Provenance], count: int) -> list[tuple[range, Provenance]]:
+    """The numbers that each provenance made among the first `count` records."""
+    ends = [provenance.first for provenance in provenances[1:]] + [count]
+    found = [
+        (range(provenance.first, min(end, count)), provenance)
+        for provenance, end in zip(provenances, ends, strict=False)
+    ]
+    return [(numbers, provenance) for numbers, provenance in found if numbers]

@@ -1,4 +1,4 @@
-"""A job's journal: one line of JSON with a checksum for each record, in order.
+"""A campaign's journal: one line of JSON with a checksum for each record, in order.
 
 Lines are only ever appended, so a kill can tear no more than the last one.
 """

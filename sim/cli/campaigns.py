@@ -1,4 +1,4 @@
-"""What the commands for long jobs share: their options, Ctrl-C, and figures with their intervals."""
+"""What the commands for long campaigns share: their options, Ctrl-C, and figures with their intervals."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ _INTERRUPTED = 130  # the exit code after Ctrl-C
 
 @contextmanager
 def stoppable(folder: Path, unit: str) -> Iterator[None]:
-    """After Ctrl-C, say that the job in `folder` can go on."""
+    """After Ctrl-C, say that the campaign in `folder` can go on."""
     try:
         yield
     except KeyboardInterrupt:
@@ -41,7 +41,7 @@ def stages() -> Iterator[Callable[[str], Callable[[float, float], None]]]:
         yield begin
 
 
-def pace_text(new: int, seconds: float, unit: str) -> str:
+def throughput_text(new: int, seconds: float, unit: str) -> str:
     if not new:
         return f"No new {unit}s"
     return f"{plural(new, f'new {unit}')} at {new / seconds:.1f} a second"

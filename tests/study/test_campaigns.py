@@ -11,17 +11,17 @@ from itertools import count, islice
 import pytest
 
 from sim import UbongoError
-from sim.study.jobs import cluster, workers
-from sim.study.jobs.workers import Crew, Pool
+from sim.study.campaigns import cluster, workers
+from sim.study.campaigns.workers import Backend, Pool
 
 
 def test_results_come_in_order_from_endless_tasks():
-    with Crew(2).hired() as pool:
+    with Backend(2).started() as pool:
         assert list(islice(pool.results(operator.neg, count()), 100)) == list(range(0, -100, -1))
 
 
 def test_an_interruption_ends_workers_that_hang():
-    with pytest.raises(KeyboardInterrupt), Crew(2).hired() as pool:
+    with pytest.raises(KeyboardInterrupt), Backend(2).started() as pool:
         for _ in pool.results(time.sleep, [0, 3600, 3600], batch=1):
             raise KeyboardInterrupt
     assert not multiprocessing.active_children()
@@ -34,7 +34,7 @@ def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
 
     monkeypatch.setattr(workers, "_processes", counted)
     monkeypatch.setattr(workers.sys, "platform", "win32")
-    with Crew(128).hired() as pool:
+    with Backend(128).started() as pool:
         assert pool.size == 61
 
 
@@ -55,7 +55,7 @@ def test_a_cluster_without_workers_says_that_it_waits_and_goes_on_with_a_new_one
         said.append(text)
         small_cluster.scale(1)
 
-    with Crew(scheduler=small_cluster.scheduler_address, notify=notify).hired() as pool:
+    with Backend(scheduler=small_cluster.scheduler_address, notify=notify).started() as pool:
         small_cluster.scale(0)
         while small_cluster.scheduler.workers:
             time.sleep(0.01)
@@ -92,7 +92,7 @@ def test_a_lost_scheduler_gives_one_message_and_no_traceback(tmp_path):
 
 
 def test_an_error_in_a_task_reaches_the_caller_as_it_is(small_cluster):
-    crew = Crew(scheduler=small_cluster.scheduler_address)
-    with pytest.raises(ValueError, match="invalid literal") as raised, crew.hired() as pool:
+    backend = Backend(scheduler=small_cluster.scheduler_address)
+    with pytest.raises(ValueError, match="invalid literal") as raised, backend.started() as pool:
         list(pool.results(int, ["x"]))
     assert not isinstance(raised.value, UbongoError)

@@ -1,1 +1,0 @@
-"""Long jobs of numbered tasks: workers, a cluster, a journal, resuming, and files of rows."""
