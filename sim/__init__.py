@@ -11,6 +11,8 @@ first used, so that `import sim` is instant. The modules behind them may change 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from sim.support.shown import Shown as _Shown
+
 if TYPE_CHECKING:
     from sim.bots.builders import Builder as Builder
     from sim.bots.demo import demo as demo
@@ -154,8 +156,19 @@ if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
             raise AttributeError(f"module 'sim' has no attribute {name!r}")
         thing = getattr(import_module(f"sim.{_HOME_OF[name]}"), name)
         if not isinstance(thing, type):
-            thing = import_module("sim.library.calls").public(thing, name)
+            from sim.library.calls import public
+
+            thing = public(thing, name)
         return globals().setdefault(name, thing)
+
+
+def _html_of(thing: _Shown) -> str | None:
+    from sim.library.notebook import html_of  # only a notebook asks, so nothing else loads what draws
+
+    return html_of(thing)
+
+
+_Shown._draw = _html_of
 
 
 def __dir__() -> list[str]:

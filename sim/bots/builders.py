@@ -10,8 +10,9 @@ import numpy as np
 
 from sim.game.decks import Puzzle
 from sim.parts.placed import Placed
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.support.errors import InputError
+from sim.support.numbers import require_between
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import fits
 from sim.tower.statics.equilibrium import bears

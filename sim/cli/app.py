@@ -7,11 +7,33 @@ inside that function, so that `ubongo --help` is instant.
 import os
 import sys
 import warnings
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from sim.cli.commands import (
+    boards,
+    check,
+    compare,
+    dataset,
+    demo,
+    export,
+    fit,
+    generate,
+    host,
+    lab,
+    play,
+    render,
+    replay,
+    rescore,
+    settle,
+    solve,
+    stats,
+    tallest,
+    tournament,
+    view,
+)
+from sim.cli.commands import print as printing
 from sim.cli.output import complain, show_warning
 from sim.cli.parsing import Command, Group
 from sim.cli.streams import OutputLost, watched_streams
@@ -19,19 +41,10 @@ from sim.support.errors import InputWarning, SolverError, UbongoError
 
 _READER_GONE = 141  # what a shell reports for any program whose pipe was closed, as by `head`
 _PANELS = {
-    "Play": ("play", "host", "view", "demo", "replay"),
-    "Explore stability": ("check", "settle", "tallest", "lab", "render", "dataset"),
-    "Puzzles and statistics": (
-        "solve",
-        "boards",
-        "generate",
-        "stats",
-        "compare",
-        "rescore",
-        "tournament",
-        "fit",
-    ),
-    "Take it elsewhere": ("print", "export"),
+    "Play": (play, host, view, demo, replay),
+    "Explore stability": (check, settle, tallest, lab, render, dataset),
+    "Puzzles and statistics": (solve, boards, generate, stats, compare, rescore, tournament, fit),
+    "Take it elsewhere": (printing, export),
 }
 
 app = typer.Typer(
@@ -40,11 +53,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _panel, _names in _PANELS.items():
-    for _name in _names:
-        app.command(_name, cls=Command, rich_help_panel=_panel)(
-            import_module(f"sim.cli.commands.{_name}").command
-        )
+for _panel, _modules in _PANELS.items():
+    for _module in _modules:
+        _name = _module.__name__.rpartition(".")[2]
+        app.command(_name, cls=Command, rich_help_panel=_panel)(_module.command)
 
 
 @app.callback(invoke_without_command=True)
@@ -62,7 +74,7 @@ def _bare(
         print(f"ubongo-sim {version_of('ubongo-sim')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        import_module("sim.cli.commands.play").open_game_or_demo()
+        play.open_game_or_demo()
 
 
 def main() -> None:

@@ -17,10 +17,10 @@ from sim.match.physics import ReleasedAtOnce
 from sim.match.reach import reachable
 from sim.match.record import Record
 from sim.match.turn import Turn
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.support.errors import InputError, suggest
 from sim.support.limits import COORDINATE
-from sim.support.numbers import real_number, whole_number
+from sim.support.numbers import real_number, require_between, whole_number
 from sim.tower.collision.hand import Hand
 from sim.tower.dynamics.release import release
 

@@ -14,11 +14,10 @@ from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, USUAL_BEVEL, USUAL_FRICTION, Edition
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import PieceSet, SetRow, checked_name
-from sim.parts.scene import require_between
 from sim.support import limits
 from sim.support.errors import InputError, located
 from sim.support.files import read_text
-from sim.support.numbers import real_number
+from sim.support.numbers import real_number, require_between
 from sim.support.toml_io import looks_like_toml, read_toml
 
 VERSION = 2  # version 1 is a deck, which has boards and nothing else

@@ -13,7 +13,7 @@ from sim.game.decks import Level, Puzzle, deck, level_of, puzzle_id, tower_rows
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.giraffe import Giraffe
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.puzzle.areas import forms, grown, has_hole, look_of, tiled
 from sim.puzzle.cover import covers
 from sim.puzzle.difficulty import difficulty
@@ -23,7 +23,7 @@ from sim.puzzle.search import Search
 from sim.search.tallest import tallest
 from sim.support import limits
 from sim.support.errors import InputError
-from sim.support.numbers import whole_number
+from sim.support.numbers import checked_seed, require_between, whole_number
 from sim.support.progress import Progress
 
 MOST_BOARDS = 1000
@@ -157,8 +157,7 @@ class _Maker:
     def __init__(self, edition: Edition, squares: int | None, seed: int) -> None:
         if squares is not None:
             squares = whole_number("the number of squares", squares)
-        seed = whole_number("the seed", seed)
-        require_between("the seed", seed, 0, math.inf)
+        seed = checked_seed(seed)
         self.edition, self.squares = edition, squares
         self.seen: set[str] = set()
         self.shipped_pieces = edition.has_shipped_pieces

@@ -15,7 +15,7 @@ from sim.game.box import Box, is_box_file
 from sim.game.decks import BoardName, file_and_number, find_puzzle
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.puzzle import cover
 from sim.puzzle.difficulty import difficulty as measured_difficulty
 from sim.search import build_order
@@ -23,6 +23,7 @@ from sim.search.hint import Hint
 from sim.search.hint import hint as next_hint
 from sim.search.tallest import SECONDS, Tallest
 from sim.search.tallest import tallest as search_tallest
+from sim.support.numbers import require_between
 from sim.support.progress import Progress
 from sim.tower.tolerances import MARGINAL_DEG
 
@@ -168,7 +169,4 @@ def _most(pieces: int | None) -> int | None:
 
 
 def _generator(rng: Shuffle) -> np.random.Generator | None:
-    if rng is None or isinstance(rng, np.random.Generator):
-        return rng
-    require_between("the seed", rng, 0, math.inf)
-    return np.random.default_rng(rng)
+    return None if rng is None else np.random.default_rng(rng)

@@ -16,9 +16,8 @@ from sim.game.seats import parse_seats as parse_seats
 from sim.parts.editions import Edition, Level
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import checked_name
-from sim.parts.scene import require_between
 from sim.support.errors import InputError, located
-from sim.support.numbers import real_number, whole_number
+from sim.support.numbers import real_number, require_between, whole_number
 
 ALL_LEVELS = "all"
 USUAL_HOURGLASS = 90.0  # seconds

@@ -9,18 +9,17 @@ import numbers
 import os
 import re
 from collections.abc import Callable, Iterable
-from itertools import islice
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
 import numpy as np
 
+from sim.support.arguments import several
 from sim.support.errors import InputError, suggest
-from sim.support.numbers import read_numbers, real_number, whole_number
+from sim.support.numbers import checked_seed, read_numbers, real_number, whole_number
 
 _LISTS = (collections.abc.Iterable, collections.abc.Collection, collections.abc.Sequence, list)
-_MOST_ITEMS = 100_000
 _WORDS = {bool: "True or False", int: "a whole number", float: "a number", str: "text", Path: "a Path"}
 
 
@@ -80,23 +79,10 @@ def _made(name: str, value: Any, kind: Any, cube_mm: float) -> Any:
     if kind is Path and isinstance(value, os.PathLike):
         return Path(os.fsdecode(value))
     if kind is np.random.Generator and isinstance(value, int | np.random.SeedSequence):
-        return np.random.default_rng(seed_of(value) if isinstance(value, int) else value)
+        return np.random.default_rng(checked_seed(value) if isinstance(value, int) else value)
     if getattr(kind, "__module__", "").startswith("sim."):
         return _ours(value, kind, cube_mm)
     return None
-
-
-def seed_of(value: int) -> int:
-    if value < 0:
-        raise InputError(f"a seed is a whole number from 0, not {value}. Change it.")
-    return value
-
-
-def _items(name: str, values: Iterable[Any]) -> list[Any]:
-    items = list(islice(values, _MOST_ITEMS + 1))
-    if len(items) > _MOST_ITEMS:
-        raise InputError(f"{name} has at most {_MOST_ITEMS:,} items. Shorten it.")
-    return items
 
 
 def _listed(name: str, value: Any, kind: Any, cube_mm: float) -> list[Any]:
@@ -104,15 +90,13 @@ def _listed(name: str, value: Any, kind: Any, cube_mm: float) -> list[Any]:
         value = read_numbers(name, value)
     elif isinstance(value, str) and kind is str:
         value = [word.strip() for word in re.split("[,;]", value) if word.strip()]
-    elif isinstance(value, str) or not isinstance(value, Iterable) or getattr(value, "ndim", 1) == 0:
-        value = [value]
-    return [coerced(name, item, kind, cube_mm) for item in _items(name, value)]
+    return [coerced(name, item, kind, cube_mm) for item in several(name, value)]
 
 
 def _row(name: str, value: Any, kinds: tuple[Any, ...], cube_mm: float) -> tuple[Any, ...] | None:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return None
-    items = _items(name, value)
+    items = several(name, value)
     if kinds[-1:] == (...,):
         kinds = kinds[:1] * len(items)
     if len(items) != len(kinds):

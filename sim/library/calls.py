@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-from sim.library.arguments import coerced, seed_of
+from sim.library.arguments import coerced
 from sim.parts.scene import Scene
+from sim.support.numbers import checked_seed
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -23,18 +24,27 @@ def public(function: Callable[P, R], name: str) -> Callable[P, R]:
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
         bound = signature.bind(*args, **kwargs)
         _read(bound.arguments, signature)
-        wants_a_bar = "progress" in signature.parameters and "progress" not in bound.arguments
-        if not (wants_a_bar and "ipykernel" in sys.modules):
-            return function(*bound.args, **bound.kwargs)
-
-        from sim.library.progress_bar import progress_bar
-
-        with progress_bar(name) as progress:
-            bound.arguments["progress"] = progress
-            return function(*bound.args, **bound.kwargs)
+        if "ipykernel" in sys.modules:
+            return _in_a_notebook(function, name, bound)
+        return function(*bound.args, **bound.kwargs)
 
     call.__module__, call.__qualname__ = "sim", name
     return call
+
+
+def _in_a_notebook(function: Callable[..., R], name: str, bound: inspect.BoundArguments) -> R:
+    if name == "stats":
+        from sim.library.study_results import show_rounds
+
+        show_rounds()
+    if "progress" in bound.arguments or "progress" not in bound.signature.parameters:
+        return function(*bound.args, **bound.kwargs)
+
+    from sim.library.progress_bar import progress_bar
+
+    with progress_bar(name) as progress:
+        bound.arguments["progress"] = progress
+        return function(*bound.args, **bound.kwargs)
 
 
 def _read(arguments: dict[str, Any], signature: inspect.Signature) -> None:
@@ -49,8 +59,8 @@ def _read(arguments: dict[str, Any], signature: inspect.Signature) -> None:
         value = arguments[name] = coerced(name, value, parameter.annotation, cube_mm)
         if isinstance(value, Scene):
             cube_mm = value.cube_mm
-        if name == "seed" and isinstance(value, int):
-            seed_of(value)
+        if name in ("seed", "rng") and isinstance(value, int):
+            checked_seed(value)
 
 
 class OnScene(Protocol[P, R_co]):

@@ -7,7 +7,8 @@ from html import escape
 from sim.game.puzzles import Puzzle
 from sim.game.rules import Game
 from sim.library import study_results as study_results  # it registers its own
-from sim.library.markup import FINE, beside, facts_html, html_of, image_html, rows_html
+from sim.library.markup import FINE, beside, facts_html, image_html, rows_html
+from sim.library.markup import html_of as html_of
 from sim.parts.board import Board
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece, PieceSet

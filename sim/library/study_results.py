@@ -5,6 +5,8 @@ from html import escape
 from importlib import import_module
 from typing import Any
 
+import pyarrow
+
 from sim.library.markup import html_of, rows_html
 from sim.study.fitting.fit import Fit, Fits
 from sim.study.runs.comparing import Comparison
@@ -89,10 +91,10 @@ def rounds_html(rounds: Any) -> str | None:
     return rows_html(_ROUND_COLUMNS, rows) + _paragraphs([size])
 
 
-def show_rounds_like(rounds: Any) -> None:
+def show_rounds() -> None:
     """pyarrow's class cannot be given a method, so the notebook itself is told, unless the user has."""
     shell = import_module("IPython").get_ipython()
     if shell is not None:
         formatter = shell.display_formatter.formatters["text/html"]
-        if type(rounds) not in formatter:
-            formatter.for_type(type(rounds), rounds_html)
+        if pyarrow.Table not in formatter:
+            formatter.for_type(pyarrow.Table, rounds_html)

@@ -19,7 +19,7 @@ from sim.parts.polycube import Floats
 from sim.support import limits
 from sim.support.errors import InputError, located
 from sim.support.files import read_text, write_text
-from sim.support.numbers import real_number, whole_number
+from sim.support.numbers import real_number, require_between, whole_number
 from sim.support.shown import Shown
 
 GRAVITY = 9.81  # m/s²
@@ -215,10 +215,3 @@ def _path_of(name: object) -> str:
 def slowness(scene: Scene) -> float:
     """How many times as long as 20 mm cubes this scene's cubes take to fall."""
     return math.sqrt(scene.cube_mm / 20)
-
-
-def require_between(what: str, value: float, least: float, most: float) -> None:
-    if not isinstance(value, float):
-        value = real_number(what, value)
-    if not least <= value <= most:
-        raise InputError(f"{what} is a finite number from {least:g} to {most:g}, not {value:g}. Change it.")

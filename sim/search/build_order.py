@@ -9,7 +9,7 @@ import numpy as np
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.puzzle import kernel
 from sim.puzzle.counting import Count, count_of, namings
 from sim.puzzle.cover import fewest_pieces
@@ -18,6 +18,7 @@ from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
 from sim.search.prefilter import sift, steady_rows
+from sim.support.numbers import require_between
 from sim.support.progress import Progress
 from sim.tower.collision.contacts import among, contacts_of, groups
 from sim.tower.collision.sweep import can_reach

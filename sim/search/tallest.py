@@ -9,7 +9,7 @@ import numpy as np
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.puzzle.problem import Problem
 from sim.search.bases import Bases
 from sim.search.beam import Beam
@@ -19,6 +19,7 @@ from sim.search.free import FreeSearch
 from sim.search.level import AT_THE_BOUND, GATHER_WORK, Clock, LevelSearch, TimeIsUp
 from sim.search.level import STAGES as LEVEL_STAGES
 from sim.support.errors import InputError
+from sim.support.numbers import require_between
 from sim.support.progress import Progress
 from sim.support.shown import Shown
 from sim.tower.collision.resting import lower

@@ -11,12 +11,12 @@ import segno
 from sim.bots.playing import require_known
 from sim.game.rules import Game
 from sim.game.setup import Setup
-from sim.parts.scene import require_between
 from sim.server import network
 from sim.server.party import Party
 from sim.server.website import Website
 from sim.support.errors import InputError
 from sim.support.files import require_writable
+from sim.support.numbers import require_between
 
 # In seconds. Pages ease between poses, so 30 a second look smooth. Physics goes in short steps with
 # breaks between them, because a pointing that comes during a step has to wait for its end.

@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.parts.editions import USUAL_BEVEL
 from sim.parts.giraffe import Giraffe
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.study import experiments
 from sim.study.experiments import (
     BevelRow,
@@ -25,6 +25,7 @@ from sim.study.experiments import (
 from sim.study.sheets import DataTable, data_table
 from sim.support import limits
 from sim.support.errors import InputError, suggest
+from sim.support.numbers import require_between
 from sim.support.progress import Progress
 from sim.support.shown import Shown
 from sim.tower.collision.contacts import contacts_of

@@ -14,6 +14,8 @@ from pathlib import Path
 from sim.support import limits
 from sim.support.errors import InputError
 
+FileName = str | os.PathLike[str]
+
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),

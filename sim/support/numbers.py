@@ -1,5 +1,6 @@
 """Numbers as people type them and as numpy gives them: decimal commas, lists, and lengths with a unit."""
 
+import math
 import numbers
 import re
 import warnings
@@ -34,6 +35,19 @@ def real_number(what: str, value: object) -> float:
     if isinstance(value, str) and re.fullmatch(_NUMBER, _plain(value), re.ASCII):
         return float(_plain(value).replace(",", "."))
     raise InputError(f"{what} is a finite number, not {value!r:.40}. Change it.")
+
+
+def require_between(what: str, value: float, least: float, most: float) -> None:
+    if not isinstance(value, float):
+        value = real_number(what, value)
+    if not least <= value <= most:
+        raise InputError(f"{what} is a finite number from {least:g} to {most:g}, not {value:g}. Change it.")
+
+
+def checked_seed(value: object, most: float = math.inf) -> int:
+    seed = whole_number("the seed", value)
+    require_between("the seed", seed, 0, most)
+    return seed
 
 
 def read_numbers(what: str, text: str) -> list[float]:

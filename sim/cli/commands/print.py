@@ -45,8 +45,8 @@ def command(
     from sim.draw.paper.printing import save_pdf
     from sim.draw.still.endings import require_ending
     from sim.parts.editions import Edition
-    from sim.parts.scene import require_between
     from sim.support import limits
+    from sim.support.numbers import require_between
 
     typed = boards or []
     words = [name.lower() for name in typed if name.lower() in _WORDS]

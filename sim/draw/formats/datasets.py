@@ -17,13 +17,14 @@ from sim.draw.still.camera import USUAL_ANGLES, Angles, Size, angles_from, size_
 from sim.draw.still.snapshots import snapshot
 from sim.game.box import Box
 from sim.parts.pieces import PieceSet
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.study.campaigns.campaign import MOST_TASKS, Campaign, CampaignHead
 from sim.study.campaigns.parquet import read_parquet, refresh_csv, write_parquet
 from sim.study.campaigns.workers import Backend
 from sim.study.twins import require_enough_pieces, twin_towers
 from sim.support.errors import InputError
 from sim.support.files import refusing, writing
+from sim.support.numbers import require_between
 from sim.support.progress import Progress
 from sim.tower.dynamics.settle import Settled, settle
 from sim.tower.verdict.check import check

@@ -14,9 +14,10 @@ from sim.draw.paper.packing import in_rows
 from sim.draw.still.endings import require_ending
 from sim.parts.mesh import MOST_PLAY, mesh_of
 from sim.parts.polycube import Polycube
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.support.errors import InputError
 from sim.support.files import writing
+from sim.support.numbers import require_between
 
 ENDINGS = (".stl", ".glb", ".xml", ".mjcf")
 PLAY_MM = 0.15  # off each face; what a home printer needs for pieces to slip into one another

@@ -25,10 +25,10 @@ from sim.game.decks import Puzzle
 from sim.parts.board import Board
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
-from sim.parts.scene import require_between
 from sim.support import limits
 from sim.support.errors import InputError, suggest
 from sim.support.files import writing
+from sim.support.numbers import require_between
 from sim.support.progress import Progress
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}

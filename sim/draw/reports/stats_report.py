@@ -10,13 +10,13 @@ from sim.draw.reports import stats_plots
 from sim.draw.reports.page import save_page
 from sim.draw.reports.plots import styled
 from sim.draw.still.picture import picture
-from sim.study.arguments import FileName
 from sim.study.campaigns.provenance import model_name, spans
 from sim.study.runs import findings
 from sim.study.runs.folder import Run
 from sim.study.runs.rounds import Row
 from sim.study.runs.scales import lines_text, rescored
 from sim.study.runs.summary import BoardHeights, Group, Summary, column_name
+from sim.support.files import FileName
 
 _PICTURE = (560, 640)  # pixels
 _MOST_PAIRED = 8  # values, of which the report shows every pair

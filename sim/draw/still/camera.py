@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sim.parts.polycube import Floats
-from sim.parts.scene import require_between
 from sim.support.errors import InputError
-from sim.support.numbers import real_number, whole_number
+from sim.support.numbers import real_number, require_between, whole_number
 
 Size = tuple[int, int]  # pixels across and down
 Angles = tuple[float, float]  # degrees to the right of the front, and above the table

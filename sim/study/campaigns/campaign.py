@@ -14,18 +14,17 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 import filelock
 import msgspec
 
-from sim.parts.scene import require_between
-from sim.study.arguments import FileName, file_name
 from sim.study.campaigns.journal import Journal
 from sim.study.campaigns.provenance import MODEL, Provenance, change_between, versions_here
 from sim.study.campaigns.workers import Backend
 from sim.support.errors import InputError, located
-from sim.support.files import read_text, refusing, write_text
+from sim.support.files import FileName, read_text, refusing, write_text
 from sim.support.json_io import read_versioned
-from sim.support.numbers import whole_number
+from sim.support.numbers import require_between, whole_number
 from sim.support.progress import Progress
 
 JOURNAL = "journal.jsonl"
+MOST_SEED = 2**63
 MOST_TASKS = 1_000_000_000
 _MOST_HEAD_BYTES = 100_000_000
 
@@ -118,7 +117,7 @@ class Campaign(ABC, Generic[HeadT, RecordT]):
 
     @classmethod
     def open(cls, folder: FileName) -> Self:
-        path = Path(file_name(f"a {cls.NOUN}", folder), cls.HEAD)
+        path = Path(folder, cls.HEAD)
         if not path.exists():
             raise InputError(f"{folder}: this holds no {cls.NOUN}. Name the --out folder of `{cls.COMMAND}`.")
         with located(path):

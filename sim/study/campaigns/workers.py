@@ -15,10 +15,9 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from sim.parts.scene import require_between
 from sim.study.campaigns.cluster import RESUME_ADVICE, connected
 from sim.support.errors import InputError, InputWarning, UbongoError
-from sim.support.numbers import whole_number
+from sim.support.numbers import require_between, whole_number
 
 TaskT = TypeVar("TaskT")
 ResultT = TypeVar("ResultT")

@@ -13,9 +13,8 @@ from sim.game.box import Box
 from sim.game.puzzles import level_of
 from sim.game.setup import LONGEST_SECONDS, USUAL_HOURGLASS
 from sim.parts.polycube import Floats
-from sim.parts.scene import require_between
-from sim.study import arguments, intervals
-from sim.study.arguments import FileName
+from sim.study import intervals
+from sim.study.campaigns.campaign import MOST_SEED
 from sim.study.campaigns.workers import Backend
 from sim.study.fitting.courses import Outcomes, Simulator, ended
 from sim.study.fitting.matching import NO_GOAL, PACES, Candidate, Evidence, Misfits, first_slips, goals_up_to
@@ -23,7 +22,10 @@ from sim.study.fitting.observations import Observation, Terms, read_observations
 from sim.study.intervals import Estimate
 from sim.study.runs.summary import whole_cubes
 from sim.study.tally import Tally, difference
+from sim.support import arguments
 from sim.support.errors import InputError
+from sim.support.files import FileName
+from sim.support.numbers import checked_seed, require_between
 from sim.support.progress import Progress
 from sim.support.shown import Shown
 
@@ -191,7 +193,7 @@ def fit(
 def observations_in(
     files: object, box: Box, edition: str, level: int | str | None, hourglass: float
 ) -> dict[str, list[Observation]]:
-    paths = list(dict.fromkeys(Path(arguments.file_name("a sheet", one)) for one in arguments.several(files)))
+    paths = list(dict.fromkeys(map(Path, arguments.several("files", files))))
     if not paths:
         raise InputError("there is nothing to fit. Name a sheet of rounds or a saved game.")
     require_between("the hourglass in seconds", hourglass, 1, LONGEST_SECONDS)
@@ -211,7 +213,7 @@ def fit_all(
     backend: Backend,
     stages: Callable[[str], Progress | None],
 ) -> Iterable[Fit]:
-    seed = arguments.checked_seed(seed)
+    seed = checked_seed(seed, MOST_SEED)
     with backend.started() as pool:
         for name, rounds in players.items():
             simulator = Simulator(pool, seed, stages(f"Fitting {name}"), _ROUNDS_FOR_A_PLAYER)

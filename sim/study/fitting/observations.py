@@ -14,11 +14,10 @@ from sim.game.setup import LONGEST_SECONDS
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
 from sim.parts.pieces import checked_name
-from sim.parts.scene import require_between
 from sim.support import limits
 from sim.support.errors import InputError, InputWarning, located
 from sim.support.files import exists, read_bytes
-from sim.support.numbers import read_lengths, real_number
+from sim.support.numbers import read_lengths, real_number, require_between
 from sim.support.spreadsheets import Cells, read_spreadsheet
 
 _MOST_BYTES = 50_000_000

@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
-from sim.study import arguments, intervals
-from sim.study.arguments import FileName
+from sim.study import intervals
 from sim.study.intervals import Estimate
 from sim.study.runs.findings import MEASURES
 from sim.study.runs.folder import Run
 from sim.study.runs.summary import Group, Summary, Value, value_name
 from sim.study.tally import difference
+from sim.support import arguments
 from sim.support.errors import InputError, suggest
+from sim.support.files import FileName
 from sim.support.numbers import real_number
 from sim.support.shown import Shown
 
@@ -60,7 +61,7 @@ def compare(
     """
     summary = _summary(run)
     if other is None:
-        pairs, notes = _within(summary, by, arguments.words(values)), []
+        pairs, notes = _within(summary, by, arguments.words("values", values)), []
     elif by is not None or values is not None:
         raise InputError("--by and --values choose within one run. Leave them out, or name only one run.")
     else:

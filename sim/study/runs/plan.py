@@ -24,10 +24,11 @@ from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.scene import Scene
 from sim.parts.scene_file import PieceRow
-from sim.study import arguments
+from sim.study.campaigns.campaign import MOST_SEED
 from sim.study.players import Player, builder_of, digest, identity, players_from
-from sim.support import limits
+from sim.support import arguments, limits
 from sim.support.errors import InputError, suggest
+from sim.support.numbers import checked_seed
 from sim.support.progress import Progress
 from sim.tower.dynamics.release import Engine
 
@@ -245,7 +246,8 @@ def plan_of(
     box = Box.of(box)
     named = _named_puzzles(boards, box)
     names = _edition_names(editions, named, box)
-    numbers = tuple(dict.fromkeys(int(level_of("junior", str(n))) for n in _whole(arguments.words(levels))))
+    asked_levels = _whole(arguments.words("level", levels))
+    numbers = tuple(dict.fromkeys(int(level_of("junior", str(level))) for level in asked_levels))
     if named and numbers:
         raise InputError("a run takes its boards from --board or from --level. Leave one of them out.")
     # Editions that are compared share the adults' boards, since not every Junior area takes two storeys.
@@ -257,7 +259,7 @@ def plan_of(
         numbers = numbers or tuple(map(int, hardest.levels))
     players = _players(builders)
     settings = Settings(
-        seed=arguments.checked_seed(seed),
+        seed=checked_seed(seed, MOST_SEED),
         engine=_engine(engine),
         editions=names,
         levels=numbers,
@@ -292,12 +294,12 @@ def _engine(given: object) -> Engine:
 
 
 def _named_puzzles(boards: object, box: Box) -> tuple[Puzzle, ...]:
-    names: list[Any] = arguments.several(boards)
+    names = arguments.several("board", boards)
     return tuple(dict.fromkeys(puzzle for name in names for puzzle in find_puzzles(name, box)))
 
 
 def _edition_names(given: object, named: Sequence[Puzzle], box: Box) -> tuple[str, ...]:
-    asked: list[Any] = arguments.words(given) or [puzzle.edition for puzzle in named]
+    asked = arguments.words("edition", given) or [puzzle.edition for puzzle in named]
     if not asked:
         only_adults = box.puzzles_of("adult") and not box.puzzles_of("junior")
         asked = ["adult" if only_adults else "junior"]
@@ -319,7 +321,7 @@ def _board_identity(puzzle: Puzzle) -> str:
 
 def _players(given: object) -> tuple[Player, ...]:
     players: dict[str, Player] = {}
-    for item in arguments.several(given) or BUILDERS:
+    for item in arguments.several("builder", given) or BUILDERS:
         for player in players_from(item):
             if players.setdefault(player.name, player) != player:
                 raise InputError(

@@ -15,14 +15,15 @@ import numpy as np
 from sim.game.rulebooks import rulebook_of
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
-from sim.study import arguments, intervals
-from sim.study.arguments import FileName
+from sim.study import intervals
 from sim.study.chances import game_scores, win_shares
 from sim.study.intervals import UNKNOWN, Estimate
 from sim.study.runs.folder import Run
 from sim.study.runs.summary import whole_cubes
 from sim.study.tally import Tally
+from sim.support import arguments
 from sim.support.errors import InputError, suggest
+from sim.support.files import FileName
 from sim.support.shown import Shown
 
 FEWEST_DEALS = 40  # half of them choose a scale, and the other half judge it
@@ -106,7 +107,7 @@ def _lowest_first(heights: Floats) -> list[int]:
 
 
 def _giraffes(given: object, run: Run) -> list[Giraffe]:
-    listed = arguments.several(given.tolist() if isinstance(given, np.ndarray) else given)
+    listed = arguments.several("giraffe", given)
     if listed and all(isinstance(item, int | float | np.number) for item in listed):  # the lines of one scale
         listed = [listed]
     return [Giraffe.of(item, run.head.settings.cube_mm) for item in listed]
@@ -116,7 +117,7 @@ def _builders(given: object, run: Run) -> list[str]:
     known = list(run.head.settings.builders)
     by_plain_name = {name.casefold(): name for name in known}
     chosen = []
-    for name in map(str, arguments.words(given)):
+    for name in map(str, arguments.words("builder", given)):
         if name.casefold() not in by_plain_name:
             raise InputError(f"{run.folder}: this run has no builder {name[:40]!r}. {suggest(name, known)}")
         chosen.append(by_plain_name[name.casefold()])

@@ -1,8 +1,6 @@
 """Making a run: start or resume it, play the missing rounds, and write its files."""
 
-import sys
 from collections.abc import Callable, Iterable
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,14 +11,13 @@ from sim.game.decks import BoardName
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import PieceSet
 from sim.parts.scene import Scene
-from sim.study.arguments import FileName, box_with, file_name
 from sim.study.campaigns.parquet import read_parquet
 from sim.study.campaigns.workers import Backend, warn_from_python
 from sim.study.players import builder_of
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, Plan, plan_of
 from sim.study.runs.rounds import play
-from sim.support.numbers import whole_number
+from sim.support.files import FileName
 from sim.support.progress import Progress
 
 if TYPE_CHECKING:
@@ -94,6 +91,10 @@ def stats(
     >>> stats(4, builder="careful,eager", level=1)["builder"].to_pylist()
     ['careful', 'eager', 'careful', 'eager']
     """
+    own = Box.of(box)
+    if pieces is not None and not isinstance(pieces, PieceSet):
+        pieces = PieceSet.load(Path(pieces))
+    scale = None if giraffe is None else Giraffe.of(giraffe, own.cube_mm)
     plan = plan_of(
         seed=seed,
         engine=engine,
@@ -104,18 +105,15 @@ def stats(
         hand_errors=hand_error,
         frictions=friction,
         hourglasses=hourglass,
-        box=box_with(box, pieces, giraffe, bevel),
+        box=own.changed(pieces=pieces, giraffe=scale, bevel=bevel),
     )
     with TemporaryDirectory() as scratch:
-        folder = Path(file_name("`out`", out or scratch))
+        folder = Path(out or scratch)
         play_run(plan, rounds, folder, workers=workers, scheduler=scheduler, progress=progress)
-        rows = read_parquet(folder / "rounds.parquet")
-    if "ipykernel" in sys.modules:  # only a notebook loads what draws
-        import_module("sim.library.study_results").show_rounds_like(rows)
-    return rows
+        return read_parquet(folder / "rounds.parquet")
 
 
 def replay_round(folder: FileName, number: int) -> Scene:
     """Round `number` of a run as it stood at the end, from its stored poses."""
     run = Run.open(folder)
-    return run.scene(run.round(whole_number("the round", number)))
+    return run.scene(run.round(number))

@@ -17,7 +17,6 @@ from sim.game.piles import shuffled_piles
 from sim.game.rulebooks import rulebook_of
 from sim.game.seats import MOST_SEATS, parse_seats
 from sim.game.setup import Setup
-from sim.study.arguments import FileName, file_name
 from sim.study.campaigns.campaign import Throughput
 from sim.study.campaigns.parquet import read_parquet
 from sim.study.campaigns.workers import Backend
@@ -26,6 +25,7 @@ from sim.study.tournaments.games import GameLog, GameRecord, Lineup
 from sim.study.tournaments.handicaps import evened_out
 from sim.study.tournaments.standings import Standing, Standings, seat_text, standings_of
 from sim.support.errors import InputError
+from sim.support.files import FileName
 from sim.support.progress import Progress
 from sim.support.shown import Shown
 
@@ -205,6 +205,6 @@ def tournament(
     backend = Backend(workers, scheduler)
     lineup = lineup_of(setup, builders, progress)
     with TemporaryDirectory() as scratch:
-        folder = Path(file_name("`out`", out or scratch))
+        folder = Path(out or scratch)
         held = hold(lineup, games, folder, backend, lambda title: progress, even_out)
         return replace(held, rows=read_parquet(folder / "games.parquet"))

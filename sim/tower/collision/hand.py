@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.parts.placed import Placed
-from sim.parts.scene import Scene, require_between
-from sim.support.numbers import real_number
+from sim.parts.scene import Scene
+from sim.support.numbers import real_number, require_between
 from sim.tower.collision.squares import fills_squares
 from sim.tower.collision.sweep import eased_in, fits, landing, lowered
 from sim.tower.tolerances import GRAZE

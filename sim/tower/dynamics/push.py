@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.parts.rotation import Point, matrix_of
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
 from sim.support.errors import InputError
-from sim.support.numbers import real_number
+from sim.support.numbers import real_number, require_between
 from sim.tower.dynamics import bodies
 from sim.tower.dynamics.bullet import pybullet
 

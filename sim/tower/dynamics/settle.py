@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.parts.giraffe import Giraffe
-from sim.parts.scene import Scene, require_between
+from sim.parts.scene import Scene
+from sim.support.numbers import require_between
 from sim.support.progress import Progress
 from sim.tower.dynamics.poses import furthest_move
 from sim.tower.dynamics.push import Push
