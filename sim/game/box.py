@@ -24,9 +24,10 @@ VERSION = 2  # version 1 is a deck, which has boards and nothing else
 
 
 class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, dict=True):
-    """`Box()` is the standard box, and `Box.load` reads a user's own.
+    """One copy of the game: its pieces, sizes, giraffe and boards.
 
-    It holds plain data only, so a saved game or a run stores it as it is and needs no other file.
+    `Box()` is the standard box, and `Box.load` reads a user's own. It holds plain data only, so a saved game
+    or a run stores it as it is and needs no other file.
 
     >>> Box(cube_mm=22).edition("adult").cube_mm
     22.0

@@ -54,7 +54,7 @@ def generate(
     seed: int = 0,
     progress: Progress | None = None,
 ) -> tuple[Puzzle, ...]:
-    """`count` different puzzles of one level, or spread over the levels, from easy to hard.
+    """Make `count` different puzzles of one level, or spread over the levels, from easy to hard.
 
     A shipped puzzle, which then has its id, comes only when no new area is left.
     Raises InputError when there are not that many.

@@ -61,7 +61,7 @@ def solve_standing(
     rng: Shuffle = None,
     box: BoxName = None,
 ) -> Iterator[Scene]:
-    """As `solve`, for the covers that can be laid piece by piece. Each scene is in building order.
+    """Every cover that can be laid piece by piece, as a scene in building order. See `solve`.
 
     >>> import sim
     >>> sim.check(next(solve_standing("xxx/.x."))).verdict

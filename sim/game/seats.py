@@ -17,7 +17,9 @@ _ROOM_FOR_A_NUMBER = 2  # characters that tell equal names apart
 
 
 class Seat(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """`bot` names a simulated player, and is None for a person. `hourglass` overrides the game's.
+    """One player's place in a game.
+
+    `bot` names a simulated player, and is None for a person. `hourglass` overrides the game's.
 
     >>> seats = sim.Seat("Zoë", hourglass=120), sim.Seat("Owl", "expert")
     >>> sim.Setup("junior", seats).hourglass_of(0)

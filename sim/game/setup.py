@@ -30,9 +30,10 @@ _HANDICAP = "I3"
 
 
 class Setup(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`level` is 1 to 4, in Mini the side, "A" or "B", or else "all". None means what the rulebook says.
+    """What a game begins with: its kind, seats, level, length and box.
 
-    A `box` with boards of its own deals those, by default of all levels. `giraffe` overrides the box's.
+    `level` is 1 to 4, in Mini the side, "A" or "B", or else "all". None means what the rulebook says. A `box`
+    with boards of its own deals those, by default of all levels. `giraffe` overrides the box's.
 
     >>> Setup("mini", "steady,quick").completed().rounds
     8

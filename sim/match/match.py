@@ -19,7 +19,7 @@ Phase = Literal["deal", "build", "stop", "measure", "winners"]
 
 
 class Match:
-    """Players send it moves. Its turns write them to `game`, which keeps the record and the scores.
+    """A game in progress: it deals, runs the clocks, and plays the moves that `game` records and scores.
 
     At the pace "steps" pieces move as time passes, for people to watch. At "at once" every move is
     followed to rest before it returns. With `in_turns` people share one screen: each waits for

@@ -7,7 +7,9 @@ from sim.parts.placed import Placed
 
 
 class Move:
-    """Make one with the functions here. An index counts the pieces of the turn's `scene` from 0.
+    """One thing that a player does. An index in it counts the pieces of the turn's `scene` from 0.
+
+    Make one with the functions here.
 
     >>> sim.Move.take(2)
     Take(indices=(2,))

@@ -19,7 +19,7 @@ Square = tuple[int, int]
 
 @dataclass(frozen=True, repr=False)
 class Board(Shown):
-    """Squares (x, y) whose leftmost column and lowest row are 0. `str(board)` reads back."""
+    """The area to fill, as squares (x, y) counted from its lower left. `str(board)` reads back."""
 
     squares: frozenset[Square]
 

@@ -30,7 +30,7 @@ class _GiraffeFile(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class Giraffe(Shown):
-    """`lines[n]` is the lowest height, in cubes, that earns n + 1 gems."""
+    """The scale that gives gems for a height: `lines[n]` is the least, in cubes, that earns n + 1."""
 
     lines: tuple[float, ...]
 
@@ -56,6 +56,7 @@ class Giraffe(Shown):
 
     @staticmethod
     def load(path: str | Path, cube_mm: float = 20.0) -> "Giraffe":
+        """Read the TOML file of a giraffe."""
         with located(path):
             return _typed(read_toml(read_text(path), _GiraffeFile).lines, cube_mm)
 

@@ -76,6 +76,7 @@ class PieceSet(Shown):
 
     @staticmethod
     def load(path: str | Path) -> "PieceSet":
+        """Read the TOML file of a piece set."""
         with located(path):
             return PieceSet.parse(read_text(path))
 

@@ -41,7 +41,9 @@ class Lie(NamedTuple):
 
 @dataclass(frozen=True)
 class Placed(Shown):
-    """`position` is the centroid in cubes; `quaternion` (x, y, z, w) turns `piece.shape` about it.
+    """A piece at a pose.
+
+    `position` is the centroid in cubes; `quaternion` (x, y, z, w) turns `piece.shape` about it.
 
     >>> domino = sim.Edition.of("junior").pieces["red-domino"]
     >>> placed = sim.Placed.at(domino, [[0, 0, 0], [0, 0, 1]]).moved(dx=0.25)
@@ -121,6 +123,7 @@ class Placed(Shown):
         return Placed.lying(piece, stance, np.mean(corners, axis=0) + 0.5 - stance.centroid, yaw, density)
 
     def moved(self, dx: float = 0.0, dy: float = 0.0, dz: float = 0.0) -> "Placed":
+        """Shifted by so many cubes."""
         x, y, z = self.position
         return self.moved_to((x + _finite("dx", dx), y + _finite("dy", dy), z + _finite("dz", dz)))
 

@@ -93,6 +93,7 @@ class Scene(Shown):
         return scene_file.text_of(scene_file.Contents(*fields))
 
     def save(self, path: str | Path) -> None:
+        """Write its TOML file."""
         write_text(_path_of(path), self.text())
 
     def with_pieces(self, pieces: Iterable[Placed]) -> "Scene":
@@ -104,6 +105,7 @@ class Scene(Shown):
         return scene
 
     def adding(self, placed: Placed) -> "Scene":
+        """This scene with one more piece, which comes last in the order of building."""
         return self.with_pieces((*self.pieces, placed))
 
     def without(self, *indices: int) -> "Scene":

@@ -33,11 +33,12 @@ _MOST_SECONDS = 1e6
 
 @dataclass(frozen=True)
 class Tallest(Shown):
-    """`scene` is in building order, and its first `base_pieces` pieces form the base. Heights are in cubes.
+    """The tallest tower that a search found, and a bound on any taller one.
 
-    `upper_bound` holds for all towers of level-lying pieces, whatever tilt they bear, and `proven` says
-    that none of those is taller than this one. A free tower may exceed the bound. `tilt_deg` is the least
-    that any step has to spare. `cut_short` says that the time limit or Ctrl-C ended the search.
+    `scene` is in building order, and its first `base_pieces` pieces form the base. Heights are in cubes.
+    `upper_bound` holds for all towers of level-lying pieces, whatever tilt they bear, and `proven` says that
+    none of those is taller than this one. A free tower may exceed the bound. `tilt_deg` is the least that any
+    step has to spare. `cut_short` says that the time limit or Ctrl-C ended the search.
 
     >>> import sim
     >>> found = sim.tallest("xx", sim.narrowed("junior", ["red-domino", "blue-ell"]))

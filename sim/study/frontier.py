@@ -29,7 +29,10 @@ class FrontierRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Frontier(Shown):
-    """Each of `towers` is lower than the one before, and bears more tilt at every step of its building."""
+    """The tallest towers found on a board, for each tilt that they must bear.
+
+    Each of `towers` is lower than the one before, and bears more tilt at every step of its building.
+    """
 
     board: Board
     edition: Edition

@@ -46,7 +46,7 @@ _OTHER_HANDS = (0.25, 0.5, 2.0, 4.0)  # times the given error
 
 @dataclass
 class Lab(Shown):
-    """What the experiments found. A table is empty if its experiment was left out or cannot be done.
+    """What the experiments on a tower found. One that was left out or cannot be done has no rows.
 
     `hand[given]` is the row of the hand that was asked for. `least_friction` is None if none is enough.
     """

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 
 class UbongoError(Exception):
-    """Base of every error below."""
+    """The base of every error that the simulator raises."""
 
 
 class InputError(UbongoError, ValueError):

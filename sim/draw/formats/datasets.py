@@ -87,9 +87,10 @@ class _Made(NamedTuple):
 
 @dataclass(frozen=True)
 class Dataset:
-    """The first `towers` towers of a folder. Of them `standing` stand, and with `agreeing` Bullet agrees.
+    """A folder of labelled towers, with their pictures.
 
-    `new` of them were made by this call, in `seconds`.
+    Of its first `towers` towers, `standing` stand, and with `agreeing` Bullet agrees. `new` of them were made
+    by this call, in `seconds`.
     """
 
     folder: Path

@@ -27,7 +27,9 @@ _Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], dtyp
 
 
 def export(scene: Scene, path: str | Path, play_mm: float | None = None) -> None:
-    """Write the format that the ending names. `play_mm` is taken off every face of an STL.
+    """Save a scene for other programs, in the format that the ending of `path` names.
+
+    `play_mm` is taken off every face of an STL.
 
     >>> import sim
     >>> sim.export("overhang-holds", "tower.xml")  # for MuJoCo

@@ -22,7 +22,7 @@ NO_PIECE = -1
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Arrays with a row for each row of pixels, from the top.
+    """A picture of a scene as arrays, with a row for each row of pixels, from the top.
 
     `pixels` is red, green and blue from 0 to 255. `depth` is the cubes from the picture's plane to what the
     middle of a pixel shows, and infinite for the sky. `pieces` is the index in `scene.pieces` of the piece

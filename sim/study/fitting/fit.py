@@ -117,7 +117,10 @@ class HeldOut:
 
 @dataclass(frozen=True)
 class Fit(Shown):
-    """`builder` is a text for `--builder`, `--players` and `sim.stats`. `kind` is the one that it changes."""
+    """The builder that plays most like one player, and how well the rounds pin it down.
+
+    `builder` is a text for `--builder`, `--players` and `sim.stats`. `kind` is the one that it changes.
+    """
 
     player: str
     builder: str

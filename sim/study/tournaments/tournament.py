@@ -39,10 +39,11 @@ Stages = Callable[[str], Progress | None]
 
 @dataclass(frozen=True)
 class Tournament(Shown):
-    """The `standings` of the games as they were asked for, and the `evened` ones of fresh games.
+    """Who won how often in many simulated games.
 
-    `evened.setup` has the handicap that was found. Without `even_out`, `evened` is None.
-    `rows` is a `pyarrow.Table` with a row for each seat of each game.
+    `standings` are of the games as they were asked for, and `evened` of fresh games. `evened.setup` has the
+    handicap that was found. Without `even_out`, `evened` is None. `rows` is a `pyarrow.Table` with a row for
+    each seat of each game.
     """
 
     standings: Standings

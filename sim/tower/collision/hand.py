@@ -14,9 +14,10 @@ from sim.tower.tolerances import GRAZE
 
 @dataclass(frozen=True)
 class Hand:
-    """Standard deviations of a placing error: `slip` in cubes along x and y each, `twist` in degrees.
+    """A hand that errs when it places a piece.
 
-    0.02 cube and 1° is a very steady hand; 0.2 cube and 8° is a clumsy one.
+    Its standard deviations are `slip`, in cubes along x and y each, and `twist`, in degrees. 0.02 cube and 1°
+    is a very steady hand; 0.2 cube and 8° is a clumsy one.
 
     >>> import numpy as np
     >>> aim = sim.Scene.load("column").pieces[0]
