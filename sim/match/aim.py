@@ -1,6 +1,6 @@
 """One piece over a scene: how it is turned, what it is aimed at, and where it would come to lie."""
 
-import time
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -18,8 +18,7 @@ from sim.tower.dynamics.poses import furthest_move
 _HOVER = 1.4  # cubes of air between the ghost and the held piece, which would otherwise hide it
 _LEAST_HOVER = 0.5
 _HOVER_LESS = 0.45  # for each further cube of height: a tall piece hides less of its ghost, and has less room
-_SEARCH, _FIRST_SEARCH = 0.002, 0.012  # real seconds in a tick for easy mode, with a ghost and without
-_CATCH_UP = 0.15  # seconds of CPU time that easy mode gets to catch up with a quick click
+_TRIES, _FIRST_TRIES = 6, 32  # of easy mode in a tick, with a ghost and without; one takes about 0.25 ms
 _CREPT = 0.2  # cubes; when no piece has moved further, what the keys have aimed at is still there
 _LEVEL_DEG = 0.4  # a piece that is tilted back to within this lies level again
 
@@ -153,6 +152,7 @@ class Aim:
             self.turn_to(turns[by % len(turns)].turned(yaw_matrix(self.held.lie.yaw)))
         else:
             self.fits.steps += by
+            self.catch_up()
             self._follow(self.fits)
 
     def step(self, way: Floats) -> None:
@@ -172,13 +172,13 @@ class Aim:
     def search(self) -> None:
         """Let easy mode look for further fits, for a small part of a tick."""
         if self.fits is not None and not self.fits.complete:
-            self.fits.search(_FIRST_SEARCH if self.fits.waiting else _SEARCH)
+            self.fits.search(_FIRST_TRIES if self.fits.waiting else _TRIES)
             self._follow(self.fits)
 
     def catch_up(self) -> None:
-        """Give easy mode a moment to finish the search that a quick click has overtaken."""
+        """Find the fit that easy mode was asked for now, so that no click depends on its timing."""
         if self.fits is not None and self.fits.waiting:
-            self.fits.search(_CATCH_UP, time.thread_time)
+            self.fits.search(math.inf)
             self._follow(self.fits)
 
     @property

@@ -1,7 +1,6 @@
 """Easy mode's placements at one cell, which are found a few at a time."""
 
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from sim.match import aiming
 from sim.parts.placed import Placed
@@ -31,10 +30,11 @@ class Fits:
     def current(self) -> Placed | None:
         return self.found[self.chosen] if self.found and not self.waiting else None
 
-    def search(self, seconds: float, clock: Callable[[], float] = time.perf_counter) -> None:
-        """Search for so long at most. If the player is waiting, search only until they need not."""
-        deadline, waited = clock() + seconds, self.waiting
-        while not self.complete and self.waiting == waited and clock() < deadline:
+    def search(self, tries: float) -> None:
+        """Make so many tries at most. If the player is waiting, search only until they need not."""
+        waited = self.waiting
+        while not self.complete and self.waiting == waited and tries > 0:
+            tries -= 1
             try:
                 placed = next(self._search)
             except StopIteration:

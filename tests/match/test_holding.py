@@ -109,3 +109,21 @@ def test_easy_mode_does_not_offer_what_only_friction_holds():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(aiming, "_FEW", 99)
         assert not aiming._stays(wedged.without(len(wedged.pieces) - 1), wedged.pieces[-1])
+
+
+@pytest.mark.parametrize("steps", [(), (1,), (1, 1, -1), (-1,)])
+def test_easy_mode_lays_the_same_piece_however_many_ticks_come_between_the_clicks(steps):
+    def laid(ticks):
+        hand, made = hand_over(easy=True)
+        hand.choose(CORNER)
+        for cell in (0, 0, 0), (1, 0, 0):
+            hand.aim.at(Target.under(cell))
+            for by in (*steps, 0):
+                for _ in range(ticks):
+                    hand.update(0.02)
+                if by:
+                    hand.aim.cycle(by)
+        hand.let_go()
+        return made
+
+    assert laid(0) == laid(1) == laid(50) != []
