@@ -17,7 +17,10 @@ class Deal(_Event, frozen=True):
 
 
 class Lay(_Event, frozen=True):
-    """A seat's pieces after it let a piece go or took one off. A piece in the hand is not among them."""
+    """A seat's pieces after it let a piece go or took one off. A piece in the hand is not among them.
+
+    One with the same second and the same pieces as the seat's last says where those came to rest.
+    """
 
     seat: int
     at: float

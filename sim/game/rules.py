@@ -25,7 +25,7 @@ Piles = Mapping[str, Sequence[Puzzle]]  # by edition, the top one first
 
 @dataclass
 class Place:
-    """One seat's part in one round. `history` is every scene that it had, with the second of each."""
+    """One seat's part in one round. `history` is the scene that each move left, with the second of each."""
 
     puzzle: Puzzle
     scene: Scene
@@ -35,6 +35,7 @@ class Place:
     judgement: Judgement | None = None  # once it is done
     points: int = 0  # gems or cards, once the round is over
     hints: int = 0
+    at_rest: bool = False  # `scene` is where the pieces came to rest after the last move
 
 
 class Game(ABC, Shown):
@@ -173,13 +174,21 @@ class Game(ABC, Shown):
         self.events.append(event)
 
     def _lay(self, event: Lay, scene: Scene) -> None:
+        place = self.places[event.seat]
+        if self._is_rest(place, event.at, scene):
+            place.scene, place.at_rest = scene, True
+            return
         reason = self.objection(event.seat, event.at, scene.pieces)
         if reason:
             raise IllegalMove(reason)
-        place = self.places[event.seat]
-        place.scene, place.at = scene, event.at
+        place.scene, place.at, place.at_rest = scene, event.at, False
         place.history.append((event.at, scene))
         self._laid(event.seat)
+
+    def _is_rest(self, place: Place, at: float, scene: Scene) -> bool:
+        """The same pieces at the same second are no new move: they are where the last one came to rest."""
+        before, after = ([placed.piece for placed in one.pieces] for one in (place.scene, scene))
+        return bool(place.history) and not self.setup.flat and (at, after) == (place.at, before)
 
     def _hint(self, event: Hinted) -> None:
         place = self._place(event.seat, event.at)

@@ -25,12 +25,20 @@ class Record:
         """Whether the rules have ended the seat's round."""
         return False
 
+    @property
+    def at_rest(self) -> bool:
+        """Whether its last entry came from `rest`."""
+        return False
+
     def refusal(self, at: float, placed: Placed) -> str | None:
         """What the game's own rules have against this piece."""
         return None
 
     def lay(self, at: float, scene: Scene) -> None:
         """The hand has let go of a piece, or has taken some."""
+
+    def rest(self, scene: Scene) -> None:
+        """The pieces of the last `lay` have come to rest like this."""
 
     def end(self, at: float, rested: Scene) -> None:
         """The seat has stopped, and its pieces have come to rest."""
@@ -51,11 +59,18 @@ class SeatRecord(Record):
     def ended(self) -> bool:
         return self._place.done
 
+    @property
+    def at_rest(self) -> bool:
+        return self._place.at_rest
+
     def refusal(self, at: float, placed: Placed) -> str | None:
         return self._game.objection(self._seat, self._second(at), [placed])
 
     def lay(self, at: float, scene: Scene) -> None:
         self._game.record_lay(self._seat, self._second(at), scene)
+
+    def rest(self, scene: Scene) -> None:
+        self._game.record_lay(self._seat, self._place.at, scene)
 
     def end(self, at: float, rested: Scene) -> None:
         second = at if at == self.deadline else self._second(at)

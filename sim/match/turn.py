@@ -53,6 +53,7 @@ class Turn:
         self._physics = physics or (Physics(scene) if scene.edition.flat else LivePhysics(scene))
         self._judged: tuple[Scene, Judgement] | None = None
         self._touched = False  # the hand has moved pieces in a way that the record does not have yet
+        self._settling = False  # the record has the pieces as they were let go, and not yet at rest
 
     @property
     def scene(self) -> Scene:
@@ -237,7 +238,7 @@ class Turn:
 
     def _lay(self, scene: Scene) -> None:
         self.record.lay(self.clock, scene)
-        self._touched = False
+        self._touched, self._settling = False, True
         if self.record.ended:  # in Mini, a full card is the call
             self.state = "over"
 
@@ -270,9 +271,10 @@ class Turn:
             self.clock = max(self.clock, second)
 
     def let_go_again(self) -> None:
-        """A game's record has each scene as it was let go. After resuming, physics must have its say."""
-        if self.scene.pieces:
+        """After resuming: unless the record has the pieces at rest, physics must still have its say."""
+        if self.scene.pieces and not self.record.at_rest:
             self._physics.let_go_of(self.scene)
+            self._settling = True
             self.wait_for_rest()
 
     def wait_for_rest(self) -> None:
@@ -281,13 +283,17 @@ class Turn:
 
     def _pass_time(self, seconds: float) -> None:
         self._physics.advance(seconds)
-        if not self.at_rest:
+        if not self.at_rest or self.held is not None:
             return
+        if self.state == "building" and self._touched:
+            self._lay(self.scene)
+        # What statics left standing needs no second entry. A simulation would not come out the same twice.
+        if self._settling and self.last_release is not None and self.last_release.simulated:
+            self.record.rest(self.scene)
+        self._settling = False
         if self.state == "stopping":
             self.record.end(self.clock, self.scene)
             self.state = "over"
-        elif self.state == "building" and self._touched and self.held is None:
-            self._lay(self.scene)
 
     def close(self) -> None:
         """Give back the physics of a turn that is left before its end."""
