@@ -10,6 +10,7 @@ from sim.search.hint import Hint, hint
 from sim.support.errors import IllegalMove
 from sim.support.language import _, ngettext
 from sim.tower.collision.sweep import eased_in
+from sim.tower.collision.taking import can_take
 from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge
 
@@ -45,7 +46,7 @@ def next_move(turn: Turn, found: Hint) -> Move:
     """
     scene = turn.now()
     if found.remove:
-        return Move.take(next((n for n in found.remove if reach.can_take(scene, n)), found.remove[0]))
+        return Move.take(next((n for n in found.remove if can_take(scene, n)), found.remove[0]))
     if found.add is None:
         raise IllegalMove("this hint shows no move.")
     fallen = [n for n in turn.fallen if scene.pieces[n].piece == found.add.piece]

@@ -1,7 +1,7 @@
-"""What a hand can get at: where it may bring a piece, and which pieces it can take out."""
+"""Where a hand may bring a piece."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
@@ -27,34 +27,6 @@ def within_arms_length(scene: Scene, placed: Placed) -> bool:
 def reachable(scene: Scene, placed: Placed) -> Placed:
     """The pose itself if a hand can bring a piece there, and otherwise as far down as it gets from above."""
     return placed if can_reach(scene, placed) else landing(scene, placed)
-
-
-def can_take(scene: Scene, index: int) -> bool:
-    """Whether a hand gets the piece out. One that has fallen askew, or is in a tangle, always comes."""
-
-    def comes_out(n: int) -> bool:
-        return not scene.pieces[n].level or can_reach(scene.without(n), scene.pieces[n])
-
-    if comes_out(index):
-        return True
-    above = [n for n, placed in enumerate(scene.pieces) if placed.top > scene.pieces[index].bottom]
-    return not any(map(comes_out, reversed(above)))
-
-
-def held_in(scene: Scene, indices: Iterable[int]) -> int | None:
-    """One of these pieces that stays held in when the hand takes them one after another; None if all come."""
-    wanted = sorted(indices, reverse=True)
-    left = list(range(len(scene.pieces)))
-    if len(wanted) == len(left):
-        return None
-    while wanted:
-        now = scene.with_pieces(scene.pieces[n] for n in left)
-        taken = next((n for n in wanted if can_take(now, left.index(n))), None)
-        if taken is None:
-            return wanted[0]
-        wanted.remove(taken)
-        left.remove(taken)
-    return None
 
 
 def grid_placements(scene: Scene, piece: Piece) -> Iterator[Placed]:

@@ -16,6 +16,7 @@ from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.support.errors import IllegalMove
 from sim.tower.collision.sweep import can_reach, fits
+from sim.tower.collision.taking import held_in
 from sim.tower.dynamics.release import Release
 from sim.tower.verdict.judge import Judgement, judge
 
@@ -193,7 +194,7 @@ class Turn:
                 return reason
         if not indices or len(set(indices)) < len(indices):
             return "name one or more pieces to take, each of them once."
-        stuck = reach.held_in(self.now(), indices)
+        stuck = held_in(self.now(), indices)
         if stuck is not None:
             return f"other pieces hold {self.scene.label(stuck)} in. Take those first."
         return None

@@ -8,21 +8,27 @@ import numpy as np
 
 from sim.parts.board import Board
 from sim.parts.placed import Placed
+from sim.parts.rotation import matrix_of
 from sim.parts.scene import Scene
-from sim.puzzle.problem import Problem
+from sim.puzzle.problem import Cover, Problem
 from sim.puzzle.reasons import obstacle
 from sim.puzzle.search import Search
 from sim.search.build_order import laying_order
 from sim.search.prefilter import sift
 from sim.support.shown import Shown
 from sim.tower.collision.contacts import TABLE, Contact, contacts_of, with_all_above
+from sim.tower.collision.squares import filled_by, in_base, trespassed_by
+from sim.tower.collision.sweep import can_reach, eased_in
+from sim.tower.collision.taking import held_in, taking_order, with_what_holds_them_in
+from sim.tower.dynamics.release import release
 from sim.tower.statics.equilibrium import acceleration_of
-from sim.tower.tolerances import MARGINAL_DEG
-from sim.tower.verdict.judge import cells_outside, filled_cells, judge
+from sim.tower.tolerances import GRAZE, MARGINAL_DEG
+from sim.tower.verdict.judge import judge
 
 _MOST_REMOVALS = 256  # every choice among 8 pieces
 _MOST_ORDERS = 40  # completions of one size that are put to exact statics
 _MOST_WORK = 20_000_000  # steps of the search for completions of one size
+_IN_THE_WAY = "in the way of finishing the area"
 
 
 @dataclass(frozen=True)
@@ -48,36 +54,66 @@ def hint(scene: Scene, rng: np.random.Generator | None = None) -> Hint:
     reason = obstacle(board, scene.edition)
     if reason:
         return Hint(reason)
-    over = [n for n, placed in enumerate(scene.pieces) if any(c[:2] in board.squares for c in placed.cells)]
+    over = [n for n, placed in enumerate(scene.pieces) if _reaches_over(board, placed)]
     in_play = sorted({*over, *judged.tower})
-    carries = [c for c in contacts_of(scene) if c.lower != TABLE and c.upper in in_play]
-    filled = filled_cells(scene)
-    wrong = [
-        n
-        for n in in_play
-        if cells_outside(scene, n)
-        or any(cell[2] < scene.edition.storeys and filled.get(cell) != n for cell in scene.pieces[n].cells)
-    ]
+    beside = set(range(len(scene.pieces))).difference(in_play)
+    contacts = [contact for contact in contacts_of(scene) if contact.lower != TABLE]
+    carries = [contact for contact in contacts if contact.upper in in_play]
+    wrong = {n for n in in_play if not _lies_squarely(scene, scene.pieces[n])}
     if wrong:
-        return _take_off(scene, with_all_above(set(wrong), carries), "not squarely inside the area")
+        return _take_off(scene, with_all_above(wrong, carries), "not squarely inside the area")
     for gone in _removals(in_play, carries):
-        kept = scene.with_pieces(_on_the_grid(scene, n) for n in in_play if n not in gone)
-        piece = _next_piece(kept, board, rng)
-        if piece is None:
-            continue
-        if gone:
-            return _take_off(scene, gone, "in the way of finishing the area")
-        return Hint(f"Lay {piece.name} next.", add=piece)
+        kept = scene.with_pieces(scene.pieces[n] for n in in_play if n not in gone)
+        for order in _completions(kept, board, rng):
+            first = _first_as_laid(kept, order, [scene.pieces[n] for n in beside])
+            if first is None:
+                continue
+            if gone:
+                return _take_off(scene, gone, _IN_THE_WAY)
+            # Fetching a piece out of a heap moves the heap, so that is a step of its own.
+            fetched = {n for n in beside if scene.pieces[n].piece == first.piece}
+            if any({c.lower, c.upper} & fetched for c in contacts) or held_in(scene, fetched) is not None:
+                return _take_off(scene, fetched, "needed next")
+            return Hint(f"Lay {first.name} next.", add=first)
+    if beside and hint(scene.with_pieces(()), rng).add:
+        return _take_off(scene, beside, _IN_THE_WAY)
     return Hint("No base for this area can be laid piece by piece.")
 
 
+def _reaches_over(board: Board, placed: Placed) -> bool:
+    """Whether the box around one of its cubes is over a square of the area by more than a graze."""
+    half = np.abs(matrix_of(placed.quaternion)[:2]).sum(axis=1) / 2
+    apart = np.abs(placed.centres[:, None, :2] - np.add(list(board.squares), 0.5))
+    return bool((apart < half + 0.5 - GRAZE).all(axis=2).any())
+
+
+def _on_the_grid(scene: Scene, placed: Placed) -> Placed:
+    """A piece of the base at the nearest pose on the grid. A higher one stays as it is."""
+    if not in_base(scene, placed):
+        return placed
+    corner = np.round(np.subtract(placed.position, placed.lie.stance.centroid)).tolist()
+    return Placed.lying(placed.piece, placed.lie.stance, corner, density=placed.density)
+
+
+def _lies_squarely(scene: Scene, placed: Placed) -> bool:
+    """Whether it is nowhere outside the area, and fills each judged cell that it has a cube in."""
+    if trespassed_by(scene, placed):
+        return False
+    on_grid = _on_the_grid(scene, placed)
+    judged = {cell for cell in (*placed.cells, *on_grid.cells) if cell[2] < scene.edition.storeys}
+    return judged == set(filled_by(scene, placed)) and set(on_grid.cells) == set(placed.cells)
+
+
 def _take_off(scene: Scene, gone: set[int], why: str) -> Hint:
-    order = sorted(gone, key=lambda n: (-round(scene.pieces[n].bottom), -n))
+    highest_first = sorted(
+        with_what_holds_them_in(scene, gone), key=lambda n: (-round(scene.pieces[n].bottom), -n)
+    )
+    order = taking_order(scene, highest_first)
     names = [scene.label(n) for n in order]
     if len(names) == 1:
         return Hint(f"Take off {names[0]}: it is {why}.", remove=tuple(order))
     listed = f"{', '.join(names[:-1])} and {names[-1]}"
-    return Hint(f"Take off {listed}: each is {why}, or rests on a piece that is.", remove=tuple(order))
+    return Hint(f"Take off {listed}: each is {why}, or lies over a piece that is.", remove=tuple(order))
 
 
 def _removals(pieces: list[int], carries: list[Contact]) -> Iterator[set[int]]:
@@ -92,14 +128,27 @@ def _removals(pieces: list[int], carries: list[Contact]) -> Iterator[set[int]]:
             yield with_all_above(set(latest[:size]), carries)
 
 
-def _on_the_grid(scene: Scene, index: int) -> Placed:
-    placed = scene.pieces[index]
-    if round(placed.bottom) >= scene.edition.storeys:
-        return placed
-    return Placed.at(placed.piece, placed.cells, density=placed.density)
+def _first_as_laid(kept: Scene, order: Cover, beside: list[Placed]) -> Placed | None:
+    """The first piece, eased in, if the whole order can be laid among the pieces as they really lie.
+
+    A hint that looked only one piece ahead could be taken back by the next, and be given again for ever.
+    """
+    scene = kept
+    for planned in order:
+        beside = [placed for placed in beside if placed.piece != planned.piece]
+        table = scene.with_pieces((*scene.pieces, *beside))
+        eased = eased_in(table, planned)
+        if eased is None or eased.cells != planned.cells or not can_reach(table, eased):
+            return None
+        scene = scene.adding(eased)
+        if not _lies_squarely(scene, eased) or (not scene.edition.flat and release(scene).fell):
+            return None
+    return scene.pieces[len(kept.pieces)] if judge(scene).base_ok else None
 
 
-def _next_piece(kept: Scene, board: Board, rng: np.random.Generator | None) -> Placed | None:
+def _completions(laid: Scene, board: Board, rng: np.random.Generator | None) -> Iterator[Cover]:
+    """Pieces that would finish the base if all lay on the grid, in laying order. The fewest come first."""
+    kept = laid.with_pieces(_on_the_grid(laid, placed) for placed in laid.pieces)
     problem = Problem.of(board, kept.edition)
     rows = [problem.row_of(placed) for placed in kept.pieces]
     gone = [placed.piece for placed in kept.pieces]
@@ -117,7 +166,6 @@ def _next_piece(kept: Scene, board: Board, rng: np.random.Generator | None) -> P
                 rest = next(problem.named([row for row in line if row not in rows], gone))
                 order = laying_order(kept, rest)
                 if order:
-                    return order[0]
+                    yield order
             if tried >= _MOST_ORDERS or search.work > _MOST_WORK:
                 break
-    return None
