@@ -16,7 +16,7 @@ from sim.puzzle.search import Search
 from sim.search.build_order import laying_order
 from sim.search.prefilter import sift
 from sim.support.shown import Shown
-from sim.tower.collision.contacts import TABLE, Contact, contacts_of, with_all_above
+from sim.tower.collision.contacts import TABLE, Contact, contacts_of, joined, with_all_above
 from sim.tower.collision.squares import filled_by, in_base, trespassed_by
 from sim.tower.collision.sweep import can_reach, eased_in
 from sim.tower.collision.taking import held_in, taking_order, with_what_holds_them_in
@@ -28,7 +28,6 @@ from sim.tower.verdict.judge import judge
 _MOST_REMOVALS = 256  # every choice among 8 pieces
 _MOST_ORDERS = 40  # completions of one size that are put to exact statics
 _MOST_WORK = 20_000_000  # steps of the search for completions of one size
-_IN_THE_WAY = "in the way of finishing the area"
 
 
 @dataclass(frozen=True)
@@ -56,27 +55,20 @@ def hint(scene: Scene, rng: np.random.Generator | None = None) -> Hint:
         return Hint(reason)
     over = [n for n, placed in enumerate(scene.pieces) if _reaches_over(board, placed)]
     in_play = sorted({*over, *judged.tower})
-    beside = set(range(len(scene.pieces))).difference(in_play)
-    contacts = [contact for contact in contacts_of(scene) if contact.lower != TABLE]
-    carries = [contact for contact in contacts if contact.upper in in_play]
+    carries = [c for c in contacts_of(scene) if c.lower != TABLE and c.upper in in_play]
     wrong = {n for n in in_play if not _lies_squarely(scene, scene.pieces[n])}
     if wrong:
         return _take_off(scene, with_all_above(wrong, carries), "not squarely inside the area")
     for gone in _removals(in_play, carries):
         kept = scene.with_pieces(scene.pieces[n] for n in in_play if n not in gone)
         for order in _completions(kept, board, rng):
-            first = _first_as_laid(kept, order, [scene.pieces[n] for n in beside])
-            if first is None:
+            rest = _as_laid(kept, order)
+            if rest is None:
                 continue
+            gone = gone or _hindering(scene, in_play, rest)
             if gone:
-                return _take_off(scene, gone, _IN_THE_WAY)
-            # Fetching a piece out of a heap moves the heap, so that is a step of its own.
-            fetched = {n for n in beside if scene.pieces[n].piece == first.piece}
-            if any({c.lower, c.upper} & fetched for c in contacts) or held_in(scene, fetched) is not None:
-                return _take_off(scene, fetched, "needed next")
-            return Hint(f"Lay {first.name} next.", add=first)
-    if beside and hint(scene.with_pieces(()), rng).add:
-        return _take_off(scene, beside, _IN_THE_WAY)
+                return _take_off(scene, gone, "in the way of finishing the area")
+            return _lay(scene, rest[0])
     return Hint("No base for this area can be laid piece by piece.")
 
 
@@ -104,6 +96,14 @@ def _lies_squarely(scene: Scene, placed: Placed) -> bool:
     return judged == set(filled_by(scene, placed)) and set(on_grid.cells) == set(placed.cells)
 
 
+def _lay(scene: Scene, placed: Placed) -> Hint:
+    """Fetching a fallen piece out of a heap moves the heap, so that is a step of its own."""
+    fallen = {n for n, other in enumerate(scene.pieces) if other.piece == placed.piece}
+    if joined(fallen, contacts_of(scene)) != fallen or held_in(scene, fallen) is not None:
+        return _take_off(scene, fallen, "needed next")
+    return Hint(f"Lay {placed.name} next.", add=placed)
+
+
 def _take_off(scene: Scene, gone: set[int], why: str) -> Hint:
     highest_first = sorted(
         with_what_holds_them_in(scene, gone), key=lambda n: (-round(scene.pieces[n].bottom), -n)
@@ -128,22 +128,38 @@ def _removals(pieces: list[int], carries: list[Contact]) -> Iterator[set[int]]:
             yield with_all_above(set(latest[:size]), carries)
 
 
-def _first_as_laid(kept: Scene, order: Cover, beside: list[Placed]) -> Placed | None:
-    """The first piece, eased in, if the whole order can be laid among the pieces as they really lie.
+def _as_laid(kept: Scene, order: Cover) -> Cover | None:
+    """The pieces eased in among the kept ones as those really lie; None unless that gives a correct base.
 
     A hint that looked only one piece ahead could be taken back by the next, and be given again for ever.
     """
     scene = kept
     for planned in order:
-        beside = [placed for placed in beside if placed.piece != planned.piece]
-        table = scene.with_pieces((*scene.pieces, *beside))
-        eased = eased_in(table, planned)
-        if eased is None or eased.cells != planned.cells or not can_reach(table, eased):
+        eased = eased_in(scene, planned)
+        if eased is None or eased.cells != planned.cells or not can_reach(scene, eased):
             return None
         scene = scene.adding(eased)
         if not _lies_squarely(scene, eased) or (not scene.edition.flat and release(scene).fell):
             return None
-    return scene.pieces[len(kept.pieces)] if judge(scene).base_ok else None
+    return scene.pieces[len(kept.pieces) :] if judge(scene).base_ok else None
+
+
+def _hindering(scene: Scene, in_play: list[int], rest: Cover) -> set[int]:
+    """The pieces beside the area that bar the way of `rest`, or would carry some of it and spoil the base."""
+
+    def hinder(others: set[int]) -> bool:
+        table = [scene.pieces[n] for n in (*in_play, *others)]
+        for placed in rest:
+            before = scene.with_pieces(other for other in table if other.piece != placed.piece)
+            if not can_reach(before, placed) or judge(before.adding(placed)).outside:
+                return True
+            table = [*before.pieces, placed]
+        return False
+
+    beside = set(range(len(scene.pieces))).difference(in_play)
+    if not beside or not hinder(beside):
+        return set()
+    return {n for n in beside if hinder({n})} or beside
 
 
 def _completions(laid: Scene, board: Board, rng: np.random.Generator | None) -> Iterator[Cover]:

@@ -1,5 +1,7 @@
 """Towers fall in live physics. What is saved then is what lay there, and hints lead out of the heap."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,10 +10,10 @@ from sim import Board, IllegalMove, Move, Placed, Scene, Seat, Setup, load_game,
 from sim.game.kinds import new_game
 from sim.match.hints import next_move, next_step
 from sim.match.match import Match
-from sim.match.moves import Take
+from sim.match.moves import Put, Take
 from sim.match.turn import Turn
 from sim.parts.editions import Edition
-from sim.parts.pieces import Piece
+from sim.parts.pieces import Piece, PieceSet
 from sim.parts.polycube import Polycube
 from sim.search.crowns import random_rotation
 from sim.search.hint import Hint
@@ -115,6 +117,15 @@ def test_a_hinted_piece_is_eased_in_beside_a_neighbour_that_is_off_the_grid(off)
 def test_a_fallen_piece_that_reaches_a_little_over_the_area_comes_off():
     beside = Placed.at(DOMINO, [(-1, 0, 0), (-1, 1, 0)]).moved(dx=0.4)
     assert sim.hint(Scene.on(Board.parse("xx/xx"), "junior", [beside])).remove == (0,)
+
+
+def test_no_hinted_piece_comes_to_rest_on_a_fallen_one_beside_the_area():
+    table = Scene.on(Board.parse("xx"), "junior")
+    table = replace(table, edition=replace(table.edition, pieces=PieceSet((PIECES["red-twist"],))))
+    x, y, _ = next(cell for cell in next_step(table).add.cells if cell[1] != 0)
+    cubes = [(x, y, 0), (x, 2 * y, 0)]
+    turn = Turn(table.adding(Placed.at(DOMINO, cubes)), at_once=True)
+    assert [type(move) for move in follow_hints(turn)] == [Take, Put]
 
 
 def test_a_hint_takes_off_first_what_holds_a_wrong_piece_in():
