@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import sim
-from sim.draw.formats.datasets import DatasetJob, dataset
+from sim.draw.formats.datasets import DatasetCampaign, dataset
 from sim.parts.scene import Scene
 from sim.tower.verdict.check import check
 
@@ -118,6 +118,6 @@ def test_a_folder_with_someone_elses_pictures_is_left_alone(ubongo, tmp_path):
 @pytest.mark.filterwarnings("ignore:.*the towers before number 2")
 def test_a_data_set_of_version_1_opens_and_goes_on(tmp_path):
     folder = shutil.copytree(SAMPLE, tmp_path / "old")
-    before = list(DatasetJob.open(folder).records())
+    before = list(DatasetCampaign.open(folder).records())
     grown = dataset(4, folder, size=16)
-    assert (grown.new, list(DatasetJob.open(folder).records(0, 2))) == (2, before)
+    assert (grown.new, list(DatasetCampaign.open(folder).records(0, 2))) == (2, before)
