@@ -14,7 +14,7 @@ from sim.parts.editions import Edition
 from sim.parts.pieces import Piece, PieceSet
 from sim.parts.polycube import Polycube
 from sim.puzzle.areas import forms
-from sim.puzzle.cover import count_covers, fewest_pieces
+from sim.puzzle.cover import cover_counts, fewest_pieces
 from sim.puzzle.placements import placements
 
 PENTOMINOES = {
@@ -26,7 +26,7 @@ PENTOMINOES = {
 def ours(board, edition):
     """All that `solve --count` does, with preparing the board, which no earlier call has seen."""
     fewest_pieces(board, edition)
-    return count_covers(board, edition)
+    return cover_counts(board, edition).covers
 
 
 def matrix(board, edition):

@@ -18,6 +18,7 @@ import numpy as np
 
 from sim.draw.formats.mjcf import mjcf_text
 from sim.parts.placed import Placed
+from sim.study.campaigns.workers import Backend
 from sim.study.runs.plan import Dealer, plan_of
 from sim.study.runs.rounds import play
 from sim.study.runs.stats import play_run
@@ -93,7 +94,8 @@ def engines(plan, rounds):
 
 def rate(plan, rounds, workers):
     with TemporaryDirectory() as folder:
-        return rounds / play_run(plan, rounds, Path(folder), workers=workers).seconds
+        _, throughput = play_run(plan, rounds, Path(folder), Backend(workers))
+        return rounds / throughput.seconds
 
 
 def cold_rate(*run):

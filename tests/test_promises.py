@@ -9,7 +9,6 @@ import typer.main
 
 import sim
 from sim.cli.app import app
-from sim.game.decks import parse_deck
 from sim.viewer.play.choices import Memory
 
 SAMPLES = Path(__file__).parent / "samples" / "v1"
@@ -170,7 +169,7 @@ def test_a_stored_board_piece_set_giraffe_and_deck_open():
     pieces = sim.PieceSet.load(SAMPLES / "pieces.toml")
     assert [(piece.name, len(piece.shape)) for piece in pieces] == [("V", 3), ("dot", 1)]
     assert sim.Giraffe.load(SAMPLES / "giraffe.toml").lines == (0, 5, 9.5)
-    puzzles = parse_deck((SAMPLES / "deck.toml").read_text("utf-8"))
+    puzzles = sim.Box.load(SAMPLES / "deck.toml").puzzles
     assert [str(puzzle.board) for puzzle in puzzles] == ["####/.#../.#..", "#.#/###/..#"]
     assert all(sim.check(puzzle.tower).height == puzzle.best_height for puzzle in puzzles)
 

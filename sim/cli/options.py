@@ -71,7 +71,6 @@ def box_from(
     pieces: Path | None = None,
     giraffe: str | None = None,
     bevel: float | None = None,
-    friction: float | None = None,
     cube_mm: float | None = None,
 ) -> "Box":
     """The --box, or the standard one, with the other options winning over it.
@@ -84,7 +83,7 @@ def box_from(
     rules = Edition.of(edition or "junior")
     # A giraffe that was measured with a ruler keeps its centimetres when the cube is another.
     found = Box() if box is None else Box.load(box, None if rules.flat else cube_mm)
-    found = found.changed(rules, pieces=pieces_from(pieces), cube_mm=cube_mm, friction=friction, bevel=bevel)
+    found = found.changed(rules, pieces=pieces_from(pieces), cube_mm=cube_mm, bevel=bevel)
     return found if giraffe is None else found.changed(giraffe=giraffe_from(giraffe, found.cube_mm))
 
 

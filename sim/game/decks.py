@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -43,12 +42,6 @@ def deck(edition: str | Edition = "junior", level: Level | None = None) -> tuple
 @cache
 def _shipped_deck(name: str) -> tuple[Puzzle, ...]:
     return Box.load(shipped("assets", "decks", f"{name}.toml")).puzzles
-
-
-def parse_deck(text: str) -> tuple[Puzzle, ...]:
-    """The puzzles of a deck's text, with only the ids that it gives them."""
-    box = Box.parse(text)
-    return tuple(replace(puzzle, id=row.id) for puzzle, row in zip(box.puzzles, box.puzzle_rows, strict=True))
 
 
 def find_puzzle(text: BoardName, box: Box | None = None) -> Puzzle:

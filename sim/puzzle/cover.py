@@ -88,17 +88,6 @@ def solve(
         yield Scene.on(board, edition, cover)
 
 
-def count_covers(
-    board: Board,
-    edition: str | Edition = "junior",
-    *,
-    most_pieces: int | None = None,
-    progress: Progress | None = None,
-) -> int:
-    """How many sets of placed pieces cover the area. `progress(done, total)` follows the work."""
-    return cover_counts(board, edition, most_pieces=most_pieces, progress=progress).covers
-
-
 def cover_counts(
     board: Board, edition: str | Edition, *, most_pieces: int | None = None, progress: Progress | None = None
 ) -> Count:

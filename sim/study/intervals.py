@@ -64,8 +64,8 @@ def among(comparisons: int) -> float:
     return 1 - (1 - CONFIDENCE) / max(1, comparisons)
 
 
-def normal_quantile(confidence: float = CONFIDENCE) -> float:
-    return float(ndtri((1 + confidence) / 2))
+def normal_quantile() -> float:
+    return float(ndtri((1 + CONFIDENCE) / 2))
 
 
 def student_quantile(samples: int, confidence: float = CONFIDENCE) -> float:

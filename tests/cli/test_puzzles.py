@@ -3,7 +3,7 @@ from PIL import Image
 from puzzle_sets import DOMINO, set_text, tile
 from pypdf import PdfReader
 
-from sim.game.decks import parse_deck
+from sim.game.box import Box
 from sim.parts.scene import Scene
 from sim.tower.statics.equilibrium import balances
 from sim.tower.verdict.judge import judge
@@ -111,7 +111,7 @@ def test_boards(ubongo):
 
 def test_generate_saves_what_it_shows(ubongo, tmp_path):
     records = ubongo("generate", "--edition", "mini", "--count", 2, "--out", "new.toml", "--json").records
-    saved = parse_deck((tmp_path / "new.toml").read_text())
+    saved = Box.load(tmp_path / "new.toml").puzzles
     assert [(r["level"], r["board"]) for r in records] == [(p.level, str(p.board)) for p in saved]
     assert records[0]["board"].replace("#", "x") in ubongo("generate", "--edition", "mini", "--count", 2).out
 

@@ -1,11 +1,13 @@
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 from puzzle_sets import PENTOMINOES, SOMA, edition_of
 from second_engine import furthest_move
 
-from sim.game.decks import deck, deck_text, find_puzzle, parse_deck
+from sim.game.box import Box
+from sim.game.decks import deck, deck_text, find_puzzle
 from sim.game.generate import generate, generate_deck
 from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, Edition
@@ -87,7 +89,7 @@ def test_new_boards_are_new_and_read_back():
     assert made == generate("junior", 2, level=3, seed=5)
     assert not {look_of(p.board) for p in made} & {look_of(p.board) for p in deck("junior")}
     assert all(p.id is None and p.level == 3 and judge(p.tower).height == p.best_height for p in made)
-    again = parse_deck(deck_text("junior", 5, made))
+    again = tuple(replace(p, id=None) for p in Box.parse(deck_text("junior", 5, made)).puzzles)
     assert again == made
     assert [p.tower for p in again] == [p.tower for p in made]
 

@@ -16,7 +16,7 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import NEIGHBOURS, Polycube
 from sim.puzzle import problem
 from sim.puzzle.areas import forms
-from sim.puzzle.cover import count_covers, cover_counts, covers, fewest_pieces, narrowed, solve, why_no_cover
+from sim.puzzle.cover import cover_counts, covers, fewest_pieces, narrowed, solve, why_no_cover
 from sim.puzzle.placements import placements
 from sim.puzzle.problem import Problem
 from sim.puzzle.search import Search
@@ -64,12 +64,14 @@ def test_engine_agrees_with_the_rules_written_out(board, shapes, storeys, open_t
         patch.setattr(problem, "_MOST_IN_MATRIX", 10_000 if with_matrix else 0)
         found = [as_set(cover) for cover in covers(board, edition, rng=np.random.default_rng(1))]
         assert set(found) == expected
-        assert len(found) == count_covers(board, edition) == len(expected)
+        assert len(found) == cover_counts(board, edition).covers == len(expected)
         shapes_only = {frozenset(cubes for _, cubes in cover) for cover in expected}
         distinct = list(covers(board, edition, distinct=True))
         assert len(distinct) == cover_counts(board, edition).distinct == len(shapes_only)
         assert fewest_pieces(board, edition) == min(map(len, expected), default=None)
-        assert count_covers(board, edition, most_pieces=2) == sum(len(cover) <= 2 for cover in expected)
+        assert cover_counts(board, edition, most_pieces=2).covers == sum(
+            len(cover) <= 2 for cover in expected
+        )
         assert (why_no_cover(board, edition) is None) == bool(expected)
 
 
@@ -84,7 +86,7 @@ def test_engine_agrees_with_the_rules_written_out(board, shapes, storeys, open_t
     ],
 )
 def test_published_counts(board, edition, count):
-    assert count_covers(board, edition) == count
+    assert cover_counts(board, edition).covers == count
 
 
 def test_distinct_covers_are_kasteleyns_tilings():
@@ -93,7 +95,7 @@ def test_distinct_covers_are_kasteleyns_tilings():
 
 def test_more_cells_than_a_machine_word():
     rods = edition_of([tile("x" * length) for length in (10, 20, 30, 40, 50)], "mini")
-    assert count_covers(rectangle(150, 1), rods) == math.factorial(5)
+    assert cover_counts(rectangle(150, 1), rods).covers == math.factorial(5)
 
 
 def test_a_turned_board_takes_the_same_work():
@@ -169,7 +171,7 @@ def test_reasons(board, edition, words):
 
 
 def test_one_piece_may_bridge_two_parts_under_an_open_top():
-    assert count_covers(Board.parse("x.x"), edition_of([shape("000 001 101 201 200")])) == 1
+    assert cover_counts(Board.parse("x.x"), edition_of([shape("000 001 101 201 200")])).covers == 1
 
 
 @pytest.fixture
@@ -181,8 +183,8 @@ def ctrl_c_works():
 
 
 def test_ctrl_c_stops_a_count_that_would_take_years(ctrl_c_works):
-    count_covers(rectangle(2, 1))
+    cover_counts(rectangle(2, 1), "junior")
     timer = threading.Timer(0.3, _thread.interrupt_main)
     with pytest.raises(KeyboardInterrupt):
         timer.start()
-        count_covers(rectangle(10, 10), edition_of([DOMINO] * 50, "mini"))
+        cover_counts(rectangle(10, 10), edition_of([DOMINO] * 50, "mini"))

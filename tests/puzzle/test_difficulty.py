@@ -5,7 +5,7 @@ from puzzle_sets import DOMINO, edition_of, rectangle, tile
 from sim.parts.board import Board
 from sim.parts.polycube import connected_parts
 from sim.puzzle.areas import forms, grown, has_hole, look_of, tiled
-from sim.puzzle.cover import count_covers
+from sim.puzzle.cover import cover_counts
 from sim.puzzle.difficulty import difficulty
 
 
@@ -40,7 +40,7 @@ def test_growing_finds_the_twelve_pentominoes():
 def test_a_tiled_area_has_a_cover():
     shapes = [tile("xxx/x"), tile("xxx/.x"), tile("xx/.xxx")]
     for seed in range(5):
-        assert count_covers(tiled(shapes, np.random.default_rng(seed)), edition_of(shapes, "mini"))
+        assert cover_counts(tiled(shapes, np.random.default_rng(seed)), edition_of(shapes, "mini")).covers
 
 
 def test_holes():

@@ -56,8 +56,7 @@ def command(
     as_json: options.JsonOption = False,
 ) -> None:
     """Simulate many rounds, and report how high the towers get."""
-    from sim.study.campaigns.campaign import Throughput
-    from sim.study.campaigns.workers import workers_for
+    from sim.study.campaigns.workers import Backend, workers_for
     from sim.study.runs.folder import Run
     from sim.study.runs.plan import plan_of
     from sim.study.runs.stats import play_run
@@ -82,21 +81,18 @@ def command(
     if workers is None:
         workers = workers_for(rounds, _ROUNDS_TO_PAY_FOR_A_WORKER)
     with campaigns.stoppable(folder, "round"), progress("Playing") as report:
-        played = play_run(
-            plan, rounds, folder, workers=workers, scheduler=scheduler, csv=csv, progress=report, notify=warn
-        )
+        run, throughput = play_run(plan, rounds, folder, Backend(workers, scheduler, warn), csv, report)
 
     from sim.draw.reports.stats_report import save_summary
 
-    summary = Summary(played.run, rounds)
+    summary = Summary(run, rounds)
     page = save_summary(summary)
     if as_json:
-        speed = Throughput(played.new, played.seconds).per_second
-        emit(_record(summary) | {"rounds_per_second": speed, "out": str(folder)})
+        emit(_record(summary) | {"rounds_per_second": throughput.per_second, "out": str(folder)})
         return
     _show(summary)
-    throughput = campaigns.throughput_text(played.new, played.seconds, "round")
-    say(f"{throughput}. The rows are in {folder}, and the report is {page}")
+    speed = campaigns.throughput_text(*throughput, "round")
+    say(f"{speed}. The rows are in {folder}, and the report is {page}")
 
 
 def _figures(group: "Group") -> dict[str, Any]:

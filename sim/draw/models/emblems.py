@@ -14,8 +14,8 @@ _CELL, _ACROSS = 128, 4  # pixels to a sign, and signs to a row; the last cell s
 _SIGNS = 12
 
 
-def _star(points: int, outer: float, inner: float, offset: float = 0.0) -> list[tuple[float, float]]:
-    spokes = ((math.pi * (n + offset) / points, inner if n % 2 else outer) for n in range(2 * points))
+def _star(points: int, outer: float, inner: float) -> list[tuple[float, float]]:
+    spokes = ((math.pi * n / points, inner if n % 2 else outer) for n in range(2 * points))
     return [(radius * math.sin(angle), -radius * math.cos(angle)) for angle, radius in spokes]
 
 

@@ -1,9 +1,9 @@
 """Making a run: start or resume it, play the missing rounds, and write its files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from sim.bots.builders import Builder
 from sim.game.box import Box
@@ -11,8 +11,9 @@ from sim.game.decks import BoardName
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import PieceSet
 from sim.parts.scene import Scene
+from sim.study.campaigns.campaign import Throughput
 from sim.study.campaigns.parquet import read_parquet
-from sim.study.campaigns.workers import Backend, warn_from_python
+from sim.study.campaigns.workers import Backend
 from sim.study.players import builder_of
 from sim.study.runs.folder import Run
 from sim.study.runs.plan import Dealer, Plan, plan_of
@@ -26,28 +27,16 @@ if TYPE_CHECKING:
 Numbers = float | str | Iterable[float]
 
 
-class PlayedRounds(NamedTuple):
-    """A run that has just got `new` more rounds, in `seconds` of wall time."""
-
-    run: Run
-    new: int
-    seconds: float
-
-
 def play_run(
     plan: Plan,
     rounds: int,
     folder: Path,
-    *,
-    workers: int = 1,
-    scheduler: str | None = None,
+    backend: Backend,
     csv: bool = False,
     progress: Progress | None = None,
-    notify: Callable[[str], None] = warn_from_python,
-) -> PlayedRounds:
+) -> tuple[Run, Throughput]:
     """Bring the run in `folder` to `rounds` rounds. On Ctrl-C the files get the rounds so far."""
     rounds = Run.checked_count(rounds)
-    backend = Backend(workers, scheduler, notify)
     figures = {player.name: repr(builder_of(player)) for player in plan.players}
 
     def prepare() -> dict[str, Any]:
@@ -60,7 +49,7 @@ def play_run(
         throughput = run.extend(
             rounds, play, dealer.task, backend, csv=csv, progress=progress, details=figures
         )
-    return PlayedRounds(run, throughput.new, throughput.seconds)
+    return run, throughput
 
 
 def stats(
@@ -109,7 +98,7 @@ def stats(
     )
     with TemporaryDirectory() as scratch:
         folder = Path(out or scratch)
-        play_run(plan, rounds, folder, workers=workers, scheduler=scheduler, progress=progress)
+        play_run(plan, rounds, folder, Backend(workers, scheduler), progress=progress)
         return read_parquet(folder / "rounds.parquet")
 
 
