@@ -7,9 +7,9 @@ from functools import partial
 import msgspec
 
 from sim.draw.models import look, marks
-from sim.draw.models.faces import PLAYER_FACES, face_of
 from sim.draw.models.model import Item, Model
 from sim.game.mini import caller_of
+from sim.game.players import PLAYER_FACES, face_of
 from sim.match.match import Match
 from sim.match.turn import Turn
 from sim.parts.placed import Placed

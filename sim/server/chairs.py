@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from sim.draw.models.faces import PLAYER_FACES, face_of
+from sim.game.players import PLAYER_FACES, face_of
 from sim.game.seats import MOST_SEATS, Seat
 from sim.server import limits
 from sim.server.guards import key_of, new_secret

@@ -12,6 +12,7 @@ from sim.game.box import Box, is_box_file
 from sim.game.grading import worked_out
 from sim.game.kinds import new_game
 from sim.game.piles import TooFewBoards, shuffled_piles
+from sim.game.players import YOU
 from sim.game.rulebooks import Kind
 from sim.game.rules import Game, Piles
 from sim.game.setup import Seat, Setup
@@ -23,7 +24,6 @@ from sim.viewer.menu.album import Album
 from sim.viewer.menu.preparing import Preparing
 from sim.viewer.menu.start_screen import Menu
 from sim.viewer.play.evening import Evening
-from sim.viewer.play.players import YOU
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.winners import Winners
 from sim.viewer.ui.dialog import Answer, Dialog

@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from sim.draw.models.faces import face_of
 from sim.draw.models.look import SEAT_COLOURS
+from sim.game.players import face_of, in_sentence, name_of
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.hosting import invitation
 from sim.viewer.hosting.common_table import CommonTable
 from sim.viewer.play import hud
-from sim.viewer.play.players import in_sentence, name_of
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WHITE, Action, Ui
 

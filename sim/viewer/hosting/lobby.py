@@ -4,8 +4,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from sim.draw.models.faces import face_of
 from sim.draw.models.look import SEAT_COLOURS
+from sim.game.players import PLAYER, cast, face_of, name_of
 from sim.game.seats import MOST_SEATS, Seat
 from sim.server.chairs import Chair
 from sim.server.limits import NAME_LETTERS
@@ -14,7 +14,6 @@ from sim.viewer.gl.events import Rect
 from sim.viewer.hosting import invitation
 from sim.viewer.hosting.common_table import CommonTable
 from sim.viewer.play import hud
-from sim.viewer.play.players import PLAYER, cast, name_of
 from sim.viewer.play.screen import GameScreen
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Field

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from PIL import Image
 
 from sim.draw.models import icons, look
-from sim.draw.models.faces import PLAYER_FACES, face_names
+from sim.draw.models.faces import face_names
 from sim.draw.models.model import Item, Model, Surface
 from sim.game.decks import deck
+from sim.game.players import PLAYER_FACES
 from sim.game.profiles import Best, Profile
 from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, Edition, Level

@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from sim.draw.models.faces import PLAYER_FACES
 from sim.draw.models.look import INK
+from sim.game.players import PLAYER_FACES, cast, name_of
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.choices import HOURGLASSES, NAME_LETTERS
 from sim.viewer.play.evening import Evening
-from sim.viewer.play.players import cast, name_of
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Field
 from sim.viewer.ui.widgets import Ui, style_of

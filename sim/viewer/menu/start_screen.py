@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sim.draw.models.icons import LANGUAGE_ICONS
 from sim.draw.models.look import INK, SEAT_COLOURS
+from sim.game.players import cast, name_of
 from sim.game.rulebooks import KINDS, Kind
 from sim.game.setup import MOST_SEATS, Seat
 from sim.parts.editions import Edition
@@ -16,7 +17,6 @@ from sim.viewer.menu.details import Details
 from sim.viewer.menu.seat_dialog import SeatDialog
 from sim.viewer.play import hud
 from sim.viewer.play.evening import Evening
-from sim.viewer.play.players import cast, name_of
 from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.saved_games import GAME_NAMES, Shelf
 from sim.viewer.play.screen import GameScreen

@@ -5,16 +5,15 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from sim.draw.models.faces import PLAYER_FACES
 from sim.game.box import Box
 from sim.game.home import home
 from sim.game.kept import KeptFile, Trouble
+from sim.game.players import CHARACTERS, PLAYER, PLAYER_FACES, YOU, Character, cast
 from sim.game.rulebooks import Kind, Rulebook, rulebook_of
 from sim.game.setup import MOST_SEATS, Seat, Setup
 from sim.support.errors import InputError
 from sim.support.json_io import read_versioned
 from sim.support.language import LANGUAGES
-from sim.viewer.play.players import CHARACTERS, PLAYER, YOU, Character, cast
 
 VERSION = 2
 NAME_LETTERS = 40

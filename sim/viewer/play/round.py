@@ -8,6 +8,7 @@ from typing import Literal
 
 from sim.bots.playing import plan_turn
 from sim.draw.models.look import SEAT_COLOURS
+from sim.game.players import in_sentence, is_unnamed
 from sim.game.setup import Setup
 from sim.match.moves import Move, Script
 from sim.match.turn import Turn
@@ -19,7 +20,6 @@ from sim.viewer.play.evening import Evening
 from sim.viewer.play.guide import Step
 from sim.viewer.play.hinting import Hinting
 from sim.viewer.play.playback import Playback
-from sim.viewer.play.players import in_sentence, is_unnamed
 from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.screen import GameScreen
 from sim.viewer.play.sitting import Sitting

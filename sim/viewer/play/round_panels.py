@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.draw.models.look import SEAT_COLOURS
+from sim.game.players import YOU, in_sentence
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.play.players import YOU, in_sentence
 from sim.viewer.play.saved_games import round_text
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.ui.widgets import ACCENT, FAINT, Action, Ui, style_of

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.draw.models.faces import face_of
 from sim.game import saved
+from sim.game.players import YOU, face_of, in_sentence, name_of
 from sim.game.rulebooks import Kind
 from sim.game.setup import Seat
 from sim.support.errors import InputError
@@ -17,7 +17,6 @@ from sim.support.worker import Job
 from sim.viewer.gl.events import Rect
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.pages import Pages
-from sim.viewer.play.players import YOU, in_sentence, name_of
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import BAD, MUTED, WHITE, Action, Ui, style_of
 

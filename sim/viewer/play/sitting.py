@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sim.draw.models.faces import face_of
 from sim.game import saved
+from sim.game.players import face_of, name_of
 from sim.game.rules import Game, Place
 from sim.support.errors import InputError
-from sim.viewer.play.players import name_of
 
 if TYPE_CHECKING:
     from sim.match.match import Match

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.mini import caller_of, end_of_count, finished, in_time
+from sim.game.players import in_sentence
 from sim.parts.scene import Scene
 from sim.support.language import _, ngettext
 from sim.viewer.gl.events import Pointer, Rect
@@ -12,7 +13,6 @@ from sim.viewer.play import flat, hud
 from sim.viewer.play.evening import Evening
 from sim.viewer.play.guide import Step
 from sim.viewer.play.hinting import Hinting
-from sim.viewer.play.players import in_sentence
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.round_panels import READY_HEIGHT
 from sim.viewer.play.sitting import Sitting

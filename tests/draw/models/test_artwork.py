@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from sim.draw.models.backdrop import backdrop, freshly_painted
-from sim.draw.models.faces import MOODS, PLAYER_FACES, face, face_names
+from sim.draw.models.faces import MOODS, face, face_names
 from sim.draw.models.icons import FINGERTIP, LANGUAGE_ICONS, icon, icon_names, title
+from sim.game.players import PLAYER_FACES
 from sim.support.language import LANGUAGES
 
 

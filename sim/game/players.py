@@ -1,13 +1,14 @@
-"""The players as the window shows them: their faces, their names, and how strong the simulated ones are."""
+"""The players as every screen shows them: their faces, their names, and how strong the simulated ones are."""
 
 import re
 from typing import NamedTuple
 from unicodedata import bidirectional
 
-from sim.game.setup import Seat
+from sim.game.seats import Seat
 from sim.support.language import N_, _
 
 YOU, PLAYER = N_("You"), N_("Player")
+PLAYER_FACES = ("lion", "elephant", "frog", "parrot", "hippo", "tiger", "panda", "crocodile")
 _NUMBERED = re.compile(r"(?P<stem>\w+)(?P<number> \d)?")
 
 
@@ -37,6 +38,20 @@ CHARACTERS = (
 def cast(flat: bool) -> list[Character]:
     """Those who can play Mini, or else all, the weakest first."""
     return [character for character in CHARACTERS if character.racer or not flat]
+
+
+def character_of(bot: str | None) -> Character | None:
+    """The animal of a shipped simulated player, also of one with changed figures."""
+    name = (bot or "").partition(":")[0].strip().lower()
+    return next((one for one in CHARACTERS if name in (one.builder, one.racer)), None)
+
+
+def face_of(seat: Seat, number: int) -> str:
+    """The face that a seat has chosen, or else its simulated player's animal, or else one by its number."""
+    if seat.face in (*PLAYER_FACES, *(character.face for character in CHARACTERS), "giraffe"):
+        return str(seat.face)
+    character = character_of(seat.bot)
+    return character.face if character else PLAYER_FACES[number % len(PLAYER_FACES)]
 
 
 def is_unnamed(seat: Seat) -> bool:
