@@ -149,8 +149,8 @@ def main():
     arguments = parser.parse_args()
 
     from sim.game.setup import Seat, Setup
+    from sim.room.room import Party
     from sim.server.host import Host
-    from sim.server.party import Party
 
     pipe, other_end = multiprocessing.Pipe()
     multiprocessing.get_context("spawn").Process(target=pages, args=(other_end,), daemon=True).start()
@@ -170,13 +170,13 @@ def open_window(host):
     from sim.viewer.hosting.screen import show_common_table
     from sim.viewer.ui.window import Window
 
-    evening = App(Window(size=(1280, 720)))
-    evening.choices.muted = True
-    show_common_table(evening, host)
-    while evening.window.worker.busy:
-        evening.window.frame()
+    shell = App(Window(size=(1280, 720)))
+    shell.choices.muted = True
+    show_common_table(shell, host)
+    while shell.window.worker.busy:
+        shell.window.frame()
         time.sleep(0.05)
-    return evening.window
+    return shell.window
 
 
 def measure(host, window, pipe, secrets, falls, rate):

@@ -28,7 +28,7 @@ from sim.parts.giraffe import Giraffe
 from sim.tower.dynamics.bullet import pybullet
 from sim.viewer.building import scenery, tray
 from sim.viewer.building.controls import Controls
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.display import DESIGN, open_native
 from sim.viewer.gl.opengl import gl
@@ -52,31 +52,31 @@ class FourTowers(Screen):
     def __init__(self, window):
         super().__init__(window)
         towers = [puzzle.tower for puzzle in deck("junior") if len(puzzle.rows) == 8][:4]
-        self.sites = [Site.of(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
+        self.pictures = [TowerPicture.of(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
         self.falling, self.camera, self.collapses = towers[0], Camera(), 0
-        self.controls = Controls(window, self.camera, self.sites[0])
-        self.foot = scenery.foot_at(self.sites[-1])
-        self.camera.keep_in_sight(scenery.bounds_of(self.sites, self.foot))
+        self.controls = Controls(window, self.camera, self.pictures[0])
+        self.foot = scenery.foot_at(self.pictures[-1])
+        self.camera.keep_in_sight(scenery.bounds_of(self.pictures, self.foot))
 
     def update(self, seconds):
-        first = self.sites[0]
+        first = self.pictures[0]
         if first.at_rest:
             first.show(self.falling)
             first.turn.tilt(10.0, 90.0)
             self.collapses += 1
         self.controls.update(seconds)
-        for site in self.sites[1:]:
-            site.update(seconds)
+        for picture in self.pictures[1:]:
+            picture.update(seconds)
         self.camera.free = self.window.ui.rect._replace(height=tray.strip_of(self.window.ui).y)
         self.camera.orbit(6 * seconds * np.cos(self.window.now), 0)
         self.camera.update(seconds)
 
     def draw(self, ui):
-        items = [item for site in self.sites for item in site.items()]
-        items += scenery.measuring(self.sites[-1], Giraffe.standard())
-        self.window.stage.show(self.camera, [*items, scenery.table_for(self.sites, self.foot)])
-        for site in self.sites:
-            ui.pill(*self.camera.project(np.add(site.offset, (1, -2, 0))), f"{site.judgement.height:g}")
+        items = [item for picture in self.pictures for item in picture.items()]
+        items += scenery.measuring(self.pictures[-1], Giraffe.standard())
+        self.window.stage.show(self.camera, [*items, scenery.table_for(self.pictures, self.foot)])
+        for picture in self.pictures:
+            ui.pill(*self.camera.project(np.add(picture.offset, (1, -2, 0))), f"{picture.judgement.height:g}")
         self.controls.draw(ui)
         ui.help_bar(self.controls.hints())
 

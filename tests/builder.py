@@ -45,22 +45,22 @@ def settle(user, controls):
     for _ in range(300):
         seen = controls.camera.matrix
         user.wait(0.1, 0.05)
-        if controls.site.at_rest and np.array_equal(seen, controls.camera.matrix):
+        if controls.picture.at_rest and np.array_equal(seen, controls.camera.matrix):
             return
     raise AssertionError("the table never came to rest")
 
 
 def lay(user, controls, placed):
     """Take the piece from the tray, turn it, point at its place and click. It looks around if it must."""
-    camera, site = controls.camera, controls.site
+    camera, picture = controls.camera, controls.picture
     for _ in range(8):
         settle(user, controls)
-        if spot := next(spots_for(camera, site.scene, placed, site.offset), None):
+        if spot := next(spots_for(camera, picture.scene, placed, picture.offset), None):
             break
         x, y = camera.free.x + 20, camera.free.y + 20
         user.drag((x, y), (x + 130, y))
     assert spot, f"there is nowhere to point for {placed.name} at {placed.cubes}"
     user.click(placed.name)
-    user.key(*keys_to(camera, site.aim.held, placed.lie.stance))
+    user.key(*keys_to(camera, picture.aim.held, placed.lie.stance))
     user.click(spot)
-    user.until(lambda: site.at_rest)
+    user.until(lambda: picture.at_rest)

@@ -2,7 +2,7 @@
 
 from sim.game.seats import Seat
 from sim.game.setup import Setup
-from sim.server.party import Party
+from sim.room.room import Party
 from sim.support.worker import Job
 
 

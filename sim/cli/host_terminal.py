@@ -12,8 +12,8 @@ from queue import Empty, SimpleQueue
 from sim.cli.output import say, warn
 from sim.cli.rounds import show_end, show_round
 from sim.game.rules import Game
+from sim.room.room import Party
 from sim.server.host import Host
-from sim.server.party import Party
 from sim.support.errors import IllegalMove, InputError
 
 _LOOK_EVERY = 0.1  # seconds

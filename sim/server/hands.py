@@ -13,11 +13,11 @@ from sim.match.holding import Holding
 from sim.match.match import Match
 from sim.match.moves import Move
 from sim.match.raycast import Ray, on_level, piece_under
-from sim.match.tiles import TileHand
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
 from sim.parts.rotation import Point
+from sim.room.tile_hand import TileHand
 from sim.search.hint import Hint
 from sim.server import messages
 from sim.server.messages import Gesture, Way

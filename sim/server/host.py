@@ -11,8 +11,8 @@ import segno
 from sim.bots.playing import require_known
 from sim.game.rules import Game
 from sim.game.setup import Setup
+from sim.room.room import Party
 from sim.server import network
-from sim.server.party import Party
 from sim.server.website import Website
 from sim.support.errors import InputError
 from sim.support.files import require_writable

@@ -9,11 +9,11 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from sim.game.seats import Seat
+from sim.room.seating import Chair
 from sim.server import limits, messages
-from sim.server.bulletin import Bulletin
-from sim.server.chairs import Chair
 from sim.server.guards import Allowance, Doorkeeper
 from sim.server.messages import Message, Reason, SentAway
+from sim.server.parts import Parts
 from sim.support.errors import IllegalMove, InputError
 
 _BEAT = 2.5  # seconds after which an empty message tells a page that the host is still there
@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 
 class Visitor:
-    def __init__(self, socket: web.WebSocketResponse, device: str, bulletin: Bulletin) -> None:
+    def __init__(self, socket: web.WebSocketResponse, device: str, bulletin: Parts) -> None:
         self.socket, self.device = socket, device
         self.bulletin, self.party = bulletin, bulletin.party
         self.chair: Chair | None = None

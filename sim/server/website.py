@@ -6,12 +6,12 @@ from collections.abc import Iterable
 
 from aiohttp import web
 
+from sim.room.room import Party
 from sim.server import limits
-from sim.server.bulletin import Bulletin
 from sim.server.guards import Doorkeeper
 from sim.server.meshes import packed
 from sim.server.page_files import page_file
-from sim.server.party import Party
+from sim.server.parts import Parts
 from sim.server.visitor import Visitor, say_farewell
 
 _HEARTBEAT = 5.0  # seconds of silence before a ping; a phone that has not answered in half of that is away
@@ -36,7 +36,7 @@ class Website:
 
     def __init__(self, party: Party, names: Iterable[str], port: int) -> None:
         self.hosts = {name if port == _WEB_PORT else f"{name}:{port}" for name in names}
-        self.bulletin, self.doorkeeper = Bulletin(party), Doorkeeper(party.code, party.clock)
+        self.bulletin, self.doorkeeper = Parts(party), Doorkeeper(party.code, party.clock)
         self.visitors: set[Visitor] = set()
         self._silent: set[web.RequestHandler] = set()
         self._server = web.Server(self._answer, logger=_quiet, access_log=None, keepalive_timeout=_IDLE)

@@ -17,13 +17,13 @@ from sim.game.rulebooks import Kind
 from sim.game.rules import Game, Piles
 from sim.game.setup import Seat, Setup
 from sim.parts.scene import Scene
-from sim.server.seat_file import was_hosted
+from sim.room.saving import was_hosted
 from sim.support.errors import InputError
 from sim.support.language import _, ngettext
 from sim.viewer.menu.album import Album
 from sim.viewer.menu.preparing import Preparing
 from sim.viewer.menu.start_screen import Menu
-from sim.viewer.play.evening import Evening
+from sim.viewer.play.shell import Shell
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.winners import Winners
 from sim.viewer.ui.dialog import Answer, Dialog
@@ -34,7 +34,7 @@ def _fresh_seed() -> int:
     return secrets.randbits(31)
 
 
-class App(Evening):
+class App(Shell):
     """`seeds` shuffles each new game. What needs numba is imported late, behind the picture with progress."""
 
     def __init__(self, window: Window, seeds: Callable[[], int] = _fresh_seed) -> None:

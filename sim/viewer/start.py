@@ -44,14 +44,14 @@ def play(
         saved.require_resumable(game, tuple(seat.bot for seat in game.setup.seats))
         playing.require_known(game.setup)
 
-    def first(evening: "App") -> None:
-        evening.first_path = None if path is None else Path(path)
+    def first(shell: "App") -> None:
+        shell.first_path = None if path is None else Path(path)
         if box is not None:
-            evening.choices.box = str(Path(box).resolve())
+            shell.choices.box = str(Path(box).resolve())
         if game is None:
-            evening.menu(kind)
+            shell.menu(kind)
         else:
-            evening.play(game)
+            shell.play(game)
 
     open_window(first)
 
@@ -60,7 +60,7 @@ def watch(game: Game) -> None:
     """Open the window on a replay of the rounds that `game` has finished."""
     if not game.finished_rounds:
         raise InputError("this game has no finished round to watch. Go on with it in `ubongo play`.")
-    open_window(lambda evening: evening.watch(game))
+    open_window(lambda shell: shell.watch(game))
 
 
 def open_window(first: Callable[["App"], object]) -> None:

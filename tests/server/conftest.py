@@ -4,7 +4,7 @@ import pytest
 from hosted import party_for
 from phone import Phone, find_chromium, launch
 
-from sim.server import party as party_module
+from sim.room import room as party_module
 from sim.server.host import Host
 
 

@@ -118,9 +118,9 @@ def test_the_terminal_pauses_frees_a_seat_and_gives_one_to_a_bot():
 
 
 def test_a_program_hosts_a_game_and_gets_its_result(monkeypatch):
-    monkeypatch.setattr("sim.server.party.Worker", WorkerInThisProcess)
-    monkeypatch.setattr("sim.server.party.COUNTDOWN", 0.1)
-    monkeypatch.setattr("sim.server.party.warm_up", lambda edition: None)
+    monkeypatch.setattr("sim.room.room.Worker", WorkerInThisProcess)
+    monkeypatch.setattr("sim.room.room.COUNTDOWN", 0.1)
+    monkeypatch.setattr("sim.room.room.warm_up", lambda edition: None)
 
     async def stop_at_once(url):
         async with door_to(url) as door:

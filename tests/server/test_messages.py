@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from sim.game.saved import load_game
 from sim.game.seats import Seat
 from sim.server import messages
-from sim.server.bulletin import Bulletin
 from sim.server.messages import SentAway, read_hello, read_message
 from sim.server.page_files import PAGE_FOLDER
+from sim.server.parts import Parts
 
 KINDS = [kind.__struct_config__.tag for kind in get_args(messages.Message)]
 FIELDS = sorted({name for kind in get_args(messages.Message) for name in kind.__struct_fields__})
@@ -68,7 +68,7 @@ def test_a_ray_is_finite_and_of_length_one_or_refused(numbers):
 def test_any_gestures_leave_a_game_that_replays_and_touch_no_other_seat(kind, tmp_path, easy, gestures):
     party = party_for(kind, clock=Clock(), path=tmp_path / "game.json")
     seat_people(party, Seat("A", easy=easy), "B")
-    match, bulletin = begin(party), Bulletin(party)
+    match, bulletin = begin(party), Parts(party)
     for gesture in gestures:
         hand = party.hand_of(0)
         if hand is not None:

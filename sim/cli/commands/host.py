@@ -9,7 +9,7 @@ from sim.cli import game_options, options
 from sim.cli.output import emit, warn
 
 if TYPE_CHECKING:
-    from sim.server.party import Party
+    from sim.room.room import Party
 
 _SEATS = (
     "How many people will come, or seats such as Zoë=person+120s,person,eager. "
@@ -78,7 +78,7 @@ def command(
             from sim.viewer.hosting.screen import show_common_table
             from sim.viewer.start import open_window
 
-            open_window(lambda evening: show_common_table(evening, host))
+            open_window(lambda shell: show_common_table(shell, host))
         else:
             host_terminal.attend(host, as_json)
     host_terminal.take_leave(party, as_json)
@@ -97,7 +97,7 @@ def _new_party(game: str | None, players: str | None, given: dict[str, Any], has
     from sim.bots.playing import require_known
     from sim.game.rulebooks import rulebook_of
     from sim.game.seats import MOST_SEATS, PERSON, parse_seats
-    from sim.server.party import Party
+    from sim.room.room import Party
 
     rulebook = rulebook_of(game or "junior")
     seats = parse_seats(players, rulebook.kind) if players else ()
@@ -120,7 +120,7 @@ def _new_party(game: str | None, players: str | None, given: dict[str, Any], has
 def _resumed_party(path: Path, game: str | None, players: str | None, has_window: bool) -> "Party":
     from sim.bots.playing import require_known
     from sim.game.rulebooks import rulebook_of
-    from sim.server.party import Party
+    from sim.room.room import Party
 
     saved = game_options.resumed_game(path, None if game is None else rulebook_of(game).kind, players)
     require_known(saved.setup)

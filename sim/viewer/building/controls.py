@@ -1,4 +1,4 @@
-"""How a person works a site: what the pointer and the keys mean. What is left over moves the camera."""
+"""How a person works a picture: what the pointer and the keys mean. What is left over moves the camera."""
 
 import math
 from collections.abc import Callable
@@ -19,7 +19,7 @@ from sim.viewer.building import hand_keys, tray
 from sim.viewer.building.gestures import hints_for
 from sim.viewer.building.plans import Plans
 from sim.viewer.building.pointer_trail import PointerTrail
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.ui.widgets import Ui
@@ -50,10 +50,10 @@ class _Press:
 class Controls:
     """A screen passes on its `update`, `draw`, `pointer` and `key`. The camera's `update` stays its own."""
 
-    def __init__(self, window: Window, camera: Camera, site: Site) -> None:
-        self.window, self.camera, self.site, self.holding = window, camera, site, site.holding
-        self.tray = tray.Tray(site, window.stage, self._press_tray, self._use_button)
-        self.plans = Plans(site, camera, self._choose_square)
+    def __init__(self, window: Window, camera: Camera, picture: TowerPicture) -> None:
+        self.window, self.camera, self.picture, self.holding = window, camera, picture, picture.holding
+        self.tray = tray.Tray(picture, window.stage, self._press_tray, self._use_button)
+        self.plans = Plans(picture, camera, self._choose_square)
         self.plans_at = (10.0, 96.0)  # their top left corner
         self._trail = PointerTrail()
         self._press: _Press | None = None
@@ -66,48 +66,48 @@ class Controls:
 
     def _ray(self, x: float, y: float) -> Ray:
         start, along = self.camera.ray(x, y)
-        return Ray(start - self.site.offset, along)
+        return Ray(start - self.picture.offset, along)
 
     def _piece_at(self, x: float, y: float) -> int | None:
-        return piece_under(self.site.turn.shown.pieces, self._ray(x, y))
+        return piece_under(self.picture.turn.shown.pieces, self._ray(x, y))
 
     def _try(self, move: Callable[[], object], refused: str = "") -> bool:
         """The turn has the last word. `refused` says it in the player's language."""
         try:
             move()
         except IllegalMove:
-            if refused and not self.site.locked:
+            if refused and not self.picture.locked:
                 self.window.notify(refused)
             return False
-        self.site.follow()
+        self.picture.follow()
         return True
 
     def update(self, seconds: float) -> None:
-        """Aim once for all the moves since the last frame, and update the site."""
-        site, ui = self.site, self.window.ui
+        """Aim once for all the moves since the last frame, and update the picture."""
+        picture, ui = self.picture, self.window.ui
         self._trail.update(seconds)
         on_widget = ui.spot_at(*ui.pointer) is not None
         if self._pinned and self._trail.resting and not on_widget and not self._on_ghost(*ui.pointer):
             self._pinned, self._waiting = False, ui.pointer
         self._follow_pointer(on_widget)
         self._keep_pressing(seconds)
-        site.from_above = bool(self.camera.axes[2, 2] > _STEEP)
-        site.faded = self.plans.hold(*ui.pointer)
-        site.update(seconds)
-        top = np.add((*site.summit, site.judgement.height + 1), site.offset)
-        busy = site.aim is not None or (self._press is not None and self._press.does == "nudge")
+        picture.from_above = bool(self.camera.axes[2, 2] > _STEEP)
+        picture.faded = self.plans.hold(*ui.pointer)
+        picture.update(seconds)
+        top = np.add((*picture.summit, picture.judgement.height + 1), picture.offset)
+        busy = picture.aim is not None or (self._press is not None and self._press.does == "nudge")
         self.camera.still = busy and not on_widget and self.camera.free.holds(*self.camera.project(top))
 
     def _follow_pointer(self, on_widget: bool) -> None:
-        aim = self.site.aim
+        aim = self.picture.aim
         if aim is None or self.holding.touching or not on_widget:
             self._catch_up()
             if aim is not None and self._trail.resting and not on_widget:
                 self._meant = aim, aim.target
             return
-        self._waiting, self.site.hovered = None, None
+        self._waiting, self.picture.hovered = None, None
         cell = self.plans.cell_at(*self.window.ui.pointer)
-        if cell is not None and cell in self.site.judgement.empty:
+        if cell is not None and cell in self.picture.judgement.empty:
             self._meant = aim, Target.under(cell)
         elif self._meant is None or self._meant[0] is not aim:
             self._meant = aim, aiming.next_target(aim.scene)
@@ -117,20 +117,20 @@ class Controls:
 
     def _catch_up(self) -> None:
         at, self._waiting = self._waiting, None
-        if at is None or self.site.locked:
+        if at is None or self.picture.locked:
             return
-        if self.site.aim is None:
-            self.site.hovered = self._piece_at(*at)
+        if self.picture.aim is None:
+            self.picture.hovered = self._piece_at(*at)
         elif not self.holding.touching and not self._pinned:
-            self.site.aim.point(self._ray(*at))
+            self.picture.aim.point(self._ray(*at))
 
     def _on_ghost(self, x: float, y: float) -> bool:
-        aim = self.site.aim
+        aim = self.picture.aim
         return aim is not None and aim.ghost is not None and piece_under([aim.ghost], self._ray(x, y)) == 0
 
     def _keep_pressing(self, seconds: float) -> None:
         press = self._press
-        if press is None or press.does != "undecided" or press.button != "left" or self.site.aim is None:
+        if press is None or press.does != "undecided" or press.button != "left" or self.picture.aim is None:
             return
         press.seconds += seconds
         if press.seconds >= _LONG_PRESS and not self.holding.touching and self._try(self.holding.lower):
@@ -155,17 +155,17 @@ class Controls:
             self._seen, self._waiting, self._keyed = at, at, False
 
     def _pressed(self, event: Pointer) -> None:
-        at, site = (event.x, event.y), self.site
+        at, picture = (event.x, event.y), self.picture
         if event.on_widget:
             return  # a piece of the tray, which has had its press
         if self._pinned and not self._on_ghost(*at):
             self._pinned, self._waiting = False, at
         self._moved(at, _AT_REST)
         self._catch_up()
-        self._press = _Press("undecided", at, event.button, held=site.aim.held if site.aim else None)
-        if event.shift or event.button == "middle" or site.locked:
+        self._press = _Press("undecided", at, event.button, held=picture.aim.held if picture.aim else None)
+        if event.shift or event.button == "middle" or picture.locked:
             self._press.does = "look"
-        elif site.aim is None:
+        elif picture.aim is None:
             self._press.piece = self._piece_at(*at)
 
     def _dragged(self, event: Pointer) -> None:
@@ -195,7 +195,7 @@ class Controls:
             press.does = "look"
 
     def _tilt(self, press: _Press, at: tuple[float, float]) -> None:
-        aim, (right, away) = self.site.aim, self.camera.grid_axes
+        aim, (right, away) = self.picture.aim, self.camera.grid_axes
         if aim is None or press.held is None:
             return
         across, down = (np.round(np.subtract(at, press.at) / _TILT_UNITS) * _TILT_STEP).tolist()
@@ -210,11 +210,11 @@ class Controls:
         if index is not None and math.hypot(dx, dy) >= _LEAST_NUDGE:
             press.at = at
             self._try(lambda: self.holding.nudge(index, dx, dy))
-            self.site.hovered = index if index < len(self.site.scene.pieces) else None
+            self.picture.hovered = index if index < len(self.picture.scene.pieces) else None
 
     def _released(self, event: Pointer) -> None:
         press, self._press = self._press, None
-        if press is None or self.site.locked:
+        if press is None or self.picture.locked:
             return
         if press.does == "carry" and event.dragged:
             self._end_carrying(press, event)
@@ -231,7 +231,7 @@ class Controls:
             self._try(self.holding.put_back)
 
     def _clicked(self, press: _Press) -> None:
-        aim = self.site.aim
+        aim = self.picture.aim
         if aim is None:
             if press.piece is not None and press.button == "left":
                 self._take(press.piece)
@@ -249,7 +249,7 @@ class Controls:
         return self._try(lambda: self.holding.take(index), refused)
 
     def _let_go(self) -> None:
-        if self.site.aim is not None and self._try(self.holding.let_go, self._no_fit()):
+        if self.picture.aim is not None and self._try(self.holding.let_go, self._no_fit()):
             self._pinned = False
 
     def _no_fit(self) -> str:
@@ -257,10 +257,10 @@ class Controls:
 
     def _choose(self, piece: Piece) -> bool:
         self._pinned = self.tray.nudging = False
-        return not self.site.locked and self._try(lambda: self.holding.choose(piece))
+        return not self.picture.locked and self._try(lambda: self.holding.choose(piece))
 
     def _press_tray(self, piece: Piece) -> None:
-        aim, carries = self.site.aim, True
+        aim, carries = self.picture.aim, True
         if aim is None or aim.held.piece != piece:
             carries, self._chosen_at = self._choose(piece), self.window.now
         elif self.window.now - self._chosen_at > _DOUBLE_CLICK:
@@ -269,16 +269,16 @@ class Controls:
 
     def _use_button(self, key: str) -> None:
         self.key(key)
-        self._pinned = self.holding.easy and self.site.aim is not None
+        self._pinned = self.holding.easy and self.picture.aim is not None
 
     def _choose_square(self, cell: Cell) -> None:
-        if self.site.aim is not None and cell in self.site.judgement.empty:
+        if self.picture.aim is not None and cell in self.picture.judgement.empty:
             self._let_go()
 
     def key(self, name: str) -> bool:
         """Act on a key of the hand or the camera. Says whether it was the hand's."""
         self._catch_up()
-        slots, aim = self.tray.slots(), self.site.aim
+        slots, aim = self.tray.slots(), self.picture.aim
         if name.isdigit() and 1 <= int(name) <= len(slots):
             self._choose(slots[int(name) - 1])
             self._waiting = self.window.ui.pointer if self._points_at_the_site() else None
@@ -289,13 +289,13 @@ class Controls:
         return handled
 
     def _points_at_the_site(self) -> bool:
-        at, (low, high) = self.window.ui.pointer, self.site.room
-        target = None if self.window.ui.spot_at(*at) else pick(self.site.scene.pieces, *self._ray(*at))
+        at, (low, high) = self.window.ui.pointer, self.picture.room
+        target = None if self.window.ui.spot_at(*at) else pick(self.picture.scene.pieces, *self._ray(*at))
         return target is not None and bool(np.all((low < target.point[:2]) & (target.point[:2] < high)))
 
     def _nudge_key(self, name: str) -> bool:
         way = hand_keys.way_of(name.removeprefix("shift+"), self.camera)
-        index = None if way is None or self.site.locked else self._piece_at(*self.window.ui.pointer)
+        index = None if way is None or self.picture.locked else self._piece_at(*self.window.ui.pointer)
         if way is None or index is None:
             return False
         dx, dy, _up = (way * aiming.FINE_STEP).tolist()
@@ -327,12 +327,12 @@ class Controls:
 
     def draw(self, ui: Ui, strip: Rect | None = None) -> None:
         """The plans, and the tray with its buttons in a strip of tray.HEIGHT that is 940 or wider."""
-        aim = self.site.aim
+        aim = self.picture.aim
         if aim and aim.ghost and any(aim.way_in) and not self.holding.touching:
-            ui.arrow([self.camera.project(np.add(pose.position, self.site.offset)) for pose in aim.path()])
+            ui.arrow([self.camera.project(np.add(pose.position, self.picture.offset)) for pose in aim.path()])
         self.plans.draw(ui, *self.plans_at)
         self.tray.draw(ui, strip or tray.strip_of(ui))
 
     def hints(self) -> list[tuple[str, str]]:
         """For the help bar."""
-        return hints_for(self.site)
+        return hints_for(self.picture)

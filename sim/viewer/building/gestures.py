@@ -1,7 +1,7 @@
 """What the help says about building by hand."""
 
 from sim.support.language import _
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 
 
 def gestures() -> list[tuple[str, str]]:
@@ -26,19 +26,19 @@ def gestures() -> list[tuple[str, str]]:
     ]
 
 
-def hints_for(site: Site) -> list[tuple[str, str]]:
+def hints_for(picture: TowerPicture) -> list[tuple[str, str]]:
     """For the help bar: what can be done just now, the most needed first."""
     looking = [(_("Drag"), _("look around")), (_("Scroll"), _("zoom"))]
-    if site.locked:
+    if picture.locked:
         return looking
-    if site.aim is None:
-        nudging = [(_("Right drag"), _("nudge a piece"))] if site.scene.pieces else []
+    if picture.aim is None:
+        nudging = [(_("Right drag"), _("nudge a piece"))] if picture.scene.pieces else []
         views = [("T", _("from the top")), ("H", _("usual view"))]
         return [(_("Click a piece"), _("take it")), *nudging, *looking, *views]
     letting_go = _("Click"), _("let go")
-    if site.holding.touching:
+    if picture.holding.touching:
         return [letting_go, ("V", _("lift it again")), (_("Shift + arrows"), _("slide it")), *looking]
-    if site.holding.easy:
+    if picture.holding.easy:
         turning = [(_("Space, right click"), _("next fit"))]
     else:
         turning = [("← →", _("spin")), ("↑ ↓", _("tip")), ("Z X", _("roll")), (_("Right drag"), _("tilt"))]

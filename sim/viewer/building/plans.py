@@ -9,7 +9,7 @@ from sim.draw.models.look import AREA, CARD, WRONG
 from sim.match.raycast import top_of
 from sim.parts.polycube import Cell
 from sim.tower.verdict.judge import filled_cells
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.widgets import WHITE, Spot, Ui
@@ -22,8 +22,8 @@ _MOST_SQUARES = 400  # more would be too small to see
 class Plans:
     """They are turned as the player sees the board, the upper storey on top."""
 
-    def __init__(self, site: Site, camera: Camera, choose: Callable[[Cell], object]) -> None:
-        self.site, self.camera, self.choose = site, camera, choose
+    def __init__(self, picture: TowerPicture, camera: Camera, choose: Callable[[Cell], object]) -> None:
+        self.picture, self.camera, self.choose = picture, camera, choose
         self._squares: list[tuple[Rect, Cell]] = []
         self._rect: Rect | None = None
         self._needed: tuple[object, bool] = (None, False)
@@ -31,11 +31,13 @@ class Plans:
     @property
     def needed(self) -> bool:
         """With one storey, the board itself shows everything unless a hole is covered."""
-        scene = self.site.scene
-        if self.site.locked or scene.board is None or len(scene.board) > _MOST_SQUARES:
+        scene = self.picture.scene
+        if self.picture.locked or scene.board is None or len(scene.board) > _MOST_SQUARES:
             return False
         if self._needed[0] is not scene:
-            covered = (top_of(scene, x + 0.5, y + 0.5).point[2] > 0 for x, y, _ in self.site.judgement.empty)
+            covered = (
+                top_of(scene, x + 0.5, y + 0.5).point[2] > 0 for x, y, _ in self.picture.judgement.empty
+            )
             self._needed = scene, scene.edition.storeys > 1 or any(covered)
         return self._needed[1]
 
@@ -51,13 +53,13 @@ class Plans:
         if not self.needed:
             self._rect = None
             return
-        aim, right = self.site.aim, self.camera.grid_axes[0]
+        aim, right = self.picture.aim, self.camera.grid_axes[0]
         ghost = aim.ghost.cells if aim and aim.ghost else ()
-        state = self, self.site.scene, ghost, right.tobytes(), left, top
+        state = self, self.picture.scene, ghost, right.tobytes(), left, top
         ui.reuse("plans", state, partial(self._draw, ui, left, top, ghost))
 
     def _draw(self, ui: Ui, left: float, top: float, ghost: tuple[Cell, ...]) -> None:
-        scene = self.site.scene
+        scene = self.picture.scene
         assert scene.board is not None
         right, away = self.camera.grid_axes
         squares = sorted(scene.board.squares)

@@ -1,4 +1,4 @@
-"""What surrounds the sites: a table under them all, and the giraffe at one tower."""
+"""What surrounds the pictures: a table under them all, and the giraffe at one tower."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +11,7 @@ from sim.draw.models.model import Item
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.stage import tinted
 
@@ -19,26 +19,26 @@ _MARGIN = 2.0  # cubes of table beyond where a hand can reach
 _GIRAFFE_LENGTH = 8.0
 
 
-def foot_at(site: Site) -> Point:
+def foot_at(picture: TowerPicture) -> Point:
     """Where the giraffe stands to measure this tower, on the common table."""
-    low, high = site.extent + site.offset
+    low, high = picture.extent + picture.offset
     return float(np.ceil(high[0] - 0.1) + 2.5), float(np.round(low[1] + high[1]) / 2), 0.0
 
 
-def bounds_of(sites: Sequence[Site], foot: Point | None = None) -> Floats:
-    """For the camera: these sites, and the scale of a giraffe at `foot`."""
+def bounds_of(pictures: Sequence[TowerPicture], foot: Point | None = None) -> Floats:
+    """For the camera: these pictures, and the scale of a giraffe at `foot`."""
     points = np.concatenate(
-        [*(site.bounds for site in sites), *([[np.add(foot, (1, 0, 0))]] if foot else [])]
+        [*(picture.bounds for picture in pictures), *([[np.add(foot, (1, 0, 0))]] if foot else [])]
     )
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
-def table_for(sites: Sequence[Site], foot: Point | None = None) -> Item:
+def table_for(pictures: Sequence[TowerPicture], foot: Point | None = None) -> Item:
     """It grows in steps, as fallen pieces need."""
-    spots = [spot for site in sites for spot in (site.room + site.offset[:2]).tolist()]
-    for site in (site for site in sites if not site.at_rest):
-        x, y, _ = site.offset
-        spots += [(placed.position[0] + x, placed.position[1] + y) for placed in site.turn.shown.pieces]
+    spots = [spot for picture in pictures for spot in (picture.room + picture.offset[:2]).tolist()]
+    for picture in (picture for picture in pictures if not picture.at_rest):
+        x, y, _ = picture.offset
+        spots += [(placed.position[0] + x, placed.position[1] + y) for placed in picture.turn.shown.pieces]
     spots += [(foot[0] + _GIRAFFE_LENGTH, foot[1])] if foot else []
     xs, ys = zip(*spots, strict=True)
     low, high = ((min(xs), min(ys)), (max(xs), max(ys)))
@@ -50,18 +50,18 @@ def _table(x0: float, y0: float, x1: float, y1: float) -> Item:
     return look.table_item((x0, y0), (x1, y1))
 
 
-def measuring(site: Site, giraffe: Giraffe, camera: Camera | None = None) -> list[Item]:
+def measuring(picture: TowerPicture, giraffe: Giraffe, camera: Camera | None = None) -> list[Item]:
     """The giraffe beside the tower, and while that stands still, a line at its height.
 
     The giraffe fades while it is between the `camera` and the tower.
     """
-    foot, height = foot_at(site), site.judgement.height
+    foot, height = foot_at(picture), picture.judgement.height
     x, y, z = camera.axes[2] if camera else (0, 0, 1)
     figure = _giraffe(giraffe, foot, height, bool(x > 1.2 * abs(y) and z < 0.98))
-    if not height or not site.steady:
+    if not height or not picture.steady:
         return [figure]
-    x, y = site.summit
-    return [figure, _line(foot, (x + site.offset[0], y + site.offset[1]), height)]
+    x, y = picture.summit
+    return [figure, _line(foot, (x + picture.offset[0], y + picture.offset[1]), height)]
 
 
 @lru_cache(maxsize=8)

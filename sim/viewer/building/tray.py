@@ -8,7 +8,7 @@ from sim.draw.models.look import INK, piece_item
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.support.language import N_, _, current_language
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.events import Rect
 from sim.viewer.gl.stage import Stage
 from sim.viewer.ui.widgets import ACCENT, HELP_HEIGHT, MUTED, WHITE, Spot, Style, Ui
@@ -44,31 +44,35 @@ class Tray:
     """`press` hears of a piece that is pressed, and `use` of a button, by the key that does the same."""
 
     def __init__(
-        self, site: Site, stage: Stage, press: Callable[[Piece], object], use: Callable[[str], object]
+        self,
+        picture: TowerPicture,
+        stage: Stage,
+        press: Callable[[Piece], object],
+        use: Callable[[str], object],
     ) -> None:
-        self.site, self.stage, self.press, self.use = site, stage, press, use
+        self.picture, self.stage, self.press, self.use = picture, stage, press, use
         self.page = 0
         self.nudging = False  # a drag nudges a laid piece, and does not take it
 
     def slots(self) -> list[Piece]:
         """Each piece keeps its slot, whether it is there or not."""
-        pieces = list(self.site.turn.pieces)
+        pieces = list(self.picture.turn.pieces)
         first = self.page % max(math.ceil(len(pieces) / _SLOTS), 1) * _SLOTS
         return pieces[first : first + _SLOTS]
 
     def draw(self, ui: Ui, strip: Rect) -> None:
-        site, holding = self.site, self.site.holding
-        count = min(len(site.turn.pieces), _SLOTS)
-        pager = _PAGER if len(site.turn.pieces) > _SLOTS else 0
+        picture, holding = self.picture, self.picture.holding
+        count = min(len(picture.turn.pieces), _SLOTS)
+        pager = _PAGER if len(picture.turn.pieces) > _SLOTS else 0
         fixed = pager + _PAD + 3 * _EDGE
         slot = min(_WIDEST_SLOT, (strip.width - 2 * _EDGE - fixed) / max(count, 1))
         whole = strip.centred(count * slot + fixed, HEIGHT)
         ui.panel(whole)
-        fits = site.aim.fits if site.aim else None
+        fits = picture.aim.fits if picture.aim else None
         searched = fits and (fits.chosen, len(fits.found), fits.complete)
-        hand = site.aim, searched, holding.easy, holding.touching, self.nudging
-        pieces = site.scene, site.turn.pieces, holding.copies, self.page
-        state = self, whole, pieces, hand, site.locked, current_language()
+        hand = picture.aim, searched, holding.easy, holding.touching, self.nudging
+        pieces = picture.scene, picture.turn.pieces, holding.copies, self.page
+        state = self, whole, pieces, hand, picture.locked, current_language()
         ui.reuse("tray", state, partial(self._fill, ui, whole.inset(_EDGE), slot, pager))
 
     def _fill(self, ui: Ui, inner: Rect, slot: float, pager: float) -> None:
@@ -84,17 +88,17 @@ class Tray:
             pad._replace(width=4 * _BUTTON - 4),
             Rect(pad.right - _BUTTON, pad.y, _BUTTON, pad.height),
         )
-        if self.site.holding.easy:
+        if self.picture.holding.easy:
             self._draw_fits(ui, turning)
         else:
             self._draw_turns(ui, turning)
         self._draw_touch(ui, last)
 
     def _draw_slot(self, ui: Ui, slot: Rect, piece: Piece, number: int) -> None:
-        site = self.site
-        left = 0 if site.locked else site.holding.in_tray()[piece]
-        held = site.aim is not None and site.aim.held.piece == piece
-        fallen = not (left or held or site.locked) and piece in site.holding.fallen()
+        picture = self.picture
+        left = 0 if picture.locked else picture.holding.in_tray()[piece]
+        held = picture.aim is not None and picture.aim.held.piece == piece
+        fallen = not (left or held or picture.locked) and piece in picture.holding.fallen()
         tip = _("Put it back") if held else _("Fetch it from the table") if fallen else ""
         name = piece.name or f"piece {number}"
         over = ui.spot(Spot(name, slot, press=partial(self.press, piece), tip=tip, through=True))
@@ -103,7 +107,7 @@ class Tray:
         if held:
             ui.box(slot, ACCENT, 10, outline=2)
         side = min(slot.width, slot.height) - 2
-        bevel = site.scene.bevel
+        bevel = picture.scene.bevel
         portrait = partial(self.stage.portrait, piece_item(Placed(piece, (0.0, 0.0, 0.0)), bevel=bevel))
         ui.picture(slot.centred(side, side), (piece, bevel), portrait, WHITE if left else "#ffffff30")
         if held or fallen:
@@ -114,7 +118,7 @@ class Tray:
             ui.label(corner, f"×{left}", 12, INK, "right", True)
 
     def _button(self, ui: Ui, rect: Rect, name: str, icon: str, key: str, tip: str) -> None:
-        enabled = self.site.aim is not None
+        enabled = self.picture.aim is not None
         ui.button(rect, "", partial(self.use, key), icon=icon, enabled=enabled, tip=tip, name=name)
 
     def _draw_turns(self, ui: Ui, pad: Rect) -> None:
@@ -123,7 +127,7 @@ class Tray:
                 self._button(ui, rect, name, icon, key, _(tip))
 
     def _draw_fits(self, ui: Ui, pad: Rect) -> None:
-        aim = self.site.aim
+        aim = self.picture.aim
         fits, said = aim.fits if aim else None, _("Easy mode")
         if fits and fits.found:
             count = len(fits.found) if fits.complete else "…"
@@ -138,15 +142,17 @@ class Tray:
         self._button(ui, onward, "next fit", "turn", "space", _("Next fit (Space, or a right click)"))
 
     def _draw_touch(self, ui: Ui, column: Rect) -> None:
-        site = self.site
-        if site.aim is None:
+        picture = self.picture
+        if picture.aim is None:
             switch = partial(setattr, self, "nudging", not self.nudging)
             tip = _("Nudge: drag a laid piece without lifting it")
             style: Style = "primary" if self.nudging else "plain"
-            ui.button(column, "", switch, style, icon="nudge", enabled=not site.locked, tip=tip, name="nudge")
+            ui.button(
+                column, "", switch, style, icon="nudge", enabled=not picture.locked, tip=tip, name="nudge"
+            )
             return
         upper, lower = column.rows(2, 4)
-        if site.holding.touching:
+        if picture.holding.touching:
             self._button(ui, upper, "lift", "lift", "v", _("Lift it again (V)"))
         else:
             self._button(ui, upper, "lower", "lower", "v", _("Lower it until it touches (V)"))

@@ -5,15 +5,15 @@ from contextlib import nullcontext
 
 from sim.server.host import Host
 from sim.support.language import _
-from sim.viewer.play.evening import Evening
+from sim.viewer.play.shell import Shell
 from sim.viewer.ui.dialog import Dialog
 
 
 class CommonTable(ABC):
     """From now until `end`, the window holds the party's lock whenever it runs a screen's code."""
 
-    def __init__(self, evening: Evening, host: Host) -> None:
-        self.evening, self.window, self.host, self.party = evening, evening.window, host, host.party
+    def __init__(self, shell: Shell, host: Host) -> None:
+        self.shell, self.window, self.host, self.party = shell, shell.window, host, host.party
         self.address = host.addresses[0]  # the one that the QR code leads to
         self.window.lock = self.party.lock
 
@@ -43,7 +43,7 @@ class CommonTable(ABC):
 
     def to_menu(self) -> None:
         self.end()
-        self.evening.menu()
+        self.shell.menu()
 
     def screen_left(self) -> None:
         if self.window.closed:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sim.draw.models.look import SEAT_COLOURS
 from sim.game.players import PLAYER, cast, face_of, name_of
 from sim.game.seats import MOST_SEATS, Seat
-from sim.server.chairs import Chair
+from sim.room.seating import Chair
 from sim.server.limits import NAME_LETTERS
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
@@ -22,7 +22,7 @@ from sim.viewer.ui.widgets import FAINT, MUTED, WHITE, Ui, style_of
 
 class Lobby(GameScreen):
     def __init__(self, table: CommonTable) -> None:
-        super().__init__(table.evening)
+        super().__init__(table.shell)
         self.common, self.party, self.chairs = table, table.party, table.party.chairs
         self._present = 0
 
@@ -35,7 +35,7 @@ class Lobby(GameScreen):
             return
         present = sum(1 for chair in self.chairs if chair.present)
         if present > self._present:
-            self.evening.sound("base")
+            self.shell.sound("base")
         self._present = present
 
     def draw(self, ui: Ui) -> None:

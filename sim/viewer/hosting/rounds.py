@@ -2,7 +2,7 @@
 
 from sim.match.match import Match
 from sim.parts.scene import Scene
-from sim.server.seat_file import Saver
+from sim.room.saving import Saver
 from sim.support.language import _
 from sim.viewer.hosting import absences, invitation
 from sim.viewer.hosting.common_table import CommonTable
@@ -34,7 +34,7 @@ class HostedRound(Round):
         self.common, self.party = table, table.party
         self._pause: Dialog | None = None
         self._begun = False
-        super().__init__(table.evening, sitting)
+        super().__init__(table.shell, sitting)
         self.spectating = False  # so that it offers no speeds
 
     def people(self) -> list[int]:
@@ -61,10 +61,10 @@ class HostedRound(Round):
     def update(self, seconds: float) -> None:
         if self.common.follow():
             return
-        self.evening.save(self.sitting)
+        self.shell.save(self.sitting)
         if self.dealt and not self._begun:
             self._begun = True
-            self.evening.sound("start" if self.flat else "ubongo")
+            self.shell.sound("start" if self.flat else "ubongo")
         if self.party.paused and self.window.dialog is None:
             self._pause = absences.pause_dialog(self.common, self.to_menu)
             self.window.ask(self._pause)
@@ -112,7 +112,7 @@ class HostedRound(Round):
         self.party.pause()
 
     def to_menu(self) -> None:
-        self.evening.leave_for(self.sitting, self.common.to_menu)
+        self.shell.leave_for(self.sitting, self.common.to_menu)
 
     def leave(self) -> None:
         if self.hinting is not None:
@@ -143,7 +143,7 @@ class HostedCards(HostedRound, MiniRound):
 
 class HostedWinners(Winners):
     def __init__(self, table: CommonTable, sitting: Sitting) -> None:
-        super().__init__(table.evening, sitting)
+        super().__init__(table.shell, sitting)
         self.common = table
 
     def update(self, seconds: float) -> None:
@@ -151,7 +151,7 @@ class HostedWinners(Winners):
             super().update(seconds)
 
     def _to_menu(self) -> None:
-        self.evening.leave_for(self.sitting, self.common.to_menu)
+        self.shell.leave_for(self.sitting, self.common.to_menu)
 
     def buttons(self) -> list[Answer]:
         return [

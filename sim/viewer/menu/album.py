@@ -20,9 +20,9 @@ from sim.support.language import N_, _, decimal
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.pages import Pages
 from sim.viewer.play.screen import GameScreen
+from sim.viewer.play.shell import Shell
 from sim.viewer.ui.widgets import ACCENT, FAINT, MUTED, WHITE, Spot, Ui, style_of
 
 _TOWERS, _BOARDS = (5, 2), (8, 4)  # columns and rows on a page
@@ -52,10 +52,10 @@ def entries(profile: Profile, edition: str, level: Level) -> list[Entry]:
 class Album(GameScreen):
     """`open_tower` shows a tower in the sandbox, where it can be shaken."""
 
-    def __init__(self, evening: Evening, open_tower: Callable[[Scene], object]) -> None:
-        super().__init__(evening)
+    def __init__(self, shell: Shell, open_tower: Callable[[Scene], object]) -> None:
+        super().__init__(shell)
         self._open_tower = open_tower
-        profiles = [profile for profile in evening.profiles.everyone() if profile.bests]
+        profiles = [profile for profile in shell.profiles.everyone() if profile.bests]
         profiles.sort(key=lambda profile: profile.bests[-1].day, reverse=True)
         self.players = Pages(profiles, _PLAYERS_ON_A_PAGE)
         self.profile = profiles[0] if profiles else Profile()
@@ -79,7 +79,7 @@ class Album(GameScreen):
         self._open_tower(best.scene)
 
     def draw(self, ui: Ui) -> None:
-        ui.button(hud.HOME, "", self.evening.menu, icon="home", tip=_("Start screen"))
+        ui.button(hud.HOME, "", self.shell.menu, icon="home", tip=_("Start screen"))
         self._draw_players(ui, Rect(hud.TOP, hud.GAP, ui.rect.width - hud.TOP - hud.GAP, 64))
         page = Rect(hud.GAP, hud.TOP, ui.rect.width - 2 * hud.GAP, ui.rect.height - hud.TOP - hud.GAP)
         ui.panel(page, radius=24)
@@ -206,7 +206,7 @@ class Album(GameScreen):
 
     def key(self, name: str) -> None:
         if name == "escape":
-            self.evening.menu()
+            self.shell.menu()
         elif name in ("left", "right"):
             pages = self.boards if self.shows_boards else self.towers
             pages.turn(1 if name == "right" else -1)

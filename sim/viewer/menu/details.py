@@ -12,8 +12,8 @@ from sim.support.language import _, ngettext
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.choices import COUNTS
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.pages import Pages
+from sim.viewer.play.shell import Shell
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import MUTED, Ui, style_of
 
@@ -23,14 +23,14 @@ _BOXES_ON_A_PAGE = 5
 
 
 class Details:
-    def __init__(self, evening: Evening) -> None:
-        self.evening, self.window, self.choices = evening, evening.window, evening.choices
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self.window, self.choices = shell, shell.window, shell.choices
         self._box: Box | None = None  # the chosen one, if it could be read when the question was opened
 
     def ask(self) -> None:
         self._box = None
         with suppress(InputError):  # starting the game says what is wrong with it
-            self._box = self.evening.box()
+            self._box = self.shell.box()
         rulebook = self.choices.rulebook
         rows: list[Callable[[Ui, Rect], None]] = [self._draw_level]
         if rulebook.has_adults:
@@ -97,7 +97,7 @@ class Details:
         choose, draw = hud.captioned(ui, row, "box", _("Box")).columns(2, 3)
         name = _("Our boards") if self.choices.box is None else Path(self.choices.box).stem
         ui.button(choose, name, self.ask_box, icon="box", size=17, name="Box")
-        ui.button(draw, _("Draw boards"), self.evening.draw_boards, icon="draw", size=17)
+        ui.button(draw, _("Draw boards"), self.shell.draw_boards, icon="draw", size=17)
 
     def choose_box(self, path: Path | None) -> None:
         """A file that is no box is refused, and the choice stays as it was."""

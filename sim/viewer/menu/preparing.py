@@ -6,8 +6,8 @@ from typing import Any
 from sim.support.language import _
 from sim.support.worker import Job
 from sim.viewer.play import hud
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.screen import GameScreen
+from sim.viewer.play.shell import Shell
 from sim.viewer.ui.progress import draw_progress, share_of
 from sim.viewer.ui.widgets import Ui
 
@@ -17,12 +17,12 @@ class Preparing(GameScreen):
 
     def __init__(
         self,
-        evening: Evening,
+        shell: Shell,
         calls: Sequence[Callable[[], Any]],
         done: Callable[[Any], object],
         failed: Callable[[Exception], object],
     ) -> None:
-        super().__init__(evening)
+        super().__init__(shell)
         self._calls, self._done, self._failed = list(calls), done, failed
         self._steps = self._steps_before = self._steps_left
         self._job: Job | None = None
@@ -32,7 +32,7 @@ class Preparing(GameScreen):
 
     @property
     def _steps_left(self) -> int:
-        return len(self.evening.warm_up.steps) + len(self._calls)
+        return len(self.shell.warm_up.steps) + len(self._calls)
 
     @property
     def share(self) -> float:
@@ -44,7 +44,7 @@ class Preparing(GameScreen):
         self._in_step += seconds
         if self._steps_left != self._steps_before:
             self._steps_before, self._in_step = self._steps_left, 0.0
-        warm_up = self.evening.warm_up
+        warm_up = self.shell.warm_up
         warm_up.update()
         if warm_up.steps or self._job is not None:
             return
@@ -62,11 +62,11 @@ class Preparing(GameScreen):
     def draw(self, ui: Ui) -> None:
         self._frames += 1
         draw_progress(ui, self.share, self._seconds)
-        ui.button(hud.HOME, "", self.evening.menu, icon="home", tip=_("Start screen"))
+        ui.button(hud.HOME, "", self.shell.menu, icon="home", tip=_("Start screen"))
 
     def key(self, name: str) -> None:
         if name == "escape":
-            self.evening.menu()
+            self.shell.menu()
         else:
             super().key(name)
 

@@ -8,7 +8,7 @@ from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.choices import HOURGLASSES, NAME_LETTERS
-from sim.viewer.play.evening import Evening
+from sim.viewer.play.shell import Shell
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Field
 from sim.viewer.ui.widgets import Ui, style_of
@@ -19,8 +19,8 @@ _FACES, _OPPONENTS, _ROW = 88, 96, 58  # heights in units, with their gaps
 class SeatDialog:
     """Each choice takes effect at once."""
 
-    def __init__(self, evening: Evening, number: int) -> None:
-        self.window, self.choices, self.number = evening.window, evening.choices, number
+    def __init__(self, shell: Shell, number: int) -> None:
+        self.window, self.choices, self.number = shell.window, shell.choices, number
         self.player, self.rulebook = self.choices.players[number], self.choices.rulebook
         self.name = Field(self.player.name, NAME_LETTERS)
 

@@ -16,10 +16,10 @@ from sim.viewer.gl.events import Rect
 from sim.viewer.menu.details import Details
 from sim.viewer.menu.seat_dialog import SeatDialog
 from sim.viewer.play import hud
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.saved_games import GAME_NAMES, Shelf
 from sim.viewer.play.screen import GameScreen
+from sim.viewer.play.shell import Shell
 from sim.viewer.play.showcase import Showcase
 from sim.viewer.ui.widgets import WHITE, Ui
 
@@ -32,9 +32,9 @@ _WIDTH, _HEIGHT = 600, 610  # units, of the block of buttons
 
 
 class Menu(GameScreen):
-    def __init__(self, evening: Evening, kind: Kind) -> None:
-        super().__init__(evening)
-        self.choices, self.shelf, self.details = evening.choices, Shelf(evening), Details(evening)
+    def __init__(self, shell: Shell, kind: Kind) -> None:
+        super().__init__(shell)
+        self.choices, self.shelf, self.details = shell.choices, Shelf(shell), Details(shell)
         self._choose(kind)
         self.shelf.unfinished()  # asked for first, so that it does not wait for the searches to load
         self._frames = 0
@@ -52,12 +52,12 @@ class Menu(GameScreen):
 
     def _add_player(self) -> None:
         self.choices.add_player()
-        SeatDialog(self.evening, len(self.choices.players) - 1).ask()
+        SeatDialog(self.shell, len(self.choices.players) - 1).ask()
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
         if self._frames > 1:  # the worker's start must not slow the first picture down
-            self.evening.warm_up.update()
+            self.shell.warm_up.update()
 
     def draw(self, ui: Ui) -> None:
         self._frames += 1
@@ -85,7 +85,7 @@ class Menu(GameScreen):
         language, sound, details = row.columns(3)
         codes, now = list(LANGUAGES), current_language()
         other = codes[(codes.index(now) + 1) % len(codes)]
-        speak, tip = partial(self.evening.speak, other), " / ".join(LANGUAGES.values())
+        speak, tip = partial(self.shell.speak, other), " / ".join(LANGUAGES.values())
         ui.button(language, "", speak, icon=LANGUAGE_ICONS[now], tip=tip, name="Language")
         self.sound_button(ui, sound)
         ui.button(
@@ -111,7 +111,7 @@ class Menu(GameScreen):
 
     def _draw_player(self, ui: Ui, rect: Rect, number: int, seat: Seat) -> None:
         rulebook = self.choices.rulebook
-        ask = SeatDialog(self.evening, number).ask
+        ask = SeatDialog(self.shell, number).ask
         face = ui.button(rect, "", ask, tip=_("Who plays here?"), name=f"Player {number + 1}")
         ui.face(Rect(face.x, face.y + 6, face.width, 90), seat.face or "")
         name, words = name_of(seat), Rect(face.x + 6, face.y + 96, face.width - 12, 26)
@@ -144,15 +144,15 @@ class Menu(GameScreen):
             ui.label(words, _("Go on"), ui.fitting(_("Go on"), words.width, 22, True), INK, "centre", True)
             row = row._replace(x=row.x + 204, width=row.width - 204)
         ui.box(row.inset(-5), WHITE, 21)
-        ui.button(row, _("Play"), self.evening.start, "primary", icon="play", size=46, name="Play")
+        ui.button(row, _("Play"), self.shell.start, "primary", icon="play", size=46, name="Play")
 
     def _draw_more(self, ui: Ui, row: Rect) -> None:
-        evening = self.evening
+        shell = self.shell
         buttons = (
-            (_("Practise"), "guide", evening.practise),
-            (_("Free building"), "free", evening.build_freely),
-            (_("Album"), "album", evening.open_album),
-            (_("Play together"), "together", evening.play_together),
+            (_("Practise"), "guide", shell.practise),
+            (_("Free building"), "free", shell.build_freely),
+            (_("Album"), "album", shell.open_album),
+            (_("Play together"), "together", shell.play_together),
             (_("Saved games"), "saved", self.shelf.ask),
         )
         for rect, (text, icon, action) in zip(row.columns(len(buttons), 6), buttons, strict=True):
@@ -160,7 +160,7 @@ class Menu(GameScreen):
 
     def key(self, name: str) -> None:
         if name == "enter":
-            self.evening.start()
+            self.shell.start()
         else:
             super().key(name)
 
@@ -169,4 +169,4 @@ class Menu(GameScreen):
 
     def leave(self) -> None:
         self.shelf.close()
-        self.evening.memory.keep()
+        self.shell.memory.keep()

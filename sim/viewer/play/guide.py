@@ -9,13 +9,13 @@ from sim.game.kinds import new_game
 from sim.game.rules import Game
 from sim.game.setup import Seat, Setup
 from sim.match import aiming
-from sim.match.tiles import TileHand
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
+from sim.room.tile_hand import TileHand
 from sim.search.hint import Hint
 from sim.support.language import _
 from sim.viewer.building import hand_keys
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.play.choices import Lesson
 from sim.viewer.play.flat import CardOnScreen
@@ -52,12 +52,12 @@ def practice_game(real: Setup, seat: Seat) -> Game:
     return new_game(setup, {edition: [deck(edition, 1)[_EASY_BOARDS[edition]]]})
 
 
-def tower_step(site: Site, camera: Camera, hint: Hint | None) -> Step:
-    judged, aim = site.judgement, site.aim
+def tower_step(picture: TowerPicture, camera: Camera, hint: Hint | None) -> Step:
+    judged, aim = picture.judgement, picture.aim
 
     def on(placed: Placed) -> Position:
         """The cube of a piece that is nearest to the eye, since nothing of its own hides that one."""
-        centres = placed.centres + site.offset
+        centres = placed.centres + picture.offset
         return camera.project(max(centres, key=lambda centre: float(centre @ camera.axes[2])))
 
     if hint and not (hint.add or hint.remove):
@@ -68,17 +68,17 @@ def tower_step(site: Site, camera: Camera, hint: Hint | None) -> Step:
         if aim is not None:
             return Step(_("Put this piece back."), Gesture(str(aim.held.name)))
         return Step(
-            _("This piece is in the way. Take it off."), Gesture(on(site.scene.pieces[hint.remove[0]]))
+            _("This piece is in the way. Take it off."), Gesture(on(picture.scene.pieces[hint.remove[0]]))
         )
     slot = str(hint.add.name)
     if aim is None or aim.held.piece != hint.add.piece:
         return Step(_("Take this piece."), Gesture(slot))
-    if not site.holding.easy and aim.held.lie.stance != hint.add.lie.stance:
+    if not picture.holding.easy and aim.held.lie.stance != hint.add.lie.stance:
         button = _first_turn(aim.held.levelled(), hint.add, _turning_buttons(camera))
         return Step(_("Turn it until it looks like the blinking one."), Gesture(button or "spin"))
     if judged.base_ok:
         text = _("Now build high. Up here pieces may stick out.")
-    elif site.scene.edition.for_adults:
+    elif picture.scene.edition.for_adults:
         text = _("Fill the white squares two storeys high. The small plans show the holes.")
     else:
         text = _("Click here to lay it. Cover every white square.")

@@ -12,16 +12,16 @@ from sim.game.players import in_sentence, is_unnamed
 from sim.game.setup import Setup
 from sim.match.moves import Move, Script
 from sim.match.turn import Turn
+from sim.room.hints import Hinting
+from sim.room.replay import Playback
 from sim.support.language import _
 from sim.support.worker import Job
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud, pause, round_panels
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.guide import Step
-from sim.viewer.play.hinting import Hinting
-from sim.viewer.play.playback import Playback
 from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.screen import GameScreen
+from sim.viewer.play.shell import Shell
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.watcher import Watcher
 from sim.viewer.ui.dialog import Answer, Dialog
@@ -43,8 +43,8 @@ class Round(GameScreen, ABC):
 
     notice_y = hud.TOP + 22
 
-    def __init__(self, evening: Evening, sitting: Sitting) -> None:
-        super().__init__(evening)
+    def __init__(self, shell: Shell, sitting: Sitting) -> None:
+        super().__init__(shell)
         self.sitting, self.game, self.places = sitting, sitting.game, sitting.places
         self.seats, self.scale = self.game.seats, self.game.setup.scale
         self.table = sitting.match or Playback(self.places, self.scale)
@@ -172,7 +172,7 @@ class Round(GameScreen, ABC):
 
     def start(self) -> None:
         self.enter("call")
-        self.evening.sound("start" if self.flat else "ubongo")
+        self.shell.sound("start" if self.flat else "ubongo")
 
     def _begin_turn(self, seat: int) -> None:
         match, turn = self.sitting.match, self.turns[seat]
@@ -210,10 +210,10 @@ class Round(GameScreen, ABC):
             return
         person = self.setup.seats[seat]
         name = "" if is_unnamed(person) else person.name
-        if self.evening.profiles.note(name, self.sitting.face(seat), self.places[seat]):
+        if self.shell.profiles.note(name, self.sitting.face(seat), self.places[seat]):
             self.new_bests.add(seat)
-        self.evening.tell_troubles()
-        self.evening.save(self.sitting)
+        self.shell.tell_troubles()
+        self.shell.save(self.sitting)
 
     def catch_up(self, seconds_left: float) -> None:
         """The last person has finished, and should not wait long for the others."""
@@ -222,7 +222,7 @@ class Round(GameScreen, ABC):
 
     def count_down(self, before: float, left: float) -> None:
         if 0 < left <= hud.HURRY and math.isfinite(before) and math.ceil(left) < math.ceil(before):
-            self.evening.sound("tick")
+            self.shell.sound("tick")
 
     def finish(self) -> None:
         self.prizes = hud.Prizes([place.points for place in self.places])
@@ -233,13 +233,13 @@ class Round(GameScreen, ABC):
         super().update(seconds)
         self.since += seconds
         if self.prizes.update(seconds):
-            self.evening.sound("gem")
+            self.shell.sound("gem")
         if self.seat is not None:
             self._follow_the_turn(self.seat, seconds)
         self.advance(seconds)
         if not self._saved and not self.game.in_round:
             self._saved = True
-            self.evening.save(self.sitting)
+            self.shell.save(self.sitting)
 
     def draw(self, ui: Ui) -> None:
         self.draw_table(ui)
@@ -265,7 +265,7 @@ class Round(GameScreen, ABC):
 
     def _draw_top(self, ui: Ui, cards: dict[int, Rect]) -> None:
         sitting = self.sitting
-        state = self, self.held_still, self.evening.choices.muted
+        state = self, self.held_still, self.shell.choices.muted
         ui.reuse("corners", state, partial(self._draw_corners, ui))
         for seat, rect in cards.items():
             score = sitting.score_before(seat) + self.prizes.landed[seat]
@@ -287,7 +287,7 @@ class Round(GameScreen, ABC):
         sitting, room = self.sitting, ui.rect.inset(hud.GAP)
         side = Rect(hud.GAP, hud.floor_of(ui) - 56, 0, 56)
         if sitting.watching:
-            choose = partial(self.evening.show_round, sitting)
+            choose = partial(self.shell.show_round, sitting)
             left = round_panels.round_choice(ui, side, sitting, choose) + hud.GAP
             room = room._replace(x=left, width=room.right - left)
         if self.spectating and self.phase == "others":
@@ -314,10 +314,10 @@ class Round(GameScreen, ABC):
         return [*self.extras(), Answer(_("Next round"), self.go_on, "primary", "play")]
 
     def go_on(self) -> None:
-        self.evening.go_on(self.sitting)
+        self.shell.go_on(self.sitting)
 
     def to_menu(self) -> None:
-        self.evening.leave_for(self.sitting, self.evening.menu)
+        self.shell.leave_for(self.sitting, self.shell.menu)
 
     def pause(self) -> None:
         """During the turns it is a question with settings. While all only watch, it covers nothing."""
@@ -339,7 +339,7 @@ class Round(GameScreen, ABC):
             super().key(name)
 
     def closing(self) -> bool:
-        return self.evening.may_leave(self.sitting, self.window.close)
+        return self.shell.may_leave(self.sitting, self.window.close)
 
     def leave(self) -> None:
         if self.hinting is not None:

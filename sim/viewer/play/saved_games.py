@@ -15,8 +15,8 @@ from sim.support.files import refusing
 from sim.support.language import N_, _
 from sim.support.worker import Job
 from sim.viewer.gl.events import Rect
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.pages import Pages
+from sim.viewer.play.shell import Shell
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import BAD, MUTED, WHITE, Action, Ui, style_of
 
@@ -67,8 +67,8 @@ def label_of(path: Path) -> Label:
 
 
 class Shelf:
-    def __init__(self, evening: Evening) -> None:
-        self.evening, self.window = evening, evening.window
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self.window = shell, shell.window
         self.paths: list[Path] = []
         with suppress(InputError, OSError):  # without a folder there are no games; saving one will say why
             self.paths = saved.saved_paths()
@@ -98,10 +98,10 @@ class Shelf:
         game = saved.load_game(path)
         saved.require_resumable(game)
         playing.require_known(game.setup)
-        self.evening.play(game, path)
+        self.shell.play(game, path)
 
     def watch(self, path: Path) -> None:
-        self.evening.watch(saved.load_game(path))
+        self.shell.watch(saved.load_game(path))
 
     def _ask_to_delete(self, path: Path) -> None:
         label = self._labels.get(path)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import how_to
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.pointing import GuidingHand
+from sim.viewer.play.shell import Shell
 from sim.viewer.ui.widgets import Ui
 from sim.viewer.ui.window import Screen
 
@@ -14,9 +14,9 @@ from sim.viewer.ui.window import Screen
 class GameScreen(Screen):
     least = (960, 720)
 
-    def __init__(self, evening: Evening) -> None:
-        super().__init__(evening.window)
-        self.evening = evening
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell.window)
+        self.shell = shell
         self.guiding_hand = GuidingHand()
 
     def update(self, seconds: float) -> None:
@@ -25,19 +25,19 @@ class GameScreen(Screen):
     @property
     def flat(self) -> bool:
         """Whether the game that F1 explains is Mini."""
-        return self.evening.choices.rulebook.flat
+        return self.shell.choices.rulebook.flat
 
     def all_gestures(self) -> Sequence[tuple[str, str]]:
         """The keys and gestures that F1 lists."""
         return ()
 
     def sound_button(self, ui: Ui, rect: Rect) -> None:
-        icon = "muted" if self.evening.choices.muted else "sound"
-        ui.button(rect, "", self.evening.mute, icon=icon, tip=_("Sound on or off"), name="Sound")
+        icon = "muted" if self.shell.choices.muted else "sound"
+        ui.button(rect, "", self.shell.mute, icon=icon, tip=_("Sound on or off"), name="Sound")
 
     def key(self, name: str) -> None:
         if name == "m":
-            self.evening.mute()
+            self.shell.mute()
         elif name == "f1":
             self.window.ask(how_to.dialog(self.flat, self.all_gestures()))
         elif name == "ctrl+q":

@@ -10,9 +10,9 @@ from sim.game.setup import is_users_own
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.saved_games import who_wins
 from sim.viewer.play.screen import GameScreen
+from sim.viewer.play.shell import Shell
 from sim.viewer.play.showcase import Showcase
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.ui.dialog import Answer
@@ -25,8 +25,8 @@ _WIDTH, _ROW, _PODIUM = 690, 62, 150  # units
 
 
 class Winners(GameScreen):
-    def __init__(self, evening: Evening, sitting: Sitting) -> None:
-        super().__init__(evening)
+    def __init__(self, shell: Shell, sitting: Sitting) -> None:
+        super().__init__(shell)
         self.sitting, self.game, self.since = sitting, sitting.game, 0.0
         leader = int(np.argmax(self.game.scores))
         places = [places[leader] for places in self.game.finished_rounds]
@@ -35,7 +35,7 @@ class Winners(GameScreen):
         scene = best.scene.with_pieces(best.scene.pieces[n] for n in tower)
         self.showcase = Showcase(self.window, scene, self.game.setup.scale, "cheer")
         if self.game.over:
-            evening.sound("win")
+            shell.sound("win")
 
     def update(self, seconds: float) -> None:
         self.since += seconds
@@ -60,16 +60,16 @@ class Winners(GameScreen):
         ui.help_bar([("Esc", _("start screen"))])
 
     def buttons(self) -> list[Answer]:
-        evening, game = self.evening, self.game
-        leave = partial(evening.leave_for, self.sitting)
+        shell, game = self.shell, self.game
+        leave = partial(shell.leave_for, self.sitting)
         answers = [
-            Answer(_("Start screen"), partial(leave, evening.menu), icon="home"),
-            Answer(_("Album"), partial(leave, evening.open_album), icon="album"),
-            Answer(_("Watch it again"), partial(leave, partial(evening.watch, game)), icon="eye"),
+            Answer(_("Start screen"), partial(leave, shell.menu), icon="home"),
+            Answer(_("Album"), partial(leave, shell.open_album), icon="album"),
+            Answer(_("Watch it again"), partial(leave, partial(shell.watch, game)), icon="eye"),
         ]
         # A file that is only watched must not get to run a builder's code.
         if not (self.sitting.watching and any(is_users_own(seat.bot or "") for seat in game.setup.seats)):
-            again = partial(leave, partial(evening.play_again, game))
+            again = partial(leave, partial(shell.play_again, game))
             answers.append(Answer(_("Play again"), again, "primary", "again"))
         return answers
 
@@ -129,9 +129,9 @@ class Winners(GameScreen):
 
     def key(self, name: str) -> None:
         if name == "escape":
-            self.evening.leave_for(self.sitting, self.evening.menu)
+            self.shell.leave_for(self.sitting, self.shell.menu)
         else:
             super().key(name)
 
     def closing(self) -> bool:
-        return self.evening.may_leave(self.sitting, self.window.close)
+        return self.shell.may_leave(self.sitting, self.window.close)

@@ -30,7 +30,7 @@ class BoardChooser:
     """The field's text is the choice. The squares show it, and clicking them rewrites it."""
 
     def __init__(self, bench: Workbench, files: Files) -> None:
-        self.bench, scene = bench, bench.site.scene
+        self.bench, scene = bench, bench.picture.scene
         self.files = files
         self.edition = scene.edition.name
         self.field = Field(str(scene.board or ""), 2000, selected=True)

@@ -47,7 +47,7 @@ class Files:
 
     @property
     def unsaved(self) -> bool:
-        scene = self.bench.site.scene
+        scene = self.bench.picture.scene
         return bool(scene.pieces) and scene != self.saved
 
     def _named(self, name: str, path: Path | None, scene: Scene) -> None:

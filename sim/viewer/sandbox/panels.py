@@ -43,7 +43,7 @@ def draw(ui: Ui, bench: Workbench, files: Files, go_back: Action | None) -> None
     if bench.show_stability:
         draw_legend(ui, below)
         below = below.moved(0, below.height + _GAP)
-    scene = bench.site.scene
+    scene = bench.picture.scene
     if scene.note and scene == files.saved:
         _draw_note(ui, scene.note, below._replace(height=free.bottom - below.y - _GAP))
     _draw_experiments(ui, bench, Rect(free.right + _GAP, free.y, _SIDE, 456))
@@ -64,7 +64,7 @@ def _switch(ui: Ui, rect: Rect, text: str, icon: str, on: bool, action: Action, 
 
 def _draw_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None, bar: Rect) -> None:
     ui.panel(bar)
-    camera, history, scene = bench.camera, bench.history, bench.site.scene
+    camera, history, scene = bench.camera, bench.history, bench.picture.scene
     enabled = files.unsaved, history.can_undo(scene), bool(history.future), bool(scene.pieces)
     view = camera.angles if camera.angles in (camera.home, TOP, SIDE) else None
     state = bench, bar, enabled, view, current_language()
@@ -72,7 +72,7 @@ def _draw_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None
 
 
 def _fill_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None, bar: Rect) -> None:
-    camera, history, scene = bench.camera, bench.history, bench.site.scene
+    camera, history, scene = bench.camera, bench.history, bench.picture.scene
     can_undo, can_redo, can_clear = history.can_undo(scene), bool(history.future), bool(scene.pieces)
     groups: list[list[tuple[str, str, Action, bool, str]]] = [
         [(_("Back"), "home", go_back, True, "")] if go_back else [],
@@ -125,8 +125,8 @@ def _base_words(judged: Judgement) -> tuple[str, str]:
 
 def _draw_card(ui: Ui, bench: Workbench, card: Rect) -> None:
     ui.panel(card)
-    site, row = bench.site, Rect(card.x + 14, card.y + 12, card.width - 28, 34)
-    scene, judged, steady = site.scene, site.judgement, site.steady
+    picture, row = bench.picture, Rect(card.x + 14, card.y + 12, card.width - 28, 34)
+    scene, judged, steady = picture.scene, picture.judgement, picture.steady
     ui.label(row, _cubes(judged.height) if steady else _("Moving…"), 26, bold=True)
     details = [edition_names().get(scene.edition.name, scene.edition.name)]
     if steady:
@@ -144,35 +144,35 @@ def _draw_card(ui: Ui, bench: Workbench, card: Rect) -> None:
 
 def _draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
     """Words that stick to things on the table."""
-    site, camera, judged = bench.site, bench.camera, bench.site.judgement
-    if judged.height and site.steady and site.scene.edition.open_top:
-        x, y = camera.project(np.add(scenery.foot_at(site), (SCARF_WIDTH, 0, judged.height)))
+    picture, camera, judged = bench.picture, bench.camera, bench.picture.judgement
+    if judged.height and picture.steady and picture.scene.edition.open_top:
+        x, y = camera.project(np.add(scenery.foot_at(picture), (SCARF_WIDTH, 0, judged.height)))
         words = decimal(judged.height)
         if judged.gems:
             words += " · " + ngettext("{number} gem", "{number} gems", judged.gems).format(number=judged.gems)
         # Beyond the scarf, where it hides neither the tower nor the piece in the hand.
         ui.pill(x + 16 + ui.width_of(words, 13, True) / 2, y, words, size=13)
-    if bench.overlay and site.aim and site.aim.ghost and site.held_shown:
-        x, y = min(camera.project(centre - camera.axes[0]) for centre in site.held_shown.centres)
+    if bench.overlay and picture.aim and picture.aim.ghost and picture.held_shown:
+        x, y = min(camera.project(centre - camera.axes[0]) for centre in picture.held_shown.centres)
         words, colour = verdict_of(bench.overlay.found)
         ui.pill(x - 95, max(y, free.y + 20), _("Here: {verdict}").format(verdict=words), colour, 14)
     if bench.paused:
-        falls = site.steady and bench.survey and bench.survey.verdict == "falls" and not site.aim
+        falls = picture.steady and bench.survey and bench.survey.verdict == "falls" and not picture.aim
         words = _("Paused: it falls when you press P") if falls else _("Paused: P goes on")
         ui.pill(free.middle[0], free.bottom - 26, words, WARN, 14, icon="pause")
 
 
 def _draw_experiments(ui: Ui, bench: Workbench, side: Rect) -> None:
     ui.panel(side)
-    site, turn = bench.site, bench.turn
-    modes = site.holding.easy, site.holding.snap, turn.copies, bench.show_stability
-    table = site.scene.friction, turn.tilted, bench.toward_deg, bench.follows_weakest, bench.shake_g
-    state = bench, side, modes, table, bench.paused, bench.slow, site.at_rest, current_language()
+    picture, turn = bench.picture, bench.turn
+    modes = picture.holding.easy, picture.holding.snap, turn.copies, bench.show_stability
+    table = picture.scene.friction, turn.tilted, bench.toward_deg, bench.follows_weakest, bench.shake_g
+    state = bench, side, modes, table, bench.paused, bench.slow, picture.at_rest, current_language()
     ui.reuse("experiments", state, partial(_fill_experiments, ui, bench, side.inset(10, 8)))
 
 
 def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
-    site, turn, y = bench.site, bench.turn, inner.y
+    picture, turn, y = bench.picture, bench.turn, inner.y
 
     def row(height: float) -> Rect:
         nonlocal y
@@ -184,14 +184,14 @@ def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
 
     easy, snap = row(64).columns(2, 4)
     tip = _("Only the placements that fit at the pointer (E)")
-    _switch(ui, easy, _("Easy mode"), "easy", site.holding.easy, key("e"), tip)
-    _switch(ui, snap, _("Snap to grid"), "snap", site.holding.snap, key("g"), _("Above the base too (G)"))
+    _switch(ui, easy, _("Easy mode"), "easy", picture.holding.easy, key("e"), tip)
+    _switch(ui, snap, _("Snap to grid"), "snap", picture.holding.snap, key("g"), _("Above the base too (G)"))
     copies, overlay = row(64).columns(2, 4)
     _switch(ui, copies, _("Extra copies"), "copy", turn.copies, key("c"), _("No piece runs out (C)"))
     tip = _("Masses, contacts and forces (O)")
     _switch(ui, overlay, _("Overlay"), "forces", bench.show_stability, key("o"), tip)
 
-    tilt, toward, friction = turn.tilted[0], bench.toward_deg, site.scene.friction
+    tilt, toward, friction = turn.tilted[0], bench.toward_deg, picture.scene.friction
     way = _("weakest, {degrees}°") if bench.follows_weakest else "{degrees}°"
     strength = partial(setattr, bench, "shake_g")
     sliders = (
@@ -227,7 +227,7 @@ def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
     text, icon = (_("Go on"), "play") if bench.paused else (_("Pause"), "pause")
     _switch(ui, pause, text, icon, bench.paused, bench.pause, "P")
     tip = _("5 ms onward (N)")
-    ui.button(step, _("Step"), bench.step, icon="step", enabled=not site.at_rest, size=13, tip=tip)
+    ui.button(step, _("Step"), bench.step, icon="step", enabled=not picture.at_rest, size=13, tip=tip)
     _switch(ui, slow, _("Slowly"), "slow", bench.slow, key("m"), _("A tenth of true speed (M)"))
 
 

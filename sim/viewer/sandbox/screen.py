@@ -45,9 +45,9 @@ class Sandbox(Workbench):
 
     def draw(self, ui: Ui) -> None:
         foot = self.foot
-        items = [*self.site.items(), scenery.table_for([self.site], foot)]
+        items = [*self.picture.items(), scenery.table_for([self.picture], foot)]
         if foot:
-            items += scenery.measuring(self.site, self.giraffe, self.camera)
+            items += scenery.measuring(self.picture, self.giraffe, self.camera)
         self.window.stage.show(self.camera, items + (self.overlay.items if self.overlay else []))
         if self.overlay:
             self.overlay.draw(ui, self.camera)
@@ -62,7 +62,7 @@ class Sandbox(Workbench):
             self.back()
 
     def key(self, name: str) -> None:
-        holding, turn = self.site.holding, self.turn
+        holding, turn = self.picture.holding, self.turn
         actions: dict[str, Action] = {
             "ctrl+z": self.undo,
             "ctrl+y": self.redo,

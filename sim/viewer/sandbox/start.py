@@ -57,11 +57,11 @@ def view(
             window.run(Opening(window, opened))
     except BaseException:  # Ctrl+C in the terminal, a signal, or a fault
         if sandbox is not None and sandbox.unsaved:
-            _rescue(sandbox.site.scene)
+            _rescue(sandbox.picture.scene)
         raise
     finally:
         window.close()
-    return start if sandbox is None else sandbox.site.scene
+    return start if sandbox is None else sandbox.picture.scene
 
 
 def _rescue(scene: Scene) -> None:

@@ -11,7 +11,7 @@ from sim.parts.scene import Scene
 from sim.tower.dynamics.table_motion import Shake
 from sim.viewer.building import scenery
 from sim.viewer.building.controls import Controls
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer
 from sim.viewer.sandbox.history import History
@@ -33,8 +33,8 @@ class Workbench(Screen):
         self.box = Box.of(box)
         self.giraffe, self.camera = giraffe or self.box.giraffe, Camera()
         self.turn = SandboxTurn(scene, self.giraffe)
-        self.site = Site(self.turn, self._play)
-        self.controls = Controls(window, self.camera, self.site)
+        self.picture = TowerPicture(self.turn, self._play)
+        self.controls = Controls(window, self.camera, self.picture)
         self.history, self.surveyor = History(), Surveyor(window.worker)
         self.show_stability = self.paused = self.slow = False
         self.shake_g, self.toward_deg, self.follows_weakest = 0.1, 0.0, True
@@ -47,21 +47,21 @@ class Workbench(Screen):
     @property
     def subject(self) -> Scene:
         """What is surveyed: the table, and with the overlay also the held piece where it would land."""
-        aim = self.site.aim
+        aim = self.picture.aim
         if aim and aim.ghost and self.show_stability:
             return aim.scene.adding(aim.ghost)
-        return self.site.scene
+        return self.picture.scene
 
     @property
     def survey(self) -> Survey | None:
         """While the pointer moves this is a moment behind, which reads better than a flicker."""
         latest = self.surveyor.latest
-        fresh = latest and (self.overlay or latest[0] == self.site.scene)
+        fresh = latest and (self.overlay or latest[0] == self.picture.scene)
         return latest[1] if latest and fresh else None
 
     def _play(self, move: Move) -> None:
         """Taking a piece and laying it elsewhere is one step to undo, and so are nudges in a row."""
-        before, last = self.site.scene, self._last_move
+        before, last = self.picture.scene, self._last_move
         self.turn.play(move)
         if isinstance(move, moves.Nudge):
             goes_on = isinstance(last, moves.Nudge) and last.index == move.index
@@ -75,49 +75,49 @@ class Workbench(Screen):
 
     def _show(self, scene: Scene) -> None:
         known = all(placed.piece in self.turn.pieces for placed in scene.pieces)
-        if scene.edition != self.site.scene.edition or not known:
+        if scene.edition != self.picture.scene.edition or not known:
             self.turn.refill(scene)
-        self.site.holding.put_back()
+        self.picture.holding.put_back()
         if self.turn.tilted[0]:
             self.turn.tilt(0)
-        self.site.show(scene)
+        self.picture.show(scene)
         self.paused, self._untried, self._last_move = False, scene, None
 
     def start(self, scene: Scene) -> None:
         """Put another scene on the table. Undo brings the old one back."""
-        self.history.mark(self.site.scene)
+        self.history.mark(self.picture.scene)
         self.turn.refill(scene)
         self._show(scene)
 
     def undo(self) -> None:
-        if self.site.aim and self._last_move is None:
-            self.site.holding.put_back()
+        if self.picture.aim and self._last_move is None:
+            self.picture.holding.put_back()
             return
-        scene = self.history.undo(self.site.scene)
+        scene = self.history.undo(self.picture.scene)
         if scene is not None:
             self._show(scene)
         else:
-            self.site.holding.put_back()
+            self.picture.holding.put_back()
 
     def redo(self) -> None:
-        scene = self.history.redo(self.site.scene)
+        scene = self.history.redo(self.picture.scene)
         if scene is not None:
             self._show(scene)
 
     def clear(self) -> None:
-        self.history.mark(self.site.scene)
-        self._show(replace(self.site.scene, pieces=(), note=""))
+        self.history.mark(self.picture.scene)
+        self._show(replace(self.picture.scene, pieces=(), note=""))
 
     def set_friction(self, friction: float) -> None:
-        if self.site.scene.friction != self._slid_to:  # one drag of the slider is one step to undo
-            self.history.mark(self.site.scene)
+        if self.picture.scene.friction != self._slid_to:  # one drag of the slider is one step to undo
+            self.history.mark(self.picture.scene)
         self._slid_to = friction
-        self.site.holding.lift()
-        self.site.show(replace(self.turn.now(), friction=friction), let_go=True)
+        self.picture.holding.lift()
+        self.picture.show(replace(self.turn.now(), friction=friction), let_go=True)
 
     def set_tilt(self, degrees: float) -> None:
         if not self.turn.tilted[0]:
-            self.history.mark(self.site.scene)
+            self.history.mark(self.picture.scene)
         self.turn.tilt(min(max(round(degrees, 2), 0.0), MOST_TILT), self.toward_deg)
 
     def set_toward(self, degrees: float) -> None:
@@ -130,7 +130,7 @@ class Workbench(Screen):
         self.set_tilt(0)
 
     def shake(self) -> None:
-        self.history.mark(self.site.scene)
+        self.history.mark(self.picture.scene)
         self.paused = False
         self.turn.shake(Shake(self.shake_g, SHAKE_HERTZ, self.toward_deg, SHAKE_SECONDS))
 
@@ -139,50 +139,50 @@ class Workbench(Screen):
 
     def step(self) -> None:
         self.paused = True
-        self.site.run(STEP)
+        self.picture.run(STEP)
 
     def update(self, seconds: float) -> None:
-        site = self.site
-        site.speed = SLOW if self.slow else 1.0
+        picture = self.picture
+        picture.speed = SLOW if self.slow else 1.0
         if self.paused:
-            site.speed = 0.0
+            picture.speed = 0.0
         self.controls.update(seconds)
-        if site.aim is None and not isinstance(self._last_move, moves.Nudge):
+        if picture.aim is None and not isinstance(self._last_move, moves.Nudge):
             self._last_move = None
         self._follow_survey()
         self.camera.move_table(self.turn.tilted, self.turn.sway)
-        self.camera.keep_in_sight(scenery.bounds_of([site], self.foot))
+        self.camera.keep_in_sight(scenery.bounds_of([picture], self.foot))
         self.camera.update(seconds, self.window.keys_down)
 
     def _follow_survey(self) -> None:
-        site = self.site
+        picture = self.picture
         self.surveyor.want(self.subject, self.show_stability)
-        found = self.surveyor.of(site.scene)
+        found = self.surveyor.of(picture.scene)
         if found is not None:
-            if self._untried is site.scene and found.verdict == "falls" and site.at_rest:
-                self.history.past.append(site.scene)
+            if self._untried is picture.scene and found.verdict == "falls" and picture.at_rest:
+                self.history.past.append(picture.scene)
                 self.paused = True
-                site.show(site.scene, let_go=True)
+                picture.show(picture.scene, let_go=True)
             self._untried = None
         found = self.survey
-        if found and self.follows_weakest and site.at_rest and not self.turn.tilted[0]:
+        if found and self.follows_weakest and picture.at_rest and not self.turn.tilted[0]:
             self.toward_deg = found.toward_deg or 0.0
         latest = self.surveyor.latest
-        count = len(site.scene.pieces)
-        current = latest and latest[0].pieces[:count] == site.scene.pieces and self.subject.pieces
-        if not (self.show_stability and site.steady and latest and current):
+        count = len(picture.scene.pieces)
+        current = latest and latest[0].pieces[:count] == picture.scene.pieces and self.subject.pieces
+        if not (self.show_stability and picture.steady and latest and current):
             self.overlay = None
         elif self.overlay is None or self.overlay.found is not latest[1]:
             self.overlay = Overlay(*latest)
-        site.tints = self.overlay.tints if self.overlay else {}
+        picture.tints = self.overlay.tints if self.overlay else {}
 
     @property
     def foot(self) -> tuple[float, float, float] | None:
         """Where the giraffe stands. Mini has none."""
-        return scenery.foot_at(self.site) if self.site.scene.edition.open_top else None
+        return scenery.foot_at(self.picture) if self.picture.scene.edition.open_top else None
 
     def pointer(self, event: Pointer) -> None:
         self.controls.pointer(event)
 
     def leave(self) -> None:
-        self.site.show(self.turn.now())  # which gives back Bullet's world
+        self.picture.show(self.turn.now())  # which gives back Bullet's world

@@ -7,17 +7,17 @@ from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.mini import caller_of, end_of_count, finished, in_time
 from sim.game.players import in_sentence
 from sim.parts.scene import Scene
+from sim.room.hints import Hinting
 from sim.support.language import _, ngettext
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, hud
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.guide import Step
-from sim.viewer.play.hinting import Hinting
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.round_panels import READY_HEIGHT
+from sim.viewer.play.shell import Shell
 from sim.viewer.play.sitting import Sitting
-from sim.viewer.tiles import turn as puzzling
-from sim.viewer.tiles.turn import Puzzling
+from sim.viewer.tiles import turn as tile_turn
+from sim.viewer.tiles.turn import TileTurn
 from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import BAD, FAINT, GOOD, MUTED, Spot, Ui
 
@@ -29,9 +29,9 @@ _FULL = "#4be37a"  # the rim of a card that was filled in time
 class MiniRound(Round):
     """The record is ahead of the picture, which shows every card as it was at the second `clock`."""
 
-    def __init__(self, evening: Evening, sitting: Sitting) -> None:
-        super().__init__(evening, sitting)
-        self.puzzling: Puzzling | None = None
+    def __init__(self, shell: Shell, sitting: Sitting) -> None:
+        super().__init__(shell, sitting)
+        self.own_turn: TileTurn | None = None
         self.clock = 0.0
         self.solving = False
         self._heard = False  # the call, in this turn
@@ -71,30 +71,30 @@ class MiniRound(Round):
     def enter(self, phase: Phase) -> None:
         super().enter(phase)
         if phase not in ("turn", "stop"):
-            self.puzzling = None
+            self.own_turn = None
 
     def begin_turn(self, seat: int, hinting: Hinting) -> None:
-        self.puzzling, self._heard = Puzzling(self, seat, hinting), False
+        self.own_turn, self._heard = TileTurn(self, seat, hinting), False
 
     def end_turn(self, seat: int) -> None:
-        assert self.puzzling is not None
-        self.puzzling.hand.put_back()
+        assert self.own_turn is not None
+        self.own_turn.hand.put_back()
         self.clock, self._heard = max(self.turns[seat].clock, self.places[seat].at), True
         full = finished(self.places[seat])
-        self.evening.sound("ubongo" if full else "stop")
+        self.shell.sound("ubongo" if full else "stop")
         self.watcher.feel("cheer" if full else "wince")
 
     def advance(self, seconds: float) -> None:
-        if self.puzzling and self.phase == "turn":
-            self.puzzling.update()
-            self.clock = self.turns[self.puzzling.seat].clock
+        if self.own_turn and self.phase == "turn":
+            self.own_turn.update()
+            self.clock = self.turns[self.own_turn.seat].clock
         elif self.phase == "others" and self.dealt:
             self._let_others_finish(seconds)
         elif self.phase == "scoring" and not self.prizes.flying:
             self.finish()
         if self.caller is not None and not self._heard and self.phase in ("turn", "others"):
             self._heard = True
-            self.evening.sound("ubongo")
+            self.shell.sound("ubongo")
         self.watcher.update(seconds, wanted=self.seat is None)
 
     def _let_others_finish(self, seconds: float) -> None:
@@ -145,12 +145,12 @@ class MiniRound(Round):
         hud.name_tag(ui, card.rect.middle[0], card.rect.y - 8, seat, name, face, card.rect.width)
 
     def draw_table(self, ui: Ui) -> None:
-        if self.puzzling:
+        if self.own_turn:
             others = [seat for seat in self.seats if seat != self.seat]
-            for seat, room in zip(others, puzzling.others_room(ui).rows(3, 34), strict=False):
+            for seat, room in zip(others, tile_turn.others_room(ui).rows(3, 34), strict=False):
                 self._draw_seat(ui, seat, flat.CardOnScreen.within(room, self.places[seat].puzzle.board))
-            self.puzzling.draw(ui)
-            self._draw_count(ui, puzzling.count_room(ui))
+            self.own_turn.draw(ui)
+            self._draw_count(ui, tile_turn.count_room(ui))
             return
         flat.draw_table(ui, self._board(ui))
         for seat, card in zip(self.seats, self._cards(ui), strict=True):
@@ -162,14 +162,14 @@ class MiniRound(Round):
         self.watcher.draw(ui, hud.TOP, ui.rect.right + 200, ui.rect.middle)
 
     def draw_in_hand(self, ui: Ui) -> None:
-        if self.puzzling and self.phase == "turn":
-            self.puzzling.draw_held(ui)
+        if self.own_turn and self.phase == "turn":
+            self.own_turn.draw_held(ui)
 
     def draw_call(self, ui: Ui) -> None:
-        if self.puzzling is None:
+        if self.own_turn is None:
             hud.call(ui, ui.rect.width / 2, _("Go!"), GOOD, "play")
             return
-        seat, x = self.puzzling.seat, self.puzzling.card.rect.middle[0]
+        seat, x = self.own_turn.seat, self.own_turn.card.rect.middle[0]
         if seat == self.caller:
             hud.call_ubongo(ui, x, hud.TOP + 100, self.since)
         elif finished(self.places[seat]):
@@ -250,14 +250,14 @@ class MiniRound(Round):
         return [("card", _("Cover the white squares")), ("short", _("Be quick!")), ("clock", count)]
 
     def guide_step(self) -> Step:
-        assert self.puzzling is not None
-        return self.puzzling.guide_step()
+        assert self.own_turn is not None
+        return self.own_turn.guide_step()
 
     def gestures(self) -> list[tuple[str, str]]:
-        return self.puzzling.gestures() if self.puzzling and self.phase == "turn" else []
+        return self.own_turn.gestures() if self.own_turn and self.phase == "turn" else []
 
     def all_gestures(self) -> Sequence[tuple[str, str]]:
-        return [*puzzling.all_gestures(), *super().all_gestures()]
+        return [*tile_turn.all_gestures(), *super().all_gestures()]
 
     def extras(self) -> list[Answer]:
         def solve() -> None:
@@ -268,9 +268,9 @@ class MiniRound(Round):
         return [Answer(_("Hide solutions") if self.solving else _("Show solutions"), solve, icon="hint")]
 
     def pointer(self, event: Pointer) -> None:
-        if self.puzzling and self.phase == "turn":
-            self.puzzling.pointer(event)
+        if self.own_turn and self.phase == "turn":
+            self.own_turn.pointer(event)
 
     def key(self, name: str) -> None:
-        if not (self.puzzling and self.phase == "turn" and self.puzzling.key(name)):
+        if not (self.own_turn and self.phase == "turn" and self.own_turn.key(name)):
             super().key(name)

@@ -5,13 +5,13 @@ from functools import partial
 
 from sim.draw.models.look import INK
 from sim.match.moves import Move
-from sim.match.tiles import TileHand
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
+from sim.room.hints import Hinting
+from sim.room.tile_hand import TileHand
 from sim.support.language import _, pgettext
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, guide, hud
-from sim.viewer.play.hinting import Hinting
 from sim.viewer.play.round import Round
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import MUTED, WARN, Spot, Ui
@@ -45,7 +45,7 @@ def all_gestures() -> list[tuple[str, str]]:
     ]
 
 
-class Puzzling:
+class TileTurn:
     def __init__(self, round_: Round, seat: int, hinting: Hinting) -> None:
         self.round, self.seat, self.hinting, self.ui = round_, seat, hinting, round_.window.ui
         self.hand = TileHand(round_.turns[seat], round_.setup.seats[seat].easy, self._play)
@@ -76,7 +76,7 @@ class Puzzling:
 
     def _play(self, move: Move) -> None:
         self.round.play(self.seat, move)
-        self.round.evening.sound("lay")
+        self.round.shell.sound("lay")
 
     def _take(self, piece: Piece) -> None:
         if self.hand.held == piece:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.support.language import _
 from sim.viewer.building import scenery
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
@@ -25,7 +25,7 @@ class BestTower(GameScreen):
     """It builds by itself until the player steps by hand."""
 
     def __init__(self, round_: Round, seats: list[int], seat: int) -> None:
-        super().__init__(round_.evening)
+        super().__init__(round_.shell)
         self.round, self.seats, self.camera = round_, seats, Camera()
         self.camera.home = _ANGLES
         self.camera.look(_ANGLES)
@@ -35,13 +35,13 @@ class BestTower(GameScreen):
         self.seat, self.puzzle = seat, self.round.places[seat].puzzle
         tower = self.puzzle.tower
         assert tower is not None
-        self.whole = Site.of(tower)
-        self.site = Site.of(tower.with_pieces(()), giraffe=self.round.scale)
+        self.whole = TowerPicture.of(tower)
+        self.picture = TowerPicture.of(tower.with_pieces(()), giraffe=self.round.scale)
         self._wait: float | None = _STEP / 2
 
     @property
     def laid(self) -> int:
-        return len(self.site.scene.pieces)
+        return len(self.picture.scene.pieces)
 
     @property
     def steps(self) -> int:
@@ -50,8 +50,8 @@ class BestTower(GameScreen):
     def _step(self, by: int) -> None:
         self._wait, tower = None, self.whole.scene
         if 0 <= self.laid + by <= self.steps:
-            self.site.show(tower.with_pieces(tower.pieces[: self.laid + by]))
-            self.evening.sound("lay")
+            self.picture.show(tower.with_pieces(tower.pieces[: self.laid + by]))
+            self.shell.sound("lay")
 
     def update(self, seconds: float) -> None:
         if self._wait is not None and self.laid < self.steps:
@@ -59,10 +59,10 @@ class BestTower(GameScreen):
             if self._wait <= 0:
                 self._step(1)
                 self._wait = _STEP
-        self.site.update(seconds / _SLOWED)
+        self.picture.update(seconds / _SLOWED)
         ui, bounds = self.window.ui, self.whole.bounds
         bounds[1] = np.maximum(bounds[1], scenery.foot_at(self.whole))
-        bounds[1, 2] = max(self.site.bounds[1, 2], 6)
+        bounds[1, 2] = max(self.picture.bounds[1, 2], 6)
         self.camera.window = ui.rect
         self.camera.free = Rect(_PANEL + 20, hud.GAP, ui.rect.width - _PANEL - 160, hud.floor_of(ui) - 110)
         self.camera.keep_in_sight(bounds)
@@ -70,7 +70,7 @@ class BestTower(GameScreen):
 
     def draw(self, ui: Ui) -> None:
         giraffe, *line = scenery.measuring(self.whole, self.round.scale)
-        items = [*self.site.items(), scenery.table_for([self.whole], scenery.foot_at(self.whole)), giraffe]
+        items = [*self.picture.items(), scenery.table_for([self.whole], scenery.foot_at(self.whole)), giraffe]
         self.window.stage.show(self.camera, items + line if self.laid == self.steps else items)
         self._draw_panel(ui)
         answers = [
@@ -91,7 +91,7 @@ class BestTower(GameScreen):
         ui.label(row.moved(0, 28), hud.height_text(self.whole.judgement.height), 17, MUTED)
         row = Rect(card.x + 16, card.y + 88, card.width - 32, 30)
         ui.label(row, _("Piece {n} of {all}").format(n=self.laid, all=self.steps), 19, ACCENT, bold=True)
-        judged = self.site.judgement
+        judged = self.picture.judgement
         now = _("Now {height}").format(height=hud.height_text(judged.height))
         ui.label(row.moved(0, 32), now if judged.base_ok else _("First the base"), 17)
         if len(self.seats) > 1:
@@ -102,7 +102,7 @@ class BestTower(GameScreen):
                 ui.face(face.inset(3), sitting.face(seat))
 
     def _back(self) -> None:
-        self.evening.show(self.round)
+        self.shell.show(self.round)
 
     def pointer(self, event: Pointer) -> None:
         self.camera.pointer(event)

@@ -64,18 +64,18 @@ class Measuring:
             gems = self._gems_at(self.line)
             self.line = judged.height * share * share * (3 - 2 * share)
             if self._gems_at(self.line) > gems:
-                round_.evening.sound("tick")
+                round_.shell.sound("tick")
         if share == 1 or not judged.base_ok:
             self.doing, self._seconds = "result", 0.0
             points = round_.places[self.seat].points
             for _gem in range(points):
                 round_.prizes.send(self.seat, self.camera.project(self.top.top_of(self.seat)), wait=0.6)
-            round_.evening.sound("cheer" if points else "wrong")
+            round_.shell.sound("cheer" if points else "wrong")
             round_.watcher.feel("cheer" if points else "wince")
 
     def bounds(self) -> Floats:
         """For the camera: the stretch of the tower and of the giraffe's scale that the line is passing."""
-        low = self.top.sites[self.seat].extent[0] + self.top.sites[self.seat].offset
+        low = self.top.pictures[self.seat].extent[0] + self.top.pictures[self.seat].offset
         bottom = max(self.line, _LOWEST_EYE) - _IN_VIEW / 2
         walker = self.top.walker
         return np.array([(low[0] - 1, 0, bottom), (walker.goal + 4, walker.y, bottom + _IN_VIEW)])
@@ -99,9 +99,9 @@ class Measuring:
 
     def _draw_line(self, ui: Ui) -> None:
         """From left of the tower to the giraffe's scale, with the height and the gems at its left end."""
-        site, walker = self.top.sites[self.seat], self.top.walker
+        picture, walker = self.top.pictures[self.seat], self.top.walker
         x, y, _top = self.top.top_of(self.seat)
-        start = self.camera.project((site.extent[0, 0] + site.offset[0] - 0.8, y, self.line))
+        start = self.camera.project((picture.extent[0, 0] + picture.offset[0] - 0.8, y, self.line))
         end = self.camera.project((max(walker.x + 1, x), walker.y, self.line))
         ui.line(start, end, WHITE, 9)
         ui.line(start, end, "#e02a2a", 4)

@@ -6,23 +6,23 @@ from itertools import pairwise
 
 from sim.draw.models.faces import Mood
 from sim.parts.polycube import Floats
+from sim.room.hints import Hinting
 from sim.support.language import _, decimal, ngettext
 from sim.viewer.building import gestures, tray
 from sim.viewer.building.fading import hides
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
-from sim.viewer.play.evening import Evening
 from sim.viewer.play.guide import Step
-from sim.viewer.play.hinting import Hinting
 from sim.viewer.play.round import Phase, Round
 from sim.viewer.play.round_panels import READY_HEIGHT
+from sim.viewer.play.shell import Shell
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.towers.best import BestTower
 from sim.viewer.towers.measuring import Measuring
 from sim.viewer.towers.tabletop import Tabletop, is_falling
-from sim.viewer.towers.turn import SIDE, Building
+from sim.viewer.towers.turn import SIDE, TowerTurn
 from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import BAD, GOOD, PAPER, Ui
 
@@ -36,15 +36,15 @@ _UNTIL_REST = 600.0  # seconds of physics that skipping allows, far more than an
 class JuniorRound(Round):
     """Simulated players build while any person does, on the table's clock, which never starts again."""
 
-    def __init__(self, evening: Evening, sitting: Sitting) -> None:
-        super().__init__(evening, sitting)
+    def __init__(self, shell: Shell, sitting: Sitting) -> None:
+        super().__init__(shell, sitting)
         self.camera = Camera()
         self.top = Tabletop(self.setup, self.turns, self.play)
         self.row = self.top.row
         self.top.hidden = {seat for seat in self.seats if self.waiting and not self.turns[seat].scene.pieces}
         self.wide = False
         self.chosen: int | None = None  # the seat that the player has asked to see
-        self.building: Building | None = None
+        self.building: TowerTurn | None = None
         self.measuring: Measuring | None = None
         self.falling: set[int] = set()
         self._view: object = None
@@ -60,25 +60,25 @@ class JuniorRound(Round):
 
     def begin_turn(self, seat: int, hinting: Hinting) -> None:
         self.top.hidden &= set(self.waiting)
-        self.building = Building(self, seat, self.top.sites[seat], self.camera, hinting)
+        self.building = TowerTurn(self, seat, self.top.pictures[seat], self.camera, hinting)
 
     def end_turn(self, seat: int) -> None:
-        self.top.sites[seat].tints, self.top.sites[seat].faded = {}, False
+        self.top.pictures[seat].tints, self.top.pictures[seat].faded = {}, False
         self.camera.still = False
-        self.evening.sound("stop")
+        self.shell.sound("stop")
 
     def advance(self, seconds: float) -> None:
         if self.phase == "others" and self.dealt:
             self._let_others_finish(seconds)
         elif self.measuring and self.phase == "scoring" and self.measuring.update(seconds):
             self.finish()
-        own = self.building.site if self.building and self.phase == "turn" else None
+        own = self.building.picture if self.building and self.phase == "turn" else None
         if self.building and own:
             self.building.update(seconds)
             self.chosen = None if own.aim else self.chosen
-        for site in self.top.sites:
-            if site is not own:
-                site.update(seconds)
+        for picture in self.top.pictures:
+            if picture is not own:
+                picture.update(seconds)
         self._fade_neighbours(own, seconds)
         self._notice_falls()
         self.top.update(seconds)
@@ -87,22 +87,22 @@ class JuniorRound(Round):
         in_sight = 0 < x < self.window.ui.rect.width and y > hud.TOP / 3
         self.watcher.update(seconds, wanted=not in_sight)
 
-    def _fade_neighbours(self, own: Site | None, seconds: float) -> None:
-        """Those that hide the builder's site. Finding them casts many rays, so they are asked in turn."""
-        others = [site for site in self.top.sites if site is not own]
+    def _fade_neighbours(self, own: TowerPicture | None, seconds: float) -> None:
+        """Those that hide the builder's picture. Finding them casts many rays, so they are asked in turn."""
+        others = [picture for picture in self.top.pictures if picture is not own]
         if own is None or self.looking_away:
-            for site in others:
-                site.faded = False
+            for picture in others:
+                picture.faded = False
             return
         asked = int(self.since / _ASK_EVERY)
         if others and asked != int((self.since - seconds) / _ASK_EVERY):
-            site = others[asked % len(others)]
-            site.faded = hides(self.camera, site, own)
+            picture = others[asked % len(others)]
+            picture.faded = hides(self.camera, picture, own)
 
     def _notice_falls(self) -> None:
         falling = {seat for seat in self.seats if is_falling(self.turns[seat])}
         if falling - self.falling:
-            self.evening.sound("fall")
+            self.shell.sound("fall")
             self.watcher.feel("wince")
         self.falling = falling
 
@@ -151,7 +151,7 @@ class JuniorRound(Round):
             return angles, top.bounds(top.row, 8, giraffe=True)
         if self.measuring and seat == self._measured and self.measuring.judgement.base_ok:
             return _LEVEL, self.measuring.bounds()
-        failed = self.turns[seat].state == "over" and not top.sites[seat].judgement.base_ok
+        failed = self.turns[seat].state == "over" and not top.pictures[seat].judgement.base_ok
         return _DOWN if failed else _BUILDING, top.bounds([seat], 5)
 
     def _free_room(self, ui: Ui) -> Rect:
@@ -187,7 +187,7 @@ class JuniorRound(Round):
         if self.measuring and self._measured is not None:
             self.measuring.draw(ui)
         if building:
-            turn, glass = building.site.turn, Rect(hud.GAP, tray.strip_of(ui).y - 168, SIDE, 160)
+            turn, glass = building.picture.turn, Rect(hud.GAP, tray.strip_of(ui).y - 168, SIDE, 160)
             caption = _("No hurry") if self.sitting.practice else ""
             hud.hourglass(ui, glass, turn.sand_left, self.setup.hourglass_of(building.seat), caption)
             if self.phase == "turn":
@@ -231,16 +231,16 @@ class JuniorRound(Round):
             hud.call(ui, ui.rect.width / 2, _("Stop!"), BAD, "stop")
 
     def status(self, seat: int) -> hud.Status:
-        site = self.top.sites[seat]
+        picture = self.top.pictures[seat]
         if seat in self.top.hidden:
             return hud.Status("clock", _("Waiting"))
         if seat in self.falling:
             return hud.Status("fallen", _("Crash!"), mood="wince")
-        if not site.judgement.base_ok:
+        if not picture.judgement.base_ok:
             if self._done(seat):
                 return hud.Status("close", _("Wrong base"), mood="wince")
             return hud.Status("board", _("Base"))
-        height = decimal(site.judgement.height, 1)
+        height = decimal(picture.judgement.height, 1)
         icon = "done" if self._done(seat) else "ruler"
         mood: Mood = "cheer" if self.prizes.landed[seat] else "watch"
         return hud.Status(icon, _("{n} high").format(n=height), height, mood)
@@ -280,7 +280,7 @@ class JuniorRound(Round):
         return [Answer(_("Best tower"), partial(self._show_best, seats, first), icon="best")]
 
     def _show_best(self, seats: list[int], first: int) -> None:
-        self.evening.show(BestTower(self, seats, first))
+        self.shell.show(BestTower(self, seats, first))
 
     def pointer(self, event: Pointer) -> None:
         if self.building and self.phase == "turn":

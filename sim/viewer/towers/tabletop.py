@@ -16,7 +16,7 @@ from sim.match.turn import Turn
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.stage import faded
 from sim.viewer.play.watcher import Watcher
@@ -96,8 +96,8 @@ class Tabletop:
             width, depth = self.sizes[seat]
             offsets[seat] = x, -depth / 2, 0.0
             x += width + _APART
-        self.sites = [
-            Site(turn, partial(play, seat), offset=offsets[seat], easy=setup.seats[seat].easy)
+        self.pictures = [
+            TowerPicture(turn, partial(play, seat), offset=offsets[seat], easy=setup.seats[seat].easy)
             for seat, turn in enumerate(turns)
         ]
         lane = max(depth for _width, depth in self.sizes) / 2 + 2.4
@@ -106,30 +106,34 @@ class Tabletop:
         self._corners = np.array([(-5, -lane - 1), (x + 6, lane + 3)])
         self._table = look.table_item(*self._corners.tolist())
         self._backs = [
-            replace(look.board_back_item(*size), position=site.offset)
-            for size, site in zip(self.sizes, self.sites, strict=True)
+            replace(look.board_back_item(*size), position=picture.offset)
+            for size, picture in zip(self.sizes, self.pictures, strict=True)
         ]
 
     def stop_for(self, seat: int) -> float:
         """Where along its lane the giraffe stands to measure this seat."""
-        return self.sites[seat].offset[0] + self.sizes[seat][0] + 0.8
+        return self.pictures[seat].offset[0] + self.sizes[seat][0] + 0.8
 
     def front_of(self, seat: int) -> Point:
-        x, y, _z = self.sites[seat].offset
+        x, y, _z = self.pictures[seat].offset
         return x + self.sizes[seat][0] / 2, y - 1.2, 0.0
 
     def top_of(self, seat: int) -> Point:
-        site = self.sites[seat]
-        return site.summit[0] + site.offset[0], site.summit[1] + site.offset[1], site.judgement.height
+        picture = self.pictures[seat]
+        return (
+            picture.summit[0] + picture.offset[0],
+            picture.summit[1] + picture.offset[1],
+            picture.judgement.height,
+        )
 
     def above(self, seat: int) -> Point:
         """In the free air over a seat's tower, or over the marks on its wrong base."""
         x, _y, _z = self.front_of(seat)
-        return x, 0.0, max(float(self.sites[seat].extent[1, 2]), 2.0) + 1
+        return x, 0.0, max(float(self.pictures[seat].extent[1, 2]), 2.0) + 1
 
     def bounds(self, seats: Iterable[int], least_height: float = 0.0, giraffe: bool = False) -> Floats:
         """For the camera: these seats' towers, and if wanted the giraffe at the end of its walk."""
-        points = np.concatenate([self.sites[seat].bounds for seat in seats])
+        points = np.concatenate([self.pictures[seat].bounds for seat in seats])
         low, high = points.min(axis=0) - (0, 1, 0), points.max(axis=0)
         high[2] = max(high[2], least_height)
         if giraffe:  # it is taller than every tower, so no tower needs room above it
@@ -138,16 +142,16 @@ class Tabletop:
         return np.array([low, high])
 
     def update(self, seconds: float) -> None:
-        self.walker.height = max(site.judgement.height for site in self.sites)
+        self.walker.height = max(picture.judgement.height for picture in self.pictures)
         self.walker.update(seconds)
         self._make_room()
 
     def _make_room(self) -> None:
         """The table is no larger than need be, for software OpenGL pays by the pixel. Falls widen it."""
         (left, near), (right, far) = self._corners.tolist()
-        for site in self.sites:
-            for placed in site.turn.shown.pieces:
-                x, y = placed.position[0] + site.offset[0], placed.position[1] + site.offset[1]
+        for picture in self.pictures:
+            for placed in picture.turn.shown.pieces:
+                x, y = placed.position[0] + picture.offset[0], placed.position[1] + picture.offset[1]
                 beyond = (x < left + _EDGE, y < near + _EDGE), (x > right - _EDGE, y > far - _EDGE)
                 if any(beyond[0]) or any(beyond[1]):
                     self._corners += np.where(beyond, [[-_WIDER], [_WIDER]], 0.0)
@@ -160,22 +164,22 @@ class Tabletop:
         if item.kind != "piece" or z > _ON_THE_TABLE:
             return False
         return any(
-            -1.5 < x - site.offset[0] < width + 1.5 and abs(y) < depth / 2 + 2.5
-            for other, (site, (width, depth)) in enumerate(zip(self.sites, self.sizes, strict=True))
+            -1.5 < x - picture.offset[0] < width + 1.5 and abs(y) < depth / 2 + 2.5
+            for other, (picture, (width, depth)) in enumerate(zip(self.pictures, self.sizes, strict=True))
             if other != seat
         )
 
     def items(self, watcher: Watcher, watched: int | None = None, builder: int | None = None) -> list[Item]:
         """The giraffe looks at the `watched` seat. The `builder` sees their pieces wherever they fell."""
         items = self.walker.items(watcher, None if watched is None else self.top_of(watched))
-        for seat, site in enumerate(self.sites):
-            own = [self._backs[seat]] if seat in self.hidden else site.items()
+        for seat, picture in enumerate(self.pictures):
+            own = [self._backs[seat]] if seat in self.hidden else picture.items()
             items += own if seat == builder else [item for item in own if not self._strayed(seat, item)]
         return [*items, self._table]
 
     def fading_above(self, edge: float, items: list[Item], camera: Camera, but: int | None) -> list[Item]:
         """Pieces fade where they would reach above `edge` in the window, except those of the seat `but`."""
-        kept = set() if but is None else set(self.sites[but].items())
+        kept = set() if but is None else set(self.pictures[but].items())
         solid, high = [], []
         for item in items:
             if item.kind != "piece" or item in kept:

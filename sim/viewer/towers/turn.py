@@ -1,4 +1,4 @@
-"""A person's turn in Junior: the hand at its site, the hint on the board, and what to do next."""
+"""A person's turn in Junior: the hand at its picture, the hint on the board, and what to do next."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,17 +10,17 @@ from sim.draw.models.model import Item
 from sim.match.moves import Move
 from sim.match.raycast import Ray, piece_under
 from sim.parts.placed import Placed
+from sim.room.hints import Hinting
 from sim.support.errors import IllegalMove
 from sim.support.language import _, decimal
 from sim.tower.collision.sweep import eased_in
 from sim.viewer.building import tray
 from sim.viewer.building.controls import Controls
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.gl.stage import shifted, tinted
 from sim.viewer.play import guide, hud
-from sim.viewer.play.hinting import Hinting
 from sim.viewer.play.round import Round
 from sim.viewer.towers.tabletop import is_falling
 from sim.viewer.ui.dialog import Answer, Dialog
@@ -29,12 +29,20 @@ from sim.viewer.ui.widgets import BAD, GOOD, WARN, Action, Ui
 SIDE = 104  # units across the hourglass on the left, and the buttons on the right
 
 
-class Building:
-    def __init__(self, round_: Round, seat: int, site: Site, camera: Camera, hinting: Hinting) -> None:
-        self.round, self.seat, self.site, self.camera, self.hinting = round_, seat, site, camera, hinting
-        self.window, self.holding = round_.window, site.holding
-        self.controls = Controls(round_.window, camera, site)
-        self._pieces, self._gems = len(site.scene.pieces), site.judgement.gems
+class TowerTurn:
+    def __init__(
+        self, round_: Round, seat: int, picture: TowerPicture, camera: Camera, hinting: Hinting
+    ) -> None:
+        self.round, self.seat, self.picture, self.camera, self.hinting = (
+            round_,
+            seat,
+            picture,
+            camera,
+            hinting,
+        )
+        self.window, self.holding = round_.window, picture.holding
+        self.controls = Controls(round_.window, camera, picture)
+        self._pieces, self._gems = len(picture.scene.pieces), picture.judgement.gems
         self._on_hint = False  # a click would lay the hint's piece
         self._shown: tuple[object, list[Item]] = (None, [])
         self._hides_ghost = False
@@ -49,24 +57,24 @@ class Building:
             self.holding.set_modes(easy=easy)
         self.controls.update(seconds)
         hint, ui = self.hinting.hint, self.window.ui
-        self.site.tints = dict.fromkeys(hint.remove if hint else (), look.WRONG + "a0")
+        self.picture.tints = dict.fromkeys(hint.remove if hint else (), look.WRONG + "a0")
         was_on_hint = self._on_hint
         on_widget = ui.spot_at(*ui.pointer) is not None
         self._on_hint = not on_widget and self._points_at_hint(*ui.pointer)
         self._hides_ghost = self._on_hint or (on_widget and self.hinting.guided and self._hinted is not None)
-        if self._on_hint and not was_on_hint and self.site.aim and self._hinted:
-            self.site.aim.turn_to(self._hinted)
+        if self._on_hint and not was_on_hint and self.picture.aim and self._hinted:
+            self.picture.aim.turn_to(self._hinted)
         self._react()
 
     def _react(self) -> None:
         """A knock for each piece, and a cheer for each further gem once the tower has come to rest."""
-        pieces, gems = len(self.site.scene.pieces), self.site.judgement.gems
+        pieces, gems = len(self.picture.scene.pieces), self.picture.judgement.gems
         if pieces > self._pieces:
-            self.round.evening.sound("lay")
+            self.round.shell.sound("lay")
         self._pieces = pieces
-        if self.site.at_rest:
+        if self.picture.at_rest:
             if gems > self._gems:
-                self.round.evening.sound("base")
+                self.round.shell.sound("base")
                 self.round.watcher.feel("cheer")
             self._gems = gems
 
@@ -77,9 +85,9 @@ class Building:
 
     def say_done(self) -> None:
         done = partial(self.round.play, self.seat, Move.done())
-        if self.site.locked:  # the second half of a double click
+        if self.picture.locked:  # the second half of a double click
             return
-        if self.site.judgement.base_ok:
+        if self.picture.judgement.base_ok:
             done()
             return
         answers = Answer(_("Build on"), None, "primary", "piece"), Answer(_("Stop anyway"), done, icon="stop")
@@ -94,7 +102,7 @@ class Building:
 
     def _points_at_hint(self, x: float, y: float) -> bool:
         """With an empty hand, or with that piece in it. Outside easy mode it must be turned rightly."""
-        hinted, aim = self._hinted, self.site.aim
+        hinted, aim = self._hinted, self.picture.aim
         if hinted is None or self.holding.touching:
             return False
         if aim is not None:
@@ -102,19 +110,19 @@ class Building:
             if aim.held.piece != hinted.piece or not turned:
                 return False
         start, along = self.camera.ray(x, y)
-        return piece_under([hinted], Ray(start - self.site.offset, along)) is not None
+        return piece_under([hinted], Ray(start - self.picture.offset, along)) is not None
 
     def _lay_hint(self, hinted: Placed) -> None:
         try:
             self.holding.choose(hinted.piece)  # which fetches it, if it has fallen
-            self.holding.play(Move.put(eased_in(self.site.turn.now(), hinted) or hinted))
+            self.holding.play(Move.put(eased_in(self.picture.turn.now(), hinted) or hinted))
         except IllegalMove:
             self.window.notify(_("A fallen piece is in the way. Take it off first."))
         self.holding.put_back()
 
     def pointer(self, event: Pointer) -> None:
         let_up = event.kind == "release" and event.button == "left" and not event.on_widget
-        meant = let_up and (not event.dragged or self.site.aim is not None)
+        meant = let_up and (not event.dragged or self.picture.aim is not None)
         if meant and self._hinted and self._points_at_hint(event.x, event.y):
             self._lay_hint(self._hinted)
             event = event._replace(on_widget=True)  # so that the controls make nothing more of this click
@@ -135,21 +143,21 @@ class Building:
         if self._shown[0] != (hinted, glow):
             blinking = []
             if hinted is not None:
-                item = replace(look.piece_item(hinted, "hint", self.site.scene.bevel), shows_through=True)
+                item = replace(look.piece_item(hinted, "hint", self.picture.scene.bevel), shows_through=True)
                 blinking = [tinted(item, f"#ffffff{round(140 * glow):02x}", 0.75)]
-            self._shown = (hinted, glow), shifted(blinking, self.site.offset)
+            self._shown = (hinted, glow), shifted(blinking, self.picture.offset)
         if self._hides_ghost:
-            of_the_ghost = ("ghost",) if self.site.judgement.outside else ("ghost", "outside")
+            of_the_ghost = ("ghost",) if self.picture.judgement.outside else ("ghost", "outside")
             items = [item for item in items if item.name not in of_the_ghost]
         return items + self._shown[1]
 
     def guide_step(self) -> guide.Step:
-        return guide.tower_step(self.site, self.camera, self.hinting.hint)
+        return guide.tower_step(self.picture, self.camera, self.hinting.hint)
 
     def prompt(self) -> tuple[str, str, str]:
         """The line above the tray: its words, its colour and its picture."""
-        judged, lines = self.site.judgement, self.round.scale.lines
-        if is_falling(self.site.turn):
+        judged, lines = self.picture.judgement, self.round.scale.lines
+        if is_falling(self.picture.turn):
             return _("Crash! Build it again."), BAD, "fallen"
         if self.hinting.guided:
             return self.guide_step().text, WARN, "guide"
@@ -158,12 +166,12 @@ class Building:
         if judged.outside:
             return _("A piece sticks out over the green. Click it to take it off."), BAD, "warning"
         if judged.empty:
-            if self.site.scene.edition.for_adults:
+            if self.picture.scene.edition.for_adults:
                 text = _("Fill the white squares, two storeys high: {n} to go")
             else:
                 text = _("Fill the white squares: {n} to go")
             return text.format(n=len(judged.empty)), look.INK, "board"
-        if not (self.site.turn.spares or self.site.turn.fallen or self.holding.touching):
+        if not (self.picture.turn.spares or self.picture.turn.fallen or self.holding.touching):
             advice = _("All pieces are used. Done?")
         elif judged.gems == len(lines):
             advice = _("That is the most!")
@@ -179,8 +187,8 @@ class Building:
     def draw(self, ui: Ui, looking_away: bool, widen: Action) -> None:
         strip, hint = tray.strip_of(ui), self.hinting.hint
         if hint and hint.remove and not self.hinting.guided:
-            placed = self.site.turn.shown.pieces[hint.remove[0]]
-            x, y = self.camera.project(np.add((*placed.position[:2], placed.top), self.site.offset))
+            placed = self.picture.turn.shown.pieces[hint.remove[0]]
+            x, y = self.camera.project(np.add((*placed.position[:2], placed.top), self.picture.offset))
             ui.icon(Rect(x - 26, y - 56, 52, 52), "lift")
         self.controls.draw(ui, strip)
         text, colour, icon = self.prompt()
@@ -192,7 +200,7 @@ class Building:
                 text, colour, icon = under.tip, look.INK, "info"
         room = ui.rect.width - 2 * (SIDE + 2 * hud.GAP) - 64
         ui.pill(ui.rect.width / 2, strip.y - 26, text, colour, ui.fitting(text, room, 18, True), icon)
-        gems = 0 if is_falling(self.site.turn) else self.site.judgement.gems
+        gems = 0 if is_falling(self.picture.turn) else self.picture.judgement.gems
         state = self, looking_away, self.hinting.left, gems
         ui.reuse("sides", state, partial(self._draw_sides, ui, gems, looking_away, widen))
 

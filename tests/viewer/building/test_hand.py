@@ -52,7 +52,7 @@ def test_five_pieces_in_fewer_than_45_presses(user, table, ubongo):
     sandbox = table()
     for placed in TOWER:
         lay(user, sandbox.controls, placed)
-    for laid, meant in zip(sandbox.site.scene.pieces, TOWER, strict=True):
+    for laid, meant in zip(sandbox.picture.scene.pieces, TOWER, strict=True):
         assert np.array(laid.cubes) == pytest.approx(np.array(meant.cubes), abs=0.06)
     assert saved_and_checked(user, ubongo) == 5
     assert user.presses < 45, user.presses
@@ -60,15 +60,15 @@ def test_five_pieces_in_fewer_than_45_presses(user, table, ubongo):
 
 def test_five_pieces_in_fewer_than_30_presses_in_easy_mode(user, table, ubongo):
     sandbox = table()
-    site = sandbox.site
+    picture = sandbox.picture
     user.click("Easy mode")
     for name in ("blue-ell", "green-corner", "yellow-tee", "blue-step", "red-domino"):
         user.click(name)
-        top = (*site.summit, site.judgement.height)
-        gaps = [(x + 0.5, y + 0.5, 0) for x, y, _ in site.judgement.empty]
+        top = (*picture.summit, picture.judgement.height)
+        gaps = [(x + 0.5, y + 0.5, 0) for x, y, _ in picture.judgement.empty]
         user.click(sandbox.camera.project(gaps[0] if gaps else top))
         settle(user, sandbox.controls)
-    assert saved_and_checked(user, ubongo) >= 5 and len(site.judgement.tower) == 5
+    assert saved_and_checked(user, ubongo) >= 5 and len(picture.judgement.tower) == 5
     assert user.presses < 30, user.presses
 
 
@@ -79,11 +79,11 @@ def test_easy_mode_cycles_through_fits_and_refuses_elsewhere(user, table):
     user.until(lambda: user.says("Fit 1 of 3"))
     seen = []
     for _ in range(4):
-        seen.append(sandbox.site.aim.ghost.cells)
+        seen.append(sandbox.picture.aim.ghost.cells)
         user.click(button="right")
     assert len(set(seen)) == 3 and seen[0] == seen[3] and all((0, 0, 0) in cells for cells in seen)
     user.click(sandbox.camera.project((-2.5, 0.5, 0)))
-    assert user.says("It does not fit there") and sandbox.site.aim and not sandbox.site.scene.pieces
+    assert user.says("It does not fit there") and sandbox.picture.aim and not sandbox.picture.scene.pieces
 
 
 def test_the_ghost_shows_where_the_piece_lands_and_the_held_piece_casts_a_shadow(user, table):
@@ -92,17 +92,17 @@ def test_the_ghost_shows_where_the_piece_lands_and_the_held_piece_casts_a_shadow
     user.click("red-domino")
     user.move(sandbox.camera.project((-2.5, 0.5, 0)))
     user.wait(1)
-    ghost, shot = sandbox.site.aim.ghost, user.screenshot()
+    ghost, shot = sandbox.picture.aim.ghost, user.screenshot()
     assert ghost.cubes == [[-3, 0, 0], [-3, 1, 0]]
     shade = [colour_at(user, sandbox, (-1.8, 1.5, 0), picture).sum() for picture in (bare, shot)]
     assert shade[1] < 0.9 * shade[0]
     user.move(sandbox.camera.project((2.5, 0.5, 0)))
     user.wait(1)
-    ghost, spot = sandbox.site.aim.ghost, (2.8, 0, 0.25)
+    ghost, spot = sandbox.picture.aim.ghost, (2.8, 0, 0.25)
     see_through = colour_at(user, sandbox, spot)
     user.click()
     settle(user, sandbox.controls)
-    assert sandbox.site.scene.pieces == (ghost,)
+    assert sandbox.picture.scene.pieces == (ghost,)
     solid = colour_at(user, sandbox, spot)
     assert solid[0] > 2 * solid[1] and see_through[0] > see_through[1] + 30 > solid[1] + 60
 
@@ -113,14 +113,14 @@ def test_turns_are_animated_and_about_the_axes_that_the_player_sees(user, table,
     user.drag((700, 100), (700 + orbit, 101), button="right")
     user.key("6")
     user.wait(1)
-    hand = sandbox.site.aim
+    hand = sandbox.picture.aim
     before = hand.held.rotation
     user.key("x")
     assert hand.held.rotation @ before.T @ (0, 0, 1) == pytest.approx(right)  # the top goes to the right
     user.wait(1 / 30)
-    assert sandbox.site.held_shown.lie.lean > 10
+    assert sandbox.picture.held_shown.lie.lean > 10
     user.wait(1)
-    assert sandbox.site.held_shown.rotation == pytest.approx(hand.held.rotation)
+    assert sandbox.picture.held_shown.rotation == pytest.approx(hand.held.rotation)
     user.click("roll back")
     assert hand.held.rotation == pytest.approx(before)
 
@@ -128,25 +128,25 @@ def test_turns_are_animated_and_about_the_axes_that_the_player_sees(user, table,
 def test_keys_alone_place_twist_and_nudge(user, table):
     sandbox = table(*TOWER[:3])
     user.key("4", "comma", "comma", "shift+period")
-    start = sandbox.site.aim.ghost
+    start = sandbox.picture.aim.ghost
     user.key("shift+Left", "shift+Up", "shift+Up", "Return")
-    laid = sandbox.site.scene.pieces[-1]
+    laid = sandbox.picture.scene.pieces[-1]
     assert laid.lie.yaw == 9 and np.subtract(laid.position, start.position) == pytest.approx((-0.05, 0.1, 0))
 
 
 def test_a_piece_can_be_dragged_in_moved_and_dragged_back(user, table):
     sandbox = table()
-    site, spot = sandbox.site, sandbox.camera.project
+    picture, spot = sandbox.picture, sandbox.camera.project
     user.drag("red-domino", (500, 450), spot((0.5, 0.5, 0)))
     settle(user, sandbox.controls)
-    assert site.scene.pieces[0].cubes == [[0, 0, 0], [0, 1, 0]]
+    assert picture.scene.pieces[0].cubes == [[0, 0, 0], [0, 1, 0]]
     user.drag(spot((0.5, 0.5, 1)), spot((2.5, 0.5, 0)))
     settle(user, sandbox.controls)
-    assert [placed.cubes for placed in site.scene.pieces] == [[[2, 0, 0], [2, 1, 0]]]
+    assert [placed.cubes for placed in picture.scene.pieces] == [[[2, 0, 0], [2, 1, 0]]]
     user.drag(spot((2.5, 0.5, 1)), (500, 500), "blue-ell")
-    assert not site.scene.pieces and site.aim is None
+    assert not picture.scene.pieces and picture.aim is None
     user.key("ctrl+z", "ctrl+z")
-    assert site.scene.pieces[0].cubes == [[0, 0, 0], [0, 1, 0]]
+    assert picture.scene.pieces[0].cubes == [[0, 0, 0], [0, 1, 0]]
 
 
 def test_looking_around_with_a_piece_in_the_hand_does_not_drop_it(user, table):
@@ -156,25 +156,27 @@ def test_looking_around_with_a_piece_in_the_hand_does_not_drop_it(user, table):
     user.drag((600, 200), (700, 220))
     user.scroll(3)
     user.wait(1)
-    assert sandbox.site.aim and sandbox.camera.angles != angles and sandbox.camera.distance < 0.9 * distance
+    assert (
+        sandbox.picture.aim and sandbox.camera.angles != angles and sandbox.camera.distance < 0.9 * distance
+    )
     user.key("Escape")
-    assert sandbox.site.aim is None and len(sandbox.site.holding.in_tray()) == 8
+    assert sandbox.picture.aim is None and len(sandbox.picture.holding.in_tray()) == 8
 
 
 def test_a_piece_falls_rests_for_good_and_can_be_taken_again(user, table):
     sandbox = table(at("red-domino", (1, 1, 0), (1, 1, 1)))
-    site = sandbox.site
+    picture = sandbox.picture
     user.click("blue-ell")
     user.move(sandbox.camera.project((1.5, 1.5, 2)))
     user.click(sandbox.camera.project((0.4, 1.5, 2)))
-    assert site.scene.pieces[1].bottom == pytest.approx(2)
+    assert picture.scene.pieces[1].bottom == pytest.approx(2)
     settle(user, sandbox.controls)
-    rested = site.scene
+    rested = picture.scene
     assert rested.pieces[1].bottom < 0.1
     user.wait(5, 0.5)
-    assert site.scene is rested and site.turn.shown is rested
+    assert picture.scene is rested and picture.turn.shown is rested
     user.click(sandbox.camera.project(max(rested.pieces[1].centres.tolist(), key=lambda centre: centre[2])))
-    assert site.aim.held.name == "blue-ell" and site.aim.ghost.level and len(site.scene.pieces) == 1
+    assert picture.aim.held.name == "blue-ell" and picture.aim.ghost.level and len(picture.scene.pieces) == 1
 
 
 def test_marks_show_gaps_in_both_storeys_cubes_outside_and_a_correct_base(user, table):
@@ -192,13 +194,13 @@ def test_marks_show_gaps_in_both_storeys_cubes_outside_and_a_correct_base(user, 
 
 def test_a_locked_site_drops_the_hand_and_still_comes_to_rest(user, table):
     sandbox = table(*TOWER[:3])
-    site = sandbox.site
+    picture = sandbox.picture
     user.key("4", "Return", "3")
-    site.lock()
+    picture.lock()
     user.key("Return", "2")
     user.click(sandbox.camera.project((0.5, 0.5, 2)))
-    user.until(lambda: site.at_rest)
-    assert site.aim is None and len(site.scene.pieces) == 4
+    user.until(lambda: picture.at_rest)
+    assert picture.aim is None and len(picture.scene.pieces) == 4
 
 
 def test_pieces_differ_without_their_colours():
@@ -220,11 +222,13 @@ def test_pieces_differ_without_their_colours():
 
 def test_a_fallen_piece_stays_in_sight_and_can_be_fetched_through_the_tray(user, table):
     sandbox = table(TOWER[0], TOWER[1].moved(-15, -6))
-    site, camera = sandbox.site, sandbox.camera
-    assert camera.free.holds(*camera.project(site.scene.pieces[1].position))
+    picture, camera = sandbox.picture, sandbox.camera
+    assert camera.free.holds(*camera.project(picture.scene.pieces[1].position))
     far = camera.distance
     user.click("red-twist")
-    assert site.aim is None
+    assert picture.aim is None
     user.click("blue-ell")
     user.wait(1)
-    assert site.aim.held.name == "blue-ell" and len(site.scene.pieces) == 1 and camera.distance < 0.7 * far
+    assert (
+        picture.aim.held.name == "blue-ell" and len(picture.scene.pieces) == 1 and camera.distance < 0.7 * far
+    )

@@ -11,7 +11,7 @@ from sim.parts.editions import Edition
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.viewer.building.fading import hides
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.sandbox.screen import Sandbox
 
@@ -39,13 +39,13 @@ def table(user):
 
 def take_turned(user, sandbox, placed):
     user.click(placed.name)
-    user.key(*keys_to(sandbox.camera, sandbox.site.aim.held, placed.lie.stance))
+    user.key(*keys_to(sandbox.camera, sandbox.picture.aim.held, placed.lie.stance))
 
 
 @pytest.mark.parametrize("by", ["buttons", "drag"])
 def test_a_roof_is_built_and_stands_where_its_ghost_was(user, table, by):
     sandbox = table("..x/xxx", PLINTH)
-    site, spot = sandbox.site, sandbox.camera.project((1.5, 0.5, 1))
+    picture, spot = sandbox.picture, sandbox.camera.project((1.5, 0.5, 1))
     take_turned(user, sandbox, CORNER)
     if by == "buttons":
         for _ in range(3):
@@ -53,14 +53,14 @@ def test_a_roof_is_built_and_stands_where_its_ghost_was(user, table, by):
     else:  # 5° short of the roof, so that the piece has to settle onto its second foot
         user.drag((500, 200), (580, 200), button="right")
     user.move(spot)
-    ghost = site.aim.ghost
-    assert site.aim.held.lie.lean == pytest.approx(45 if by == "buttons" else 40)
+    ghost = picture.aim.ghost
+    assert picture.aim.held.lie.lean == pytest.approx(45 if by == "buttons" else 40)
     assert ghost.lie.lean == pytest.approx(45, abs=0.5)
     user.click()
     settle(user, sandbox.controls)
-    assert site.scene.pieces[1].position == pytest.approx(ghost.position, abs=0.03)
+    assert picture.scene.pieces[1].position == pytest.approx(ghost.position, abs=0.03)
     # A sharp roof is 3/√2 high, and the bevel takes 0.06/√2 from its feet and from its ridge.
-    assert site.judgement.height == pytest.approx(1 + (3 - 2 * 0.06) / math.sqrt(2), abs=0.02)
+    assert picture.judgement.height == pytest.approx(1 + (3 - 2 * 0.06) / math.sqrt(2), abs=0.02)
 
 
 def test_a_piece_is_leant_against_a_wall(user, table):
@@ -71,10 +71,10 @@ def test_a_piece_is_leant_against_a_wall(user, table):
     user.drag((400, 130), (600, 130))  # to see the wall's left side
     settle(user, sandbox.controls)
     user.move(sandbox.camera.project((2, 0.5, 1)))
-    ghost = sandbox.site.aim.ghost
+    ghost = sandbox.picture.aim.ghost
     user.click()
     settle(user, sandbox.controls)
-    leaning = sandbox.site.scene.pieces[1]
+    leaning = sandbox.picture.scene.pieces[1]
     assert 20 < leaning.lie.lean <= 45 and leaning.position == pytest.approx(ghost.position, abs=0.05)
 
 
@@ -84,29 +84,33 @@ def test_a_hook_is_hung_on_a_pillar(user, table):
     take_turned(user, sandbox, hook)
     user.click(sandbox.camera.project((1, 0.5, 1.5)))
     settle(user, sandbox.controls)
-    assert sandbox.site.scene.pieces[1].position == pytest.approx(hook.position, abs=0.25)
-    assert sandbox.site.judgement.height == pytest.approx(3, abs=0.15)
+    assert sandbox.picture.scene.pieces[1].position == pytest.approx(hook.position, abs=0.25)
+    assert sandbox.picture.judgement.height == pytest.approx(3, abs=0.15)
 
 
 def test_a_piece_is_lowered_until_the_tower_answers_and_lifted_again(user, table):
     sandbox = table("x", PILLAR)
-    site, camera = sandbox.site, sandbox.camera
+    picture, camera = sandbox.picture, sandbox.camera
     take_turned(user, sandbox, CORNER)
     user.move(camera.project((0.5, 0.5, 2)))
     with user.pressing():
         user.wait(1.2)
-        assert site.turn.held.bottom == pytest.approx(2, abs=0.03) and len(site.scene.pieces) == 1
+        assert picture.turn.held.bottom == pytest.approx(2, abs=0.03) and len(picture.scene.pieces) == 1
         user.move(camera.project((0.5, 0.5, 4)))
     settle(user, sandbox.controls)
-    assert site.turn.held is None and site.aim.held.name == "green-corner" and site.scene.pieces == (PILLAR,)
+    assert (
+        picture.turn.held is None
+        and picture.aim.held.name == "green-corner"
+        and picture.scene.pieces == (PILLAR,)
+    )
     user.move(camera.project((0.3, 0.5, 2)), seconds=0.1)
     user.wait(0.3)
     user.click("lower")
     user.wait(1)
-    assert site.holding.touching
+    assert picture.holding.touching
     user.click("let go")
     settle(user, sandbox.controls)
-    assert site.aim is None and site.judgement.height == 4
+    assert picture.aim is None and picture.judgement.height == 4
 
 
 def test_a_seesaw_dips_under_a_touching_piece_and_comes_back(user):
@@ -123,7 +127,7 @@ def test_a_seesaw_dips_under_a_touching_piece_and_comes_back(user):
     assert sandbox.turn.shown.pieces[1].lie.lean > 1
     user.key("v")
     settle(user, sandbox.controls)
-    assert sandbox.site.scene.pieces[1].position == pytest.approx(plank.position, abs=0.1)
+    assert sandbox.picture.scene.pieces[1].position == pytest.approx(plank.position, abs=0.1)
 
 
 @pytest.mark.parametrize("by", ["right drag", "button", "keys"])
@@ -143,11 +147,11 @@ def test_a_laid_piece_is_nudged_with_what_it_carries(user, table, by):
     settle(user, sandbox.controls)
     moves = [
         np.subtract(a.position, b.position)
-        for a, b in zip(sandbox.site.scene.pieces, (PLINTH, post, load), strict=True)
+        for a, b in zip(sandbox.picture.scene.pieces, (PLINTH, post, load), strict=True)
     ]
     assert np.array(moves) == pytest.approx(np.array([(0, 0, 0), (0.3, 0, 0), (0.3, 0, 0)]), abs=0.07)
     user.key("ctrl+z")
-    assert sandbox.site.scene.pieces == (PLINTH, post, load)
+    assert sandbox.picture.scene.pieces == (PLINTH, post, load)
 
 
 def test_an_adult_finds_a_hidden_hole_in_the_plans_and_fills_it(user, table):
@@ -159,14 +163,14 @@ def test_an_adult_finds_a_hidden_hole_in_the_plans_and_fills_it(user, table):
         at("green-corner", (1, 0, 2), (2, 0, 2), (1, 1, 2)),
     )
     sandbox = table("xxx/xxx", *pieces, edition="adult")
-    site = sandbox.site
+    picture = sandbox.picture
     shot = user.screenshot()
     squares = [spot for spot in user.ui.spots if spot.name.startswith("plan ")]
     holes = {spot.name for spot in squares if shot.getpixel(spot.rect.middle) == (0xF0, 0x14, 0x8C)}
     assert len(squares) == 12 and holes == {"plan 1 1 1", "plan 2 1 1"}
     take_turned(user, sandbox, at("red-domino", (0, 0, 0), (1, 0, 0)))
     user.move("plan 1 1 1")
-    assert site.faded and set(site.aim.ghost.cells) == {(1, 1, 1), (2, 1, 1)}
+    assert picture.faded and set(picture.aim.ghost.cells) == {(1, 1, 1), (2, 1, 1)}
     user.click()
     settle(user, sandbox.controls)
     assert user.says("Base correct")
@@ -174,21 +178,21 @@ def test_an_adult_finds_a_hidden_hole_in_the_plans_and_fills_it(user, table):
 
 def test_next_fit_can_be_reached_used_and_left_by_a_travelling_pointer(user, table):
     sandbox = table("xxx/xxx")
-    site, camera = sandbox.site, sandbox.camera
+    picture, camera = sandbox.picture, sandbox.camera
     user.key("e")
     user.click("red-domino")
     user.move(camera.project((0.5, 1.5, 0)), seconds=0.3)
     user.wait(0.3)
     user.move("next fit", seconds=0.5)
     user.until(lambda: user.says("Fit 1 of 3"))
-    first = site.aim.ghost
+    first = picture.aim.ghost
     user.click()
-    second = site.aim.ghost
+    second = picture.aim.ghost
     assert user.says("Fit 2 of 3") and second != first and (0, 1, 0) in set(first.cells) & set(second.cells)
     user.move(camera.project(second.centres[-1]), seconds=0.5)
     user.wait(0.5)
     user.click()
-    assert site.scene.pieces == (second,)
+    assert picture.scene.pieces == (second,)
 
 
 def test_the_camera_keeps_still_while_a_piece_is_aimed(user, table):
@@ -206,14 +210,14 @@ def test_the_camera_keeps_still_while_a_piece_is_aimed(user, table):
 
 
 def test_a_double_click_on_the_tray_takes_the_piece_and_a_later_click_puts_it_back(user, table):
-    site = table("x").site
+    picture = table("x").picture
     user.click("blue-ell")
     user.wait(0.2)
     user.click()
-    assert site.aim.held.name == "blue-ell"
+    assert picture.aim.held.name == "blue-ell"
     user.wait(1)
     user.click()
-    assert site.aim is None
+    assert picture.aim is None
 
 
 def test_a_fallen_piece_is_not_shown_in_the_tray_too(user, table):
@@ -229,8 +233,10 @@ def test_a_fallen_piece_is_not_shown_in_the_tray_too(user, table):
 
 
 def test_a_neighbour_s_tower_hides_mine_only_from_its_side():
-    mine = Site.of(Scene.on(Board.parse("x"), pieces=[PILLAR]))
-    neighbour = Site.of(Scene(pieces=[PILLAR.moved(dz=2 * n) for n in range(5)]), offset=(4.0, 0.0, 0.0))
+    mine = TowerPicture.of(Scene.on(Board.parse("x"), pieces=[PILLAR]))
+    neighbour = TowerPicture.of(
+        Scene(pieces=[PILLAR.moved(dz=2 * n) for n in range(5)]), offset=(4.0, 0.0, 0.0)
+    )
     for around, hidden in ((90, True), (0, False), (270, False)):
         camera = Camera()
         camera.keep_in_sight(mine.bounds)

@@ -6,13 +6,13 @@ from hosted import WorkerInThisProcess, seat_people
 from sim.game.saved import load_game, saved_paths
 from sim.game.setup import Setup
 from sim.match.moves import Move
+from sim.room import room as party_module
 from sim.server import network
-from sim.server import party as party_module
 from sim.viewer.app import App
 from sim.viewer.hosting.screen import open_hosting, resume_hosting
 
 
-class Evening:
+class Shell:
     def __init__(self, user):
         self.user, self.app = user, App(user.window)
         self.app.speaker.play = lambda name: None
@@ -58,37 +58,37 @@ class Evening:
 
 
 @pytest.fixture
-def evening(user, monkeypatch):
+def shell(user, monkeypatch):
     really_bound = network.bound
     monkeypatch.setattr(network, "home_addresses", lambda: ["192.168.1.20"])
     monkeypatch.setattr(network, "bound", lambda address, port: really_bound("127.0.0.1", 0))
     monkeypatch.setattr(party_module, "Worker", WorkerInThisProcess)
     monkeypatch.setattr(party_module, "warm_up", lambda edition: None)
     monkeypatch.setattr(party_module, "COUNTDOWN", 0.1)
-    evening = Evening(user)
-    yield evening
-    evening.host.close()
+    shell = Shell(user)
+    yield shell
+    shell.host.close()
 
 
-def test_the_lobby_shows_a_qr_code_of_the_address_and_seats_whoever_joins(evening, user):
-    evening.app.menu()
+def test_the_lobby_shows_a_qr_code_of_the_address_and_seats_whoever_joins(shell, user):
+    shell.app.menu()
     user.wait(0)
     user.click("Play together")
-    user.until(lambda: hasattr(evening.screen, "common"))
-    evening.find_the_host()
-    while len(evening.party.chairs):
+    user.until(lambda: hasattr(shell.screen, "common"))
+    shell.find_the_host()
+    while len(shell.party.chairs):
         user.click("remove 1")
-    code, port = evening.party.code, evening.host.port
+    code, port = shell.party.code, shell.host.port
     assert user.says(f"http://192.168.1.20:{port}") and user.says(f"{code[:3]} {code[3:]}")
-    evening.join("<b>Zoë</b>")
+    shell.join("<b>Zoë</b>")
     assert user.says("<b>Zoë</b>")
     user.click("Computer player")
     user.click("Another player")
     assert user.says("Zebra")
     user.click("remove 1")
-    assert [chair.seat.bot for chair in evening.party.chairs] == ["careful"]
+    assert [chair.seat.bot for chair in shell.party.chairs] == ["careful"]
 
-    wanted = [list(row) for row in evening.host.qr_code().matrix_iter(border=0)]
+    wanted = [list(row) for row in shell.host.qr_code().matrix_iter(border=0)]
     black = user.screenshot().convert("L").point(lambda shade: 255 if shade == 0 else 0)
     drawn = black.crop(black.crop((0, 0, 640, 560)).getbbox()).resize((len(wanted),) * 2, 0)
     assert [
@@ -96,88 +96,88 @@ def test_the_lobby_shows_a_qr_code_of_the_address_and_seats_whoever_joins(evenin
     ] == wanted
 
 
-def test_the_mouse_and_a_phone_build_at_the_same_time(evening, user):
-    evening.open("junior", rounds=1, hourglass=600)
-    evening.join("Zoë")
+def test_the_mouse_and_a_phone_build_at_the_same_time(shell, user):
+    shell.open("junior", rounds=1, hourglass=600)
+    shell.join("Zoë")
     user.click("Play here")
     user.type("Dad")
     user.key("Return")
-    evening.start()
-    evening.until("turn")
-    evening.build(0)
+    shell.start()
+    shell.until("turn")
+    shell.build(0)
     user.key("1")
     user.wait(0.5)
     user.key("Return")
     user.wait(0.5)
-    assert [len(turn.scene.pieces) for turn in evening.party.match.turns] == [8, 1]
+    assert [len(turn.scene.pieces) for turn in shell.party.match.turns] == [8, 1]
     for seat in (0, 1):
-        evening.play(seat, Move.done())
-    evening.until("over")
+        shell.play(seat, Move.done())
+    shell.until("over")
     user.click("Who has won?")
     user.wait(0)
     assert user.says("Zoë wins")
     user.click("Play again")
     user.wait(0)
-    assert user.says("Dad") and evening.party.phase == "lobby"
+    assert user.says("Dad") and shell.party.phase == "lobby"
     assert load_game(saved_paths()[0]).scores == [5, 0]
 
 
-def test_mini_shows_the_call_and_the_count(evening, user):
-    evening.open("mini", rounds=2)
+def test_mini_shows_the_call_and_the_count(shell, user):
+    shell.open("mini", rounds=2)
     user.click("Play here")
     user.key("Return")
-    evening.join("Dad")
-    evening.start()
-    evening.until("turn")
-    evening.build(1)
+    shell.join("Dad")
+    shell.start()
+    shell.until("turn")
+    shell.build(1)
     user.wait(0.1)
     assert user.says("Dad: “Ubongo!”")
-    evening.play(0, Move.give_up())
-    evening.until("over")
-    with evening.party.lock:
-        evening.party.go_on()  # as when the players have waited long enough
+    shell.play(0, Move.give_up())
+    shell.until("over")
+    with shell.party.lock:
+        shell.party.go_on()  # as when the players have waited long enough
     user.wait(0)
-    assert evening.screen.sitting.number == 2
-    assert evening.party.match.game.scores == [0, 2]
+    assert shell.screen.sitting.number == 2
+    assert shell.party.match.game.scores == [0, 2]
 
 
-def test_the_host_waits_for_a_missing_player_or_gives_the_seat_to_a_bot(evening, user):
-    evening.open("junior", hourglass=600)
-    evening.join("Zoë", "Dad")
-    evening.start()
-    dad = evening.party.chairs[1]
+def test_the_host_waits_for_a_missing_player_or_gives_the_seat_to_a_bot(shell, user):
+    shell.open("junior", hourglass=600)
+    shell.join("Zoë", "Dad")
+    shell.start()
+    dad = shell.party.chairs[1]
     dad.page = None
     user.wait(0)
     assert user.says("Dad is away.")
     user.click("Wait")
     user.wait(0)
-    assert evening.party.match.paused and user.says("The clock stands still.")
+    assert shell.party.match.paused and user.says("The clock stands still.")
     dad.page = object()
     user.until(lambda: user.window.dialog is None, seconds=10_000)
-    assert not evening.party.match.paused
+    assert not shell.party.match.paused
     dad.page = None
     user.wait(0)
     user.click("Computer plays")
-    assert evening.party.match.game.bot_of(1) == "child"
+    assert shell.party.match.game.bot_of(1) == "child"
 
 
-def test_leaving_saves_the_game_and_it_goes_on_with_the_same_code(evening, user):
-    evening.open("junior", hourglass=600)
-    secret = evening.join("Zoë")[0]
-    evening.start()
-    evening.build(0, 1)
+def test_leaving_saves_the_game_and_it_goes_on_with_the_same_code(shell, user):
+    shell.open("junior", hourglass=600)
+    secret = shell.join("Zoë")[0]
+    shell.start()
+    shell.build(0, 1)
     user.key("p")
     user.wait(0)
     user.click("Start screen")
-    evening.host.close()
+    shell.host.close()
     path = saved_paths()[0]
-    resume_hosting(evening.app, load_game(path), path)
+    resume_hosting(shell.app, load_game(path), path)
     user.wait(0)
     user.click("Play together")
     user.wait(0)
-    evening.host = evening.screen.common.host
-    party = evening.host.party
-    assert party.code == evening.party.code and party.chairs.held_by(secret) is party.chairs[0]
+    shell.host = shell.screen.common.host
+    party = shell.host.party
+    assert party.code == shell.party.code and party.chairs.held_by(secret) is party.chairs[0]
     assert user.says("Away") and len(party.match.turns[0].scene.pieces) == 1
     user.window.close()
     assert party.closed

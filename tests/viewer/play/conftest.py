@@ -51,11 +51,11 @@ class Player:
 
     def open(self):
         """As if the program had just been started."""
-        self.evening = App(self.user.window, seeds=lambda: 7)
-        self.evening.speaker.play = self.heard.append
+        self.shell = App(self.user.window, seeds=lambda: 7)
+        self.shell.speaker.play = self.heard.append
         if self.warm:
-            self.evening.warm_up.steps, self.evening.warm_up.window_ready = [], True
-        self.evening.menu()
+            self.shell.warm_up.steps, self.shell.warm_up.window_ready = [], True
+        self.shell.menu()
         self.user.wait(0)
         self.user.wait(0)
 
@@ -64,12 +64,12 @@ class Player:
         return self.user.window.screen
 
     @property
-    def site(self):
-        return self.screen.building.site
+    def picture(self):
+        return self.screen.building.picture
 
     def begin(self, kind, *seats, piles=None, **options):
         game = new_game(Setup(kind, seats, **options), piles)
-        self.evening.play(game)
+        self.shell.play(game)
         self.user.wait(0)
         return game
 
@@ -92,10 +92,10 @@ class Player:
 
     def on_table(self, point):
         """Where a point of the builder's own board is in the window."""
-        return self.screen.camera.project(np.add(point, self.site.offset))
+        return self.screen.camera.project(np.add(point, self.picture.offset))
 
     def on_card(self, x, y):
-        return self.screen.puzzling.card.point(x, y)
+        return self.screen.own_turn.card.point(x, y)
 
     def hint(self):
         self.user.key("i")
@@ -112,7 +112,7 @@ class Player:
 
     def rest(self):
         self.user.wait(1, step=0.2)
-        self.user.until(lambda: self.site.at_rest, step=0.05)
+        self.user.until(lambda: self.picture.at_rest, step=0.05)
 
     def lay(self, piece, x, y, z=0):
         self.user.click(piece)
@@ -121,12 +121,12 @@ class Player:
 
     def fill_base(self):
         for _ in range(8):
-            if not self.site.judgement.base_ok:
+            if not self.picture.judgement.base_ok:
                 self.follow_hint()
 
     def fill_card(self):
         """Take each tile of a solution, turn and flip it until it lies as wanted, and click on its place."""
-        hand = self.screen.puzzling.hand
+        hand = self.screen.own_turn.hand
         for placed in self.screen.places[self.screen.seat].puzzle.tower.pieces:
             self.user.click(placed.name)
             for key in ("space", "space", "space", "f", "space", "space", "space"):

@@ -32,14 +32,14 @@ def test_a_piece_in_the_hand_does_not_count_when_the_sand_runs_out(player, user)
     user.click("blue-ell")
     user.move(player.on_table((0.5, 0.5, 1)))
     user.wait(0.5)
-    site = player.site
-    assert site.aim.ghost.bottom == pytest.approx(1, abs=0.02)
+    picture = player.picture
+    assert picture.aim.ghost.bottom == pytest.approx(1, abs=0.02)
 
     player.until("stop")
     assert user.says("Stop!") and player.heard.count("tick") == 10
     user.click()
     user.key("Return", "3")
-    assert site.aim is None
+    assert picture.aim is None
     player.until("over")
     assert [placed.name for placed in game.places[0].scene.pieces] == ["red-domino"]
     assert (game.places[0].at, game.scores) == (15, [1])
@@ -98,9 +98,9 @@ def test_an_adult_with_a_wrong_second_storey_gets_nothing_and_sees_where(player,
     user.click("Stop anyway")
 
     user.until(lambda: user.says("No gems: 2 squares of the second storey are empty"), step=0.1)
-    marks = [item.position for item in player.screen.top.sites[0].items() if item.model.key == ("empty",)]
+    marks = [item.position for item in player.screen.top.pictures[0].items() if item.model.key == ("empty",)]
     assert [z for _, _, z in marks] == [1.5, 1.5]
-    assert game.scores == [0] and "wrong" in player.heard and not player.evening.profiles.everyone()
+    assert game.scores == [0] and "wrong" in player.heard and not player.shell.profiles.everyone()
 
 
 def test_people_take_turns_and_closing_in_the_second_loses_neither(player, user):
@@ -135,7 +135,7 @@ def test_a_pause_stops_the_sand_ends_with_p_and_changes_easy_mode_and_the_time(p
     user.click("Easy mode 1: On")
     user.click("Time 1: plus")
     user.key("p")
-    assert user.says("119 s") and player.site.holding.easy
+    assert user.says("119 s") and player.picture.holding.easy
     user.wait(3600, step=3600)  # the computer slept
     assert user.says("118 s")
     user.key("F1")
@@ -162,13 +162,13 @@ def test_a_hint_marks_the_piece_that_must_come_off(player, user):
     assert user.says("sticks out")
     assert player.hint().remove == (0,)
     user.wait(0)
-    site = player.site
-    assert user.says("must come off") and list(site.tints) == [0]
+    picture = player.picture
+    assert user.says("must come off") and list(picture.tints) == [0]
 
-    user.click(player.on_table(site.scene.pieces[0].position))
+    user.click(player.on_table(picture.scene.pieces[0].position))
     user.key("Escape")
     player.fill_base()
-    assert site.judgement.base_ok and not site.tints
+    assert picture.judgement.base_ok and not picture.tints
     taken = game.places[0].hints
     assert player.hint().add is None and game.places[0].hints == taken
 
@@ -197,20 +197,20 @@ def test_a_simulated_players_tower_falls_on_screen_and_again_in_the_replay(playe
     game = player.begin("junior", Seat("Ann", hourglass=1), clumsy, rounds=1)
     player.start()
     for watching in (False, True):
-        site = player.screen.top.sites[1]
+        picture = player.screen.top.pictures[1]
         player.heard.clear()
         user.until(lambda: user.says("Crash!"), 90, step=0.05)
-        first = site.turn.shown
+        first = picture.turn.shown
         user.wait(0.05)
-        assert site.turn.shown != first and "fall" in player.heard
+        assert picture.turn.shown != first and "fall" in player.heard
         if watching:
             user.key("p")
-            first = site.turn.shown
+            first = picture.turn.shown
             user.wait(1, step=0.5)
-            assert site.turn.shown == first and user.window.dialog is None
+            assert picture.turn.shown == first and user.window.dialog is None
             user.key("p")
         player.hurry()
-        assert site.judgement.height == pytest.approx(game.places[1].judgement.height, abs=1e-3)
+        assert picture.judgement.height == pytest.approx(game.places[1].judgement.height, abs=1e-3)
         user.click("Who has won?")
         user.click("Watch it again")
 
@@ -221,7 +221,7 @@ def test_no_neighbours_tower_runs_behind_the_scoreboard(player, user):
     screen = player.screen
     screen.pass_time(90, 60)
     user.wait(0)
-    assert screen.top.sites[1].judgement.height > 10
+    assert screen.top.pictures[1].judgement.height > 10
     for wide in (False, True):
         shown = [item for item in user.window.stage._items if item.kind == "piece"]
         assert min(screen.camera.project(item.position)[1] for item in shown) >= hud.TOP
@@ -240,7 +240,7 @@ def test_the_best_known_tower_is_built_step_by_step(player, user):
     user.until(lambda: best.laid == 2, step=0.25)
     user.key("Left")
     user.wait(5, step=0.5)
-    assert best.site.scene.pieces == pieces[:1]
+    assert best.picture.scene.pieces == pieces[:1]
     for _ in pieces[1:]:
         user.click("Piece on")
     assert user.says(f"Now {puzzle.best_height:g} cubes high")
@@ -266,8 +266,8 @@ def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it():
     tower = find_puzzle("J1-05").tower
     turns = [SandboxTurn(tower.with_pieces(())) for _ in range(2)]
     top = Tabletop(Setup("junior", (Seat("Ann"), Seat("Ben"))), turns, play=print)
-    top.sites[0].show(tower.with_pieces([tower.pieces[0].moved(dx=top.sites[1].offset[0])]))
-    top.sites[0].update(1)
+    top.pictures[0].show(tower.with_pieces([tower.pieces[0].moved(dx=top.pictures[1].offset[0])]))
+    top.pictures[0].update(1)
     shown = [sum(item.kind == "piece" for item in top.items(Watcher(), builder=seat)) for seat in (0, 1)]
     assert shown == [1, 0]
 
@@ -279,4 +279,4 @@ def test_a_neighbours_tower_fades_while_it_hides_mine(player, user):
     for around, faded in ((6, False), (-90, True), (90, False)):
         player.screen.camera.look((around, 12))
         user.wait(2, step=0.2)
-        assert player.screen.top.sites[1].faded == faded
+        assert player.screen.top.pictures[1].faded == faded

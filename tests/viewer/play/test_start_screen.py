@@ -68,7 +68,7 @@ def test_the_name_field_has_a_caret_and_altgr_selects_nothing(player, user):
     user.click((field.x + 8, field.middle[1]))
     user.type("1")
     user.key("Return")
-    assert player.evening.choices.players[0].name == "1Zosą"
+    assert player.shell.choices.players[0].name == "1Zosą"
 
 
 def test_the_language_is_the_systems_until_one_is_chosen(player, user, monkeypatch):
@@ -84,7 +84,7 @@ def test_too_few_boards_in_the_chosen_box_get_an_offer_to_fill_up(player, user):
     own = Board.parse("xxx/x..")
     for board in (own, Board.parse("xxx/.x.")):
         add_board(own_box_path(), board, "mini", "A")
-    player.evening.choices.practised = ["mini"]
+    player.shell.choices.practised = ["mini"]
     click(user, "Mini", "Details", "Box", "my-box")
     assert user.says("boards of your box")
     click(user, "OK", "Play")
@@ -97,16 +97,16 @@ def test_too_few_boards_in_the_chosen_box_get_an_offer_to_fill_up(player, user):
 
 
 def test_a_box_that_is_gone_is_named_and_our_boards_are_offered(player, user, tmp_path):
-    player.evening.choices.box = str(tmp_path / "gone.toml")
+    player.shell.choices.box = str(tmp_path / "gone.toml")
     user.click("Play")
     assert user.says("gone.toml")
     click(user, "Play with our boards", "Skip practice")
-    assert user.says("Round 1 of 6") and player.evening.choices.box is None
+    assert user.says("Round 1 of 6") and player.shell.choices.box is None
 
 
 def test_free_building_and_drawing_boards_lead_back_to_the_start_screen(player, user):
     click(user, "Free building", "red-domino")
-    assert player.screen.site.aim is not None
+    assert player.screen.picture.aim is not None
     click(user, "Back", "Details", "Draw boards")
     assert type(player.screen).__name__ == "BoxEditor"
     user.key("Escape")
@@ -220,7 +220,7 @@ def test_the_shelf_offers_what_each_file_allows(player, user):
 
 
 def test_a_game_that_cannot_be_saved_goes_on_and_asks_before_closing(player, user, tmp_path):
-    player.evening.first_path = tmp_path / "later" / "game.json"
+    player.shell.first_path = tmp_path / "later" / "game.json"
     player.begin("junior", Seat("Ann", hourglass=2))
     assert user.says("The game is not saved")
     user.key("Return")
@@ -262,5 +262,5 @@ def test_play_together_hands_the_choices_to_the_host(player, user, monkeypatch):
     opened = []
     monkeypatch.setattr("sim.viewer.hosting.screen.open_hosting", lambda *given: opened.append(given))
     click(user, "Details", "Short: 3 rounds", "OK", "Play together")
-    ((evening, setup),) = opened
-    assert evening is player.evening and (setup.kind, setup.rounds, len(setup.seats)) == ("junior", 3, 3)
+    ((shell, setup),) = opened
+    assert shell is player.shell and (setup.kind, setup.rounds, len(setup.seats)) == ("junior", 3, 3)

@@ -39,7 +39,7 @@ def test_a_person_scores_in_a_game_of_towers(player, user, kind):
     assert game.places[0].scene.edition.storeys == (2 if kind == "Family" else 1)
     assert user.says("Zebra wins!") and user.says(f"{game.scores[1]} gems")
     assert str(game.scores[0]) in user.ui.texts
-    (profile,) = player.evening.profiles.everyone()
+    (profile,) = player.shell.profiles.everyone()
     assert (profile.name, profile.face, len(profile.bests)) == ("", "lion", 2)
 
 

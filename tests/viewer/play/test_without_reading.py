@@ -31,9 +31,9 @@ def test_the_pictures_alone_lead_from_the_start_screen_to_the_gems(player, user,
     """Set UBONGO_SHOTS to a folder to keep a picture of every step."""
     monkeypatch.setattr(Canvas, "label", lambda *words, **named: None)
     kind, person = PUPILS[pupil]
-    player.evening.choices.players = [person]
-    player.evening.choices.give_faces()
-    player.evening.menu(kind)
+    player.shell.choices.players = [person]
+    player.shell.choices.give_faces()
+    player.shell.menu(kind)
 
     def keep_picture():
         if "UBONGO_SHOTS" in os.environ:
@@ -41,26 +41,26 @@ def test_the_pictures_alone_lead_from_the_start_screen_to_the_gems(player, user,
 
     player.follow_the_hand(lambda: getattr(player.screen, "phase", "") == "over", keep_picture)
     assert player.screen.prizes.landed[0] >= (2 if kind == "mini" else 3)
-    assert not user.ui.texts and not saved.saved_paths() and not player.evening.profiles.everyone()
+    assert not user.ui.texts and not saved.saved_paths() and not player.shell.profiles.everyone()
     player.follow_the_hand(lambda: not player.screen.sitting.practice, keep_picture)
     assert player.screen.phase == "ready" and saved.saved_paths()
 
 
 def test_the_hand_mends_a_mistake(player, user):
-    player.evening.choices.players[0].easy = False
+    player.shell.choices.players[0].easy = False
     user.click("Play")
     player.start()
-    ell = player.site.scene.edition.pieces["blue-ell"]
+    ell = player.picture.scene.edition.pieces["blue-ell"]
     player.screen.play(0, Move.put(Placed.lying(ell, ell.shape, (0, 0, 0))))
     user.click("red-domino")
-    assert player.site.judgement.outside
+    assert player.picture.judgement.outside
     player.follow_the_hand(lambda: player.screen.phase == "over")
     assert player.screen.prizes.landed[0] >= 3
 
 
 def tour(player, user):
     """Through every screen and question of the game, by keys and names that no language changes."""
-    evening, window = player.evening, user.window
+    shell, window = player.shell, user.window
 
     def opened(question):
         question()
@@ -71,18 +71,18 @@ def tour(player, user):
 
     bots = Seat("Monkey", "slow"), Seat("Zebra", "steady")
     saved.save_game(play_game(Setup("mini", bots, rounds=1)), saved.games_folder() / "0.json")
-    evening.choices.add_player()
-    evening.choices.players[0].adult, evening.choices.short, evening.choices.hints = True, True, 3
+    shell.choices.add_player()
+    shell.choices.players[0].adult, shell.choices.short, shell.choices.hints = True, True, 3
     for kind in ("junior", "mini", "family"):
-        evening.menu(kind)
+        shell.menu(kind)
         user.wait(0)
         for button in ("Details", "Player 1", "Player 2"):
             opened(lambda button=button: user.click(button))
     opened(player.screen.shelf.ask)
     opened(player.screen.details.ask_box)
     for kind in ("family", "mini"):
-        evening.menu(kind)
-        evening.start()
+        shell.menu(kind)
+        shell.start()
         player.follow_the_hand(lambda: not player.screen.sitting.practice)
         player.screen.sitting.game.adjust(0, True, None if kind == "mini" else 15)
         player.start()
@@ -95,10 +95,10 @@ def tour(player, user):
         for answer in player.screen.extras():
             answer.action()
             user.wait(2, step=1)
-    evening.watch(saved.load_game(saved.games_folder() / "0.json"))
+    shell.watch(saved.load_game(saved.games_folder() / "0.json"))
     player.until("over")
     user.key("Return")
-    evening.open_album()
+    shell.open_album()
     user.wait(0)
     player.screen.shows_boards = True
     user.wait(0)
@@ -122,7 +122,7 @@ def test_in_german_at_800_by_600_every_text_is_translated_whole_and_legible(play
             without_picture.add(text)
         return button(ui, rect, text, *more, **named)
 
-    player.evening.speak("de")
+    player.shell.speak("de")
     user.resize(800, 600)
     monkeypatch.setattr(Canvas, "label", watched_label)
     monkeypatch.setattr(Ui, "button", watched_button)

@@ -48,10 +48,10 @@ def test_the_sandbox_starts_on_the_box_s_board_with_its_sizes(user):
     box = Box.parse(TYPED + '\n[[puzzle]]\nboard = "xxx/xxx"\n')
     sandbox = user.show(Sandbox(user.window, empty_scene(box), box=box))
     user.key("1", "Return")
-    assert user.says("2.2 cm high") and str(sandbox.site.scene.board) == "##/##"
+    assert user.says("2.2 cm high") and str(sandbox.picture.scene.board) == "##/##"
     for name in ("Board", "My box", "My box", "Use it", "Don’t save"):
         user.click(name)
-    assert str(sandbox.site.scene.board) == "###/###" and sandbox.site.scene.bevel == 0.04
+    assert str(sandbox.picture.scene.board) == "###/###" and sandbox.picture.scene.bevel == 0.04
 
 
 def test_going_back_asks_about_building_but_not_about_shaking(user):
@@ -60,7 +60,7 @@ def test_going_back_asks_about_building_but_not_about_shaking(user):
         sandbox = user.show(Sandbox(user.window, Scene.load("column"), back=lambda: left.append(True)))
         sandbox.shake_g = 0.6
         user.key(*keys)
-        user.until(lambda: sandbox.unsaved and sandbox.site.at_rest)  # noqa: B023
+        user.until(lambda: sandbox.unsaved and sandbox.picture.at_rest)  # noqa: B023
         user.click("Back")
         assert user.says("Save this tower?") == asks
     assert left == [True]

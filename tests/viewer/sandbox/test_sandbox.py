@@ -14,7 +14,7 @@ from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
-from sim.viewer.building.site import Site
+from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.sandbox.screen import Sandbox
 from sim.viewer.sandbox.workbench import STEP
 
@@ -43,20 +43,20 @@ def test_a_column_bears_the_tilt_that_the_window_promises_and_undo_stands_it_up(
     user.until(lambda: user.says("9.5° to spare"))
     for degrees, height in ((8.5, 6), (10.5, 1)):
         slide(user, "Tilt", degrees / 45)
-        user.until(lambda: sandbox.site.at_rest)
-        assert sandbox.site.turn.tilted[0] == degrees and sandbox.site.judgement.height == height
+        user.until(lambda: sandbox.picture.at_rest)
+        assert sandbox.picture.turn.tilted[0] == degrees and sandbox.picture.judgement.height == height
     user.click("Undo")
-    assert sandbox.site.scene == COLUMN and sandbox.site.turn.tilted[0] == 0
+    assert sandbox.picture.scene == COLUMN and sandbox.picture.turn.tilted[0] == 0
     user.click("Redo")
-    assert sandbox.site.judgement.height == 1
+    assert sandbox.picture.judgement.height == 1
 
 
 def test_without_friction_a_piece_slides_off_the_table_and_back_into_the_tray(user, table):
     sandbox = table(COLUMN)
     slide(user, "Friction", 0)
     slide(user, "Tilt", 0.15)
-    user.until(lambda: sandbox.site.at_rest)
-    assert sandbox.site.scene.friction == 0 and not sandbox.site.scene.pieces
+    user.until(lambda: sandbox.picture.at_rest)
+    assert sandbox.picture.scene.friction == 0 and not sandbox.picture.scene.pieces
     assert sandbox.turn.spares[COLUMN.pieces[0].piece] == 1
 
 
@@ -65,8 +65,8 @@ def test_a_gentle_shake_leaves_the_column_and_a_hard_one_fells_it(user, table):
     for share, height in ((0.1, 6), (1, 1)):
         slide(user, "Shaking", share)
         user.click("Shake")
-        user.until(lambda: sandbox.site.at_rest)
-        assert sandbox.site.judgement.height == height
+        user.until(lambda: sandbox.picture.at_rest)
+        assert sandbox.picture.judgement.height == height
 
 
 def test_a_falling_scene_opens_paused_and_can_be_stepped_and_slowed(user, table):
@@ -75,7 +75,7 @@ def test_a_falling_scene_opens_paused_and_can_be_stepped_and_slowed(user, table)
     user.until(lambda: user.says("it falls when you press P"))
 
     def seconds_fallen():
-        return (2 * (10 - sandbox.site.turn.shown.pieces[0].bottom) / scene.gravity) ** 0.5
+        return (2 * (10 - sandbox.picture.turn.shown.pieces[0].bottom) / scene.gravity) ** 0.5
 
     user.wait(1)
     assert seconds_fallen() == 0
@@ -100,7 +100,7 @@ def test_the_overlay_follows_the_held_piece_before_it_is_let_go(user, table):
         said[0].tilt_deg == pytest.approx(np.degrees(np.arctan(1 / 8)), abs=0.2) and len(said[0].forces) == 2
     )
     assert said[1].tilt_deg < said[0].tilt_deg
-    assert user.says("Here: Falls") and said[2].going == (1,) and sandbox.site.scene == COLUMN
+    assert user.says("Here: Falls") and said[2].going == (1,) and sandbox.picture.scene == COLUMN
     user.key("Escape")
     surveyed(user, sandbox)
     assert user.says("tips here") and user.says("0.47 N")  # 6 cubes of 8 g
@@ -110,15 +110,15 @@ def test_the_overlay_follows_the_held_piece_before_it_is_let_go(user, table):
 def test_extra_copies_save_and_open_again(user, table):
     sandbox = table()
     user.key("1", "Return", "1")
-    assert sandbox.site.aim is None
+    assert sandbox.picture.aim is None
     user.click("Extra copies")
     user.key("1", "Return", "ctrl+s")
-    built = sandbox.site.scene
+    built = sandbox.picture.scene
     user.click("Clear")
     user.click("Open")
     user.click("tower.toml")
     user.key("Return")
-    assert [p.cubes for p in sandbox.site.scene.pieces] == [p.cubes for p in built.pieces]
+    assert [p.cubes for p in sandbox.picture.scene.pieces] == [p.cubes for p in built.pieces]
     assert [placed.name for placed in built.pieces] == ["red-domino"] * 2
 
 
@@ -155,7 +155,7 @@ def test_bad_files_are_reported_and_lose_nothing(user, table):
         user.key("Return")
         assert words in user.window.dialog.problem
         user.key("Escape")
-    assert sandbox.site.scene == COLUMN
+    assert sandbox.picture.scene == COLUMN
 
 
 @pytest.mark.parametrize(("answer", "files"), [("Save", ["tower.toml"]), ("Don’t save", [])])
@@ -180,17 +180,17 @@ def test_a_board_is_dealt_typed_or_drawn_and_pieces_come_from_a_file(user, table
     sandbox = table()
     for name in ("Board", "Adult", "Level 2", "Use it"):
         user.click(name)
-    assert sandbox.site.scene == Scene.on(find_puzzle("A2-01").board, Edition.standard("adult"))
+    assert sandbox.picture.scene == Scene.on(find_puzzle("A2-01").board, Edition.standard("adult"))
     user.key("b")
     user.type("xx")
     for name in ("square 4 4", "Mini", "Use it"):
         user.click(name)
-    assert sandbox.site.scene == Scene.on(Board.parse(".x/xx"), "mini")
+    assert sandbox.picture.scene == Scene.on(Board.parse(".x/xx"), "mini")
     rows = "".join(f'[[piece]]\nname = "p{n}"\ncubes = [[0, 0, 0]]\n' for n in range(10))
     Path("set.toml").write_text(f"version = 1\n{rows}")
     for name in ("Pieces", "set.toml", "Open", "page down", "p9"):
         user.click(name)
-    assert sandbox.site.aim.held.name == "p9" and sandbox.site.scene.edition != Edition.of("mini")
+    assert sandbox.picture.aim.held.name == "p9" and sandbox.picture.scene.edition != Edition.of("mini")
 
 
 def test_the_camera_keeps_a_tall_tower_in_sight_from_every_view(user, table):
@@ -227,9 +227,9 @@ def test_a_large_scene_comes_to_rest_without_a_linear_program_in_the_window(monk
     monkeypatch.delattr("sim.tower.dynamics.world.statics_of")
     monkeypatch.delattr("sim.tower.dynamics.world.margin")
     scene = COLUMN.with_pieces(COLUMN.pieces[0].moved(dx=2 * n) for n in range(31))
-    site = Site.of(scene)
-    site.show(scene, let_go=True)
-    assert not site.at_rest
+    picture = TowerPicture.of(scene)
+    picture.show(scene, let_go=True)
+    assert not picture.at_rest
     for _ in range(1000):
-        site.update(1 / 30)
-    assert site.at_rest and site.scene == scene
+        picture.update(1 / 30)
+    assert picture.at_rest and picture.scene == scene

@@ -3,11 +3,11 @@
 import pytest
 
 from sim.match.moves import Move
-from sim.match.tiles import TileHand
 from sim.match.turn import Turn
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.scene import Scene
+from sim.room.tile_hand import TileHand
 from sim.support.errors import IllegalMove
 
 TILES = Edition.of("mini").pieces

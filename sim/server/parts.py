@@ -14,9 +14,9 @@ from sim.match.match import Match
 from sim.match.turn import Turn
 from sim.parts.placed import Placed
 from sim.parts.rotation import Point, Quaternion, quaternion_of
+from sim.room.room import Party
 from sim.server.hands import PageHand
 from sim.server.meshes import Meshes
-from sim.server.party import Party
 from sim.server.scenery import board_of, scenery_of
 
 Drawn = tuple[str, str, list[float], list[float]]  # mesh, style, position, turn
@@ -30,7 +30,7 @@ def _rounded(numbers: tuple[float, ...]) -> list[float]:
     return [round(float(number), _DIGITS) for number in numbers]
 
 
-class Bulletin:
+class Parts:
     """Each part as JSON. What several pages share is worked out once, until `forget` is called."""
 
     def __init__(self, party: Party) -> None:

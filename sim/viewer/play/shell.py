@@ -8,11 +8,11 @@ from sim.game.box import Box
 from sim.game.profiles import Profiles
 from sim.game.rulebooks import Kind
 from sim.game.rules import Game
+from sim.room.warm_up import WarmUp
 from sim.support.language import N_, _, set_language
 from sim.viewer.play.choices import Memory
 from sim.viewer.play.sitting import Sitting
 from sim.viewer.play.sounds import Speaker
-from sim.viewer.play.warm_up import WarmUp
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.window import Screen, Window
 
@@ -23,8 +23,8 @@ _TROUBLES = {
 }
 
 
-class Evening(ABC):
-    """An evening of games in one window. Screens ask it to go on, and so need not know one another."""
+class Shell(ABC):
+    """An shell of games in one window. Screens ask it to go on, and so need not know one another."""
 
     def __init__(self, window: Window) -> None:
         self.window = window

@@ -10,9 +10,9 @@ from sim.game.saved import load_game
 from sim.game.seats import Seat
 from sim.game.setup import Setup
 from sim.match.moves import Move
-from sim.server.chairs import plain_name
-from sim.server.party import COUNTDOWN, PATIENCE, Party
-from sim.server.seat_file import path_beside, was_hosted
+from sim.room.room import COUNTDOWN, PATIENCE, Party
+from sim.room.saving import path_beside, was_hosted
+from sim.room.seating import plain_name
 from sim.support.errors import IllegalMove, InputError
 
 

@@ -35,7 +35,7 @@ _FADED, _GHOST = 0.35, 0.72  # opacities
 _HOVERED = "#ffffff50"
 
 
-class Site:
+class TowerPicture:
     """The turn's scene is in its own frame, and is drawn moved by `offset`. `Controls` works it for a person.
 
     Whoever owns the turn advances it. `play` makes the hand's moves, if not on the turn itself.
@@ -55,7 +55,7 @@ class Site:
         self.hovered: int | None = None
         self.from_above = False  # the held piece then fades, or it would hide its ghost
         self.faded = False  # its pieces are see-through
-        self.speed = 0.0  # at which `update` runs the turn's physics, for a site that owns its turn
+        self.speed = 0.0  # at which `update` runs the turn's physics, for a picture that owns its turn
         self._locked = self._was_touching = False
         self._floating: tuple[Aim, Floating] | None = None
         self._arrival: Arrival | None = None
@@ -65,14 +65,16 @@ class Site:
         self._review(turn.scene)
 
     @staticmethod
-    def of(scene: Scene, *, offset: Point = (0.0, 0.0, 0.0), giraffe: Giraffe | None = None) -> "Site":
-        """A site that belongs to no game. It runs its own physics, and `show` changes its scene."""
-        site = Site(SandboxTurn(scene, giraffe), offset=offset)
-        site.speed = 1.0
-        return site
+    def of(
+        scene: Scene, *, offset: Point = (0.0, 0.0, 0.0), giraffe: Giraffe | None = None
+    ) -> "TowerPicture":
+        """A picture that belongs to no game. It runs its own physics, and `show` changes its scene."""
+        picture = TowerPicture(SandboxTurn(scene, giraffe), offset=offset)
+        picture.speed = 1.0
+        return picture
 
     def show(self, scene: Scene, let_go: bool = False) -> None:
-        """Put another scene on a site that belongs to no game, still or let go."""
+        """Put another scene on a picture that belongs to no game, still or let go."""
         assert isinstance(self.turn, SandboxTurn)
         self.turn.reset(scene, let_go)
         self._arrival, self._shows_all = None, not let_go

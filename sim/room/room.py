@@ -19,10 +19,10 @@ from sim.game.seats import Seat
 from sim.game.setup import Setup
 from sim.match.match import Match
 from sim.match.moves import Script
-from sim.server.chairs import Chair, Chairs
+from sim.room.saving import Saver, SeatFile, read_seats
+from sim.room.seating import Chair, Chairs
 from sim.server.guards import new_code
 from sim.server.hands import PageHand, hand_for
-from sim.server.seat_file import Saver, SeatFile, read_seats
 from sim.server.warm_up import warm_up
 from sim.support.errors import IllegalMove
 from sim.support.worker import Job, Worker
