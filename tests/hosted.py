@@ -1,71 +1,68 @@
-"""Parties and hosts for the tests. Every socket is on loopback."""
+"""Rooms for the tests."""
+
+import pickle
 
 from sim.game.seats import Seat
 from sim.game.setup import Setup
-from sim.room.room import Party
+from sim.room.commands import GoOn, Join
+from sim.room.room import Room
 from sim.support.worker import Job
 
 
-class Clock:
-    def __init__(self):
-        self.now = 0.0
-
-    def __call__(self):
-        return self.now
-
-
 class WorkerInThisProcess:
-    """It spares each test the start of a process."""
+    """Does one job at each poll. Starting a process for every test would take most of their time."""
 
     def __init__(self):
         self.jobs = []
 
     def submit(self, call, done, failed=None):
-        self.jobs.append(Job(call, done, failed))
+        self.jobs.append(Job(pickle.loads(pickle.dumps(call)), done, failed))
         return self.jobs[-1]
 
+    @property
+    def busy(self):
+        return any(not job.cancelled for job in self.jobs)
+
     def poll(self):
-        job = self.jobs.pop(0) if self.jobs else None
-        if job is None or job.cancelled:
+        self.jobs = [job for job in self.jobs if not job.cancelled]
+        if not self.jobs:
             return
+        job = self.jobs.pop(0)
         try:
             result = job.call()
         except Exception as error:
-            job.failed(error)
+            job.failed(pickle.loads(pickle.dumps(error)))
         else:
-            job.done(result)
+            job.done(pickle.loads(pickle.dumps(result)))
 
     def stop(self):
         self.jobs = []
 
 
-def party_for(kind="junior", players="person,person", fixed=False, setup=None, **how):
-    party = Party(
-        Setup(kind, players, **{"seed": 3, "rounds": 1} | (setup or {})).completed(), fixed=fixed, **how
-    )
-    party.worker = WorkerInThisProcess()
-    return party
+def room_for(kind="junior", players="person,person", setup=None, **how):
+    setup = Setup(kind, players, **{"seed": 3, "rounds": 1} | (setup or {})).completed()
+    return Room.lobby(setup, WorkerInThisProcess(), **how)
 
 
-def seat_people(party, *names):
-    """Each with a page, and a secret. Gives the secrets."""
-    secrets = []
-    for name in names:
-        chair = party.join(name if isinstance(name, Seat) else Seat(name))
-        secrets.append(chair.hand_out())
-        party.arrive(chair, object())
-    return secrets
+def seat_people(room, *people):
+    """Each is a name or a seat, and comes on a page of their own. Gives the pages' clients."""
+    clients = []
+    for one in people:
+        seat = one if isinstance(one, Seat) else Seat(one)
+        clients.append(room.connect())
+        room.send(clients[-1], Join(seat.name, seat.face or "", seat.adult, seat.easy, seat.handicap))
+    return clients
 
 
-def pass_time(party, seconds, step=0.25):
+def pass_time(room, seconds, step=0.25):
     for _ in range(round(seconds / step)):
-        party.clock.now += step
-        party.catch_up()
+        room.advance(step)
 
 
-def begin(party):
-    party.go_on()
-    while party.phase != "build":
-        assert not party.trouble
-        pass_time(party, 0.25)
-    return party.match
+def begin(room):
+    """Start the game or the next round, and give its match."""
+    room.send(room.host, GoOn())
+    while room.phase != "build":
+        assert room.phase in ("shuffle", "deal"), room.view(room.host).trouble
+        room.advance(0.25)
+    return room.round.match

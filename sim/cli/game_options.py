@@ -138,7 +138,7 @@ def _warn_of_seats_and_box(setup: "Setup") -> None:
             warn(f'the box has no board with edition = "{name}", so ours are dealt for that.')
 
 
-def resumed_game(path: Path, kind: str | None, players: str | None) -> "Game":
+def resumed_game(path: Path, kind: str | None, players: str | None, even_if_over: bool = False) -> "Game":
     """A saved game that may go on. `players` must name each builder's file that it would run."""
     from sim.game import saved
     from sim.game.rulebooks import rulebook_of
@@ -147,7 +147,7 @@ def resumed_game(path: Path, kind: str | None, players: str | None) -> "Game":
     game = saved.load_game(path)
     trusted = tuple(seat.bot for seat in parse_seats(players, game.setup.kind)) if players else ()
     with located(path):
-        saved.require_resumable(game, trusted)
+        saved.require_resumable(game, trusted, even_if_over)
     if kind is not None and rulebook_of(kind).kind != game.setup.kind:
         warn(f"{kind} is ignored, because the saved game is {game.setup.kind}.")
     if players and not any(is_users_own(seat.bot or "") for seat in game.setup.seats):

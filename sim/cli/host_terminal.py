@@ -11,39 +11,39 @@ from queue import Empty, SimpleQueue
 
 from sim.cli.output import say, warn
 from sim.cli.rounds import show_end, show_round
-from sim.game.rules import Game
-from sim.room.room import Party
+from sim.room import commands
+from sim.room.view import View
 from sim.server.host import Host
-from sim.support.errors import IllegalMove, InputError
+from sim.server.invitation import Invitation
+from sim.support.errors import InputError
 
 _LOOK_EVERY = 0.1  # seconds
 _COMMANDS = "Type start, next, pause, wait (for everyone), go, bot SEAT, free SEAT or quit, and press Enter."
 
 
-def invite(host: Host, with_qr_code: bool) -> None:
-    if with_qr_code and host.on_the_network and sys.stdout.isatty():
+def invite(invitation: Invitation, with_qr_code: bool) -> None:
+    if with_qr_code and invitation.on_the_network and sys.stdout.isatty():
         drawing = io.StringIO()
-        host.qr_code().terminal(drawing, compact=True, border=2)
+        invitation.qr_code().terminal(drawing, compact=True, border=2)
         say(drawing.getvalue(), style="bright_white on black")
-    say(f"Open {host.url}", style="bold")
-    say(f"The code is {host.party.code}.")
-    for address in host.addresses[1:-1]:
-        say(f"If a phone cannot reach that, try {host.url_at(address)}")
-    if not host.on_the_network:
+    say(f"Open {invitation.url}", style="bold")
+    say(f"The code is {invitation.code}.")
+    for address in invitation.addresses[1:-1]:
+        say(f"If a phone cannot reach that, try {invitation.url_at(address)}")
+    if not invitation.on_the_network:
         say("Only this computer can join. Add --lan to let in the phones of your home network.")
 
 
 def attend(host: Host, as_json: bool) -> None:
     """Until Ctrl+C or `quit`."""
-    party, reporter = host.party, _Reporter(host.party, as_json)
+    reporter = _Reporter(host, as_json)
     typed: SimpleQueue[str] = SimpleQueue()
     if not as_json:
         say(f"The game begins when everyone who has joined is ready.\n{_COMMANDS}\n")
     threading.Thread(target=_read_lines, args=(typed,), daemon=True).start()
     with _quitting_on_signals(typed):
         while True:
-            host.require_running()
-            reporter.report()
+            reporter.report(host.view())
             try:
                 line = typed.get(timeout=_LOOK_EVERY).strip().lower()
             except Empty:
@@ -51,9 +51,8 @@ def attend(host: Host, as_json: bool) -> None:
             if line in ("quit", "q", "exit"):
                 return
             try:
-                with party.lock:
-                    obey(party, line)
-            except (InputError, IllegalMove) as error:
+                reporter.report(host.view(*commands_in(line)))
+            except InputError as error:
                 warn(error)
 
 
@@ -77,89 +76,71 @@ def _read_lines(typed: "SimpleQueue[str]") -> None:
             typed.put(line.decode(errors="replace"))
 
 
-def obey(party: Party, line: str) -> None:
+def commands_in(line: str) -> list[commands.Command]:
     match line.split():
         case []:
-            pass
+            return []
         case ["start" | "next"]:
-            party.go_on()
-        case ["pause"]:
-            party.pause()
-        case ["wait"]:
-            party.pause(until_all_are_back=True)
+            return [commands.GoOn()]
+        case ["pause" | "wait" as word]:
+            return [commands.Pause(until_all_are_back=word == "wait")]
         case ["go"]:
-            party.carry_on()
-        case ["bot", number]:
-            party.give_to_bot(_seat(party, number))
-        case ["free", number]:
-            party.release(_seat(party, number))
-        case _:
-            raise InputError(f"{line[:40]!r} is no command. {_COMMANDS}")
-
-
-def _seat(party: Party, typed: str) -> int:
-    numbers = [str(number + 1) for number, chair in enumerate(party.chairs) if chair.seat.bot is None]
-    if typed not in numbers:
-        raise InputError(f"no person has seat {typed[:20]!r}. People sit at: {', '.join(numbers) or 'none'}.")
-    return int(typed) - 1
+            return [commands.Resume()]
+        case ["bot" | "free" as word, "1" | "2" | "3" | "4" as seat]:
+            return [(commands.GiveToBot if word == "bot" else commands.Free)(int(seat) - 1)]
+    raise InputError(f"{line[:40]!r} is no command. {_COMMANDS}")
 
 
 class _Reporter:
-    """It prints what has changed. Printing may block, so it is not done under the party's lock."""
+    """It prints what has changed."""
 
-    def __init__(self, party: Party, as_json: bool) -> None:
-        self.party, self.as_json = party, as_json
-        self._news: dict[object, str] = {}
-        self._troubles = {""}
-        self._game = party.match.game if party.match else None
-        self._rounds = len(self._game.finished_rounds) if self._game else 0
+    def __init__(self, host: Host, as_json: bool) -> None:
+        self.host, self.as_json = host, as_json
+        self._news: set[str] = set()
+        self._troubles: set[object] = set()
+        first = host.view()
+        self._rounds = len(first.results) - first.last
 
-    def report(self) -> None:
-        party = self.party
-        with party.lock:
-            news, troubles = self._state(), {party.trouble, party.saver.unsaved}
-            game = party.match.game if party.match else None
-            rounds = len(game.finished_rounds) if game else 0
-        for subject, line in news.items():
-            if not self.as_json and line and line != self._news.get(subject):
+    def report(self, view: View) -> None:
+        news = list(_news_in(view))
+        for line in news:
+            if not self.as_json and line not in self._news:
                 say(line)
-        for trouble in troubles - self._troubles:
-            warn(trouble)
-        self._news, self._troubles = news, troubles | {""}
-        if game is not self._game:
-            self._game, self._rounds = game, 0
-        if game is not None and rounds > self._rounds:
-            self._show_rounds(game, rounds)
-
-    def _state(self) -> dict[object, str]:
-        party = self.party
-        news: dict[object, str] = {"pause": "The game is paused. Type go to go on." if party.paused else ""}
-        for number, chair in enumerate(party.chairs, 1):
-            if chair.seat.bot is not None or not chair.name:
-                continue
-            name = f"{chair.name} (seat {number})"
-            if party.is_simulated(number - 1):
-                news[chair] = f"A simulated player has taken over from {name}."
-            elif chair.present:
-                news[chair] = f"{name} is here."
-            elif party.match is not None:
-                news[chair] = f"{name} is away. You can type wait, bot {number} or free {number}."
-        return news
-
-    def _show_rounds(self, game: Game, rounds: int) -> None:
-        for number in range(self._rounds + 1, rounds + 1):
-            show_round(game, number, self.as_json)
-        self._rounds = rounds
-        if game.over:
-            with self.party.lock:
-                if self.party.match is not None:
-                    self.party.save()
-            self.party.saver.wait()
-            show_end(game, self.as_json, self.party.saver.path)
+        troubles: dict[object, str] = {text: text for text in (view.trouble, view.unsaved) if text}
+        troubles |= {trouble: trouble.text for trouble in view.file_troubles}
+        if view.refusal:
+            troubles[view.refusal.number] = view.refusal.text
+        for trouble in troubles.keys() - self._troubles:
+            warn(troubles[trouble])
+        self._news, self._troubles = set(news), set(troubles)
+        before, self._rounds = self._rounds, len(view.results)
+        game = self.host.ask(lambda room: room.game) if self._rounds > before else None
+        if game is not None:  # its finished rounds no longer change, so this thread may read them
+            for number in range(before + 1, self._rounds + 1):
+                show_round(game, number, self.as_json)
+            if view.last:
+                show_end(game, self.as_json, self.host.view(commands.Save()).path)
 
 
-def take_leave(party: Party, as_json: bool) -> None:
-    if party.saver.unsaved:
-        warn(party.saver.unsaved)
-    elif party.match is not None and not party.match.over and not as_json:
-        say(f"The game is saved. Go on with: ubongo host --lan --resume {shlex.quote(str(party.saver.path))}")
+def _news_in(view: View) -> Iterator[str]:
+    if view.paused:
+        yield "The game is paused. Type go to go on."
+    if view.path and view.round:
+        yield f"This game is saved as {view.path}."
+    for number, seat in enumerate(view.seats, 1):
+        name = f"{seat.player.name} (seat {number})"
+        if seat.state == "present":
+            yield f"{name} is here."
+        elif seat.state == "bot" and seat.player.bot is None:
+            yield f"A simulated player has taken over from {name}."
+        elif seat.away and view.round:
+            yield f"{name} is away, and can come back on any phone. You can type wait or bot {number}."
+        elif seat.state == "dropped":
+            yield f"{name} is away. To play without them, type free {number}."
+
+
+def take_leave(view: View, as_json: bool) -> None:
+    if view.unsaved:
+        warn(view.unsaved)
+    elif view.round and not view.last and not as_json:
+        say(f"The game is saved. Go on with: ubongo host --lan --resume {shlex.quote(str(view.path))}")

@@ -8,10 +8,16 @@ import msgspec
 
 from sim.support.errors import InputError, NewerFormat
 from sim.support.files import exists, free_stem, read_text, write_text
+from sim.support.language import N_, _
 
 T = TypeVar("T")
 DAMAGED = "-damaged"  # the end of the name of a file that was set aside
 _MOST_BYTES = 20_000_000
+_TROUBLES = {
+    "damaged": N_("A file was damaged, so the game goes on without it. It is kept as {path}."),
+    "newer": N_("{path} is from a newer Ubongo, so it is left alone. Upgrade to use it."),
+    "out of reach": N_("{path} cannot be read or written, so it is left alone."),
+}
 
 
 class Trouble(NamedTuple):
@@ -19,6 +25,10 @@ class Trouble(NamedTuple):
 
     kind: Literal["damaged", "newer", "out of reach"]
     path: Path
+
+    @property
+    def text(self) -> str:
+        return _(_TROUBLES[self.kind]).format(path=self.path)
 
 
 class KeptFile(Generic[T]):

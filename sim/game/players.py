@@ -1,10 +1,13 @@
 """The players as every screen shows them: their faces, their names, and how strong the simulated ones are."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 from unicodedata import bidirectional
 
-from sim.game.seats import Seat
+from msgspec.structs import replace
+
+from sim.game.seats import Seat, told_apart
 from sim.support.language import N_, _
 
 YOU, PLAYER = N_("You"), N_("Player")
@@ -52,6 +55,16 @@ def face_of(seat: Seat, number: int) -> str:
         return str(seat.face)
     character = character_of(seat.bot)
     return character.face if character else PLAYER_FACES[number % len(PLAYER_FACES)]
+
+
+def with_animal_names(seats: Iterable[Seat]) -> tuple[Seat, ...]:
+    """A simulated player that was given no name of its own has its animal's."""
+    renamed = []
+    for seat in seats:
+        animal = character_of(seat.bot)
+        unnamed = animal and seat.name.rstrip(" 1234").lower() in (animal.builder, animal.racer)
+        renamed.append(replace(seat, name=animal.name) if animal and unnamed else seat)
+    return told_apart(renamed)
 
 
 def is_unnamed(seat: Seat) -> bool:

@@ -4,6 +4,8 @@ Opening one runs the events through the rules again. That takes no physics and n
 so it gives the same game on any machine.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -105,9 +107,9 @@ def _with_what_the_deck_knows(puzzle: Puzzle) -> Puzzle:
     return puzzle
 
 
-def require_resumable(game: Game, allowed: tuple[str | None, ...] = ()) -> None:
+def require_resumable(game: Game, allowed: tuple[str | None, ...] = (), even_if_over: bool = False) -> None:
     """A saved game is data: it may not run a builder's file unless the user names that builder again."""
-    if game.over:
+    if game.over and not even_if_over:
         raise InputError("this game is over. Watch it with `ubongo replay`, or start a new one.")
     for seat in game.setup.seats:
         if seat.bot is not None and is_users_own(seat.bot) and seat.bot not in allowed:
@@ -123,9 +125,33 @@ def games_folder() -> Path:
     return folder
 
 
-def new_path(setup: Setup) -> Path:
-    """A free name among the saved games."""
-    return Path(f"{free_stem(games_folder(), setup.kind, '.json')}.json")
+def new_path(setup: Setup, beside: Path | None = None) -> Path:
+    """A free name among the saved games, or else one that is numbered after the file `beside`."""
+    like = beside or games_folder() / f"{setup.kind}.json"
+    return Path(f"{free_stem(like.parent, like.stem, like.suffix)}{like.suffix}")
+
+
+@contextmanager
+def in_use(path: Path) -> Iterator[None]:
+    """Keep a second table from playing this game, whose stale copy would replace the real one."""
+    import filelock
+
+    real = path.resolve()
+    lock = filelock.FileLock(real.with_name(f".{real.name}.lock"), thread_local=False)
+    try:
+        if real.parent.is_dir():
+            lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise InputError(f"{path}: this game is being played already. Join it, or end it first.") from None
+    except OSError:
+        pass  # saving will say what is wrong with that folder
+    try:
+        yield
+    finally:
+        if lock.is_locked:
+            with suppress(OSError):
+                Path(lock.lock_file).unlink()
+            lock.release()
 
 
 def saved_paths() -> list[Path]:

@@ -44,7 +44,7 @@ def parse_seats(text: str, kind: str, bots_only: bool = False) -> tuple[Seat, ..
     """Seats from a number, or from a list such as `Zoë=person+easy+120s,Dad=expert+adult`."""
     if not re.fullmatch(r"\s*[-+]?\d{1,9}\s*", text):
         # A comma between digits is a decimal comma, as in `eager:slip=0,1`: no seat begins with a digit.
-        return _told_apart([_seat(part) for part in re.split(r"(?<!\d),|,(?!\d+(?:[:+,s]|$))", text)])
+        return told_apart([_seat(part) for part in re.split(r"(?<!\d),|,(?!\d+(?:[:+,s]|$))", text)])
     count = int(text)
     if not 1 <= count <= MOST_SEATS:
         raise InputError(f"a game has 1 to {MOST_SEATS} players, not {count}. Change --players.")
@@ -53,7 +53,7 @@ def parse_seats(text: str, kind: str, bots_only: bool = False) -> tuple[Seat, ..
     children = max(count // 2, 1) if rulebook.has_adults else count
     seats = [_seat(player) for player in players[:children]]
     seats += [_seat(f"{player}+adult") for player in players[children:count]]
-    return _told_apart(seats)
+    return told_apart(seats)
 
 
 def _seat(text: str) -> Seat:
@@ -82,7 +82,7 @@ def _usual_name(bot: str | None) -> str:
     return builder.capitalize()[: limits.NAME_LETTERS - _ROOM_FOR_A_NUMBER]
 
 
-def _told_apart(seats: list[Seat]) -> tuple[Seat, ...]:
+def told_apart(seats: list[Seat]) -> tuple[Seat, ...]:
     names = [seat.name for seat in seats]
     numbered = []
     for index, seat in enumerate(seats):

@@ -23,6 +23,15 @@ _CREPT = 0.2  # cubes; when no piece has moved further, what the keys have aimed
 _LEVEL_DEG = 0.4  # a piece that is tilted back to within this lies level again
 
 
+def hover_over(ghost: Placed, way_in: tuple[float, float] = (0.0, 0.0)) -> Placed:
+    """Where a held piece floats while it would come to lie at `ghost`."""
+    tall = ghost.top - ghost.bottom
+    air = max(_HOVER - _HOVER_LESS * (tall - 1), _LEAST_HOVER)
+    if any(way_in):
+        air += 1  # room for the arrow that shows the way in
+    return ghost.moved(*way_in, tall + air)
+
+
 class Aim:
     """`ghost` is exactly where the piece will lie, and `hover` is where it floats meanwhile.
 
@@ -117,11 +126,7 @@ class Aim:
             self.hover = landing(self.scene, replace(self.hover, position=(x, y, 0.0))).moved(dz=_HOVER)
         elif ghost != self.ghost:
             self.way_in = way_in(self.scene, ghost) or (0.0, 0.0)
-            tall = ghost.top - ghost.bottom
-            air = max(_HOVER - _HOVER_LESS * (tall - 1), _LEAST_HOVER)
-            if any(self.way_in):
-                air += 1  # room for the arrow that shows the way in
-            self.hover = ghost.moved(*self.way_in, tall + air)
+            self.hover = hover_over(ghost, self.way_in)
         self.ghost = ghost
 
     def turn_to(self, held: Placed) -> None:

@@ -1,4 +1,4 @@
-"""Hints for a player. The searches suit a worker, and their words are made where the language is known."""
+"""Hints for a player, and the move that follows one. The searches suit a worker."""
 
 import math
 
@@ -8,7 +8,6 @@ from sim.match.turn import Turn
 from sim.parts.scene import Scene
 from sim.search.hint import Hint, hint
 from sim.support.errors import IllegalMove
-from sim.support.language import _, ngettext
 from sim.tower.collision.sweep import eased_in
 from sim.tower.collision.taking import can_take
 from sim.tower.statics.margin import surely_bears
@@ -58,18 +57,3 @@ def next_move(turn: Turn, found: Hint) -> Move:
 def helps(found: Hint) -> bool:
     """Whether it shows a move. Only such a hint counts against a player's limit."""
     return bool(found.add or found.remove)
-
-
-def hint_text(found: Hint, base_ok: bool) -> str:
-    """In a child's words, and in the current language."""
-    if found.add:
-        return _("This one fits here. Click it to lay it.")
-    if found.remove:
-        return ngettext(
-            "The marked one must come off. Click it.",
-            "The marked ones must come off. Click them.",
-            len(found.remove),
-        )
-    if base_ok:
-        return _("Stand long pieces on end, and keep the weight in the middle.")
-    return _("No hint was found.")

@@ -1,31 +1,36 @@
 """The hint that a person is shown, and the search for it in the worker."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from sim.game.rules import Game
-from sim.match.hints import helps, hint_text, next_step, next_storey
+from sim.match.hints import helps, next_step, next_storey
 from sim.match.turn import Turn
 from sim.parts.scene import Scene
+from sim.room.commands import Refused
 from sim.search.hint import Hint
-from sim.support.language import _
+from sim.support.language import N_
 from sim.support.worker import Job, Worker
 
 
-class Hinting:
+class Hints:
     """A hint lasts until the table changes. In a `guided` round there always is one, and none is counted."""
 
     def __init__(self, worker: Worker, game: Game, seat: int, turn: Turn, guided: bool) -> None:
         self._worker, self._game, self._seat, self._turn = worker, game, seat, turn
-        self.guided = guided
+        self._guided = guided
         self._hint: Hint | None = None
         self._job: Job | None = None
         self._about: Scene | None = None
 
     @property
     def hint(self) -> Hint | None:
-        """Checked each time, since a second click can come before the next frame."""
         return self._hint if self._still_holds() else None
+
+    @property
+    def thinking(self) -> bool:
+        return self._job is not None
 
     @property
     def left(self) -> int | None:
@@ -34,21 +39,21 @@ class Hinting:
 
     @property
     def offered(self) -> bool:
-        return not self.guided and self._game.setup.hints != 0
-
-    @property
-    def caption(self) -> str:
-        return _("Hint") if self.left is None else _("Hint ({n})").format(n=self.left)
-
-    @property
-    def words(self) -> str:
-        if self._job is not None:
-            return _("Thinking of a hint…")
-        return "" if self.hint is None else hint_text(self.hint, bool(self._turn.judgement.base_ok))
+        return not self._guided and self._game.setup.hints != 0
 
     def ask(self) -> None:
-        if self.offered and self.left != 0 and self._about is None:
-            self._search(next_step)
+        self.update()
+        if self._about is not None or self._guided:
+            return
+        if self.left == 0:
+            raise Refused(N_("There is no hint left in this round."))
+        self._search(next_step)
+
+    def taken_off(self, hint: Hint, index: int) -> None:
+        """One of the pieces that `hint` marked is gone. The others stay marked."""
+        rest = tuple(n - (n > index) for n in hint.remove if n != index)
+        if rest:
+            self._hint, self._about = replace(hint, remove=rest), self._turn.scene
 
     def _search(self, search: Callable[[Scene], Hint]) -> None:
         self._about = self._turn.scene
@@ -60,16 +65,20 @@ class Hinting:
             self.forget()
             return
         self._hint, self._job = hint, None
-        if helps(hint) and not self.guided:
+        if helps(hint) and not self._guided:
             self._game.record_hint(self._seat)
 
     def _still_holds(self) -> bool:
-        return self._about is self._turn.scene and self._turn.steady
+        """Marks stay on their pieces while those settle. A place to lay one holds only if nothing moves."""
+        about, scene = self._about, self._turn.scene
+        if about is not None and self._hint is not None and self._hint.remove:
+            return [placed.piece for placed in about.pieces] == [placed.piece for placed in scene.pieces]
+        return about is scene and self._turn.steady
 
     def update(self) -> None:
         if self._about is not None and not self._still_holds():
             self.forget()
-        if self.guided and self._about is None and self._turn.at_rest:
+        if self._guided and self._about is None and self._turn.at_rest:
             self._search(next_storey)
 
     def forget(self) -> None:

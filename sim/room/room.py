@@ -1,369 +1,485 @@
-"""People at one table, from the lobby to the winners. The match has the rules; this says when it goes on."""
+"""The room: it takes the screens' commands, says when the game goes on, and gives each screen its view."""
 
 import math
 import secrets
-import threading
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
-from msgspec.structs import replace
-
-from sim.bots.playing import plan_turn
 from sim.game.kinds import new_game
 from sim.game.piles import shuffled_piles
+from sim.game.players import face_of, is_unnamed, with_animal_names
+from sim.game.profiles import Profiles
 from sim.game.rules import Game, Piles
-from sim.game.seats import Seat
 from sim.game.setup import Setup
 from sim.match.match import Match
-from sim.match.moves import Script
+from sim.room import commands, lobby
+from sim.room.commands import Command, Refused
+from sim.room.events import Events
+from sim.room.hand import PlayerHand
+from sim.room.live_round import COUNTDOWN, LiveRound
+from sim.room.replay import ReplayedRound
 from sim.room.saving import Saver, SeatFile, read_seats
-from sim.room.seating import Chair, Chairs
-from sim.server.guards import new_code
-from sim.server.hands import PageHand, hand_for
-from sim.server.warm_up import warm_up
-from sim.support.errors import IllegalMove
-from sim.support.worker import Job, Worker
+from sim.room.seating import BEGUN, Client, Seating
+from sim.room.view import HandView, Mode, Phase, Refusal, SeatView, View
+from sim.support.language import N_
+from sim.support.worker import Worker
 
-# In "shuffle" the piles are made. In "deal" the boards lie face down, and everyone counts down.
-Phase = Literal["lobby", "shuffle", "deal", "build", "stop", "measure", "winners"]
+CODE_DIGITS = 6
+# In seconds.
+PATIENCE = 30.0  # for which those who are ready wait for the others, and those who are done for the absent
+_LONGEST_STEP = 1.0  # a computer that slept must not use up the hourglass
+_MOST_OWED_MOTION = 0.1  # of physics; a slow computer shows slow motion rather than falling behind
+_SAVE_MOVES, _SAVE_CLOCK = 0.5, 5.0  # between saves while there are moves, and while there are none
 
-COUNTDOWN = 3.0  # seconds before a round
-PATIENCE = 30.0  # seconds for which those who are ready wait for the others
-_PLANNING = 30.0  # seconds for which a round waits for simulated players; the first ever must be compiled
-_CATCH_UP = 6.0  # seconds that people wait, at most, for simulated players to finish
-_LEAST_HURRY = 3.0
-_LONGEST_STEP = 1.0  # seconds; a computer that slept must not use up the hourglass
-_MOST_OWED_MOTION = 0.1  # seconds of physics; a slow computer shows slow motion rather than falling behind
-_SAVE_MOVES, _SAVE_CLOCK = 0.5, 5.0  # seconds between saves while there are moves, and while there are none
+_IS_HERE = N_("That player is here, so the seat is not free.")
 
 
-class Party:
-    """Whoever touches it, or its match, holds `lock`. With `has_window` the host's window starts a game.
-
-    Of `setup`'s seats the simulated ones stay, and with `fixed` those of people are kept for them.
-    """
+class Room:
+    """Make one with `of_game`, `lobby` or `resumed`. With `has_window` the host's window starts a game."""
 
     def __init__(
-        self,
+        self, mode: Mode, setup: Setup, seating: Seating, worker: Worker, path: Path | None, has_window: bool
+    ) -> None:
+        self.mode, self.setup, self.seating, self.has_window = mode, setup, seating, has_window
+        self.worker, self.saver, self.profiles = worker, Saver(path), Profiles()
+        self.code, self.port = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}d}", 0
+        self.host = Client(is_host=True)  # the computer's own window or terminal
+        self.game: Game | None = None
+        self.round: LiveRound | ReplayedRound | None = None
+        self.paused = self.closed = False
+        self._shuffling = self._waits_for_all = False
+        self._trouble = ""
+        self._waited = self._since_save = self._owed_motion = 0.0
+        self._saved: object = None
+        self._noted: set[int] = set()  # the seats whose turn of this round has been kept
+        self._refusals: dict[Client, Refusal] = {}
+        self._events = Events()
+        self._table: View | None = None
+
+    @staticmethod
+    def of_game(game: Game, mode: Mode, worker: Worker, path: Path | None = None) -> "Room":
+        """A game at the host's own screen."""
+        room = Room(mode, game.setup, Seating.of_game(game.setup.seats), worker, path, has_window=True)
+        for seat in room.seating.having("free"):
+            seat.become("present", room.host)
+        room._begin(game)
+        return room
+
+    @staticmethod
+    def lobby(
         setup: Setup,
+        worker: Worker,
         *,
         fixed: bool = False,
         has_window: bool = False,
         path: Path | None = None,
-        clock: Callable[[], float] = time.monotonic,
-    ) -> None:
-        self.setup, self.has_window, self.clock = setup, has_window, clock
-        self.lock = threading.RLock()
-        self.chairs = Chairs(setup.seats, fixed)
-        self.code, self.port = new_code(), 0
-        self.match: Match | None = None
-        self.hands: dict[int, PageHand] = {}
-        self.worker, self.saver = Worker(), Saver(path)
-        self.trouble = ""  # why the game could not start, or a simulated player could not play
-        self.paused = self.closed = False
-        self._shuffling = self._dealing = self._rejoining = False
-        self._plans: dict[int, Job] = {}
-        self._waited = self._hurry = self._since_save = self._owed_motion = 0.0
-        self._saved: object = None
-        self._now = clock()
+    ) -> "Room":
+        """Of `setup`'s seats the simulated ones stay, and with `fixed` those of people are kept for them."""
+        return Room("hosted", setup, Seating(with_animal_names(setup.seats), fixed), worker, path, has_window)
 
     @staticmethod
     def resumed(
-        game: Game, path: Path, *, has_window: bool = False, clock: Callable[[], float] = time.monotonic
-    ) -> "Party":
-        """It is paused until everyone is back. Seats that no page holds are open to whoever has the code."""
+        game: Game, path: Path, worker: Worker, *, has_window: bool = False, out: Path | None = None
+    ) -> "Room":
+        """A hosted game, which is paused until everyone is back. It is saved to `out`, or else to `path`."""
         seats = read_seats(game, path)
-        party = Party(game.setup, has_window=has_window, path=path, clock=clock)
-        party.chairs = Chairs.of_game(game.setup.seats)
-        party.match = match = Match(game)
-        if not game.in_round:
-            match.deal()
+        room = Room("hosted", game.setup, Seating.of_game(game.setup.seats), worker, out or path, has_window)
         if seats is not None:
-            party.code, party.port = seats.code, seats.port
-            for number, (chair, key) in enumerate(zip(party.chairs, seats.keys, strict=True)):
-                chair.key, chair.local = key, has_window and number == seats.local
-            if seats.round == len(game.rounds):
-                match.clock = max(match.clock, seats.clock)
-        for turn in match.turns:
-            turn.advance_to(match.clock, motion=0.0)
-        party._dealing = True
-        party.pause(until_all_are_back=True)
-        return party
+            room.code, room.port = seats.code, seats.port
+        for number, seat in enumerate(room.seating):
+            seat.key = seats.keys[number] if seats else None
+            if game.bot_of(number) is not None:
+                seat.become("bot")
+            elif seats and number == seats.local and has_window:
+                seat.become("present", room.host)
+            elif seat.key is not None:
+                seat.become("dropped")
+        room._begin(game, seats.clock if seats and seats.round == len(game.rounds) and game.in_round else 0.0)
+        room.paused = room._waits_for_all = not game.over
+        return room
 
     @property
     def phase(self) -> Phase:
-        if self.match is None:
+        if self.game is None:
             return "shuffle" if self._shuffling else "lobby"
-        return "deal" if self._dealing else self.match.phase
+        return "winners" if self.round is None else self.round.phase
 
     @property
-    def players(self) -> list[Chair]:
-        """The chairs in which a person plays now, or is expected to."""
-        return [chair for number, chair in enumerate(self.chairs) if not self.is_simulated(number)]
-
-    @property
-    def missing(self) -> list[Chair]:
-        return [chair for chair in self.players if not chair.present]
+    def _live(self) -> LiveRound | None:
+        return self.round if isinstance(self.round, LiveRound) else None
 
     @property
     def at_rest(self) -> bool:
-        return self.match is None or all(turn.at_rest for turn in self.match.turns)
+        return self.round is None or self.round.at_rest
 
-    def is_simulated(self, number: int) -> bool:
-        return self.match.is_simulated(number) if self.match else self.chairs[number].seat.bot is not None
+    def seat_of(self, client: Client) -> int | None:
+        if self.mode != "hosted":
+            return self._live.at_screen if self._live else None
+        return self.seating.number_of(client)
 
-    def warm_up(self) -> None:
-        """Compile in the worker and then load here, so that the first piece does not stall the table."""
-        call = partial(warm_up, self.setup.rulebook.edition)
-        self.worker.submit(call, lambda _: call(), lambda _: None)
+    def _hand_of(self, client: Client) -> PlayerHand | None:
+        return self._live.hand_of(self.seat_of(client)) if self._live else None
 
-    def join(self, wish: Seat, number: int | None = None) -> Chair:
-        """A chair for a newcomer. Once a game is under way, only an open one, and only as it is."""
-        if self.phase == "lobby":
-            adult, handicap = wish.adult and not self.setup.flat, wish.handicap and self.setup.offers_handicap
-            wish = replace(wish, adult=adult, handicap=handicap)
-            self._waited = 0.0
-            return self.chairs.seat_person(wish, number)
-        if number is None or number >= len(self.chairs) or not self.chairs[number].open:
-            raise IllegalMove("all seats are taken.")
-        return self.chairs[number]
+    def connect(self, secret: str = "") -> Client:
+        """A page. With the secret of a seat, it is back in that seat."""
+        client, number = Client(), self.seating.held_by(secret)
+        if number is not None:
+            self._sit(number, client, secret)
+        return client
 
-    def arrive(self, chair: Chair, page: object) -> None:
+    def disconnect(self, client: Client) -> None:
+        self.seating.drop(client)
+        self._refusals.pop(client, None)
+        self._table = None
+
+    def _sit(self, number: int, client: Client, secret: str | None = None) -> None:
         """Someone who comes back takes their seat back from a simulated player."""
-        chair.page = page
-        number = self.chairs.number_of(chair)
-        if self.match is not None and number is not None and self.is_simulated(number):
-            self.hand_over(number, None)
+        self.seating.sit(number, client, secret)
+        if self._live is not None and self._live.match.is_simulated(number):
+            self._live.hand_over(number, None)
+        self._table = None
 
-    def leave(self, chair: Chair) -> None:
-        if self.phase == "lobby":
-            self.chairs.vacate(chair)
+    def send(self, client: Client, command: Command) -> None:
+        """A command that is refused changes nothing, and the screen's next view says why."""
+        try:
+            if isinstance(command, commands.HandCommand):
+                self._use_hand(client, command)
+            elif isinstance(command, commands.HostCommand):
+                assert client.is_host
+                self._obey_host(command)
+            else:
+                self._obey(client, command)
+        except Refused as refused:
+            number = self._refusals[client].number if client in self._refusals else 0
+            self._refusals[client] = Refusal(number + 1, str(refused), command)
+        if not isinstance(command, commands.Point | commands.AimAt):
+            self._follow()
 
-    def release(self, number: int) -> None:
-        """Let another phone take a seat whose own is lost."""
-        chair = self.chairs[number]
-        if chair.present:
-            raise IllegalMove(f"{chair.name} is here, so that seat is not free.")
-        chair.key = None
+    def _use_hand(self, client: Client, command: commands.HandCommand) -> None:
+        hand = self._hand_of(client)
+        if hand is not None and not self.paused:
+            hand.follow(command)
+        elif hand is not None and not isinstance(command, commands.Point | commands.AimAt):
+            raise Refused(N_("The game is paused."))
 
-    def hand_over(self, number: int, bot: str | None) -> None:
-        if self.match is None or self.match.over:
-            raise IllegalMove("no game is under way.")
-        self.match.hand_over(number, bot)
-        self.hands.pop(number, None)
-        if number in self._plans:
-            self._plans.pop(number).cancel()
+    def _obey(self, client: Client, command: Command) -> None:
+        number, in_lobby = self.seating.number_of(client), self.phase == "lobby"
+        seat = None if number is None else self.seating[number]
+        match command:
+            case commands.Join() if in_lobby:
+                self.seating.join(client, command)
+            case commands.Join():
+                self._join_the_game(client, command)
+            case commands.Leave() if seat and in_lobby:
+                seat.become("choosing", client)
+            case commands.Watch() if seat and in_lobby:
+                self.seating.vacate(seat)
+            case commands.Watch() if seat:
+                seat.become("bot" if seat.state == "bot" else "left")
+                seat.key = None
+            case commands.Ready(ready) if seat and seat.state == "present":
+                seat.ready = ready and (self._waits_for_all or self.phase in ("lobby", "measure", "winners"))
+            case commands.Free() | commands.Configure() if not (seat or client.is_host):
+                raise Refused(N_("Only the players can change the table."))
+            case commands.Free(freed):
+                self._free(freed, client)
+            case commands.Configure():
+                self._require_lobby()
+                self.setup, self._trouble = lobby.configured(self.setup, self.seating, command), ""
 
-    def give_to_bot(self, number: int) -> None:
-        self.hand_over(number, self.setup.rulebook.usual_bots[0])
+    def _join_the_game(self, client: Client, wish: commands.Join) -> None:
+        """Its seats are as they are, so only that of an absent person can be taken."""
+        own = self.seating.number_of(client)
+        number = self.seating.to_take(wish) if own is None else own
+        if number is None:
+            raise Refused(BEGUN if wish.seat is None else N_("Someone is playing in that seat."))
+        if not wish.draft and self.seating[number].state != "present":
+            self._sit(number, client)
 
-    def pause(self, until_all_are_back: bool = False) -> None:
-        self.paused, self._rejoining = True, until_all_are_back
-        self._hold_the_match()
+    def _require_lobby(self) -> None:
+        if self.phase != "lobby":
+            raise Refused(N_("That can only be changed before a game."))
 
-    def carry_on(self) -> None:
-        """End a pause."""
-        self.paused = self._rejoining = False
-        self._hold_the_match()
-
-    def _hold_the_match(self) -> None:
-        if self.match is not None:
-            self.match.paused = self.paused or self._dealing
-
-    def go_on(self) -> None:
-        """From the lobby into a game, from the results to the next round or the winners, and so on."""
-        phase, match = self.phase, self.match
-        if phase == "lobby":
-            self._shuffle()
-        elif phase == "measure" and match is not None:
-            match.clear_the_table()
-            if not match.over:
-                self._deal(match)
-        elif phase == "winners":
-            self.save()
-            self.saver.wait()
-            self.match, self.saver.path = None, None
-            self.setup = replace(self.setup, seed=secrets.randbits(31))
+    def _free(self, number: int, client: Client) -> None:
+        seat, in_lobby = self.seating[number], self.phase == "lobby"
+        if not seat.can_be_taken and not (in_lobby and client.is_host):
+            raise Refused(_IS_HERE)
+        if in_lobby:
+            self.seating.vacate(seat)
         else:
-            return
-        self.carry_on()
+            seat.become("bot" if seat.state == "bot" else "left")
+            seat.key = None
+
+    def _obey_host(self, command: commands.HostCommand) -> None:
+        live = self._live
+        match command:
+            case commands.GoOn():
+                self._go_on()
+            case commands.Pause(until_all_are_back):
+                self.paused, self._waits_for_all = True, until_all_are_back
+            case commands.Resume():
+                self._carry_on()
+                if live is not None:
+                    live.failures.clear()
+            case commands.SeatBot(number):
+                self._require_lobby()
+                self.seating.seat_bot(self.setup.flat, number)
+            case commands.GiveToBot(number):
+                self._give_to_bot(number)
+            case commands.Adjust(number, easy, hourglass) if live:
+                live.game.adjust(number, easy, hourglass)
+                if hand := live.hand_of(number):
+                    hand.set_easy(easy)
+            case commands.Skip() if self.round and self.phase == "build":
+                if live is None or not (live.building or live.match.unplanned):
+                    self.round.skip()
+            case commands.SetSpeed(times) if self.round:
+                self.round.speed = times
+            case commands.ShowRound(number) if self.game and self.mode == "replay":
+                self._show(ReplayedRound(self.game, number))
+            case commands.Save():
+                self._save()
+                self.saver.wait()
+
+    def _give_to_bot(self, number: int) -> None:
+        seat, live = self.seating[number], self._live
+        if live is None or live.game.over:
+            raise Refused(N_("No game is under way."))
+        if seat.state == "bot":
+            raise Refused(N_("The computer is playing in that seat already."))
+        live.hand_over(number, self.setup.rulebook.usual_bots[0])
+        seat.become("bot", seat.client)
+
+    def _carry_on(self) -> None:
+        self.paused = self._waits_for_all = False
         self._waited = 0.0
-        for chair in self.chairs:
-            chair.ready = False
+        for seat in self.seating:
+            seat.ready = False
 
-    def _shuffle(self) -> None:
-        for chair in [chair for chair in self.chairs if chair.open]:
-            self.chairs.vacate(chair)
-        rulebook = self.setup.rulebook
-        while len(self.chairs) < rulebook.fewest_seats:
-            self.chairs.seat_bot(rulebook.usual_bots[0])
-        seats = tuple(chair.seat for chair in self.chairs)
-        kind = "family" if any(seat.adult for seat in seats) else self.setup.kind
-        # How many would come was not known before, so a box that has too few boards for them is filled up.
-        setup = replace(
-            self.setup, kind=kind, seats=seats, fill_up=self.setup.fill_up or not self.chairs.fixed
-        )
-        self._shuffling, self.trouble = True, ""
-        self.worker.submit(partial(shuffled_piles, setup), partial(self._begin, setup), self._cannot_begin)
+    def _go_on(self) -> None:
+        """From the lobby into a game, from the results to the next round or the winners, and so on."""
+        phase, game = self.phase, self.game
+        if phase == "lobby":
+            setup = lobby.setup_for(self.setup, self.seating)
+            self._shuffling, self._trouble = True, ""
+            self.worker.submit(
+                partial(shuffled_piles, setup), partial(self._shuffled, setup), self._cannot_begin
+            )
+        elif phase == "ready" and self.round is not None:
+            self.round.enter("deal")
+        elif phase == "measure" and game is not None and self.round is not None:
+            self._show(None if self.is_last else self._round_after(game, self.round.number))
+        elif phase == "winners" and self.mode == "hosted":
+            self._put_the_game_away()
+            self.game, self.saver.path = None, None
+            self.setup = lobby.reshuffled(self.setup)
+            self.seating.end_game()
+        else:
+            raise Refused(N_("The round has not ended yet."))
+        self._carry_on()
 
-    def _begin(self, setup: Setup, piles: Piles) -> None:
+    def _shuffled(self, setup: Setup, piles: Piles) -> None:
         self._shuffling = False
-        self.match = Match(new_game(setup, piles))
-        self._deal(self.match)
+        self._begin(new_game(setup, piles))
 
     def _cannot_begin(self, error: Exception) -> None:
-        self._shuffling, self.trouble = False, str(error)
+        self._shuffling, self._trouble = False, str(error)
+        for seat in self.seating.having("left"):
+            self.seating.vacate(seat)
 
-    def _deal(self, match: Match) -> None:
-        match.deal()
-        self.hands = {}
-        self._dealing, self._waited, self._hurry = True, 0.0, 0.0
-        self._hold_the_match()
+    def _begin(self, game: Game, clock: float = 0.0) -> None:
+        """A game that was stopped at its last results shows those again."""
+        self.game = game
+        if game.over and self.mode != "replay":
+            self.round = ReplayedRound(game, len(game.rounds))
+            self.round.skip()
+        else:
+            self._show(self._round_after(game, 0, clock))
+        self._follow()
 
-    def hand_of(self, number: int | None) -> PageHand | None:
-        """The hand of a person who is building. It outlasts a reload of their page."""
-        match = self.match
-        if match is None or number is None or self.phase != "build" or self.is_simulated(number):
-            return None
-        if match.turns[number].state != "building":
-            return None
-        if number not in self.hands:
-            self.hands[number] = hand_for(match, number, self.worker)
-        return self.hands[number]
+    def _round_after(self, game: Game, number: int, clock: float = 0.0) -> LiveRound | ReplayedRound:
+        if self.mode == "replay":
+            return ReplayedRound(game, number + 1)
+        match = Match(game, in_turns=self.mode != "hosted", timed=self.mode != "practice")
+        if not game.in_round:
+            match.deal()
+        for seat, occupant in enumerate(self.seating):
+            if occupant.state == "present" and match.is_simulated(seat):
+                match.hand_over(seat, None)
+        if not match.in_turns:
+            match.clock = max(match.clock, clock)
+            for turn in match.turns:
+                turn.advance_to(match.clock, motion=0.0)
+        self._noted = {seat for seat in game.seats if game.places[seat].done}
+        return LiveRound(match, self.worker)
+
+    def _show(self, round_: LiveRound | ReplayedRound | None) -> None:
+        if self.round is not None:
+            self.round.close()
+        self.round = round_
 
     @property
-    def wait(self) -> int | None:
-        """Whole seconds until the game goes on by itself, if it will."""
-        limit = self._wait_limit()
-        return None if limit is None else max(0, math.ceil(limit - self._waited))
+    def is_last(self) -> bool:
+        if self.game is None or self.round is None or self.round.phase != "measure":
+            return self.phase == "winners"
+        return self.game.over if self._live else self.round.number == len(self.game.finished_rounds)
 
-    def _wait_limit(self) -> float | None:
-        phase, players = self.phase, self.players
-        ready = [chair for chair in players if chair.ready]
-        if phase == "deal":
-            return COUNTDOWN
-        if phase == "lobby":
-            present = [chair for chair in players if chair.present]
-            complete = not any(chair.open for chair in players) and all(chair.ready for chair in present)
-            return COUNTDOWN if present and complete and not self.has_window else None
-        if phase == "build":
-            return PATIENCE if self._endless_turns() else None
-        if phase not in ("measure", "winners"):
-            return None
-        if ready:
-            return 0.0 if len(ready) == len(players) else PATIENCE
-        return PATIENCE if phase == "measure" and not players else None
-
-    def _endless_turns(self) -> list[int]:
-        """In Mini no sand ends a round. These seats hold it up, since all who are here have given up."""
-        assert self.match is not None
-        building = [number for number, turn in enumerate(self.match.turns) if turn.state != "over"]
-        missing = self.missing
-        if len(missing) == len(self.players) or any(self.chairs[n] not in missing for n in building):
-            return []
-        return [number for number in building if math.isinf(self.match.turns[number].sand_left)]
-
-    def catch_up(self, most_motion: float = math.inf) -> None:
-        """Let the time pass that has passed on the clock. Physics beyond `most_motion` seconds is owed."""
+    def advance(self, seconds: float, most_motion: float = math.inf) -> None:
+        """Let time pass. Physics beyond `most_motion` seconds is owed until the next call."""
         if self.closed:
             return
-        before, self._now = self._now, self.clock()
-        seconds = min(self._now - before, _LONGEST_STEP)
+        seconds = min(seconds, _LONGEST_STEP)
         self.worker.poll()
-        if self._rejoining and not self.missing:
-            self.carry_on()
-        if self.match is not None:
-            self._plan(self.match)
+        self.seating.advance(seconds)
+        self._since_save += seconds
+        if self.round is not None and not self.paused:
             owed = min(self._owed_motion + seconds, _MOST_OWED_MOTION)
             motion = min(owed, most_motion)
+            self.round.advance(seconds, motion)
             self._owed_motion = 0.0 if self.at_rest else owed - motion
-            self._advance(self.match, seconds, motion)
-            self._save_when_due(seconds)
-        if not self.paused:
-            self._count_down(seconds)
+        if self.mode == "hosted":
+            self._wait_for_people(seconds)
+        self._keep()
+        self._table = None
 
-    def _count_down(self, seconds: float) -> None:
-        limit = self._wait_limit()
-        self._waited = 0.0 if limit is None else self._waited + seconds
-        if limit is None or self._waited < limit:
+    def _follow(self) -> None:
+        if self._live is not None:
+            self._live.follow()
+        self._keep()
+        self._table = None
+
+    def _wait_for_people(self, seconds: float) -> None:
+        present = self.seating.having("present")
+        everyone_is_back = present and not self.seating.having("free", "dropped")
+        if self._waits_for_all and (everyone_is_back or any(seat.ready for seat in present)):
+            self._carry_on()
+        if self.paused:
             return
-        if self.phase == "deal":
-            self._dealing = bool(self._plans) and self._waited < _PLANNING
-            self._waited = self._waited if self._dealing else 0.0
-            self._hold_the_match()
-        elif self.phase == "build" and self.match is not None:
-            for number in self._endless_turns():
-                self.match.turns[number].stop()
-        else:
-            self.go_on()
-
-    def _plan(self, match: Match) -> None:
-        game = match.game
-        for number in [number for number in self._plans if number not in match.unplanned]:
-            self._plans.pop(number).cancel()
-        for number in match.unplanned:
-            if number not in self._plans:
-                puzzle, bot = game.places[number].puzzle, game.bot_of(number)
-                call = partial(plan_turn, game.setup, len(game.rounds), number, puzzle, bot)
-                done, failed = partial(self._planned, match, number), partial(self._unplanned, match, number)
-                self._plans[number] = self.worker.submit(call, done, failed)
-
-    def _planned(self, match: Match, number: int, script: Script) -> None:
-        del self._plans[number]
-        if number in match.unplanned:
-            match.schedule(number, script)
-
-    def _unplanned(self, match: Match, number: int, error: Exception) -> None:
-        del self._plans[number]
-        self.trouble = f"{self.chairs[number].seat.name}: {error}"
-        match.turns[number].stop()
-
-    def _advance(self, match: Match, seconds: float, motion: float) -> None:
-        speed = 1.0
-        people = [turn for number, turn in enumerate(match.turns) if not self.is_simulated(number)]
-        only_bots_play = people and all(turn.state == "over" for turn in people) and not match.unplanned
-        if only_bots_play and all(turn.steady for turn in match.turns):  # a fall is too good to hurry over
-            self._hurry = max(self._hurry, _LEAST_HURRY, (match.scripts_end - match.clock) / _CATCH_UP)
-            speed = self._hurry
-        match.advance(seconds * speed, motion)
-        for hand in self.hands.values():
-            hand.update(seconds)
-
-    def _save_when_due(self, seconds: float) -> None:
-        assert self.match is not None
-        self._since_save += seconds
-        state = len(self.match.game.events), [(chair.key, chair.local) for chair in self.chairs]
-        changed = state != self._saved and self._since_save >= _SAVE_MOVES
-        running = self.phase == "build" and not self.paused and self._since_save >= _SAVE_CLOCK
-        if (changed or running) and not self.saver.busy:
-            self._saved = state
-            self.save()
-
-    def save(self) -> None:
-        if self.match is None:
+        wait = self._wait
+        self._waited = 0.0 if wait is None else self._waited + seconds
+        if wait is None or wait > seconds:
             return
-        game, self._since_save = self.match.game, 0.0
+        if self._live is not None and self.phase == "build":
+            for number in self._live.building:
+                self._live.turns[number].stop()
+        elif self.phase in ("lobby", "measure", "winners"):
+            self._go_on()
+
+    @property
+    def _wait(self) -> float | None:
+        """Seconds until a hosted game goes on by itself, if it will. Nobody waits long for the absent."""
+        phase, live, present = self.phase, self._live, self.seating.having("present")
+        ready = [seat for seat in present if seat.ready]
+        if phase == "lobby":
+            complete = present and ready == present and not self.seating.having("free", "choosing")
+            return COUNTDOWN - self._waited if complete and not self.has_window else None
+        if phase == "build" and live is not None:
+            building = [self.seating[number] for number in live.building]
+            if not (present and building) or any(seat.state == "present" for seat in building):
+                return None
+            return max(0.0 if seat.state == "left" else PATIENCE - seat.seconds for seat in building)
+        if phase in ("measure", "winners") and ready:
+            return 0.0 if ready == present else PATIENCE - self._waited
+        return live.countdown if live else None
+
+    def _keep(self) -> None:
+        """A finished turn goes into its player's profile, and is saved at once. Moves are saved soon."""
+        live = self._live
+        if live is None or self.mode == "practice":
+            return
+        ended = {seat for seat, place in enumerate(live.places) if place.done} - self._noted
+        self._noted |= ended
+        for seat in ended.intersection(live.people):
+            player = live.game.setup.seats[seat]
+            if self.profiles.note(
+                "" if is_unnamed(player) else player.name, face_of(player, seat), live.places[seat]
+            ):
+                live.new_bests.add(seat)
+        changed = self._saved != self._to_save(live.game)
+        running = self.phase == "build" and not self.paused and self.mode == "hosted"
+        due = self._since_save >= (_SAVE_MOVES if changed else _SAVE_CLOCK if running else math.inf)
+        if ended or self._saved is None:
+            self._save()
+            if self.mode != "hosted":  # phones are not kept waiting for a disk
+                self.saver.wait()
+        elif due and not self.saver.busy:
+            self._save()
+
+    def _to_save(self, game: Game) -> object:
+        return len(game.events), [seat.key for seat in self.seating]
+
+    def _save(self, with_seats: bool = True) -> None:
+        game = self.game
+        if game is None or self.mode in ("practice", "replay"):
+            return
+        self._saved, self._since_save = self._to_save(game), 0.0
         seats = SeatFile(
             seed=game.setup.seed,
             code=self.code,
             port=self.port,
-            keys=tuple(chair.key for chair in self.chairs),
-            local=next((number for number, chair in enumerate(self.chairs) if chair.local), None),
+            keys=tuple(seat.key for seat in self.seating),
+            local=self.seating.number_of(self.host),
             round=len(game.rounds),
-            clock=self.match.clock,
+            clock=self._live.match.clock if self._live else 0.0,
         )
-        self.saver.save(game, seats)
+        self.saver.save(game, seats if with_seats and self.mode == "hosted" else None)
+
+    def _put_the_game_away(self) -> None:
+        """The seats of a finished game are kept only until the table is done with it."""
+        self._save(with_seats=not (self.game and self.game.over))
+        self.saver.release()
+        self._saved = None
 
     def close(self) -> None:
-        if self.closed:
-            return
-        self.closed = True
-        self.pause()
-        self.save()
-        self.saver.wait()
-        self.worker.stop()
-        if self.match is not None:
-            self.match.close()
+        if not self.closed:
+            self.closed = True
+            self._put_the_game_away()
+            if self.round is not None:
+                self.round.close()
+
+    def view(self, client: Client) -> View:
+        if self._table is None:
+            self._table = self._events.added_to(self._view_of_the_table())
+        seat, refusal = self.seat_of(client), self._refusals.get(client)
+        return self._table._replace(seat=seat, hand=self.hand_view(client), refusal=refusal)
+
+    def hand_view(self, client: Client) -> HandView | None:
+        """The only part of a view that pointing changes."""
+        hand = self._hand_of(client)
+        return hand.view() if hand else None
+
+    def _view_of_the_table(self) -> View:
+        game, round_, live, phase = self.game, self.round, self._live, self.phase
+        measured = round_.number - (phase != "measure") if round_ else None
+        results = tuple(map(tuple, game.finished_rounds[:measured])) if game else ()
+        winners = game.winners if game and self.is_last else []
+        seats = []
+        for number, seat in enumerate(self.seating):
+            player = game.setup.seats[number] if game else seat.player
+            score = sum(places[number].points for places in results)
+            standing = score, number in winners, round_.playing(number) if round_ else None
+            life = seat.state, seat.ready, seat.named, seat.can_be_taken
+            seats.append(SeatView(player, face_of(player, number), *life, *standing))
+        wait = self._wait if self.mode == "hosted" else None
+        return View(
+            self.mode,
+            phase,
+            game.setup if game else self.setup,
+            tuple(seats),
+            round=round_.number if round_ else len(results),
+            last=self.is_last,
+            results=results,
+            clock=round_.clock if round_ else 0.0,
+            speed=round_.speed if round_ and (live is None or live.only_watched) else None,
+            caller=round_.caller if round_ else None,
+            count_ends=round_.count_ends if round_ else math.inf,
+            wait=None if wait is None else max(0, math.ceil(wait)),
+            paused=self.paused,
+            waits_for_all=self._waits_for_all,
+            has_window=self.has_window,
+            has_room=phase == "lobby" and self.seating.has_room,
+            trouble=next(iter(live.failures.values()), "") if live else self._trouble,
+            path=self.saver.path,
+            unsaved=self.saver.unsaved,
+            file_troubles=tuple(self.profiles.troubles),
+        )

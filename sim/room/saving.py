@@ -1,11 +1,12 @@
-"""What lets a stopped host go on: the game, and in a private file beside it, who holds each seat.
+"""Saving a game as it is played, and in a private file beside a hosted one, who holds each seat.
 
 People share saved games, so the code and the seats' keys are not in those.
 """
 
 import copy
+import glob
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -42,7 +43,7 @@ def path_beside(game_path: Path) -> Path:
 
 
 def was_hosted(game_path: Path) -> bool:
-    """Whether this unfinished game was played on phones."""
+    """Whether this game was played on phones, and has not been seen to its end."""
     return path_beside(game_path).is_file()
 
 
@@ -58,37 +59,50 @@ def read_seats(game: Game, game_path: Path) -> SeatFile | None:
     return seats if seats.seed == game.setup.seed and len(seats.keys) == len(game.seats) else None
 
 
+def later_game(game_path: Path) -> Path | None:
+    """The unfinished game that a table went on to after this one."""
+    later = game_path.parent.glob(f"{glob.escape(game_path.stem)}-[0-9]*{glob.escape(game_path.suffix)}")
+    return max(filter(was_hosted, later), key=lambda path: path.stat().st_mtime, default=None)
+
+
 class Saver:
     """It writes in a thread of its own, because a slow disk must not hold up the game.
 
     `unsaved` says why the last save failed. Without a `path` it finds a free name among the saved games.
+    A file that another table is writing is refused.
     """
 
     def __init__(self, path: Path | None) -> None:
-        self.path = path
+        self.path = self._first = path
         self.unsaved = ""
         self._thread = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
+        self._holding = ExitStack()
+        if path is not None:
+            self._holding.enter_context(saved.in_use(path))
 
     @property
     def busy(self) -> bool:
         return self._writing is not None and not self._writing.done()
 
-    def save(self, game: Game, seats: SeatFile) -> None:
+    def save(self, game: Game, seats: SeatFile | None) -> None:
         self._writing = self._thread.submit(self._write, _as_it_is_now(game), seats)
 
-    def _write(self, game: Game, seats: SeatFile) -> None:
+    def _write(self, game: Game, seats: SeatFile | None) -> None:
         try:
-            self.path = self.path or saved.new_path(game.setup)
+            if self.path is None:
+                path = saved.new_path(game.setup, beside=self._first)
+                self._holding.enter_context(saved.in_use(path))
+                self.path = path
             saved.save_game(game, self.path, keep_unfinished=True)
             beside = path_beside(self.path)
-            if game.over:
-                with suppress(OSError):
-                    beside.unlink()
-            else:
+            if seats is not None:
                 with refusing(beside):
                     beside.touch(0o600)  # the new file takes its permissions from this one
                 write_text(beside, msgspec.json.encode(seats).decode() + "\n")
+            elif game.over:
+                with suppress(OSError):
+                    beside.unlink()
             self.unsaved = ""
         except InputError as error:
             self.unsaved = str(error)
@@ -97,6 +111,11 @@ class Saver:
         """Until all that was asked for is on the disk."""
         if self._writing is not None:
             self._writing.result()
+
+    def release(self) -> None:
+        """Let others have the file."""
+        self.wait()
+        self._holding.close()
 
 
 def _as_it_is_now(game: Game) -> Game:

@@ -1,162 +1,267 @@
-"""Who sits at the table: people at their pages, the person at the host's mouse, and simulated players."""
+"""Who sits where, and the life cycle of a seat.
 
+    free ──▶ choosing ◀──▶ present ◀──▶ dropped
+                              ▲            │
+                              └── bot, left ◀┘
+
+A seat is "free" while it is kept for someone who has not come. It is "choosing" while its person fills in
+the form, and the start waits for that. It is "dropped" when their page is gone, "left" when they have given
+it up during a game, and "bot" while a simulated player has it. Whoever has the code may take a person's seat
+that no page holds, because a phone forgets its secret in another browser or at another address.
+"""
+
+import hashlib
 import secrets
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec.structs import replace
 
-from sim.game.players import PLAYER_FACES, face_of
+from sim.game.players import PLAYER, PLAYER_FACES, Character, cast, character_of, is_unnamed
 from sim.game.seats import MOST_SEATS, Seat
-from sim.server import limits
-from sim.server.guards import key_of, new_secret
-from sim.support.errors import IllegalMove, InputError
+from sim.room.commands import Join, Refused
+from sim.support.language import N_
 
-_UNNAMED = "You"  # what `--players person` calls a seat
+SeatState = Literal["free", "choosing", "present", "dropped", "bot", "left"]
+
+NAME_LETTERS = 24
+CHOOSING = 60.0  # seconds for which a seat is kept for someone who does not touch the form
+BAD_NAME = N_("A name has 1 to 24 letters.")
+FULL = N_("All seats are taken.")
+BEGUN = N_("This game has begun. You can watch it, and play in the next one.")
+_SECRET_BYTES = 32
 _JOINERS = "\u200c\u200d"  # invisible, but part of many scripts and of emoji
 
 
 @dataclass(eq=False)
-class Chair:
-    """`kept` is the seat as the host set it up for someone, to which the chair returns if they leave."""
+class Client:
+    """One screen. `secret` brings a page back to its seat, and `displaced` says that another has done so."""
 
-    seat: Seat
+    is_host: bool = False
+    secret: str | None = None
+    displaced: bool = False
+
+
+@dataclass(eq=False)
+class Occupant:
+    """`kept` is the seat as the host set it up for someone, to which it returns if they go."""
+
+    player: Seat
+    state: SeatState
     kept: Seat | None = None
     key: str | None = None  # of the secret that holds it
-    local: bool = False  # played with the host's own mouse
-    page: object | None = None  # the connection that plays it now
+    client: Client | None = None
     ready: bool = False
+    seconds: float = 0.0  # in this state
+
+    def become(self, state: SeatState, client: Client | None = None) -> None:
+        self.state, self.client, self.ready, self.seconds = state, client, False, 0.0
 
     @property
-    def open(self) -> bool:
-        """Whether anyone who has the code may take it."""
-        return self.seat.bot is None and self.key is None and not self.local
+    def can_be_taken(self) -> bool:
+        return self.player.bot is None and self.client is None
 
     @property
-    def present(self) -> bool:
-        return self.local or self.page is not None
-
-    @property
-    def name(self) -> str:
-        """Empty while a kept chair waits for just anyone."""
-        unnamed = self.open and self.seat == self.kept and self.seat.name.rstrip(" 1234") == _UNNAMED
-        return "" if unnamed else self.seat.name
-
-    def hand_out(self) -> str:
-        """A new secret, which alone holds this chair from now on."""
-        secret = new_secret()
-        self.key, self.local = key_of(secret), False
-        return secret
+    def named(self) -> bool:
+        return not (self.state == "free" and self.player == self.kept and is_unnamed(self.player))
 
 
-class Chairs:
+class Seating:
     """With `fixed`, the seats of people are kept for them and nobody else joins.
 
     Otherwise people join until there are four, and a simulated player gives way to them.
     """
 
-    def __init__(self, seats: Iterable[Seat], fixed: bool) -> None:
+    def __init__(self, players: Iterable[Seat], fixed: bool) -> None:
         self.fixed = fixed
-        self._chairs = [Chair(seat, seat if fixed else None) for seat in seats if fixed or seat.bot]
+        self._seats = [
+            Occupant(player, "bot") if player.bot else Occupant(player, "free", kept=player)
+            for player in players
+            if fixed or player.bot
+        ]
+        self._gave_way: list[Occupant] = []
 
     @staticmethod
-    def of_game(seats: Iterable[Seat]) -> "Chairs":
-        """Those of a game that is under way. Afterwards they are like any that people have taken."""
-        chairs = Chairs((), fixed=False)
-        chairs._chairs = [Chair(seat) for seat in seats]
-        return chairs
+    def of_game(players: Iterable[Seat]) -> "Seating":
+        """Those of a game that is under way, before anyone is back."""
+        seating = Seating((), fixed=False)
+        seating._seats = [Occupant(player, "bot" if player.bot else "free") for player in players]
+        return seating
 
-    def __iter__(self) -> Iterator[Chair]:
-        return iter(self._chairs)
+    def __iter__(self) -> Iterator[Occupant]:
+        return iter(list(self._seats))
 
     def __len__(self) -> int:
-        return len(self._chairs)
+        return len(self._seats)
 
-    def __getitem__(self, number: int) -> Chair:
-        return self._chairs[number]
+    def __getitem__(self, number: int) -> Occupant:
+        if not 0 <= number < len(self):
+            raise Refused(N_("Nobody has that seat."))
+        return self._seats[number]
 
-    def number_of(self, chair: Chair | None) -> int | None:
-        return self._chairs.index(chair) if chair is not None and chair in self._chairs else None
+    def number_of(self, client: Client) -> int | None:
+        return next((number for number, one in enumerate(self._seats) if one.client is client), None)
 
-    @property
-    def people(self) -> list[Chair]:
-        return [chair for chair in self if chair.seat.bot is None]
+    def having(self, *states: SeatState) -> list[Occupant]:
+        return [one for one in self._seats if one.state in states]
 
     @property
     def has_room(self) -> bool:
-        if self.fixed:
-            return any(chair.open for chair in self)
-        return len(self.people) < MOST_SEATS
+        people = [one for one in self._seats if one.player.bot is None]
+        return bool(self.having("free")) or (not self.fixed and len(people) < MOST_SEATS)
 
-    def held_by(self, secret: str) -> Chair | None:
-        key = key_of(secret)
-        return next((chair for chair in self if secrets.compare_digest(chair.key or "", key)), None)
+    def held_by(self, secret: str) -> int | None:
+        key = _key_of(secret)
+        return next((n for n, one in enumerate(self) if secrets.compare_digest(one.key or "", key)), None)
 
-    def seat_person(self, wish: Seat, number: int | None = None) -> Chair:
-        """Before a game. `number` asks for a kept chair, whose hourglass then goes with it."""
-        if not self.has_room:
-            raise IllegalMove("all seats are taken.")
+    def sit(self, number: int, client: Client, secret: str | None = None) -> None:
+        """Without the seat's `secret`, a new one alone holds it from now on."""
+        seat = self[number]
+        if seat.client not in (None, client):
+            assert seat.client is not None
+            seat.client.displaced = True
+        client.secret = secret or secrets.token_urlsafe(_SECRET_BYTES)
+        seat.key = _key_of(client.secret)
+        seat.become("present", client)
+
+    def drop(self, client: Client) -> None:
+        """That page is gone. A seat that was only being chosen is not kept for it."""
+        for seat in self:
+            if seat.client is client and seat.key is None and seat.state == "choosing":
+                self.vacate(seat)
+            elif seat.client is client:
+                seat.become("bot" if seat.state == "bot" else "dropped")
+
+    def to_take(self, wish: Join) -> int | None:
+        """The seat of the absent person whom a newcomer says they are, by its number or by their name."""
+        name = _one_line(wish.name).casefold()
+        absent = [number for number, one in enumerate(self) if one.can_be_taken]
+        if wish.seat is not None:
+            return wish.seat if wish.seat in absent else None
+        return next((n for n in absent if self[n].named and self[n].player.name.casefold() == name), None)
+
+    def join(self, client: Client, wish: Join) -> None:
+        """Before a game. The same person may wish again, and again, in the seat that they have."""
         name = plain_name(wish.name)
-        chair = self._kept_for(name, number) if self.fixed else self._one_more()
-        taken = [other.seat.face for other in self if other is not chair]
-        free_face = next(face for face in PLAYER_FACES if face not in taken)
-        chair.seat = replace(
-            wish,
-            name=self._told_apart(name, chair),
-            face=wish.face if wish.face in PLAYER_FACES else free_face,
-            hourglass=chair.seat.hourglass or wish.hourglass,
-        )
-        return chair
-
-    def _kept_for(self, name: str, number: int | None) -> Chair:
-        def fit(chair: Chair) -> tuple[bool, bool, bool]:
-            return self.number_of(chair) == number, chair.name.casefold() == name.casefold(), not chair.name
-
-        return max((chair for chair in self if chair.open), key=fit)
-
-    def _one_more(self) -> Chair:
-        if len(self) == MOST_SEATS:
-            self._chairs.remove([chair for chair in self if chair.seat.bot is not None][-1])
-        chair = Chair(Seat(_UNNAMED))
-        self._chairs.insert(len(self.people), chair)
-        return chair
-
-    def seat_bot(self, bot: str) -> None:
-        if len(self) == MOST_SEATS:
-            raise IllegalMove("all seats are taken.")
-        self._chairs.append(Chair(Seat(bot, bot)))
-        self.change_bot(self._chairs[-1], bot)
-
-    def change_bot(self, chair: Chair, bot: str) -> None:
-        """It is named after its animal."""
-        animal = face_of(Seat(bot, bot), 0)
-        chair.seat = replace(
-            chair.seat, name=self._told_apart(animal.capitalize(), chair), bot=bot, face=None
-        )
-
-    def _told_apart(self, name: str, chair: Chair) -> str:
-        taken = {other.seat.name for other in self if other is not chair}
-        names = (name, *(f"{name} {number}" for number in range(2, MOST_SEATS + 1)))
-        return next(one for one in names if one not in taken)
-
-    def vacate(self, chair: Chair) -> None:
-        """Before a game. A kept chair waits for someone else, and any other is taken away."""
-        if chair not in self._chairs:
-            return
-        if chair.kept is not None and chair.kept.bot is None and not chair.open:
-            self._chairs[self._chairs.index(chair)] = Chair(chair.kept, chair.kept)
+        number, meant = self.number_of(client), self.to_take(wish)
+        own = None if number is None else self[number]
+        # While a name is being typed it may pass through another's, so a draft takes no dropped seat.
+        if meant is not None and (self[meant].state == "free" or not wish.draft):
+            seat = self[meant]
+            if own is not None:
+                self.vacate(own)
         else:
-            self._chairs.remove(chair)
+            seat = own or self._one_more()
+        taken = {other.player.face for other in self if other is not seat}
+        faces = [face for face in (wish.face, seat.player.face, *PLAYER_FACES) if face in PLAYER_FACES]
+        face = next(face for face in faces if face not in taken)
+        seat.player = Seat(
+            self._told_apart(name, seat),
+            None,
+            wish.adult,
+            seat.player.hourglass,
+            wish.easy,
+            wish.handicap,
+            face,
+        )
+        seat.become("choosing", client)
+        if not wish.draft:
+            self.sit(self._seats.index(seat), client)
+
+    def _one_more(self) -> Occupant:
+        if not self.has_room:
+            raise Refused(FULL)
+        if self.having("free"):
+            return min(self.having("free"), key=lambda one: one.named)
+        if len(self) == MOST_SEATS:
+            self._gave_way.append(self.having("bot")[-1])
+            self._seats.remove(self._gave_way[-1])
+        seat = Occupant(Seat(PLAYER), "free")
+        self._seats.insert(len(self) - len(self.having("bot")), seat)
+        return seat
+
+    def vacate(self, seat: Occupant) -> None:
+        """Before a game. A kept seat waits for someone else, and any other is taken away."""
+        if seat.kept is not None and seat.state != "free":
+            self._seats[self._seats.index(seat)] = Occupant(seat.kept, "free", seat.kept)
+            return
+        self._seats.remove(seat)
+        if self._gave_way and seat.player.bot is None:
+            self._seats.append(self._gave_way.pop())
+
+    def seat_bot(self, flat: bool, number: int | None = None) -> None:
+        """The weakest animal that is not at the table yet, or in seat `number` the next such one."""
+        if number is None:
+            if len(self) == MOST_SEATS:
+                raise Refused(FULL)
+            self._seats.append(Occupant(Seat(PLAYER), "bot"))
+        seat, animals = self[len(self) - 1 if number is None else number], cast(flat)
+        if seat.state != "bot":
+            raise Refused(N_("Someone is playing in that seat."))
+        now, there = character_of(seat.player.bot), [character_of(one.player.bot) for one in self]
+        first = animals.index(now) + 1 if now in animals else 0
+        self._cast(seat, min(animals[first:] + animals[:first], key=there.count), flat)
+
+    def recast(self, flat: bool) -> None:
+        """For the other game. An animal that does not play it leaves its seat to the strongest that does."""
+        animals = cast(flat)
+        for seat in (*self.having("bot"), *self._gave_way):
+            now = character_of(seat.player.bot)
+            self._cast(seat, now if now in animals else animals[-1], flat)
+
+    def _cast(self, seat: Occupant, animal: Character, flat: bool) -> None:
+        name, bot = self._told_apart(animal.name, seat), animal.racer if flat else animal.builder
+        seat.player = replace(seat.player, name=name, bot=bot, face=None)
+
+    def _told_apart(self, name: str, seat: Occupant) -> str:
+        taken = {other.player.name.casefold() for other in self if other is not seat}
+        names = (name, *(f"{name} {number}" for number in range(2, MOST_SEATS + 2)))
+        return next(one for one in names if one.casefold() not in taken)
+
+    def advance(self, seconds: float) -> None:
+        for seat in self:
+            seat.seconds += seconds
+            if seat.state == "choosing" and seat.seconds > CHOOSING:
+                self.vacate(seat)
+
+    def begin_game(self) -> None:
+        """Whoever is still choosing plays with what they have chosen so far."""
+        for seat in self.having("free"):
+            self.vacate(seat)
+        for number, seat in enumerate(self):
+            seat.ready = False
+            if seat.state == "choosing" and seat.client is not None:
+                self.sit(number, seat.client, seat.client.secret)
+
+    def end_game(self) -> None:
+        """Only those who are still here are dealt into the next one."""
+        for seat in self:
+            if seat.can_be_taken:
+                seat.kept = None
+                self.vacate(seat)
+            elif seat.client is not None:
+                seat.become("present", seat.client)
+        self.fixed = False
 
 
-def plain_name(typed: str) -> str:
-    """A name on one line, without the characters that steer a terminal or the direction of writing."""
+def _key_of(secret: str) -> str:
+    """What the room keeps of a secret. It recognises the secret, and does not give it away."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _one_line(typed: str) -> str:
     visible = (
         letter if letter in _JOINERS or not unicodedata.category(letter).startswith("C") else " "
         for letter in unicodedata.normalize("NFC", typed)
     )
-    name = " ".join("".join(visible).split())
-    if not name.strip(_JOINERS) or len(name) > limits.NAME_LETTERS:
-        raise InputError(f"a name has 1 to {limits.NAME_LETTERS} letters.")
+    return " ".join("".join(visible).split())
+
+
+def plain_name(typed: str) -> str:
+    """A name on one line, without the characters that steer a terminal or the direction of writing."""
+    name = _one_line(typed)
+    if not name.strip(_JOINERS) or len(name) > NAME_LETTERS:
+        raise Refused(BAD_NAME)
     return name

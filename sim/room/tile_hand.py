@@ -1,115 +1,134 @@
-"""A person's tiles in Mini: taking, turning and flipping them, and snapping them onto the card."""
+"""A person's hand in Mini: taking, turning and flipping tiles, and snapping them onto the card."""
 
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from sim.match.moves import Move
+from sim.match.raycast import Ray, Target, on_level
 from sim.match.turn import Turn
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
-from sim.parts.scene import Scene
 from sim.puzzle.placements import placements
+from sim.room.commands import Refused, Way
+from sim.room.hand import NO_FIT, PlayerHand
+from sim.room.hints import Hints
+from sim.room.view import AimView, Slot
 
 _SNAP = 1.1  # squares from where a tile is held to where it may land
+_TOP = 1.0  # of a laid tile
+_LIFT = 1.2  # squares by which a held tile floats above the laid ones
+_ROOM = 2.0  # squares around the area in which a held tile stays
+
+Spot = tuple[float, float]  # in squares on the card
 
 
-class TileHand:
-    """Places are in squares on the card. In easy mode a tile turns by itself to fit where it is held.
+class TileHand(PlayerHand):
+    """In easy mode a tile turns by itself to fit where it is held."""
 
-    `play` makes a move, and is the turn's own unless a match has to hear of it. Whatever the turn refuses
-    raises `IllegalMove` here.
-    """
-
-    def __init__(self, turn: Turn, easy: bool, play: Callable[[Move], object] | None = None) -> None:
-        self._turn, self.easy, self._play = turn, easy, play or turn.play
-        self.stances = {piece: piece.shape for piece in turn.pieces}
-        self.held: Piece | None = None
-        self.ghost: Placed | None = None
-        self.at = (-100.0, -100.0)  # of the held tile's centroid
-        self._grip = (0.0, 0.0)  # from the pointer to there
-        self._pointer = self.at
+    def __init__(
+        self,
+        turn: Turn,
+        play: Callable[[Move], object] | None = None,
+        easy: bool = False,
+        hints: Hints | None = None,
+    ) -> None:
+        super().__init__(turn, play, easy, hints)
+        assert turn.scene.board is not None
+        self._board = turn.scene.board
+        self._lying = {piece: _lying(piece, piece.shape) for piece in turn.pieces}
+        self._taken: Placed | None = None
+        self._ghost: Placed | None = None
+        self._pointer: Spot = (0.0, 0.0)
+        self._grip: Spot = (0.0, 0.0)  # from the pointer to the held tile's centroid
         self._choice = 0
 
     @property
-    def scene(self) -> Scene:
-        return self._turn.scene
+    def held(self) -> Placed | None:
+        return self._taken and self._lying[self._taken.piece]
 
-    def tile_at(self, x: float, y: float) -> Placed | None:
-        cell = math.floor(x), math.floor(y), 0
-        return next((placed for placed in self.scene.pieces if cell in placed.cells), None)
+    def _aim(self, hinted: Placed | None) -> AimView | None:
+        held, ghost = self.held, hinted or self._ghost
+        if held is None or self._taken is None:
+            return None
+        x, y = np.clip(self._pointer, -_ROOM, np.add((self._board.width, self._board.depth), _ROOM)).tolist()
+        if ghost and self.easy:
+            hover = ghost.moved(dz=_LIFT)
+        else:
+            hover = held.moved_to((x + self._grip[0], y + self._grip[1], 0.5 + _LIFT))
+        return AimView(held, hover, Target((x, y, _TOP)), ghost, self._taken)
 
-    def take(self, piece: Piece) -> None:
-        """From beside the card, or off it without a jump."""
-        grip = 0.0, 0.0
-        for index, placed in enumerate(self.scene.pieces):
-            if placed.piece == piece:
-                if self.tile_at(*self._pointer) is placed:
-                    grip = placed.position[0] - self._pointer[0], placed.position[1] - self._pointer[1]
-                self._play(Move.take(index))
-                self.stances[piece] = placed.lie.stance
-                break
-        self.held, self._grip, self._choice = piece, grip, 0
-        self._aim()
+    def _tray(self) -> tuple[Slot, ...]:
+        spares, held = self.turn.spares, self.held and self.held.piece
+        return tuple(Slot(lying, spares[piece] - (piece == held)) for piece, lying in self._lying.items())
 
-    def point(self, x: float, y: float) -> None:
-        if (x, y) != self._pointer:
-            self._pointer = x, y
-            self._aim()
+    def _choose(self, piece: Piece) -> None:
+        """It appears over the card, and in easy mode where it fits, if it fits anywhere."""
+        laid = [placed.piece for placed in self.turn.scene.pieces]
+        if not self.turn.spares[piece]:
+            self._take_off(laid.index(piece))
+        self._taken, self._grip, self._choice = self._lying[piece].moved(), (0.0, 0.0), 0
+        for x, y, _ in self.turn.judgement.empty if self.easy else ():
+            self._point_at((x + 0.5, y + 0.5))
+            if self._ghost is not None:
+                return
+        self._point_at((self._board.width / 2, self._board.depth / 2))
 
-    def turn(self, quarters: int = 1) -> None:
-        """Clockwise. In easy mode it goes on to the next way that fits."""
-        self._choice += quarters
-        for _ in range(quarters % 4):
-            self._move(lambda x, y: (y, -x))
+    def _take_off(self, index: int) -> Placed:
+        placed = self.turn.scene.pieces[index]
+        self.play(Move.take(index))
+        self._lying[placed.piece] = _lying(placed.piece, placed.lie.stance)
+        return placed
 
-    def turns_to(self, placed: Placed) -> int | None:
-        """The quarter turns after which that tile would lie like `placed`, or None if it must be flipped."""
-        stance = self.stances[placed.piece]
-        for quarters in range(4):
-            if stance == placed.lie.stance:
-                return quarters
-            stance = Polycube.of((y, -x, 0) for x, y, _ in stance.cells)
-        return None
+    def _take(self, index: int, ray: Ray) -> None:
+        """It comes off the card without a jump."""
+        self._point(ray)
+        self._taken, self._choice = self._take_off(index), 0
+        self._grip = self._taken.position[0] - self._pointer[0], self._taken.position[1] - self._pointer[1]
+        self._point_at(self._pointer)
 
-    def flip(self) -> None:
-        self._choice += 1
-        self._move(lambda x, y: (-x, y))
+    def _point(self, ray: Ray) -> None:
+        target = on_level(*ray, _TOP)
+        if target is not None:
+            self._point_at(target.point[:2])
 
-    def _move(self, how: Callable[[float, float], tuple[float, float]]) -> None:
-        if self.held is not None:
-            cells = self.stances[self.held].cells
-            self.stances[self.held] = Polycube.of((*map(round, how(x, y)), 0) for x, y, _ in cells)
-            self._grip = how(*self._grip)
-            self._aim()
-
-    def _aim(self) -> None:
-        (x, y), board = self._pointer, self.scene.board
-        self.at, self.ghost = (x + self._grip[0], y + self._grip[1]), None
-        if self.held is None or board is None:
+    def _point_at(self, pointer: Spot) -> None:
+        self._pointer, self._ghost, held, scene = pointer, None, self.held, self.turn.scene
+        if held is None:
             return
-        taken = {cell for placed in self.scene.pieces for cell in placed.cells}
-        free = [p for p in placements(board, self.held, self.scene.edition) if taken.isdisjoint(p.cells)]
+        taken = {cell for placed in scene.pieces for cell in placed.cells}
+        free = [p for p in placements(self._board, held.piece, scene.edition) if taken.isdisjoint(p.cells)]
         if self.easy:
-            fits = [placed for placed in free if (math.floor(x), math.floor(y), 0) in placed.cells]
-            self.ghost = fits[self._choice % len(fits)] if fits else None
+            fits = [placed for placed in free if (*map(math.floor, pointer), 0) in placed.cells]
+            self._ghost = fits[self._choice % len(fits)] if fits else None
             return
-        near = [
-            (math.dist(p.position[:2], self.at), p) for p in free if p.lie.stance == self.stances[self.held]
-        ]
+        at = np.add(pointer, self._grip)
+        near = [(math.dist(p.position[:2], at), p) for p in free if p.lie.stance == held.lie.stance]
         away, nearest = min(near, key=lambda pair: pair[0], default=(math.inf, None))
-        self.ghost = nearest if away <= _SNAP else None
+        self._ghost = nearest if away <= _SNAP else None
+
+    def _turn_piece(self, way: Way) -> None:
+        """Clockwise, unless it is the way back. In easy mode it goes on to the next way that fits."""
+        held = self.held
+        assert held is not None
+        matrix = {"flip": ((-1, 0), (0, 1)), "last": ((0, -1), (1, 0))}.get(way, ((0, 1), (-1, 0)))
+        cells = ((*np.dot(matrix, cell[:2]).tolist(), 0) for cell in held.lie.stance.cells)
+        self._lying[held.piece] = _lying(held.piece, Polycube.of(cells))
+        self._grip = tuple(np.dot(matrix, self._grip).tolist())
+        self._choice += -1 if way == "last" else 1
+        self._point_at(self._pointer)
+
+    def _lay(self) -> None:
+        if self._ghost is None:
+            raise Refused(NO_FIT)
+        self.play(Move.put(self._ghost))
+        self.put_back()
 
     def put_back(self) -> None:
-        self.held = self.ghost = None
+        self._taken = self._ghost = None
 
-    def let_go(self) -> bool:
-        """Lay the held tile where its ghost is, and say whether it had one."""
-        if self.ghost is None:
-            return False
-        self.lay(self.ghost)
-        return True
 
-    def lay(self, placed: Placed) -> None:
-        self._play(Move.put(placed))
-        self.put_back()
+def _lying(piece: Piece, stance: Polycube) -> Placed:
+    return Placed.lying(piece, stance, (0, 0, 0)).moved_to((0.0, 0.0, 0.0))

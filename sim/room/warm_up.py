@@ -6,20 +6,34 @@ Each step imports what it needs by itself, so that the start screen does not wai
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
+
 from sim.game.decks import deck
 from sim.game.setup import Seat, Setup
 from sim.parts.editions import Edition
 from sim.parts.scene import Scene
 from sim.support.worker import Worker
 
-_HAND_PARTS = 3  # in which the hand's code is loaded, so that the progress shows
 
+def _load_the_hand(easy: bool, tilt_deg: float = 0.0) -> None:
+    """Lay one piece and aim a second, as a player would."""
+    from sim.match.aiming import about
+    from sim.match.turn import Turn
+    from sim.room.commands import Choose, HoldAs, LayPiece
+    from sim.room.tower_hand import TowerHand
+    from sim.tower.statics.margin import margin
 
-def _load_the_hand(part: int) -> None:
-    from sim.viewer.building.warm_up import STEPS
-
-    for step in STEPS[part::_HAND_PARTS]:
-        step()
+    turn = Turn(Scene.on(deck("junior")[0].board, Edition.standard("junior")), at_once=True)
+    hand = TowerHand(turn, easy=easy)
+    for command in (Choose(0), LayPiece(), Choose(1)):
+        hand.follow(command)
+    assert hand.held is not None
+    if tilt_deg:
+        hand.follow(HoldAs(hand.held.turned(about(np.array([1.0, 0.0, 0.0]), tilt_deg))))
+    elif easy:
+        margin(turn.scene, 1.0)
+    hand.view()
+    turn.close()
 
 
 def _load_the_hints() -> None:
@@ -37,14 +51,17 @@ def _load_the_builders() -> None:
     plan_turn(Setup("junior", (Seat("Zebra", "careful"),)).completed(), 1, 0, deck("junior")[0])
 
 
+# In parts, so that the progress shows.
+HAND_STEPS = partial(_load_the_hand, False), partial(_load_the_hand, True), partial(_load_the_hand, False, 30)
+
+
 class WarmUp:
     """It gives the worker a step whenever that is idle, so a step that was dropped is simply done again."""
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self.steps: list[Callable[[], None]] = [partial(_load_the_hand, n) for n in range(_HAND_PARTS)]
-        self.steps += [_load_the_hints, _load_the_builders]
-        self.window_ready = False
+        self.steps: list[Callable[[], None]] = [*HAND_STEPS, _load_the_hints, _load_the_builders]
+        self.loaded_here = False
 
     def update(self) -> None:
         if self.steps and not self._worker.busy:
@@ -54,8 +71,21 @@ class WarmUp:
     def _step_done(self, _outcome: object) -> None:
         del self.steps[:1]
 
-    def load_in_the_window(self) -> None:
-        """The window needs the hand's code too, which is quick once the worker has compiled it."""
-        self.window_ready = True
-        for part in range(_HAND_PARTS):
-            _load_the_hand(part)
+    def before_all_else(self, then: Callable[[], object]) -> None:
+        """For a host: a game that is started meanwhile waits, so that its first piece stalls nobody."""
+
+        def done(outcome: object) -> None:
+            self._step_done(outcome)
+            if not self.steps:
+                self.load_here()
+                then()
+
+        for step in self.steps:
+            self._worker.submit(step, done, done)
+
+    def load_here(self) -> None:
+        """Whoever aims needs the hand's code too, which is quick once the worker has compiled it."""
+        if not self.loaded_here:
+            self.loaded_here = True
+            for step in HAND_STEPS:
+                step()

@@ -1,6 +1,5 @@
-"""The table's code, the seats' secrets, and how often something may be tried."""
+"""Asking for the table's code, and how often something may be tried."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Callable
@@ -8,22 +7,7 @@ from collections.abc import Callable
 from sim.server import limits
 from sim.server.messages import SentAway
 
-CODE_DIGITS = 6
-_SECRET_BYTES = 32
 _MINUTE = 60.0
-
-
-def new_code() -> str:
-    return f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}d}"
-
-
-def new_secret() -> str:
-    return secrets.token_urlsafe(_SECRET_BYTES)
-
-
-def key_of(secret: str) -> str:
-    """What the host keeps of a secret. It recognises the secret, and does not give it away."""
-    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 class Allowance:

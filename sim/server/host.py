@@ -1,77 +1,99 @@
-"""The running host. It has a thread of its own, so that neither a window nor a terminal holds up a phone."""
+"""The running host. Only its own thread touches its room, so that no screen holds up a phone."""
 
 import asyncio
+import gc
 import threading
 import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
-
-import segno
+from typing import TypeVar
 
 from sim.bots.playing import require_known
+from sim.draw.models import look
+from sim.draw.models.faces import MOODS
 from sim.game.rules import Game
 from sim.game.setup import Setup
-from sim.room.room import Party
+from sim.room.commands import Command
+from sim.room.room import Room
+from sim.room.view import View
+from sim.room.warm_up import WarmUp
 from sim.server import network
+from sim.server.invitation import Invitation
 from sim.server.website import Website
 from sim.support.errors import InputError
 from sim.support.files import require_writable
 from sim.support.numbers import require_between
+from sim.support.worker import Worker
+
+T = TypeVar("T")
 
 # In seconds. Pages ease between poses, so 30 a second look smooth. Physics goes in short steps with
 # breaks between them, because a pointing that comes during a step has to wait for its end.
-_BETWEEN_BULLETINS = 1 / 30
-_TICK_IN_MOTION = 1 / 120
-_LONGEST_MOTION = 1 / 80
-_LEAST_BREAK = 0.001
+_BETWEEN_VIEWS = 1 / 30
+_TICK_IN_MOTION = 1 / 250
+_LONGEST_MOTION = 1 / 200
+_LEAST_BREAK = 0.0002
 
 
-class Host:
-    """It listens until its party is closed, on loopback alone unless `lan` is true.
+class Host(Invitation):
+    """A server that lets pages play at one table. It listens on loopback alone unless `lan` is true.
 
     `port` 0 is any free one. None is the port of the game that is resumed or the usual one, if that is free.
     """
 
-    def __init__(self, party: Party, port: int | None = None, lan: bool = False) -> None:
-        self.party, self.lan = party, lan
-        self.addresses = [*(network.home_addresses() if lan else []), network.LOOPBACK]
-        self._listeners = network.listen(self.addresses, port, party.port or network.USUAL_PORT)
-        self.port: int = self._listeners[0].getsockname()[1]
-        party.port = self.port
+    def __init__(self, room: Room, port: int | None = None, lan: bool = False) -> None:
+        addresses = [*(network.home_addresses() if lan else []), network.LOOPBACK]
+        try:
+            self._listeners = network.listen(addresses, port, room.port or network.USUAL_PORT)
+        except InputError:
+            room.close()
+            raise
+        super().__init__(addresses, self._listeners[0].getsockname()[1], room.code, lan)
+        self._room, room.port = room, self.port
+        self._loop = asyncio.new_event_loop()
         self._fault: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="host", daemon=True)
         self._thread.start()
 
-    @property
-    def on_the_network(self) -> bool:
-        return len(self.addresses) > 1
+    def ask(self, question: Callable[[Room], T]) -> T:
+        """Call it in the host's thread, and wait for its answer."""
+        answer: Future[T] = Future()
 
-    @property
-    def code(self) -> str:
-        return self.party.code
+        def call() -> None:
+            try:
+                answer.set_result(question(self._room))
+            except Exception as error:
+                answer.set_exception(error)
 
-    def url_at(self, address: str) -> str:
-        """The page, with the code. A browser sends nothing that follows the # to anyone."""
-        return f"http://{address}:{self.port}/#{self.party.code}"
+        with suppress(RuntimeError):  # the loop has been closed
+            self._loop.call_soon_threadsafe(call)
+        while self._thread.is_alive() and not answer.done():
+            wait([answer], _BETWEEN_VIEWS)
+        self.require_running()
+        return answer.result() if answer.done() else question(self._room)
 
-    @property
-    def url(self) -> str:
-        return self.url_at(self.addresses[0])
+    def view(self, *commands: Command) -> View:
+        """What the computer's own screen sees, after these commands of its own."""
 
-    def qr_code(self, address: str | None = None) -> segno.QRCode:
-        return segno.make_qr(self.url_at(address or self.addresses[0]), error="m")
+        def after_them(room: Room) -> View:
+            for command in commands:
+                room.send(room.host, command)
+            return room.view(room.host)
+
+        return self.ask(after_them)
 
     def wait(self) -> Game:
         """Until the game is over. The pages go on showing its end until the host is closed."""
         while True:
-            self.require_running()
-            with self.party.lock:
-                match = self.party.match
-                if match is not None and match.over:
-                    return match.game
-                if self.party.closed:
-                    raise InputError("the host was closed before the game was over.")
-            time.sleep(_BETWEEN_BULLETINS)
+            game, closed = self.ask(lambda room: (room.game if room.is_last else None, room.closed))
+            if game is not None:
+                return game
+            if closed:
+                raise InputError("the host was closed before the game was over.")
+            time.sleep(_BETWEEN_VIEWS)
 
     def require_running(self) -> None:
         """Raise whatever has stopped the host's thread."""
@@ -80,39 +102,44 @@ class Host:
 
     def _run(self) -> None:
         try:
-            asyncio.run(self._serve())
+            with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+                runner.run(self._serve())
         except Exception as fault:
             self._fault = fault
         finally:
-            with self.party.lock:
-                self.party.close()
+            self._room.close()
+            self._room.worker.stop()
 
     async def _serve(self) -> None:
-        loop, party = asyncio.get_running_loop(), self.party
-        website = Website(party, [*self.addresses, "localhost"], self.port)
+        loop, room = self._loop, self._room
+        website = Website(room, [*self.addresses, "localhost"], self.port)
         servers = [await loop.create_server(website.connection, sock=one) for one in self._listeners]
-        with party.lock:
-            party.warm_up()
+        WarmUp(room.worker).before_all_else(then=self._warm_up_the_scenery)
         try:
-            told_at = 0.0
-            while not party.closed:
-                began = loop.time()
-                with party.lock:
-                    party.catch_up(_LONGEST_MOTION)
-                    tick = _BETWEEN_BULLETINS if party.at_rest else _TICK_IN_MOTION
-                if began - told_at > _BETWEEN_BULLETINS - _TICK_IN_MOTION / 2:
-                    told_at = began
-                    website.tell_everyone()
-                await asyncio.sleep(max(_LEAST_BREAK, began + tick - loop.time()))
+            now = told_at = loop.time()
+            while not room.closed:
+                before, now = now, loop.time()
+                room.advance(now - before, _LONGEST_MOTION)
+                tick = _BETWEEN_VIEWS if room.at_rest else _TICK_IN_MOTION
+                if now - told_at > _BETWEEN_VIEWS - _TICK_IN_MOTION / 2:
+                    told_at = now
+                    await website.tell_everyone()
+                await asyncio.sleep(max(_LEAST_BREAK, now + tick - loop.time()))
         finally:
             for server in servers:
                 server.close()
             await website.close()
 
+    def _warm_up_the_scenery(self) -> None:
+        for mood in MOODS:
+            look.lively_giraffe(self._room.setup.scale, (0.0, 0.0, 0.0), mood=mood)
+        gc.collect()
+        gc.freeze()  # or else a full collection walks through all that the libraries hold, for 100 ms
+
     def close(self) -> None:
-        """Save the game, send the pages away, and free the port. Do not hold the party's lock meanwhile."""
-        with self.party.lock:
-            self.party.close()
+        """Save the game, send the pages away, and free the port."""
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(self._room.close)
         self._thread.join()
 
     def __enter__(self) -> "Host":
@@ -123,7 +150,7 @@ class Host:
 
 
 def host(setup: Setup, *, port: int | None = None, lan: bool = False, path: str | Path | None = None) -> Host:
-    """Keep the people's seats of `setup` for pages that open the returned host's `url`.
+    """Host a game for pages that open the returned `url`. The people's seats of `setup` are kept.
 
     It returns at once, and the game begins when every seat is taken and ready. `wait` gives the finished
     game, which is also saved to `path`. Only this computer can join unless `lan` is true.
@@ -142,4 +169,4 @@ def host(setup: Setup, *, port: int | None = None, lan: bool = False, path: str 
         )
     if path is not None:
         require_writable(path)
-    return Host(Party(setup, fixed=True, path=None if path is None else Path(path)), port, lan)
+    return Host(Room.lobby(setup, Worker(), fixed=True, path=None if path is None else Path(path)), port, lan)

@@ -9,5 +9,3 @@ CONNECTIONS = 160  # a browser opens up to six of them to load one page
 GREETING_SECONDS = 5.0  # for a new connection to say what it wants
 GUESSES_PER_DEVICE = 5.0  # wrong codes at once; after that, this many in a minute
 GUESSES = 20.0  # the same for all devices together
-NAME_LETTERS = 24
-REACH = 10_000.0  # cubes from the board to the eye of a ray

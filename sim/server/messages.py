@@ -1,22 +1,15 @@
 """All that a page may send. docs/messages.md describes these, and what the host sends back."""
 
-import math
-from typing import Annotated, Literal
+from typing import Literal
 
 import msgspec
-import numpy as np
 
-from sim.game.seats import MOST_SEATS
-from sim.match.raycast import Ray
-from sim.server import limits
-from sim.support.limits import SET_PIECES
+from sim.room import commands
+from sim.room.commands import Command, SeatNumber
 
 VERSION = 1
-_SHORTEST_DIRECTION = 0.5  # a page sends length 1, so anything shorter is no rounding
 
 Reason = Literal["code", "slow", "version", "full", "message", "rate", "elsewhere", "ended"]
-_Length = Annotated[float, msgspec.Meta(ge=-limits.REACH, le=limits.REACH)]
-_SeatNumber = Annotated[int, msgspec.Meta(ge=0, lt=MOST_SEATS)]
 
 
 class SentAway(Exception):
@@ -27,99 +20,41 @@ class SentAway(Exception):
         self.reason = reason
 
 
-class _Message(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="type", tag=str.lower):
-    pass
-
-
-class Hello(_Message, frozen=True):
+class Hello(Command, frozen=True):
     version: int
     code: str
     secret: str = ""
 
 
-class Join(_Message, frozen=True):
-    """`seat` asks for one that is being kept for someone."""
-
-    name: str
-    face: str = ""
-    adult: bool = False
-    easy: bool = False
-    handicap: bool = False
-    seat: _SeatNumber | None = None
-
-
-class Leave(_Message, frozen=True):
-    pass
-
-
-class Ready(_Message, frozen=True):
-    ready: bool = True
-
-
-class Look(_Message, frozen=True):
+class Look(Command, frozen=True):
     """At one seat's place, or with None at the whole table."""
 
-    seat: _SeatNumber | None = None
+    seat: SeatNumber | None = None
 
 
-class Choose(_Message, frozen=True):
-    """A piece by its place in the tray. Choosing the one in the hand turns it."""
-
-    piece: Annotated[int, msgspec.Meta(ge=0, lt=SET_PIECES)]
+class Speak(Command, frozen=True):
+    language: str
 
 
-class _Aimed(_Message, frozen=True):
-    start: tuple[_Length, _Length, _Length]
-    along: tuple[_Length, _Length, _Length]
-
-    def __post_init__(self) -> None:
-        if math.hypot(*self.along) < _SHORTEST_DIRECTION:
-            raise ValueError("the ray has no direction")
-
-    @property
-    def ray(self) -> Ray:
-        return Ray(np.array(self.start), np.array(self.along) / math.hypot(*self.along))
-
-
-class Point(_Aimed, frozen=True):
-    """The answer names `n`."""
-
-    n: Annotated[int, msgspec.Meta(ge=0, le=2**53)] = 0
-
-
-class Tap(_Aimed, frozen=True):
-    pass
-
-
-class Take(_Aimed, frozen=True):
-    pass
-
-
-Way = Literal["next", "flip", "x", "-x", "y", "-y", "z"]
-
-
-class TurnPiece(_Message, frozen=True, tag="turn"):
-    way: Way
-
-
-class LayPiece(_Message, frozen=True, tag="lay"):
-    pass
-
-
-class Back(_Message, frozen=True):
-    pass
-
-
-class AskHint(_Message, frozen=True, tag="hint"):
-    pass
-
-
-class Finish(_Message, frozen=True, tag="done"):
-    pass
-
-
-Gesture = Choose | Point | Tap | Take | TurnPiece | LayPiece | Back | AskHint | Finish
-Message = Join | Leave | Ready | Look | Gesture
+Message = (
+    Look
+    | Speak
+    | commands.Join
+    | commands.Leave
+    | commands.Watch
+    | commands.Ready
+    | commands.Free
+    | commands.Configure
+    | commands.Choose
+    | commands.Point
+    | commands.Tap
+    | commands.Take
+    | commands.TurnPiece
+    | commands.LayPiece
+    | commands.Back
+    | commands.AskHint
+    | commands.Finish
+)
 
 
 class _AnyVersion(msgspec.Struct):

@@ -1,4 +1,4 @@
-"""What the host tells a page, as named parts. docs/messages.md describes them."""
+"""A view, as the named parts that a page is sent. docs/messages.md describes them."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -8,21 +8,24 @@ import msgspec
 
 from sim.draw.models import look, marks
 from sim.draw.models.model import Item, Model
-from sim.game.mini import caller_of
-from sim.game.players import PLAYER_FACES, face_of
-from sim.match.match import Match
-from sim.match.turn import Turn
+from sim.game.players import PLAYER_FACES
 from sim.parts.placed import Placed
 from sim.parts.rotation import Point, Quaternion, quaternion_of
-from sim.room.room import Party
-from sim.server.hands import PageHand
+from sim.parts.scene import Scene
+from sim.room import commands, lobby, words
+from sim.room.events import sound_of
+from sim.room.hand import NO_FIT
+from sim.room.seating import BAD_NAME, BEGUN, FULL
+from sim.room.view import HandView, Playing, Refusal, View
 from sim.server.meshes import Meshes
-from sim.server.scenery import board_of, scenery_of
+from sim.server.scenery import scenery_of
+from sim.support.language import _, current_language
 
-Drawn = tuple[str, str, list[float], list[float]]  # mesh, style, position, turn
+Drawn = tuple[str, str, list[float], list[float]]  # mesh, style, position, rotation
 Fields = dict[str, object]
 
 _DIGITS = 3  # a thousandth of a cube is far less than a pixel
+_SOUNDS = 6  # the latest ones, of which a page plays those that it has not heard
 _encode = msgspec.json.Encoder().encode
 
 
@@ -31,187 +34,106 @@ def _rounded(numbers: tuple[float, ...]) -> list[float]:
 
 
 class Parts:
-    """Each part as JSON. What several pages share is worked out once, until `forget` is called."""
+    """Each part as JSON, with its words in the current language. What pages share is worked out once."""
 
-    def __init__(self, party: Party) -> None:
-        self.party, self.meshes = party, Meshes()
-        self._known: dict[Hashable, bytes] = {}
-        self._falling: set[Turn] = set()
-        self._lasting: dict[Hashable, tuple[object, bytes]] = {}
-
-    def forget(self) -> None:
-        self._known = {}
-        self._falling = {turn for turn in self._falling if not turn.at_rest}
-
-    def _steady(self, turn: Turn) -> bool:
-        """A tower that has begun to fall is not asked again until it rests."""
-        if turn not in self._falling and not turn.steady:
-            self._falling.add(turn)
-        return turn not in self._falling
-
-    def _shared(self, name: Hashable, make: Callable[[], object]) -> bytes:
-        if name not in self._known:
-            self._known[name] = _encode(make())
-        return self._known[name]
+    def __init__(self) -> None:
+        self.meshes = Meshes()
+        self._known: dict[Hashable, tuple[object, bytes]] = {}
 
     def _while(self, facts: object, name: Hashable, make: Callable[[], object]) -> bytes:
         """A costly part, which stays the same for as long as `facts` do."""
-        if name not in self._lasting or self._lasting[name][0] != facts:
-            self._lasting[name] = facts, _encode(make())
-        return self._lasting[name][1]
+        if name not in self._known or self._known[name][0] != facts:
+            self._known[name] = facts, _encode(make())
+        return self._known[name][1]
 
-    def for_page(self, seat: int | None, looks_at: int | None, answered: int) -> dict[str, bytes]:
+    def for_page(self, view: View, looks_at: int | None, answered: int) -> dict[str, bytes]:
         """`looks_at` is a seat, or None for the whole table. Someone who is building sees their own place."""
-        party, hand = self.party, self.party.hand_of(seat)
+        sand = view.sand if view.phase in ("deal", "build") else None
+        sounds = [(event.number, sound) for event in view.events if (sound := sound_of(view, event))]
+        table = view._replace(seat=None, hand=None, refusal=None)
         parts = {
-            "party": self._shared("party", self._party),
-            "sand": _encode(self._sand(seat)),
-            "hand": self.hand(hand, answered),
-            "tray": self._tray_part(hand),
+            "party": self._while(table, ("party", current_language()), partial(_party, view)),
+            "sand": _encode(sand and {"left": math.ceil(sand[0]), "whole": sand[1]}),
+            "words": _encode(_words(view)),
+            "sounds": _encode(sounds[-_SOUNDS:]),
+            "refused": _encode(_refused_join(view)),
+            "hand": self.hand(view.hand, answered),
+            "tray": b"null",
             "view": b"null",
         }
-        match = party.match
-        if match is None or not match.turns:
+        playing, own, hand = view.playing, view.own, view.hand
+        if not playing:
             return parts
-        seen = seat if hand else looks_at
-        seen = seen if seen in match.game.seats else None
-        numbers = list(match.game.seats) if seen is None else [seen]
-        turns = [match.turns[number] for number in numbers]
-        facts = (
-            party.phase,
-            [(turn, turn.state, turn.scene, self._steady(turn)) for turn in turns],
-        )
-        parts["view"] = self._while(facts, ("view", seen), lambda: self._view(match, seen))
-        for number, turn in zip(numbers, turns, strict=True):
-            unwanted = hand.hint.remove[:1] if hand and hand.hint else ()
+        if own and hand:
+            facts = own.board.scene, own.board.steady, hand._replace(aim=None), hand.chosen, view.refusal
+            parts["tray"] = self._while(facts, ("tray", view.seat), lambda: self._tray(view, own, hand))
+        seen = view.seat if hand else looks_at
+        seen = seen if seen in range(len(playing)) else None
+        boards = {n: one.board for n, one in enumerate(playing) if seen in (None, n)}
+        looks = [(board.scene, board.steady, board.ended, board.face_down) for board in boards.values()]
+        parts["view"] = self._while((view.phase, looks), ("view", seen), partial(self._view, view, seen))
+        for number, board in boards.items():
+            unwanted = hand.hint.remove if hand and hand.hint else ()
             parts[f"pieces{number}"] = self._while(
-                (turn.shown, unwanted), (number, bool(hand)), partial(self._pieces, number, unwanted)
+                (board.shown, unwanted), (number, bool(hand)), partial(self._pieces, board.shown, unwanted)
             )
         return parts
 
-    def _party(self) -> Fields:
-        party, game = self.party, self.party.match.game if self.party.match else None
-        is_over = bool(game and not game.in_round and game.over)
-        winners = game.winners if game and is_over else []
-        return {
-            "phase": party.phase,
-            "flat": party.setup.flat,
-            "paused": party.paused,
-            "window": party.has_window,
-            "room": party.phase == "lobby" and party.chairs.has_room,
-            "round": len(game.rounds) if game else 0,
-            "rounds": game.setup.rounds if game else 0,
-            "last": is_over,
-            "wait": party.wait,
-            "caller": caller_of(game.places) if game and game.setup.flat else None,
-            "trouble": party.trouble if party.phase == "lobby" else "",
-            "faces": PLAYER_FACES,
-            "seats": [self._seat(number, number in winners) for number in range(len(party.chairs))],
-        }
-
-    def _seat(self, number: int, wins: bool) -> Fields:
-        party, chair, match = self.party, self.party.chairs[number], self.party.match
-        turn = match.turns[number] if match and match.turns else None
-        return {
-            "name": chair.name,
-            "face": face_of(chair.seat, number),
-            "colour": look.SEAT_COLOURS[number],
-            "adult": chair.seat.adult,
-            "easy": chair.seat.easy,
-            "handicap": chair.seat.handicap,
-            "bot": party.is_simulated(number),
-            "open": chair.open,
-            "away": not party.is_simulated(number) and not chair.present,
-            "ready": chair.ready,
-            "score": match.game.scores[number] if match else 0,
-            "points": match.game.places[number].points if match else 0,
-            "wins": wins,
-            "building": bool(turn and turn.state in ("waiting", "building")),
-            "filled": bool(turn and turn.judgement.base_ok),
-            "falling": bool(turn and not self._steady(turn)),
-            "height": round(turn.judgement.height, 1) if turn else 0,
-            "laid": len(turn.scene.pieces) if turn else 0,
-        }
-
-    def _sand(self, seat: int | None) -> Fields | None:
-        """A player's own sand, and for anyone else the one that will run out last."""
-        match = self.party.match
-        if match is None or self.party.phase not in ("deal", "build"):
-            return None
-        running = [number for number, turn in enumerate(match.turns) if turn.state in ("waiting", "building")]
-        if not running:
-            return None
-        number = seat if seat in running else max(running, key=lambda n: match.turns[n].sand_left)
-        left, setup = match.turns[number].sand_left, match.game.setup
-        if math.isinf(left):
-            return None
-        return {"left": math.ceil(left), "whole": setup.count if setup.flat else setup.hourglass_of(number)}
-
-    def _view(self, match: Match, seat: int | None) -> Fields:
-        scenery = scenery_of(match, seat, face_down=self.party.phase == "deal")
+    def _view(self, view: View, seat: int | None) -> Fields:
+        scenery = scenery_of(view, seat)
         places = []
         for number, (x, y, z) in scenery.offsets.items():
-            tag = x + board_of(match.turns[number]).width / 2, y - 1.3 * look.CARD_MARGIN, z
+            tag = x + view.playing[number].puzzle.board.width / 2, y - 1.3 * look.CARD_MARGIN, z
             places.append({"seat": number, "offset": (x, y, z), "tag": tag})
         items = [self._item(item) for item in scenery.items]
         return {"seat": seat, "places": places, "scenery": items, "bounds": scenery.bounds}
 
-    def _pieces(self, seat: int, unwanted: tuple[int, ...]) -> list[Drawn]:
-        assert self.party.match is not None
-        scene = self.party.match.turns[seat].shown
+    def _pieces(self, scene: Scene, unwanted: tuple[int, ...]) -> list[Drawn]:
         return [
             self._piece(placed, scene.bevel, "unwanted" if index in unwanted else "piece")
             for index, placed in enumerate(scene.pieces)
         ]
 
-    def hand(self, hand: PageHand | None, answered: int) -> bytes:
-        held = hand.held if hand else None
-        if hand is None or held is None:
+    def hand(self, hand: HandView | None, answered: int) -> bytes:
+        aim = hand.aim if hand else None
+        if hand is None or aim is None:
             return _encode({"n": answered, "held": None, "ghost": [], "anchor": (0, 0, 0), "lift": (0, 0, 0)})
-        bevel = hand.turn.scene.bevel
-        ghost = [] if held.ghost is None else [self._ghost(held.ghost, bevel, "ghost")]
-        ghost += [self._item(item, "mark") for item in look.wrong_items((), held.outside)]
-        lift = tuple(there - here for there, here in zip(held.hover.position, held.anchor, strict=True))
-        hover = self._piece(held.hover, bevel)
+        ghost = [] if aim.ghost is None else [self._ghost(aim.ghost, hand.bevel, "ghost")]
+        ghost += [self._item(item, "mark") for item in look.wrong_items((), aim.outside)]
+        lift = tuple(there - here for there, here in zip(aim.hover.position, aim.target.point, strict=True))
         return _encode(
             {
                 "n": answered,
-                "held": hover,
+                "held": self._piece(aim.hover, hand.bevel),
                 "ghost": ghost,
-                "anchor": _rounded(held.anchor),
+                "anchor": _rounded(aim.target.point),
                 "lift": _rounded(lift),
             }
         )
 
-    def _tray_part(self, hand: PageHand | None) -> bytes:
-        if hand is None:
-            return b"null"
-        turn, chosen = hand.turn, hand.chosen
-        lying = hand.in_tray(chosen) if chosen else None
-        facts = hand, turn.scene, self._steady(turn), lying, hand.hint, hand.hint_job, hand.refused
-        return self._while(facts, ("tray", hand.seat), lambda: self._tray(hand))
-
-    def _tray(self, hand: PageHand) -> Fields:
-        turn, within_reach = hand.turn, hand.within_reach()
-        bevel, judgement = turn.scene.bevel, turn.judgement
+    def _tray(self, view: View, own: Playing, hand: HandView) -> Fields:
+        bevel, judgement = own.board.scene.bevel, own.board.judgement
         guides = []
-        if turn.steady and not turn.scene.edition.flat:
+        if own.board.steady and not view.setup.flat:
             guides += [self._item(item, "gap") for item in marks.gap_items(judgement.empty)]
             guides += [self._item(item, "mark") for item in look.wrong_items((), judgement.outside)]
         if hand.hint and hand.hint.add:
             guides.append(self._ghost(hand.hint.add, bevel, "hint"))
         return {
             "pieces": [
-                {"name": piece.name or "", "item": self._piece(hand.in_tray(piece), bevel)}
-                | {"spare": within_reach[piece] > 0}
-                for piece in hand.pieces
+                {
+                    "name": slot.piece.name or "",
+                    "item": self._piece(slot.lying, bevel),
+                    "spare": bool(slot.spare or slot.fallen or number == hand.chosen),
+                }
+                for number, slot in enumerate(hand.tray)
             ],
-            "chosen": hand.pieces.index(hand.chosen) if hand.chosen else None,
-            "hint": _kind_of_hint(hand),
+            "chosen": hand.chosen,
+            "hint": _kind_of_hint(hand, own.filled),
             "hints": hand.hints_left,
             "marks": guides,
             "gems": judgement.gems,
-            "refused": hand.refused,
+            "refused": _refused_gesture(view.refusal),
         }
 
     def _piece(self, placed: Placed, bevel: float, style: str = "piece") -> Drawn:
@@ -225,15 +147,93 @@ class Parts:
     def _item(self, item: Item, style: str | None = None) -> Drawn:
         return self._drawn(item.model, style or item.kind, item.position, quaternion_of(item.rotation))
 
-    def _drawn(self, model: Model, style: str, position: Point, turn: Quaternion) -> Drawn:
-        return self.meshes.name_of(model), style, _rounded(position), _rounded(turn)
+    def _drawn(self, model: Model, style: str, position: Point, rotation: Quaternion) -> Drawn:
+        return self.meshes.name_of(model), style, _rounded(position), _rounded(rotation)
 
 
-def _kind_of_hint(hand: PageHand) -> str:
+def _party(view: View) -> Fields:
+    setup, in_lobby = view.setup, view.phase == "lobby"
+    return {
+        "phase": view.phase,
+        "flat": setup.flat,
+        "paused": view.paused,
+        "waiting": view.waits_for_all,
+        "window": view.has_window,
+        "room": view.has_room,
+        "round": view.round,
+        "rounds": setup.rounds if view.round else 0,
+        "last": view.last,
+        "wait": view.wait,
+        "caller": view.caller,
+        "trouble": view.trouble if in_lobby else "",
+        "faces": PLAYER_FACES,
+        "seats": [_seat(view, number) for number in range(len(view.seats))],
+        "game": {
+            "level": setup.level,
+            "levels": lobby.levels_of(setup) if in_lobby else [],
+            "length": setup.rounds,
+            "lengths": lobby.lengths_of(setup) if in_lobby else [],
+        },
+    }
+
+
+def _seat(view: View, number: int) -> Fields:
+    seat = view.seats[number]
+    player, playing = seat.player, seat.playing
+    return {
+        "name": player.name if seat.named else "",
+        "face": seat.face,
+        "colour": look.SEAT_COLOURS[number],
+        "adult": player.adult and not view.setup.flat,
+        "easy": player.easy,
+        "handicap": player.handicap and view.setup.flat,
+        "state": seat.state,
+        "bot": seat.state == "bot",
+        "open": seat.can_be_taken,
+        "away": seat.away,
+        "ready": seat.ready,
+        "score": seat.score,
+        "points": playing.points if playing else 0,
+        "wins": seat.wins,
+        "building": bool(playing and not playing.board.ended),
+        "filled": bool(playing and playing.filled),
+        "falling": bool(playing and not playing.board.steady),
+        "height": round(playing.board.judgement.height, 1) if playing else 0,
+        "laid": len(playing.board.scene.pieces) if playing else 0,
+        "status": words.status(view, number),
+    }
+
+
+def _words(view: View) -> Fields:
+    refusal = view.refusal
+    return {
+        "prompt": words.prompt(view),
+        "call": words.call(view),
+        "refusal": refusal and (refusal.number, _(refusal.text)),
+        "closed": "" if view.has_room else _(FULL if view.phase == "lobby" else BEGUN),
+    }
+
+
+def _refused_join(view: View) -> str:
+    refusal = view.refusal
+    if refusal is None or view.seat is not None or not isinstance(refusal.command, commands.Join):
+        return ""
+    return "name" if refusal.text == BAD_NAME else "taken"
+
+
+def _refused_gesture(refusal: Refusal | None) -> tuple[int, str]:
+    if refusal is None or not isinstance(refusal.command, commands.HandCommand):
+        return 0, ""
+    if isinstance(refusal.command, commands.Choose):
+        return refusal.number, "choose"
+    return refusal.number, "lay" if refusal.text == NO_FIT else "take"
+
+
+def _kind_of_hint(hand: HandView, filled: bool) -> str:
     if hand.hint is None:
-        return "" if hand.hint_job is None else "thinking"
+        return "thinking" if hand.thinking else ""
     if hand.hint.add:
         return "lay"
     if hand.hint.remove:
         return "take"
-    return "done" if hand.turn.judgement.base_ok else "none"
+    return "done" if filled else "none"

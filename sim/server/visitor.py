@@ -8,13 +8,14 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSMsgType, web
 
-from sim.game.seats import Seat
-from sim.room.seating import Chair
+from sim.room.commands import Point
+from sim.room.room import Room
+from sim.room.seating import Client
 from sim.server import limits, messages
 from sim.server.guards import Allowance, Doorkeeper
-from sim.server.messages import Message, Reason, SentAway
+from sim.server.messages import Reason, SentAway
 from sim.server.parts import Parts
-from sim.support.errors import IllegalMove, InputError
+from sim.support.language import best_language, speaking
 
 _BEAT = 2.5  # seconds after which an empty message tells a page that the host is still there
 _FAREWELL = 1.0  # seconds for which a page that is sent away may take to hear why
@@ -22,17 +23,15 @@ _log = logging.getLogger(__name__)
 
 
 class Visitor:
-    def __init__(self, socket: web.WebSocketResponse, device: str, bulletin: Parts) -> None:
-        self.socket, self.device = socket, device
-        self.bulletin, self.party = bulletin, bulletin.party
-        self.chair: Chair | None = None
-        self._secret: str | None = None
-        self._refused = ""  # why the last `join` failed
+    def __init__(self, socket: web.WebSocketResponse, device: str, room: Room, parts: Parts) -> None:
+        self.socket, self.device, self.room, self.parts = socket, device, room, parts
+        self._client = Client()
+        self._language = "en"
         self._answered = 0
         self._look: tuple[object, int | None] = None, None  # in which phase the page asked, and for what
         self._sent: dict[str, bytes] = {}
         self._sent_at = 0.0
-        self._pointing: messages.Point | None = None  # still to be answered
+        self._pointing: Point | None = None  # still to be answered
         self._stale = False  # whether more than the hand may have changed
         self._due = asyncio.Event()
         self._farewell: Reason | None = None
@@ -62,9 +61,7 @@ class Visitor:
         except* Exception:
             _log.exception("A page's connection was ended by a fault in the host.")
         finally:
-            with self.party.lock:
-                if self.chair is not None and self.chair.page is self:
-                    self.chair.page = None
+            self.room.disconnect(self._client)
         await say_farewell(self.socket, self._farewell)
 
     async def _receive(self) -> str:
@@ -78,26 +75,11 @@ class Visitor:
     async def _greet(self, doorkeeper: Doorkeeper) -> None:
         async with asyncio.timeout(limits.GREETING_SECONDS):
             hello = messages.read_hello(await self._receive())
-        with self.party.lock:
-            # A seat's secret opens the door by itself, so that someone who guesses cannot lock a player out.
-            chair = self.party.chairs.held_by(hello.secret)
-            if chair is None:
-                doorkeeper.require_code(self.device, hello.code)
-            else:
-                self._sit(chair, hello.secret)
+        # A seat's secret opens the door by itself, so that someone who guesses cannot lock a player out.
+        if self.room.seating.held_by(hello.secret) is None:
+            doorkeeper.require_code(self.device, hello.code)
+        self._client = self.room.connect(hello.secret)
         self.wake()
-
-    def _sit(self, chair: Chair, secret: str) -> None:
-        if isinstance(chair.page, Visitor):
-            chair.page.chair = None
-            chair.page.send_away("elsewhere")
-        self.chair, self._secret = chair, secret
-        self.party.arrive(chair, self)
-        self.bulletin.forget()
-
-    @property
-    def _seat(self) -> int | None:
-        return self.party.chairs.number_of(self.chair)
 
     async def _listen(self) -> None:
         allowance = Allowance(limits.MESSAGE_BURST, limits.MESSAGES_PER_SECOND)
@@ -106,13 +88,17 @@ class Visitor:
             if not allowance.use():
                 raise SentAway("rate")
             message = messages.read_message(text)
-            if isinstance(message, messages.Point):
+            if isinstance(message, Point):
                 self._pointing = message  # of several that have come at once, only the last matters
                 self._due.set()
                 continue
-            with self.party.lock:
-                self._aim()
-                self._follow(message)
+            self._aim()
+            if isinstance(message, messages.Look):
+                self._look = self._moment(), message.seat
+            elif isinstance(message, messages.Speak):
+                self._language = best_language([message.language])
+            else:
+                self.room.send(self._client, message)
             self.wake()
             await asyncio.sleep(0)  # a page with many messages waiting takes its turn like any other
 
@@ -120,71 +106,36 @@ class Visitor:
         pointing, self._pointing = self._pointing, None
         if pointing is not None:
             self._answered = pointing.n
-            hand = self.party.hand_of(self._seat)
-            if hand is not None:
-                hand.follow(pointing)
-
-    def _follow(self, message: Message) -> None:
-        party, seat = self.party, self._seat
-        hand = party.hand_of(seat)
-        match message:
-            case messages.Join():
-                self._join(message)
-            case messages.Look():
-                self._look = self._moment(), message.seat
-            case messages.Leave():
-                if seat is not None:
-                    party.leave(party.chairs[seat])
-            case messages.Ready():
-                if seat is not None and party.phase in ("lobby", "measure", "winners"):
-                    party.chairs[seat].ready = message.ready
-            case _:
-                if hand is not None:
-                    hand.follow(message)
-                    hand.update(0.0)
-        self.bulletin.forget()
-
-    def _join(self, wish: messages.Join) -> None:
-        if self._seat is not None:
-            return
-        seat = Seat(wish.name, adult=wish.adult, easy=wish.easy, handicap=wish.handicap, face=wish.face)
-        try:
-            chair = self.party.join(seat, wish.seat)
-        except IllegalMove:
-            self._refused = "taken"
-        except InputError:
-            self._refused = "name"
-        else:
-            self._refused = ""
-            self._sit(chair, chair.hand_out())
+            self.room.send(self._client, pointing)
 
     def _moment(self) -> object:
-        match = self.party.match
-        return self.party.phase == "measure", len(match.game.rounds) if match else 0
+        round_ = self.room.round
+        return self.room.phase == "measure", round_ and round_.number
 
     def _state(self) -> dict[str, bytes]:
-        seat, party = self._seat, self.party
+        view = self.room.view(self._client)
         if self._look[0] == self._moment():
             looks_at = self._look[1]
         else:
-            waits_for_others = party.phase == "build" and party.hand_of(seat) is None
-            looks_at = None if waits_for_others else seat
-        you = {"seat": seat, "secret": None if seat is None else self._secret}
-        own = {"you": msgspec.json.encode(you), "refused": msgspec.json.encode(self._refused)}
-        return own | self.bulletin.for_page(seat, looks_at, self._answered)
+            waits_for_others = view.phase == "build" and not (view.own and view.own.calling)
+            looks_at = None if waits_for_others else view.seat
+        you = {"seat": view.seat, "secret": self._client.secret, "choosing": None}
+        if view.seat is None or view.seats[view.seat].state == "choosing":
+            you = {"seat": None, "secret": None, "choosing": view.seat}
+        with speaking(self._language):
+            return {"you": msgspec.json.encode(you)} | self.parts.for_page(view, looks_at, self._answered)
 
     async def _keep_up_to_date(self) -> None:
         while True:
             await self._due.wait()
             self._due.clear()
-            if self._farewell is not None:
-                raise SentAway(self._farewell)
-            with self.party.lock:
-                if self._pointing is not None:  # its answer does not wait for the other parts
-                    self._aim()
-                    parts = {"hand": self.bulletin.hand(self.party.hand_of(self._seat), self._answered)}
-                else:
-                    parts, self._stale = self._state(), False
+            if self._farewell is not None or self._client.displaced:
+                raise SentAway(self._farewell or "elsewhere")
+            if self._pointing is not None:  # its answer does not wait for the other parts
+                self._aim()
+                parts = {"hand": self.parts.hand(self.room.hand_view(self._client), self._answered)}
+            else:
+                parts, self._stale = self._state(), False
             if self._stale:
                 self._due.set()
             await self._send(parts)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from aiohttp import web
 
-from sim.room.room import Party
+from sim.room.room import Room
 from sim.server import limits
 from sim.server.guards import Doorkeeper
 from sim.server.meshes import packed
@@ -34,9 +34,9 @@ class _Refusal(asyncio.Protocol):
 class Website:
     """`names` are those by which a browser may call this machine. Make it in the running event loop."""
 
-    def __init__(self, party: Party, names: Iterable[str], port: int) -> None:
+    def __init__(self, room: Room, names: Iterable[str], port: int) -> None:
         self.hosts = {name if port == _WEB_PORT else f"{name}:{port}" for name in names}
-        self.bulletin, self.doorkeeper = Parts(party), Doorkeeper(party.code, party.clock)
+        self.room, self.parts, self.doorkeeper = room, Parts(), Doorkeeper(room.code)
         self.visitors: set[Visitor] = set()
         self._silent: set[web.RequestHandler] = set()
         self._server = web.Server(self._answer, logger=_quiet, access_log=None, keepalive_timeout=_IDLE)
@@ -55,10 +55,11 @@ class Website:
             self._silent.remove(handler)
             handler.force_close()
 
-    def tell_everyone(self) -> None:
-        self.bulletin.forget()
-        for visitor in self.visitors:
+    async def tell_everyone(self) -> None:
+        """One after another, so that a pointing need not wait for them all."""
+        for visitor in list(self.visitors):
             visitor.wake()
+            await asyncio.sleep(0)
 
     async def close(self) -> None:
         for visitor in self.visitors:
@@ -97,7 +98,7 @@ class Website:
         return web.Response(body=file.content, headers=headers)
 
     async def _mesh(self, name: str) -> web.Response:
-        model = self.bulletin.meshes.called(name)
+        model = self.parts.meshes.called(name)
         if model is None:
             return web.Response(status=404, text="There is no such mesh.")
         headers = _HEADERS | {
@@ -113,7 +114,7 @@ class Website:
         if not socket.can_prepare(request):
             return web.Response(status=400, text="This address is the page's socket.")
         await socket.prepare(request)
-        visitor = Visitor(socket, request.remote or "", self.bulletin)
+        visitor = Visitor(socket, request.remote or "", self.room, self.parts)
         of_this_device = sum(1 for other in self.visitors if other.device == visitor.device)
         if len(self.visitors) >= limits.PAGES or of_this_device >= limits.PAGES_PER_DEVICE:
             await say_farewell(socket, "full")

@@ -37,7 +37,8 @@ class Job:
 class Worker:
     """Does jobs one after another. The process starts with the first job and ends with its owner."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 5) -> None:
+        self._niceness = niceness
         self._waiting: deque[Job] = deque()
         self._running: Job | None = None
         self._process: subprocess.Popen[bytes] | None = None
@@ -60,10 +61,19 @@ class Worker:
     def busy(self) -> bool:
         return any(job and not job.cancelled for job in (self._running, *self._waiting))
 
-    def poll(self) -> None:
+    def wait_for(self, call: Callable[[], T], done: Callable[[T], object] = lambda _: None) -> T:
+        """Finish the jobs that have been submitted, and then this one."""
+        results: list[T] = []
+        self.submit(call, results.append)
+        while not results:
+            self.poll(wait=True)
+        done(results[0])
+        return results[0]
+
+    def poll(self, wait: bool = False) -> None:
         """Hand over a finished job's result. The error of a job without `failed` is raised here."""
         job = self._running
-        if job is None or self._results.empty():
+        if job is None or (self._results.empty() and not wait):
             return
         result = self._results.get()
         succeeded, value = result
@@ -101,7 +111,7 @@ class Worker:
                 self._running = job
         if self._running is not None and self._process is None:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-m", __name__, str(self._niceness)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
@@ -132,7 +142,7 @@ def _serve() -> None:
     back = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a job prints must not get among the results
     if sys.platform != "win32":
-        os.nice(5)
+        os.nice(int(sys.argv[1]))
     calls: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:

@@ -1,22 +1,22 @@
 import os
 
 import pytest
-from hosted import party_for
+from hosted import room_for
 from phone import Phone, find_chromium, launch
 
-from sim.room import room as party_module
 from sim.server.host import Host
 
 
 @pytest.fixture
 def hosting(monkeypatch):
     """Start a host on a free port of loopback. Its countdowns are short."""
-    monkeypatch.setattr(party_module, "COUNTDOWN", 0.1)
-    monkeypatch.setattr(party_module, "warm_up", lambda edition: None)
+    monkeypatch.setattr("sim.room.live_round.COUNTDOWN", 0.1)
+    monkeypatch.setattr("sim.room.room.COUNTDOWN", 0.1)
+    monkeypatch.setattr("sim.room.warm_up.WarmUp.before_all_else", lambda self, then: None)
     hosts = []
 
     def start(*arguments, **options):
-        hosts.append(Host(party_for(*arguments, **options), port=0))
+        hosts.append(Host(room_for(*arguments, **options), port=0))
         return hosts[-1]
 
     yield start

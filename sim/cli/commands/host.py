@@ -1,5 +1,7 @@
 """`ubongo host`: a game that people play at the same time, on their phones."""
 
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,7 +11,8 @@ from sim.cli import game_options, options
 from sim.cli.output import emit, warn
 
 if TYPE_CHECKING:
-    from sim.room.room import Party
+    from sim.server.invitation import Invitation
+    from sim.server.process import Opening
 
 _SEATS = (
     "How many people will come, or seats such as Zoë=person+120s,person,eager. "
@@ -46,6 +49,7 @@ def command(
     """Let everyone build at the same time, on phones and tablets."""
     from sim.cli import host_terminal
     from sim.server.host import Host
+    from sim.support.worker import Worker
 
     options.require_output(out, text=True)
     given = game_options.given_settings(
@@ -63,25 +67,33 @@ def command(
     )
     has_window = not no_window and _can_open_window()
     if resume is None:
-        party = _new_party(game, players, given, has_window)
+        opening = _new_room(game, players, given, has_window, out)
     else:
-        party = _resumed_party(resume, game, players, has_window)
-    party.saver.path = out or resume
-    with Host(party, port, lan) as host:
-        if as_json:
-            emit({"url": host.url, "code": party.code})
-        else:
-            host_terminal.invite(host, with_qr_code=not has_window)
-        if lan and not host.on_the_network:
-            warn("this computer is in no home network, so no phone can join. Connect it to the Wi-Fi.")
-        if has_window:
-            from sim.viewer.hosting.screen import show_common_table
-            from sim.viewer.start import open_window
+        opening = _resumed_room(resume, game, players, has_window, out)
+    if has_window:
+        from sim.server.process import HostProcess
+        from sim.viewer.start import open_window
 
-            open_window(lambda shell: show_common_table(shell, host))
-        else:
-            host_terminal.attend(host, as_json)
-    host_terminal.take_leave(party, as_json)
+        with closing(HostProcess(opening, port, lan)) as link:
+            _invite(link.invitation, as_json, with_qr_code=False)
+            open_window(lambda app: app.enter(link, link.invitation))
+        host_terminal.take_leave(link.view, as_json)
+        return
+    with Host(opening(Worker()), port, lan) as host:
+        _invite(host, as_json, with_qr_code=True)
+        host_terminal.attend(host, as_json)
+    host_terminal.take_leave(host.view(), as_json)
+
+
+def _invite(invitation: "Invitation", as_json: bool, with_qr_code: bool) -> None:
+    from sim.cli import host_terminal
+
+    if as_json:
+        emit({"url": invitation.url, "code": invitation.code})
+    else:
+        host_terminal.invite(invitation, with_qr_code)
+    if invitation.lan and not invitation.on_the_network:
+        warn("this computer is in no home network, so no phone can join. Connect it to the Wi-Fi.")
 
 
 def _can_open_window() -> bool:
@@ -93,11 +105,13 @@ def _can_open_window() -> bool:
     return not reason
 
 
-def _new_party(game: str | None, players: str | None, given: dict[str, Any], has_window: bool) -> "Party":
+def _new_room(
+    game: str | None, players: str | None, given: dict[str, Any], has_window: bool, out: Path | None
+) -> "Opening":
     from sim.bots.playing import require_known
     from sim.game.rulebooks import rulebook_of
     from sim.game.seats import MOST_SEATS, PERSON, parse_seats
-    from sim.room.room import Party
+    from sim.room.room import Room
 
     rulebook = rulebook_of(game or "junior")
     seats = parse_seats(players, rulebook.kind) if players else ()
@@ -114,14 +128,22 @@ def _new_party(game: str | None, players: str | None, given: dict[str, Any], has
     require_known(setup)
     if fixed:
         setup = game_options.dealt_game(setup).setup
-    return Party(setup, fixed=fixed, has_window=has_window)
+    return partial(Room.lobby, setup, fixed=fixed, has_window=has_window, path=out)
 
 
-def _resumed_party(path: Path, game: str | None, players: str | None, has_window: bool) -> "Party":
+def _resumed_room(
+    path: Path, game: str | None, players: str | None, has_window: bool, out: Path | None
+) -> "Opening":
     from sim.bots.playing import require_known
     from sim.game.rulebooks import rulebook_of
-    from sim.room.room import Party
+    from sim.game.saved import load_game
+    from sim.room.room import Room
+    from sim.room.saving import later_game, was_hosted
 
-    saved = game_options.resumed_game(path, None if game is None else rulebook_of(game).kind, players)
+    if not was_hosted(path) and load_game(path).over and (later := later_game(path)):
+        warn(f"{path} is over, so the table goes on with its next game, {later}.")
+        path = later
+    kind = None if game is None else rulebook_of(game).kind
+    saved = game_options.resumed_game(path, kind, players, even_if_over=was_hosted(path))
     require_known(saved.setup)
-    return Party.resumed(saved, path, has_window=has_window)
+    return partial(Room.resumed, saved, path, has_window=has_window, out=out)

@@ -101,10 +101,11 @@ def _in_the_terminal(game: "Game", path: Path | None, as_json: bool) -> None:
     playing.require_simulated(setup)
     if not as_json:
         say(f"{setup.kind.capitalize()}, {setup.level_text}, seed {setup.seed}, with simulated players\n")
-    while not game.over:
-        playing.play_round(game)
-        saved.save_game(game, path)
-        show_round(game, len(game.rounds), as_json)
+    with saved.in_use(path):
+        while not game.over:
+            playing.play_round(game)
+            saved.save_game(game, path)
+            show_round(game, len(game.rounds), as_json)
     show_end(game, as_json, path)
 
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from sim.viewer.building import warm_up
+from sim.room.warm_up import HAND_STEPS
 from sim.viewer.ui.progress import draw_progress, share_of
 from sim.viewer.ui.widgets import Ui
 from sim.viewer.ui.window import Screen, Window
@@ -25,7 +25,7 @@ class Opening(Screen):
         self._loading.start()
 
     def _load(self) -> None:
-        for step in warm_up.STEPS:
+        for step in HAND_STEPS:
             with suppress(Exception):  # it will fail again where it is needed, and be reported there
                 step()
             self._done, self._step_began = self._done + 1, self.window.now
@@ -40,7 +40,7 @@ class Opening(Screen):
                 self.window.send_key(name)
 
     def draw(self, ui: Ui) -> None:
-        share = share_of(self._done, len(warm_up.STEPS), self.window.now - self._step_began)
+        share = share_of(self._done, len(HAND_STEPS), self.window.now - self._step_began)
         draw_progress(ui, share, self.window.now - self._began)
 
     def key(self, name: str) -> None:

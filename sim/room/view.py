@@ -1,0 +1,201 @@
+"""What a screen is shown. It is all immutable, so a screen may keep it or send it to another process."""
+
+import math
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from sim.game.kept import Trouble
+from sim.game.players import name_of
+from sim.game.puzzles import Puzzle
+from sim.game.rules import Place
+from sim.game.seats import Seat
+from sim.game.setup import Setup
+from sim.match import match
+from sim.match.raycast import Target
+from sim.match.turn import Turn
+from sim.parts.giraffe import Giraffe
+from sim.parts.pieces import Piece
+from sim.parts.placed import Placed
+from sim.parts.polycube import Cell
+from sim.parts.scene import Scene
+from sim.room.commands import Command
+from sim.room.seating import SeatState
+from sim.search.hint import Hint
+from sim.tower.verdict.judge import Judgement, judge
+
+# In "shuffle" the piles are made. In "ready" one of those who share a screen is asked to take it over.
+# In "deal" the boards lie face down, and the start is called or counted down.
+Phase = Literal["lobby", "shuffle", "ready"] | match.Phase
+Mode = Literal["in turns", "practice", "hosted", "replay"]
+EventKind = Literal[
+    "joined", "began", "laid", "rose", "fell", "ticked", "called", "stopped", "measured", "won"
+]
+
+HURRY = 10  # seconds from which the end is counted aloud
+_DROP = 0.4  # cubes by which a piece sinks before it counts as falling, rather than settling or sliding
+
+
+class BoardView(NamedTuple):
+    """One seat's pieces. `scene` and `judgement` have them as last let go, and `shown` as they are now."""
+
+    scene: Scene
+    shown: Scene
+    judgement: Judgement
+    at_rest: bool = True
+    steady: bool = True  # the pieces still seem to be where `scene` has them
+    falling: bool = False
+    ended: bool = False  # the hand is off it for good
+    face_down: bool = False
+
+    @staticmethod
+    def of(turn: Turn) -> "BoardView":
+        scene, shown, steady = turn.scene, turn.shown, turn.steady
+        pairs = zip(scene.pieces, shown.pieces, strict=False)
+        falling = not steady and any(was.position[2] - now.position[2] > _DROP for was, now in pairs)
+        ended = turn.state in ("stopping", "over")
+        return BoardView(scene, shown, turn.judgement, turn.at_rest, steady, falling, ended)
+
+    @staticmethod
+    def still(scene: Scene, giraffe: Giraffe | None = None) -> "BoardView":
+        return BoardView(scene, scene, judge(scene, giraffe))
+
+
+class AimView(NamedTuple):
+    """The piece in the hand. It is turned like `held`, floats at `hover`, and would lie at `ghost`."""
+
+    held: Placed
+    hover: Placed
+    target: Target
+    ghost: Placed | None
+    taken_at: Placed  # the same object for as long as this piece stays in the hand
+    outside: tuple[Cell, ...] = ()  # where the ghost would make the base wrong
+    path: tuple[Placed, ...] = ()  # for a piece that has to be slid in
+    touching: Placed | None = None  # where it really is, once it has been lowered onto the tower
+
+
+class Slot(NamedTuple):
+    """A place in the tray. `spare` does not count the piece in the hand, nor one that has `fallen`."""
+
+    lying: Placed
+    spare: int
+    fallen: bool = False
+
+    @property
+    def piece(self) -> Piece:
+        return self.lying.piece
+
+
+class HandView(NamedTuple):
+    tray: tuple[Slot, ...]
+    aim: AimView | None
+    easy: bool
+    bevel: float
+    hint: Hint | None = None
+    thinking: bool = False  # of a hint
+    hints_left: int | None = 0  # None is no limit
+    offers_hints: bool = False
+
+    @property
+    def chosen(self) -> int | None:
+        """The place in the tray of the piece in the hand."""
+        return [slot.piece for slot in self.tray].index(self.aim.held.piece) if self.aim else None
+
+
+class Playing(NamedTuple):
+    """A seat's part in the round on show."""
+
+    puzzle: Puzzle
+    board: BoardView
+    waiting: bool  # for their turn at the screen
+    filled: bool  # the base is correct, or the card was full in time
+    at: float  # the second of the last move
+    sand_left: float  # seconds; infinite while nothing limits the turn
+    hints: int
+    points: int  # 0 until the measuring
+    new_best: bool
+    calling: bool  # the turn has only just ended
+
+
+class SeatView(NamedTuple):
+    player: Seat
+    face: str
+    state: SeatState
+    ready: bool = False
+    named: bool = True  # and not kept for just anyone
+    can_be_taken: bool = False  # by whoever has the code
+    score: int = 0
+    wins: bool = False
+    playing: Playing | None = None
+
+    @property
+    def name(self) -> str:
+        """In the current language."""
+        return name_of(self.player) if self.named else ""
+
+    @property
+    def away(self) -> bool:
+        return self.state in ("free", "dropped", "left")
+
+
+class Event(NamedTuple):
+    """Something that happened once, to one seat or to the table. A screen remembers the last `number`."""
+
+    number: int
+    kind: EventKind
+    seat: int | None
+
+
+class Refusal(NamedTuple):
+    """`number` counts one screen's refusals. `text` is English, and a screen translates it."""
+
+    number: int
+    text: str
+    command: Command
+
+
+class View(NamedTuple):
+    """The table, and from `seat` on what one screen alone sees of it. Times are in seconds."""
+
+    mode: Mode
+    phase: Phase
+    setup: Setup
+    seats: tuple[SeatView, ...]
+    round: int = 0  # from 1
+    last: bool = False  # the winners come after this measuring
+    results: tuple[tuple[Place, ...], ...] = ()  # of the rounds that have been measured
+    clock: float = 0.0
+    speed: float | None = None  # while nobody plays and the watchers may choose it
+    caller: int | None = None
+    count_ends: float = math.inf
+    wait: int | None = None  # until the game goes on by itself
+    paused: bool = False
+    waits_for_all: bool = False  # the pause ends when everyone is back
+    has_window: bool = True  # whose owner starts the game
+    has_room: bool = False
+    trouble: str = ""  # why the game cannot start, or a simulated player cannot play
+    path: Path | None = None  # where the game is saved
+    unsaved: str = ""  # why the last save failed
+    file_troubles: tuple[Trouble, ...] = ()
+    events: tuple[Event, ...] = ()  # the latest ones
+    seat: int | None = None
+    hand: HandView | None = None
+    refusal: Refusal | None = None
+
+    @property
+    def playing(self) -> list[Playing]:
+        """By seat; empty while no round is on show."""
+        return [seat.playing for seat in self.seats if seat.playing]
+
+    @property
+    def own(self) -> Playing | None:
+        return None if self.seat is None else self.seats[self.seat].playing
+
+    @property
+    def sand(self) -> tuple[float, float] | None:
+        """What is left of one's own hourglass or of the count, and the whole. Watchers get the longest."""
+        running = {n: one.sand_left for n, one in enumerate(self.playing) if not one.board.ended}
+        if not running:
+            return None
+        seat = self.seat if self.seat in running else max(running, key=running.__getitem__)
+        whole = self.setup.count or self.setup.hourglass_of(seat)
+        return None if math.isinf(running[seat]) else (running[seat], whole)
