@@ -2,9 +2,10 @@
 
 import pickle
 
+from sim.game.saved import load_game
 from sim.game.seats import Seat
 from sim.game.setup import Setup
-from sim.room.commands import GoOn, Join
+from sim.room.commands import Finish, GoOn, Join
 from sim.room.room import Room
 from sim.support.worker import Job
 
@@ -66,3 +67,40 @@ def begin(room):
         assert room.phase in ("shuffle", "deal"), room.view(room.host).trouble
         room.advance(0.25)
     return room.round.match
+
+
+def room_with(*people, **how):
+    room = room_for(**how)
+    return room, seat_people(room, *people)
+
+
+def names_at(room):
+    return [seat.name for seat in room.view(room.host).seats]
+
+
+def refusal(room, client):
+    refused = room.view(client).refusal
+    return refused and refused.text
+
+
+def finish(room, clients):
+    """They stop building, and wait for the results."""
+    for client in clients:
+        room.send(client, Finish())
+    for _ in range(400):
+        room.advance(0.25)
+        if room.phase == "measure":
+            return
+    raise AssertionError("the round does not end")
+
+
+def kill(room):
+    """As when its process dies: nothing more is saved, and the file is free. Gives that file."""
+    room.saver.release()
+    if room.round is not None:
+        room.round.close()
+    return room.saver.path
+
+
+def resume(path, **how):
+    return Room.resumed(load_game(path), path, WorkerInThisProcess(), **how)

@@ -49,7 +49,7 @@ def configured(setup: Setup, seating: Seating, wish: Configure) -> Setup:
 
 def setup_for(setup: Setup, seating: Seating) -> Setup:
     """For those who are at the table now. One adult among them makes Junior the family variant."""
-    if len(seating.having("free")) == len(seating):
+    if not seating.having("present", "dropped") and not any(seat.client for seat in seating):
         raise Refused(N_("Nobody has joined yet."))
     seating.begin_game()
     while len(seating) < setup.rulebook.fewest_seats:

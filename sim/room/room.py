@@ -7,8 +7,7 @@ from pathlib import Path
 
 from sim.game.kinds import new_game
 from sim.game.piles import shuffled_piles
-from sim.game.players import face_of, is_unnamed, with_animal_names
-from sim.game.profiles import Profiles
+from sim.game.players import face_of, with_animal_names
 from sim.game.rules import Game, Piles
 from sim.game.setup import Setup
 from sim.match.match import Match
@@ -29,9 +28,6 @@ CODE_DIGITS = 6
 PATIENCE = 30.0  # for which those who are ready wait for the others, and those who are done for the absent
 _LONGEST_STEP = 1.0  # a computer that slept must not use up the hourglass
 _MOST_OWED_MOTION = 0.1  # of physics; a slow computer shows slow motion rather than falling behind
-_SAVE_MOVES, _SAVE_CLOCK = 0.5, 5.0  # between saves while there are moves, and while there are none
-
-_IS_HERE = N_("That player is here, so the seat is not free.")
 
 
 class Room:
@@ -41,7 +37,7 @@ class Room:
         self, mode: Mode, setup: Setup, seating: Seating, worker: Worker, path: Path | None, has_window: bool
     ) -> None:
         self.mode, self.setup, self.seating, self.has_window = mode, setup, seating, has_window
-        self.worker, self.saver, self.profiles = worker, Saver(path), Profiles()
+        self.worker, self.saver = worker, Saver(path)
         self.code, self.port = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}d}", 0
         self.host = Client(is_host=True)  # the computer's own window or terminal
         self.game: Game | None = None
@@ -49,9 +45,7 @@ class Room:
         self.paused = self.closed = False
         self._shuffling = self._waits_for_all = False
         self._trouble = ""
-        self._waited = self._since_save = self._owed_motion = 0.0
-        self._saved: object = None
-        self._noted: set[int] = set()  # the seats whose turn of this round has been kept
+        self._waited = self._owed_motion = 0.0
         self._refusals: dict[Client, Refusal] = {}
         self._events = Events()
         self._table: View | None = None
@@ -141,6 +135,8 @@ class Room:
 
     def send(self, client: Client, command: Command) -> None:
         """A command that is refused changes nothing, and the screen's next view says why."""
+        if self.closed:  # its file may be another table's by now
+            return
         try:
             if isinstance(command, commands.HandCommand):
                 self._use_hand(client, command)
@@ -170,14 +166,14 @@ class Room:
                 self.seating.join(client, command)
             case commands.Join():
                 self._join_the_game(client, command)
-            case commands.Leave() if seat and in_lobby:
+            case commands.Leave() if seat:
+                self._require_lobby()
                 seat.become("choosing", client)
             case commands.Watch() if seat and in_lobby:
                 self.seating.vacate(seat)
             case commands.Watch() if seat:
-                seat.become("bot" if seat.state == "bot" else "left")
-                seat.key = None
-            case commands.Ready(ready) if seat and seat.state == "present":
+                seat.give_up()
+            case commands.Ready(ready) if seat and seat.state != "choosing":
                 seat.ready = ready and (self._waits_for_all or self.phase in ("lobby", "measure", "winners"))
             case commands.Free() | commands.Configure() if not (seat or client.is_host):
                 raise Refused(N_("Only the players can change the table."))
@@ -192,7 +188,8 @@ class Room:
         own = self.seating.number_of(client)
         number = self.seating.to_take(wish) if own is None else own
         if number is None:
-            raise Refused(BEGUN if wish.seat is None else N_("Someone is playing in that seat."))
+            is_held = wish.seat in range(len(self.seating))
+            raise Refused(N_("Someone is playing in that seat.") if is_held else BEGUN)
         if not wish.draft and self.seating[number].state != "present":
             self._sit(number, client)
 
@@ -202,13 +199,12 @@ class Room:
 
     def _free(self, number: int, client: Client) -> None:
         seat, in_lobby = self.seating[number], self.phase == "lobby"
-        if not seat.can_be_taken and not (in_lobby and client.is_host):
-            raise Refused(_IS_HERE)
-        if in_lobby:
-            self.seating.vacate(seat)
+        if in_lobby and (seat.client is None or client.is_host):
+            self.seating.remove(seat)
+        elif seat.can_be_taken:
+            seat.give_up()
         else:
-            seat.become("bot" if seat.state == "bot" else "left")
-            seat.key = None
+            raise Refused(N_("That player is here, so the seat is not free."))
 
     def _obey_host(self, command: commands.HostCommand) -> None:
         live = self._live
@@ -238,8 +234,7 @@ class Room:
             case commands.ShowRound(number) if self.game and self.mode == "replay":
                 self._show(ReplayedRound(self.game, number))
             case commands.Save():
-                self._save()
-                self.saver.wait()
+                self._save(self._seat_file())
 
     def _give_to_bot(self, number: int) -> None:
         seat, live = self.seating[number], self._live
@@ -310,7 +305,7 @@ class Room:
             match.clock = max(match.clock, clock)
             for turn in match.turns:
                 turn.advance_to(match.clock, motion=0.0)
-        self._noted = {seat for seat in game.seats if game.places[seat].done}
+        self.saver.begin_round(game)
         return LiveRound(match, self.worker)
 
     def _show(self, round_: LiveRound | ReplayedRound | None) -> None:
@@ -331,7 +326,6 @@ class Room:
         seconds = min(seconds, _LONGEST_STEP)
         self.worker.poll()
         self.seating.advance(seconds)
-        self._since_save += seconds
         if self.round is not None and not self.paused:
             owed = min(self._owed_motion + seconds, _MOST_OWED_MOTION)
             motion = min(owed, most_motion)
@@ -339,19 +333,17 @@ class Room:
             self._owed_motion = 0.0 if self.at_rest else owed - motion
         if self.mode == "hosted":
             self._wait_for_people(seconds)
-        self._keep()
-        self._table = None
+        self._keep(seconds)
 
     def _follow(self) -> None:
         if self._live is not None:
             self._live.follow()
         self._keep()
-        self._table = None
 
     def _wait_for_people(self, seconds: float) -> None:
         present = self.seating.having("present")
         everyone_is_back = present and not self.seating.having("free", "dropped")
-        if self._waits_for_all and (everyone_is_back or any(seat.ready for seat in present)):
+        if self._waits_for_all and (everyone_is_back or any(seat.ready for seat in self.seating)):
             self._carry_on()
         if self.paused:
             return
@@ -369,66 +361,48 @@ class Room:
     def _wait(self) -> float | None:
         """Seconds until a hosted game goes on by itself, if it will. Nobody waits long for the absent."""
         phase, live, present = self.phase, self._live, self.seating.having("present")
-        ready = [seat for seat in present if seat.ready]
+        all_are_ready = all(seat.ready for seat in present)
         if phase == "lobby":
-            complete = present and ready == present and not self.seating.having("free", "choosing")
+            complete = present and all_are_ready and not self.seating.having("free", "choosing")
             return COUNTDOWN - self._waited if complete and not self.has_window else None
         if phase == "build" and live is not None:
             building = [self.seating[number] for number in live.building]
             if not (present and building) or any(seat.state == "present" for seat in building):
                 return None
             return max(0.0 if seat.state == "left" else PATIENCE - seat.seconds for seat in building)
-        if phase in ("measure", "winners") and ready:
-            return 0.0 if ready == present else PATIENCE - self._waited
+        if phase in ("measure", "winners") and any(seat.ready for seat in self.seating):
+            return 0.0 if all_are_ready else PATIENCE - self._waited
+        if phase == "measure" and live is not None and not live.people:
+            return PATIENCE - self._waited
         return live.countdown if live else None
 
-    def _keep(self) -> None:
-        """A finished turn goes into its player's profile, and is saved at once. Moves are saved soon."""
-        live = self._live
-        if live is None or self.mode == "practice":
-            return
-        ended = {seat for seat, place in enumerate(live.places) if place.done} - self._noted
-        self._noted |= ended
-        for seat in ended.intersection(live.people):
-            player = live.game.setup.seats[seat]
-            if self.profiles.note(
-                "" if is_unnamed(player) else player.name, face_of(player, seat), live.places[seat]
-            ):
-                live.new_bests.add(seat)
-        changed = self._saved != self._to_save(live.game)
-        running = self.phase == "build" and not self.paused and self.mode == "hosted"
-        due = self._since_save >= (_SAVE_MOVES if changed else _SAVE_CLOCK if running else math.inf)
-        if ended or self._saved is None:
-            self._save()
-            if self.mode != "hosted":  # phones are not kept waiting for a disk
-                self.saver.wait()
-        elif due and not self.saver.busy:
-            self._save()
+    def _keep(self, seconds: float = 0.0) -> None:
+        if self._live is not None and self.mode != "practice":
+            self.saver.keep(self._live, self._seat_file(), seconds, self.phase == "build" and not self.paused)
+        self._table = None
 
-    def _to_save(self, game: Game) -> object:
-        return len(game.events), [seat.key for seat in self.seating]
-
-    def _save(self, with_seats: bool = True) -> None:
-        game = self.game
-        if game is None or self.mode in ("practice", "replay"):
-            return
-        self._saved, self._since_save = self._to_save(game), 0.0
-        seats = SeatFile(
-            seed=game.setup.seed,
+    def _seat_file(self) -> SeatFile | None:
+        if self.game is None or self.mode != "hosted":
+            return None
+        return SeatFile(
+            seed=self.game.setup.seed,
             code=self.code,
             port=self.port,
             keys=tuple(seat.key for seat in self.seating),
             local=self.seating.number_of(self.host),
-            round=len(game.rounds),
+            round=len(self.game.rounds),
             clock=self._live.match.clock if self._live else 0.0,
         )
-        self.saver.save(game, seats if with_seats and self.mode == "hosted" else None)
+
+    def _save(self, seats: SeatFile | None) -> None:
+        if self.game is not None and self.mode not in ("practice", "replay"):
+            self.saver.save(self.game, seats)
+            self.saver.wait()
 
     def _put_the_game_away(self) -> None:
         """The seats of a finished game are kept only until the table is done with it."""
-        self._save(with_seats=not (self.game and self.game.over))
+        self._save(None if self.game and self.game.over else self._seat_file())
         self.saver.release()
-        self._saved = None
 
     def close(self) -> None:
         if not self.closed:
@@ -481,5 +455,5 @@ class Room:
             trouble=next(iter(live.failures.values()), "") if live else self._trouble,
             path=self.saver.path,
             unsaved=self.saver.unsaved,
-            file_troubles=tuple(self.profiles.troubles),
+            file_troubles=tuple(self.saver.profiles.troubles),
         )

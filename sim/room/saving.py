@@ -1,6 +1,6 @@
-"""Saving a game as it is played, and in a private file beside a hosted one, who holds each seat.
+"""Keeping a game as it is played: its file, its players' profiles, and who holds each seat of a hosted one.
 
-People share saved games, so the code and the seats' keys are not in those.
+People share saved games, so the code and the seats' keys are in a private file beside those.
 """
 
 import copy
@@ -13,8 +13,11 @@ from typing import Annotated
 import msgspec
 
 from sim.game import saved
+from sim.game.players import face_of, is_unnamed
+from sim.game.profiles import Profiles
 from sim.game.rules import Game
 from sim.game.setup import LONGEST_SECONDS
+from sim.room.live_round import LiveRound
 from sim.support.errors import InputError, located
 from sim.support.files import read_text, refusing, write_text
 from sim.support.json_io import read_versioned
@@ -22,6 +25,7 @@ from sim.support.json_io import read_versioned
 VERSION = 1
 _FORMAT = "ubongo-seats"
 _REMEDY = "Delete it, and the players choose their seats again."
+_SAVE_MOVES, _SAVE_CLOCK = 0.5, 5.0  # seconds between saves while there are moves, and while there are none
 
 
 class SeatFile(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -74,18 +78,41 @@ class Saver:
 
     def __init__(self, path: Path | None) -> None:
         self.path = self._first = path
-        self.unsaved = ""
+        self.unsaved, self.profiles = "", Profiles()
+        self._noted: set[int] = set()  # the seats whose turn of this round has been kept
+        self._saved: object = None
+        self._since_save = 0.0
         self._thread = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
         self._holding = ExitStack()
         if path is not None:
             self._holding.enter_context(saved.in_use(path))
 
-    @property
-    def busy(self) -> bool:
-        return self._writing is not None and not self._writing.done()
+    def begin_round(self, game: Game) -> None:
+        self._noted = {seat for seat in game.seats if game.places[seat].done}
+
+    def keep(self, live: LiveRound, seats: SeatFile | None, seconds: float, clock_runs: bool) -> None:
+        """A finished turn goes into its player's profile, and is saved at once. Moves are saved soon."""
+        game = live.game
+        ended = {seat for seat, place in enumerate(live.places) if place.done} - self._noted
+        self._noted |= ended
+        for seat in ended.intersection(live.people):
+            player = game.setup.seats[seat]
+            name = "" if is_unnamed(player) else player.name
+            if self.profiles.note(name, face_of(player, seat), live.places[seat]):
+                live.new_bests.add(seat)
+        self._since_save += seconds
+        due = self._since_save >= _SAVE_MOVES and self._saved != (len(game.events), seats and seats.keys)
+        due |= self._since_save >= _SAVE_CLOCK and clock_runs and seats is not None
+        if ended or self._saved is None:
+            self.save(game, seats)
+            if seats is None:  # phones are not kept waiting for a disk
+                self.wait()
+        elif due and (self._writing is None or self._writing.done()):
+            self.save(game, seats)
 
     def save(self, game: Game, seats: SeatFile | None) -> None:
+        self._saved, self._since_save = (len(game.events), seats and seats.keys), 0.0
         self._writing = self._thread.submit(self._write, _as_it_is_now(game), seats)
 
     def _write(self, game: Game, seats: SeatFile | None) -> None:
@@ -116,6 +143,7 @@ class Saver:
         """Let others have the file."""
         self.wait()
         self._holding.close()
+        self._saved = None
 
 
 def _as_it_is_now(game: Game) -> Game:

@@ -19,7 +19,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from sim.game.players import PLAYER, PLAYER_FACES, Character, cast, character_of, is_unnamed
+from sim.game.players import PLAYER, PLAYER_FACES, Character, cast, character_of, face_of, is_unnamed
 from sim.game.seats import MOST_SEATS, Seat
 from sim.room.commands import Join, Refused
 from sim.support.language import N_
@@ -59,6 +59,11 @@ class Occupant:
     def become(self, state: SeatState, client: Client | None = None) -> None:
         self.state, self.client, self.ready, self.seconds = state, client, False, 0.0
 
+    def give_up(self) -> None:
+        """During a game. No secret holds it any more."""
+        self.become("bot" if self.state == "bot" else "left")
+        self.key = None
+
     @property
     def can_be_taken(self) -> bool:
         return self.player.bot is None and self.client is None
@@ -69,7 +74,7 @@ class Occupant:
 
 
 class Seating:
-    """With `fixed`, the seats of people are kept for them and nobody else joins.
+    """With `fixed`, the seats of people are kept for them, and no more people join than that.
 
     Otherwise people join until there are four, and a simulated player gives way to them.
     """
@@ -81,6 +86,7 @@ class Seating:
             for player in players
             if fixed or player.bot
         ]
+        self._most_people = len(self.people) if fixed else MOST_SEATS
         self._gave_way: list[Occupant] = []
 
     @staticmethod
@@ -108,9 +114,12 @@ class Seating:
         return [one for one in self._seats if one.state in states]
 
     @property
+    def people(self) -> list[Occupant]:
+        return [one for one in self._seats if one.player.bot is None]
+
+    @property
     def has_room(self) -> bool:
-        people = [one for one in self._seats if one.player.bot is None]
-        return bool(self.having("free")) or (not self.fixed and len(people) < MOST_SEATS)
+        return bool(self.having("free")) or len(self.people) < self._most_people
 
     def held_by(self, secret: str) -> int | None:
         key = _key_of(secret)
@@ -119,20 +128,19 @@ class Seating:
     def sit(self, number: int, client: Client, secret: str | None = None) -> None:
         """Without the seat's `secret`, a new one alone holds it from now on."""
         seat = self[number]
-        if seat.client not in (None, client):
-            assert seat.client is not None
+        if seat.client is not None and seat.client is not client:
             seat.client.displaced = True
         client.secret = secret or secrets.token_urlsafe(_SECRET_BYTES)
         seat.key = _key_of(client.secret)
         seat.become("present", client)
 
     def drop(self, client: Client) -> None:
-        """That page is gone. A seat that was only being chosen is not kept for it."""
+        """That page is gone. A seat that was being chosen waits only for someone who had sat in it."""
         for seat in self:
             if seat.client is client and seat.key is None and seat.state == "choosing":
                 self.vacate(seat)
             elif seat.client is client:
-                seat.become("bot" if seat.state == "bot" else "dropped")
+                seat.become("dropped" if seat.state == "present" else seat.state)
 
     def to_take(self, wish: Join) -> int | None:
         """The seat of the absent person whom a newcomer says they are, by its number or by their name."""
@@ -152,16 +160,23 @@ class Seating:
             seat = self[meant]
             if own is not None:
                 self.vacate(own)
+        elif meant is not None and own is None and not self.has_room:
+            return  # the seat that they mean waits for them anyway
         else:
             seat = own or self._one_more()
-        taken = {other.player.face for other in self if other is not seat}
+        for other in self.having("choosing"):  # a draft may have got the seat that is kept for this name
+            if other.kept and other.kept.name.casefold() == name.casefold() != other.player.name.casefold():
+                seat.kept, other.kept = other.kept, seat.kept
+        taken = {
+            face_of(one.player, n) for n, one in enumerate(self) if one is not seat and one.state != "free"
+        }
         faces = [face for face in (wish.face, seat.player.face, *PLAYER_FACES) if face in PLAYER_FACES]
         face = next(face for face in faces if face not in taken)
         seat.player = Seat(
             self._told_apart(name, seat),
             None,
             wish.adult,
-            seat.player.hourglass,
+            (seat.kept or seat.player).hourglass,
             wish.easy,
             wish.handicap,
             face,
@@ -184,9 +199,13 @@ class Seating:
 
     def vacate(self, seat: Occupant) -> None:
         """Before a game. A kept seat waits for someone else, and any other is taken away."""
-        if seat.kept is not None and seat.state != "free":
+        if seat.kept is not None:
             self._seats[self._seats.index(seat)] = Occupant(seat.kept, "free", seat.kept)
-            return
+        else:
+            self.remove(seat)
+
+    def remove(self, seat: Occupant) -> None:
+        """Before a game. Nobody waits for this seat any more, and a newcomer can have its place."""
         self._seats.remove(seat)
         if self._gave_way and seat.player.bot is None:
             self._seats.append(self._gave_way.pop())
@@ -205,11 +224,11 @@ class Seating:
         self._cast(seat, min(animals[first:] + animals[:first], key=there.count), flat)
 
     def recast(self, flat: bool) -> None:
-        """For the other game. An animal that does not play it leaves its seat to the strongest that does."""
-        animals = cast(flat)
-        for seat in (*self.having("bot"), *self._gave_way):
-            now = character_of(seat.player.bot)
-            self._cast(seat, now if now in animals else animals[-1], flat)
+        """For the other game. An animal that does not play it leaves its seat to a strong one that does."""
+        animals, seats = cast(flat), (*self.having("bot"), *self._gave_way)
+        for seat in seats:
+            now, there = character_of(seat.player.bot), [character_of(one.player.bot) for one in seats]
+            self._cast(seat, now if now in animals else min(reversed(animals), key=there.count), flat)
 
     def _cast(self, seat: Occupant, animal: Character, flat: bool) -> None:
         name, bot = self._told_apart(animal.name, seat), animal.racer if flat else animal.builder
@@ -228,8 +247,9 @@ class Seating:
 
     def begin_game(self) -> None:
         """Whoever is still choosing plays with what they have chosen so far."""
-        for seat in self.having("free"):
-            self.vacate(seat)
+        for seat in self.having("free", "choosing"):
+            if seat.client is None:
+                self.remove(seat)
         for number, seat in enumerate(self):
             seat.ready = False
             if seat.state == "choosing" and seat.client is not None:
@@ -238,12 +258,12 @@ class Seating:
     def end_game(self) -> None:
         """Only those who are still here are dealt into the next one."""
         for seat in self:
+            seat.kept = None
             if seat.can_be_taken:
-                seat.kept = None
-                self.vacate(seat)
+                self.remove(seat)
             elif seat.client is not None:
                 seat.become("present", seat.client)
-        self.fixed = False
+        self.fixed, self._most_people = False, MOST_SEATS
 
 
 def _key_of(secret: str) -> str:

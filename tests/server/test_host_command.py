@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 from guest import door_to
-from hosted import Clock, WorkerInThisProcess, begin, party_for, seat_people
+from hosted import WorkerInThisProcess, begin, room_for, seat_people
 from phone import until
 
-from sim.cli.host_terminal import obey
+from sim.cli.host_terminal import commands_in
 from sim.game.saved import load_game
 from sim.game.setup import Setup
 from sim.server.host import host
@@ -58,7 +58,7 @@ def test_the_wheel_serves_the_whole_page(run_host, tmp_path):
     asyncio.run(fetch_all(run_host("--port", 0, PYTHONPATH=str(tmp_path / "installed"))[1]["url"]))
 
 
-def test_a_host_is_killed_and_its_players_go_on(run_host, tmp_path):
+def test_a_host_is_killed_and_its_players_go_on(run_host, ubongo, tmp_path):
     saved = tmp_path / "game.json"
 
     async def lay_a_tile(url):
@@ -82,6 +82,7 @@ def test_a_host_is_killed_and_its_players_go_on(run_host, tmp_path):
     assert invitation["url"].startswith("http://127.0.0.1:") and invitation["code"] in invitation["url"]
     before = asyncio.run(lay_a_tile(invitation["url"]))
     until(lambda: saved.exists() and load_game(saved).rounds and load_game(saved).places[0].history)
+    assert ubongo("host", "--no-window", "--resume", saved).refused("is being played already")
     first.kill()
     first.wait()
 
@@ -103,24 +104,29 @@ def test_a_busy_port_and_options_that_cannot_be_met_are_refused(ubongo):
 
 
 def test_the_terminal_pauses_frees_a_seat_and_gives_one_to_a_bot():
-    party = party_for(players="person,eager", clock=Clock())
-    seat_people(party, "A", "B")
-    match = begin(party)
-    obey(party, "pause")
-    assert match.paused
-    party.chairs[1].page = None
-    for line in ("free 2", "bot 2", "go"):
-        obey(party, line)
-    assert party.chairs[1].open and match.is_simulated(1) and not match.paused
-    for line in ("bot 3", "bot x", "dance"):
+    room = room_for(players="person,eager")
+    _, second = seat_people(room, "A", "B")
+    match = begin(room)
+
+    def typed(line):
+        room.send(room.host, *commands_in(line))
+        return room.view(room.host)
+
+    assert typed("pause").paused
+    room.disconnect(second)
+    view = [typed(line) for line in ("free 2", "bot 2", "go")][-1]
+    assert view.seats[1].can_be_taken and match.is_simulated(1) and not (view.paused or view.refusal)
+    assert "already" in typed("bot 3").refusal.text and "Nobody" in typed("bot 4").refusal.text
+    for line in ("bot x", "dance"):
         with pytest.raises(InputError):
-            obey(party, line)
+            commands_in(line)
 
 
 def test_a_program_hosts_a_game_and_gets_its_result(monkeypatch):
-    monkeypatch.setattr("sim.room.room.Worker", WorkerInThisProcess)
+    monkeypatch.setattr("sim.server.host.Worker", WorkerInThisProcess)
     monkeypatch.setattr("sim.room.room.COUNTDOWN", 0.1)
-    monkeypatch.setattr("sim.room.room.warm_up", lambda edition: None)
+    monkeypatch.setattr("sim.room.live_round.COUNTDOWN", 0.1)
+    monkeypatch.setattr("sim.room.warm_up.WarmUp.before_all_else", lambda self, then: None)
 
     async def stop_at_once(url):
         async with door_to(url) as door:

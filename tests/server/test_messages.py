@@ -6,12 +6,13 @@ from typing import get_args
 
 import pytest
 from guest import from_above
-from hosted import Clock, begin, party_for, pass_time, seat_people
+from hosted import begin, pass_time, room_for, seat_people
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.game.saved import load_game
 from sim.game.seats import Seat
+from sim.room.commands import Way
 from sim.server import messages
 from sim.server.messages import SentAway, read_hello, read_message
 from sim.server.page_files import PAGE_FOLDER
@@ -30,7 +31,7 @@ RAYS = st.builds(from_above, NEAR, NEAR) | st.fixed_dictionaries(
 GESTURES = st.one_of(
     st.builds(lambda kind, ray: {"type": kind, **ray}, st.sampled_from(["point", "tap", "take"]), RAYS),
     st.builds(lambda piece: {"type": "choose", "piece": piece}, st.integers(0, 8)),
-    st.builds(lambda way: {"type": "turn", "way": way}, st.sampled_from(get_args(messages.Way))),
+    st.builds(lambda way: {"type": "turn", "way": way}, st.sampled_from(get_args(Way))),
     st.sampled_from([{"type": "lay"}] * 4 + [{"type": "back"}, {"type": "hint"}]),
 )
 
@@ -66,22 +67,19 @@ def test_a_ray_is_finite_and_of_length_one_or_refused(numbers):
 @settings(max_examples=12)
 @given(easy=st.booleans(), gestures=st.lists(GESTURES, min_size=25, max_size=40))
 def test_any_gestures_leave_a_game_that_replays_and_touch_no_other_seat(kind, tmp_path, easy, gestures):
-    party = party_for(kind, clock=Clock(), path=tmp_path / "game.json")
-    seat_people(party, Seat("A", easy=easy), "B")
-    match, bulletin = begin(party), Parts(party)
+    room = room_for(kind, path=tmp_path / "game.json")
+    page, _ = seat_people(room, Seat("A", easy=easy), "B")
+    match, sender = begin(room), Parts()
     for gesture in gestures:
-        hand = party.hand_of(0)
-        if hand is not None:
-            hand.follow(read_message(json.dumps(gesture)))
-        pass_time(party, 0.05, 0.05)
-        bulletin.forget()
-        parts = {name: json.loads(part) for name, part in bulletin.for_page(0, 0, 0).items()}
+        room.send(page, read_message(json.dumps(gesture)))
+        pass_time(room, 0.05, 0.05)
+        parts = {name: json.loads(part) for name, part in sender.for_page(room.view(page), 0, 0).items()}
         assert len(parts["pieces0"]) == len(match.turns[0].scene.pieces)
         for _, _, position, turn in [*parts["pieces0"], *filter(None, [parts["hand"]["held"]])]:
             assert max(map(abs, position)) < 100 and math.hypot(*turn) == pytest.approx(1, abs=0.01)
-    party.close()
+    room.close()
     assert not match.game.places[1].history
-    assert load_game(party.saver.path).places[0].history == match.game.places[0].history
+    assert load_game(room.saver.path).places[0].history == match.game.places[0].history
 
 
 def test_the_page_and_the_manual_have_this_version_and_these_messages():

@@ -4,7 +4,7 @@ import socket
 from types import SimpleNamespace
 
 import pytest
-from hosted import Clock, party_for
+from hosted import room_for
 
 from sim.server import limits, network
 from sim.server.guards import Doorkeeper
@@ -39,14 +39,14 @@ def asked_for(monkeypatch):
 
 
 def test_it_listens_on_loopback_unless_the_home_network_is_asked_for(asked_for):
-    with Host(party_for(), 0) as host:
+    with Host(room_for(), 0) as host:
         assert asked_for == ["127.0.0.1"] and not host.on_the_network
 
 
 def test_the_home_network_is_the_private_addresses_of_real_interfaces(asked_for):
-    with Host(party_for(), 0, lan=True) as host:
+    with Host(room_for(), 0, lan=True) as host:
         assert asked_for == ["192.168.1.20", "10.1.2.3", "127.0.0.1"]
-        assert host.url == f"http://192.168.1.20:{host.port}/#{host.party.code}"
+        assert host.url == f"http://192.168.1.20:{host.port}/#{host.code}"
 
 
 def test_a_busy_port_gets_a_plain_message_unless_any_will_do():
@@ -67,15 +67,15 @@ def answer(doorkeeper, device, guess):
 
 
 def test_wrong_guesses_are_slowed_for_the_guesser_alone():
-    clock = Clock()
-    doorkeeper = Doorkeeper("123456", clock)
+    now = 0.0
+    doorkeeper = Doorkeeper("123456", lambda: now)
     assert [answer(doorkeeper, "a", "ä") for _ in range(6)] == ["code"] * 5 + ["slow"]
     assert answer(doorkeeper, "a", "123456") == "slow"
     assert answer(doorkeeper, "b", "123456") == "in"
-    clock.now += 13
+    now += 13
     assert answer(doorkeeper, "a", "123456") == "in"
 
 
 def test_many_devices_cannot_guess_faster_together():
-    doorkeeper = Doorkeeper("123456", Clock())
+    doorkeeper = Doorkeeper("123456", lambda: 0.0)
     assert [answer(doorkeeper, str(n), "0") for n in range(100)].count("code") == limits.GUESSES

@@ -9,6 +9,7 @@ from yarl import URL
 
 from sim.server import limits
 from sim.server.page_files import PAGE_FOLDER
+from sim.server.visitor import Visitor
 
 
 @pytest.fixture
@@ -99,7 +100,7 @@ def test_a_seat_moves_only_itself_and_a_watcher_moves_nothing(visit):
             (0, True),
             (1, False),
         ]
-        assert state["you"] == {"seat": None, "secret": None}
+        assert state["you"] == {"seat": None, "secret": None, "choosing": None}
         assert first.state["you"]["secret"] not in json.dumps([state, second.state])
 
     visit(scenario)
@@ -165,14 +166,16 @@ def test_a_connection_that_says_nothing_is_closed(visit, monkeypatch):
     visit(scenario)
 
 
-def test_a_page_that_takes_nothing_in_stalls_nobody(visit):
+def test_a_page_that_takes_nothing_in_stalls_nobody(visit, monkeypatch):
     async def scenario(door, host):
         first, _ = await two_builders(door)
 
-        async def stuck(*_):
-            await asyncio.Event().wait()
+        async def stuck_in_seat_two(visitor, parts, send=Visitor._send):
+            if visitor.room.seat_of(visitor._client) == 1:
+                await asyncio.Event().wait()
+            await send(visitor, parts)
 
-        host.party.chairs[1].page.socket.send_frame = stuck
+        monkeypatch.setattr(Visitor, "_send", stuck_in_seat_two)
         await first.send("choose", piece=0)
         await first.send("lay")
         await first.until(lambda state: state["pieces0"] and state["sand"]["left"] < 89)
