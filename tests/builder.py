@@ -45,7 +45,7 @@ def settle(user, controls):
     for _ in range(300):
         seen = controls.camera.matrix
         user.wait(0.1, 0.05)
-        if controls.picture.at_rest and np.array_equal(seen, controls.camera.matrix):
+        if controls.picture.board.at_rest and np.array_equal(seen, controls.camera.matrix):
             return
     raise AssertionError("the table never came to rest")
 
@@ -63,4 +63,4 @@ def lay(user, controls, placed):
     user.click(placed.name)
     user.key(*keys_to(camera, picture.aim.held, placed.lie.stance))
     user.click(spot)
-    user.until(lambda: picture.at_rest)
+    user.until(lambda: picture.board.at_rest)

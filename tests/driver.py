@@ -47,6 +47,18 @@ def virtual_display():
         raise
 
 
+def stage_of(screen):
+    """What a round's screen shows: "ready", "deal", "turn", "stop", "others", "scoring" or "over"."""
+    if not hasattr(screen, "awarded"):
+        return ""
+    view = screen.view
+    if view.phase == "measure":
+        return "over" if screen.awarded else "scoring"
+    if view.phase in ("ready", "deal"):
+        return view.phase
+    return "turn" if view.hand else "stop" if screen.at_work else "others"
+
+
 class Driver:
     """Places are in the window's units. Time passes only in `wait` and `until`.
 

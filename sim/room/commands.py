@@ -4,7 +4,7 @@ A page sends some of these as JSON, so their names and fields are released; see 
 """
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import msgspec
 import numpy as np
@@ -140,6 +140,10 @@ class _Aimed(HandCommand, frozen=True):
     def __post_init__(self) -> None:
         if math.hypot(*self.along) < _SHORTEST_DIRECTION:
             raise ValueError("the ray has no direction")
+
+    @classmethod
+    def of(cls, ray: Ray) -> Self:
+        return cls(tuple(ray.start.tolist()), tuple(ray.along.tolist()))
 
     @property
     def ray(self) -> Ray:

@@ -151,7 +151,7 @@ class PlayerHand(ABC):
         assert aim is not None
         tapped = piece_under([aim.hover] if aim.ghost is None else [aim.hover, aim.ghost], ray)
         if tapped is None:
-            self._follow(commands.Point(tuple(ray.start), tuple(ray.along)))
+            self._follow(commands.Point.of(ray))
         elif tapped == 0:
             self._turn_piece("next")
         else:

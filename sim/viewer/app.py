@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -23,34 +23,53 @@ from sim.support.language import _, ngettext
 from sim.viewer.menu.album import Album
 from sim.viewer.menu.preparing import Preparing
 from sim.viewer.menu.start_screen import Menu
-from sim.viewer.play.shell import Shell
-from sim.viewer.play.sitting import Sitting
-from sim.viewer.play.winners import Winners
+from sim.viewer.play.shell import Routes, Shell
 from sim.viewer.ui.dialog import Answer, Dialog
-from sim.viewer.ui.window import Window
+from sim.viewer.ui.widgets import Action
+from sim.viewer.ui.window import Screen, Window
+
+if TYPE_CHECKING:
+    from sim.room.link import Link
+    from sim.room.view import Mode
+    from sim.server.invitation import Invitation
+    from sim.server.process import Opening
+    from sim.viewer.play.room_screen import Connection, RoomScreen
+
+
+def _screen_for(connection: "Connection") -> "RoomScreen":
+    from sim.viewer.menu.lobby import Lobby
+    from sim.viewer.play.winners import Winners
+    from sim.viewer.tiles.round import TileRound
+    from sim.viewer.towers.round import TowerRound
+
+    view = connection.link.view
+    if view.playing:
+        return TileRound(connection) if view.setup.flat else TowerRound(connection)
+    return Winners(connection) if view.phase == "winners" else Lobby(connection)
 
 
 def _fresh_seed() -> int:
     return secrets.randbits(31)
 
 
-class App(Shell):
+class App:
     """`seeds` shuffles each new game. What needs numba is imported late, behind the picture with progress."""
 
     def __init__(self, window: Window, seeds: Callable[[], int] = _fresh_seed) -> None:
-        super().__init__(window)
-        self.seeds = seeds
+        self.window, self.seeds = window, seeds
+        self.shell = Shell(window, Routes(*(getattr(self, route) for route in Routes._fields)))
+        self.choices, self.show = self.shell.choices, self.shell.show
         self.first_path: Path | None = None  # where the user wants the next game saved
 
     def menu(self, kind: Kind | None = None) -> None:
-        self.show(Menu(self, kind or self.choices.kind))
-        self.tell_troubles()
+        self.show(Menu(self.shell, kind or self.choices.kind))
+        self.shell.tell_troubles()
 
     def _when_ready(self, then: Callable[[], object]) -> None:
-        if self.warm_up.window_ready:
+        if self.shell.warm_up.loaded_here:
             then()
         else:
-            self.show(Preparing(self, [], lambda _nothing: then(), self._cannot_start))
+            self.show(Preparing(self.shell, [], lambda _nothing: then(), self._cannot_start))
 
     def _cannot_start(self, error: Exception) -> None:
         self.menu()
@@ -59,7 +78,7 @@ class App(Shell):
     def _chosen_setup(self) -> Setup | None:
         """None, after saying why, if the chosen box cannot be read or played with."""
         try:
-            return self.choices.setup(self.seeds(), self.box())
+            return self.choices.setup(self.seeds(), self.shell.box())
         except InputError as error:
             ours = Answer(_("Play with our boards"), self._start_without_box, "primary", "boards")
             answers = Answer(_("Back"), icon="back"), ours
@@ -84,7 +103,9 @@ class App(Shell):
             if puzzle.edition in editions
         ]
         calls.append(partial(shuffled_piles, setup))
-        self.show(Preparing(self, calls, partial(then, setup), partial(self._cannot_shuffle, setup, then)))
+        self.show(
+            Preparing(self.shell, calls, partial(then, setup), partial(self._cannot_shuffle, setup, then))
+        )
 
     def _cannot_shuffle(self, setup: Setup, then: Callable[[Setup, Piles], object], error: Exception) -> None:
         if not isinstance(error, TooFewBoards):
@@ -125,7 +146,6 @@ class App(Shell):
         self, setup: Setup, people: Sequence[Seat], known: set[str], then: Callable[[], object]
     ) -> None:
         """A guided round for each person whose way of playing has something that is not `known` yet."""
-        from sim.match.match import Match
         from sim.viewer.play import guide
 
         pupil = next((seat for seat in people if guide.lessons_of(setup, seat) - known), None)
@@ -136,67 +156,88 @@ class App(Shell):
 
         def afterwards() -> None:
             self.choices.practised = sorted({*self.choices.practised, *lessons})
-            self.memory.keep()
+            self.shell.memory.keep()
             self._teach(setup, people, known | lessons, then)
 
-        game = guide.practice_game(setup, pupil)
-        self.go_on(Sitting(game, after_practice=afterwards, match=Match(game, in_turns=True, timed=False)))
+        self._sit_down(guide.practice_game(setup, pupil), "practice", after_practice=afterwards)
 
     def play(self, game: Game, path: Path | None = None) -> None:
-        resumes_hosting = path is not None and was_hosted(path)
-        self._when_ready(partial(self._host_again if resumes_hosting else self._sit_down, game, path))
+        if path is not None and was_hosted(path):
+            self._ask_how_to_go_on(game, path)
+        else:
+            path, self.first_path = path or self.first_path, None
+            self._sit_down(game, "in turns", path)
 
-    def _sit_down(self, game: Game, path: Path | None) -> None:
-        from sim.match.match import Match
+    def _ask_how_to_go_on(self, game: Game, path: Path) -> None:
+        """Opening a file is not yet a wish to let in the home network."""
 
-        match = Match(game, in_turns=True)
-        sitting = Sitting(game, path or self.first_path, match=match, number=len(game.finished_rounds))
-        self.first_path = None
-        self.go_on(sitting)
-        self.save(sitting)
+        def together() -> None:
+            from sim.room.room import Room
 
-    def _host_again(self, game: Game, path: Path | None) -> None:
-        from sim.viewer.hosting.screen import resume_hosting
+            self._host(partial(Room.resumed, game, path, has_window=True))
 
-        assert path is not None
-        resume_hosting(self, game, path, in_turns=partial(self._sit_down, game, path))
+        answers = (
+            Answer(_("Back"), icon="back"),
+            Answer(_("Take turns here"), partial(self._sit_down, game, "in turns", path), icon="mouse-left"),
+            Answer(_("Play together"), partial(self._when_ready, together), "primary", "together"),
+        )
+        self.window.ask(Dialog(_("This game was played on phones"), "", answers, width=700, icon="together"))
 
-    def play_again(self, game: Game) -> None:
-        setup = msgspec.structs.replace(game.setup, seed=self.seeds())
+    def play_again(self, old: Setup) -> None:
+        setup = msgspec.structs.replace(old, seed=self.seeds())
         self.shuffle(setup, lambda setup, piles: self.play(new_game(setup, piles)))
 
     def watch(self, game: Game) -> None:
-        self._when_ready(partial(self.go_on, Sitting(game)))
+        self._sit_down(game, "replay")
 
-    def go_on(self, sitting: Sitting) -> None:
-        if not (sitting.number and sitting.last_round):
-            if sitting.match is not None and not sitting.game.in_round:
-                sitting.match.deal()
-            self.show_round(sitting, sitting.number + 1)
-        elif sitting.after_practice is not None:
-            sitting.after_practice()
+    def _sit_down(
+        self, game: Game, mode: "Mode", path: Path | None = None, after_practice: Action | None = None
+    ) -> None:
+        def enter() -> None:
+            from sim.room.link import LocalLink
+            from sim.room.room import Room
+            from sim.viewer.play.room_screen import Connection
+
+            self.window.show(Screen(self.window))  # a room that is still open gives its file and worker back
+            try:
+                link = LocalLink(Room.of_game(game, mode, self.window.worker, path))
+            except InputError as error:
+                self._cannot_start(error)
+            else:
+                Connection(
+                    self.shell, link, _screen_for, game, after_practice=after_practice
+                ).show_what_suits()
+
+        self._when_ready(enter)
+
+    def _host(self, opening: "Opening") -> None:
+        from sim.server.process import HostProcess
+
+        try:
+            link = HostProcess(opening, lan=True)
+        except InputError as error:
+            self._cannot_start(error)
         else:
-            self.show(Winners(self, sitting))
+            self.enter(link, link.invitation)
 
-    def show_round(self, sitting: Sitting, number: int) -> None:
-        from sim.viewer.tiles.round import MiniRound
-        from sim.viewer.towers.round import JuniorRound
+    def enter(self, link: "Link", invitation: "Invitation") -> None:
+        """Be the common table of a hosted room."""
+        from sim.viewer.play.room_screen import Connection
 
-        sitting.number = number
-        self.show(MiniRound(self, sitting) if sitting.game.setup.flat else JuniorRound(self, sitting))
+        Connection(self.shell, link, _screen_for, invitation=invitation).show_what_suits()
 
     def open_album(self) -> None:
         def open_tower(scene: Scene) -> None:
             self._open_sandbox(scene, partial(self.show, album))
 
-        album = Album(self, open_tower)
+        album = Album(self.shell, open_tower)
         self.show(album)
-        self.tell_troubles()
+        self.shell.tell_troubles()
 
     def build_freely(self) -> None:
         from sim.viewer.sandbox.start import empty_scene
 
-        box = Box.of(self.box())
+        box = Box.of(self.shell.box())
         self._open_sandbox(empty_scene(box), self.menu, box)
 
     def _open_sandbox(self, scene: Scene, back: Callable[[], object], box: Box | None = None) -> None:
@@ -220,9 +261,9 @@ class App(Shell):
 
     def play_together(self) -> None:
         def host(setup: Setup) -> None:
-            from sim.viewer.hosting.screen import open_hosting
+            from sim.room.room import Room
 
-            open_hosting(self, setup)
+            self._host(partial(Room.lobby, setup, has_window=True))
 
         setup = self._chosen_setup()
         if setup is not None:

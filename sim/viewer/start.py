@@ -4,9 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from sim.game import saved
 from sim.game.box import Box
 from sim.game.kinds import new_game
+from sim.game.players import with_animal_names
 from sim.game.rulebooks import Kind, rulebook_of
 from sim.game.rules import Game
 from sim.game.setup import Setup
@@ -37,21 +40,23 @@ def play(
         if setup is not None or game is not None:
             raise InputError("`box` is for the start screen. A setup or a game carries its own box.")
         Box.load(box)
-    game = game if setup is None else new_game(setup)
+    game = (
+        game if setup is None else new_game(replace(setup, seats=with_animal_names(setup.completed().seats)))
+    )
     if game is not None:
         from sim.bots import playing
 
         saved.require_resumable(game, tuple(seat.bot for seat in game.setup.seats))
         playing.require_known(game.setup)
 
-    def first(shell: "App") -> None:
-        shell.first_path = None if path is None else Path(path)
+    def first(app: "App") -> None:
+        app.first_path = None if path is None else Path(path)
         if box is not None:
-            shell.choices.box = str(Path(box).resolve())
+            app.choices.box = str(Path(box).resolve())
         if game is None:
-            shell.menu(kind)
+            app.menu(kind)
         else:
-            shell.play(game)
+            app.play(game)
 
     open_window(first)
 
@@ -60,7 +65,7 @@ def watch(game: Game) -> None:
     """Open the window on a replay of the rounds that `game` has finished."""
     if not game.finished_rounds:
         raise InputError("this game has no finished round to watch. Go on with it in `ubongo play`.")
-    open_window(lambda shell: shell.watch(game))
+    open_window(lambda app: app.watch(game))
 
 
 def open_window(first: Callable[["App"], object]) -> None:

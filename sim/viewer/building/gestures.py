@@ -29,16 +29,16 @@ def gestures() -> list[tuple[str, str]]:
 def hints_for(picture: TowerPicture) -> list[tuple[str, str]]:
     """For the help bar: what can be done just now, the most needed first."""
     looking = [(_("Drag"), _("look around")), (_("Scroll"), _("zoom"))]
-    if picture.locked:
+    if picture.hand is None:
         return looking
     if picture.aim is None:
         nudging = [(_("Right drag"), _("nudge a piece"))] if picture.scene.pieces else []
         views = [("T", _("from the top")), ("H", _("usual view"))]
         return [(_("Click a piece"), _("take it")), *nudging, *looking, *views]
     letting_go = _("Click"), _("let go")
-    if picture.holding.touching:
+    if picture.touching:
         return [letting_go, ("V", _("lift it again")), (_("Shift + arrows"), _("slide it")), *looking]
-    if picture.holding.easy:
+    if picture.hand.easy:
         turning = [(_("Space, right click"), _("next fit"))]
     else:
         turning = [("← →", _("spin")), ("↑ ↓", _("tip")), ("Z X", _("roll")), (_("Right drag"), _("tilt"))]

@@ -32,7 +32,7 @@ class Plans:
     def needed(self) -> bool:
         """With one storey, the board itself shows everything unless a hole is covered."""
         scene = self.picture.scene
-        if self.picture.locked or scene.board is None or len(scene.board) > _MOST_SQUARES:
+        if self.picture.hand is None or scene.board is None or len(scene.board) > _MOST_SQUARES:
             return False
         if self._needed[0] is not scene:
             covered = (

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from sim.draw.models import look
+from sim.draw.models import layout, look
 from sim.draw.models.model import Item
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
@@ -15,14 +15,13 @@ from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.stage import tinted
 
-_MARGIN = 2.0  # cubes of table beyond where a hand can reach
-_GIRAFFE_LENGTH = 8.0
+_TABLE_STEP = 2.0  # cubes
 
 
 def foot_at(picture: TowerPicture) -> Point:
     """Where the giraffe stands to measure this tower, on the common table."""
     low, high = picture.extent + picture.offset
-    return float(np.ceil(high[0] - 0.1) + 2.5), float(np.round(low[1] + high[1]) / 2), 0.0
+    return float(np.ceil(high[0] - 0.1) + layout.GIRAFFE_AWAY), float(np.round(low[1] + high[1]) / 2), 0.0
 
 
 def bounds_of(pictures: Sequence[TowerPicture], foot: Point | None = None) -> Floats:
@@ -34,20 +33,15 @@ def bounds_of(pictures: Sequence[TowerPicture], foot: Point | None = None) -> Fl
 
 
 def table_for(pictures: Sequence[TowerPicture], foot: Point | None = None) -> Item:
-    """It grows in steps, as fallen pieces need."""
-    spots = [spot for picture in pictures for spot in (picture.room + picture.offset[:2]).tolist()]
-    for picture in (picture for picture in pictures if not picture.at_rest):
+    """Under all that a hand can reach, the pieces that are falling, and a giraffe at `foot`."""
+    spots = [(foot[0] + layout.GIRAFFE_LENGTH, foot[1])] if foot else []
+    for picture in pictures:
         x, y, _ = picture.offset
-        spots += [(placed.position[0] + x, placed.position[1] + y) for placed in picture.turn.shown.pieces]
-    spots += [(foot[0] + _GIRAFFE_LENGTH, foot[1])] if foot else []
-    xs, ys = zip(*spots, strict=True)
-    low, high = ((min(xs), min(ys)), (max(xs), max(ys)))
-    return _table(*((n - _MARGIN) // 2 * 2 for n in low), *(-((-n - _MARGIN) // 2) * 2 for n in high))
-
-
-@lru_cache(maxsize=8)
-def _table(x0: float, y0: float, x1: float, y1: float) -> Item:
-    return look.table_item((x0, y0), (x1, y1))
+        moving = () if picture.board.at_rest else picture.board.shown.pieces
+        spots += [
+            (x + at[0], y + at[1]) for at in (*picture.room.tolist(), *(one.position for one in moving))
+        ]
+    return layout.table_under(spots, _TABLE_STEP)
 
 
 def measuring(picture: TowerPicture, giraffe: Giraffe, camera: Camera | None = None) -> list[Item]:
@@ -58,7 +52,7 @@ def measuring(picture: TowerPicture, giraffe: Giraffe, camera: Camera | None = N
     foot, height = foot_at(picture), picture.judgement.height
     x, y, z = camera.axes[2] if camera else (0, 0, 1)
     figure = _giraffe(giraffe, foot, height, bool(x > 1.2 * abs(y) and z < 0.98))
-    if not height or not picture.steady:
+    if not height or not picture.board.steady:
         return [figure]
     x, y = picture.summit
     return [figure, _line(foot, (x + picture.offset[0], y + picture.offset[1]), height)]

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from sim.draw.models.look import INK, piece_item
-from sim.parts.pieces import Piece
-from sim.parts.placed import Placed
+from sim.room.view import HandView
 from sim.support.language import N_, _, current_language
 from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.events import Rect
@@ -47,37 +46,35 @@ class Tray:
         self,
         picture: TowerPicture,
         stage: Stage,
-        press: Callable[[Piece], object],
+        press: Callable[[int], object],
         use: Callable[[str], object],
     ) -> None:
         self.picture, self.stage, self.press, self.use = picture, stage, press, use
         self.page = 0
         self.nudging = False  # a drag nudges a laid piece, and does not take it
 
-    def slots(self) -> list[Piece]:
-        """Each piece keeps its slot, whether it is there or not."""
-        pieces = list(self.picture.turn.pieces)
-        first = self.page % max(math.ceil(len(pieces) / _SLOTS), 1) * _SLOTS
-        return pieces[first : first + _SLOTS]
+    def slots(self) -> range:
+        """The places in the tray that are on show. Each piece keeps its own, whether it is there or not."""
+        count = len(self.picture.hand.tray) if self.picture.hand else 0
+        first = self.page % max(math.ceil(count / _SLOTS), 1) * _SLOTS
+        return range(first, min(first + _SLOTS, count))
 
     def draw(self, ui: Ui, strip: Rect) -> None:
-        picture, holding = self.picture, self.picture.holding
-        count = min(len(picture.turn.pieces), _SLOTS)
-        pager = _PAGER if len(picture.turn.pieces) > _SLOTS else 0
+        hand = self.picture.hand
+        if hand is None:
+            return
+        count, pager = min(len(hand.tray), _SLOTS), _PAGER if len(hand.tray) > _SLOTS else 0
         fixed = pager + _PAD + 3 * _EDGE
         slot = min(_WIDEST_SLOT, (strip.width - 2 * _EDGE - fixed) / max(count, 1))
         whole = strip.centred(count * slot + fixed, HEIGHT)
         ui.panel(whole)
-        fits = picture.aim.fits if picture.aim else None
-        searched = fits and (fits.chosen, len(fits.found), fits.complete)
-        hand = picture.aim, searched, holding.easy, holding.touching, self.nudging
-        pieces = picture.scene, picture.turn.pieces, holding.copies, self.page
-        state = self, whole, pieces, hand, picture.locked, current_language()
-        ui.reuse("tray", state, partial(self._fill, ui, whole.inset(_EDGE), slot, pager))
+        modes = hand.easy, self.picture.touching, self.nudging, self.page
+        state = self, whole, hand.tray, hand.chosen, hand.bevel, modes, current_language()
+        ui.reuse("tray", state, partial(self._fill, ui, hand, whole.inset(_EDGE), slot, pager))
 
-    def _fill(self, ui: Ui, inner: Rect, slot: float, pager: float) -> None:
-        for n, piece in enumerate(self.slots()):
-            self._draw_slot(ui, Rect(inner.x + n * slot, inner.y, slot - 4, inner.height), piece, n + 1)
+    def _fill(self, ui: Ui, hand: HandView, inner: Rect, slot: float, pager: float) -> None:
+        for n, place in enumerate(self.slots()):
+            self._draw_slot(ui, Rect(inner.x + n * slot, inner.y, slot - 4, inner.height), hand, place)
         pad = Rect(inner.right - _PAD, inner.y, _PAD, inner.height)
         if pager:
             column = Rect(pad.x - pager - _EDGE, pad.y, pager, pad.height)
@@ -88,28 +85,27 @@ class Tray:
             pad._replace(width=4 * _BUTTON - 4),
             Rect(pad.right - _BUTTON, pad.y, _BUTTON, pad.height),
         )
-        if self.picture.holding.easy:
+        if hand.easy:
             self._draw_fits(ui, turning)
         else:
             self._draw_turns(ui, turning)
         self._draw_touch(ui, last)
 
-    def _draw_slot(self, ui: Ui, slot: Rect, piece: Piece, number: int) -> None:
-        picture = self.picture
-        left = 0 if picture.locked else picture.holding.in_tray()[piece]
-        held = picture.aim is not None and picture.aim.held.piece == piece
-        fallen = not (left or held or picture.locked) and piece in picture.holding.fallen()
+    def _draw_slot(self, ui: Ui, slot: Rect, hand: HandView, place: int) -> None:
+        (lying, left, fallen), held, number = hand.tray[place], hand.chosen == place, place % _SLOTS + 1
+        fallen = fallen and not (left or held)
         tip = _("Put it back") if held else _("Fetch it from the table") if fallen else ""
-        name = piece.name or f"piece {number}"
-        over = ui.spot(Spot(name, slot, press=partial(self.press, piece), tip=tip, through=True))
+        name = lying.name or f"piece {number}"
+        over = ui.spot(Spot(name, slot, press=partial(self.press, place), tip=tip, through=True))
         if held or (over and (left or fallen)):
             ui.box(slot, "#dcefe9" if held else "#efeadd", 10)
         if held:
             ui.box(slot, ACCENT, 10, outline=2)
         side = min(slot.width, slot.height) - 2
-        bevel = picture.scene.bevel
-        portrait = partial(self.stage.portrait, piece_item(Placed(piece, (0.0, 0.0, 0.0)), bevel=bevel))
-        ui.picture(slot.centred(side, side), (piece, bevel), portrait, WHITE if left else "#ffffff30")
+        portrait = partial(self.stage.portrait, piece_item(lying, bevel=hand.bevel))
+        ui.picture(
+            slot.centred(side, side), (lying.piece, hand.bevel), portrait, WHITE if left else "#ffffff30"
+        )
         if held or fallen:
             ui.icon(slot.centred(44, 44), "put-back" if held else "fallen")
         corner = Rect(slot.x + 5, slot.y + 2, slot.width - 10, 16)
@@ -127,17 +123,7 @@ class Tray:
                 self._button(ui, rect, name, icon, key, _(tip))
 
     def _draw_fits(self, ui: Ui, pad: Rect) -> None:
-        aim = self.picture.aim
-        fits, said = aim.fits if aim else None, _("Easy mode")
-        if fits and fits.found:
-            count = len(fits.found) if fits.complete else "…"
-            said = _("Fit {number} of {count}").format(number=fits.chosen + 1, count=count)
-        elif fits and fits.complete:
-            said = _("No fit here")
-        buttons = pad._replace(height=pad.height - 28)
-        words = Rect(pad.x, buttons.bottom + 2, pad.width, 26)  # below, where no button's tip covers it
-        ui.label(words, said, 16, INK if aim else MUTED, "centre", True)
-        back, onward = buttons._replace(width=70), Rect(pad.x + 74, buttons.y, pad.width - 74, buttons.height)
+        back, onward = pad._replace(width=70), Rect(pad.x + 74, pad.y, pad.width - 74, pad.height)
         self._button(ui, back, "last fit", "turn-left", "shift+space", _("Last fit"))
         self._button(ui, onward, "next fit", "turn", "space", _("Next fit (Space, or a right click)"))
 
@@ -147,12 +133,10 @@ class Tray:
             switch = partial(setattr, self, "nudging", not self.nudging)
             tip = _("Nudge: drag a laid piece without lifting it")
             style: Style = "primary" if self.nudging else "plain"
-            ui.button(
-                column, "", switch, style, icon="nudge", enabled=not picture.locked, tip=tip, name="nudge"
-            )
+            ui.button(column, "", switch, style, icon="nudge", tip=tip, name="nudge")
             return
         upper, lower = column.rows(2, 4)
-        if picture.holding.touching:
+        if picture.touching:
             self._button(ui, upper, "lift", "lift", "v", _("Lift it again (V)"))
         else:
             self._button(ui, upper, "lower", "lower", "v", _("Lower it until it touches (V)"))

@@ -79,7 +79,7 @@ class Album(GameScreen):
         self._open_tower(best.scene)
 
     def draw(self, ui: Ui) -> None:
-        ui.button(hud.HOME, "", self.shell.menu, icon="home", tip=_("Start screen"))
+        ui.button(hud.HOME, "", self.shell.go.menu, icon="home", tip=_("Start screen"))
         self._draw_players(ui, Rect(hud.TOP, hud.GAP, ui.rect.width - hud.TOP - hud.GAP, 64))
         page = Rect(hud.GAP, hud.TOP, ui.rect.width - 2 * hud.GAP, ui.rect.height - hud.TOP - hud.GAP)
         ui.panel(page, radius=24)
@@ -206,7 +206,7 @@ class Album(GameScreen):
 
     def key(self, name: str) -> None:
         if name == "escape":
-            self.shell.menu()
+            self.shell.go.menu()
         elif name in ("left", "right"):
             pages = self.boards if self.shows_boards else self.towers
             pages.turn(1 if name == "right" else -1)

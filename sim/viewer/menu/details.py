@@ -97,7 +97,7 @@ class Details:
         choose, draw = hud.captioned(ui, row, "box", _("Box")).columns(2, 3)
         name = _("Our boards") if self.choices.box is None else Path(self.choices.box).stem
         ui.button(choose, name, self.ask_box, icon="box", size=17, name="Box")
-        ui.button(draw, _("Draw boards"), self.shell.draw_boards, icon="draw", size=17)
+        ui.button(draw, _("Draw boards"), self.shell.go.draw_boards, icon="draw", size=17)
 
     def choose_box(self, path: Path | None) -> None:
         """A file that is no box is refused, and the choice stays as it was."""

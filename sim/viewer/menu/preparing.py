@@ -51,8 +51,7 @@ class Preparing(GameScreen):
         if self._calls:
             self._job = self.window.worker.submit(self._calls[0], self._call_done, self._failed)
         elif self._frames > 1:  # the picture is on the screen, so the window may stall for a moment
-            if not warm_up.window_ready:
-                warm_up.load_in_the_window()
+            warm_up.load_here()
             self._done(self._result)
 
     def _call_done(self, result: Any) -> None:
@@ -62,11 +61,11 @@ class Preparing(GameScreen):
     def draw(self, ui: Ui) -> None:
         self._frames += 1
         draw_progress(ui, self.share, self._seconds)
-        ui.button(hud.HOME, "", self.shell.menu, icon="home", tip=_("Start screen"))
+        ui.button(hud.HOME, "", self.shell.go.menu, icon="home", tip=_("Start screen"))
 
     def key(self, name: str) -> None:
         if name == "escape":
-            self.shell.menu()
+            self.shell.go.menu()
         else:
             super().key(name)
 

@@ -144,15 +144,15 @@ class Menu(GameScreen):
             ui.label(words, _("Go on"), ui.fitting(_("Go on"), words.width, 22, True), INK, "centre", True)
             row = row._replace(x=row.x + 204, width=row.width - 204)
         ui.box(row.inset(-5), WHITE, 21)
-        ui.button(row, _("Play"), self.shell.start, "primary", icon="play", size=46, name="Play")
+        ui.button(row, _("Play"), self.shell.go.start, "primary", icon="play", size=46, name="Play")
 
     def _draw_more(self, ui: Ui, row: Rect) -> None:
         shell = self.shell
         buttons = (
-            (_("Practise"), "guide", shell.practise),
-            (_("Free building"), "free", shell.build_freely),
-            (_("Album"), "album", shell.open_album),
-            (_("Play together"), "together", shell.play_together),
+            (_("Practise"), "guide", shell.go.practise),
+            (_("Free building"), "free", shell.go.build_freely),
+            (_("Album"), "album", shell.go.open_album),
+            (_("Play together"), "together", shell.go.play_together),
             (_("Saved games"), "saved", self.shelf.ask),
         )
         for rect, (text, icon, action) in zip(row.columns(len(buttons), 6), buttons, strict=True):
@@ -160,7 +160,7 @@ class Menu(GameScreen):
 
     def key(self, name: str) -> None:
         if name == "enter":
-            self.shell.start()
+            self.shell.go.start()
         else:
             super().key(name)
 

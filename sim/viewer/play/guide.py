@@ -1,4 +1,4 @@
-"""The guided rounds. Each step follows from what is on the table, so none can be got wrong."""
+"""The guided rounds. Each advice follows from what is on the table, so none can be got wrong."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -10,9 +10,9 @@ from sim.game.rules import Game
 from sim.game.setup import Seat, Setup
 from sim.match import aiming
 from sim.parts.placed import Placed
-from sim.parts.polycube import Floats
-from sim.room.tile_hand import TileHand
-from sim.search.hint import Hint
+from sim.parts.polycube import Floats, Polycube
+from sim.parts.scene import Scene
+from sim.room.view import HandView
 from sim.support.language import _
 from sim.viewer.building import hand_keys
 from sim.viewer.building.tower_picture import TowerPicture
@@ -24,7 +24,7 @@ from sim.viewer.play.pointing import Gesture, Position
 _EASY_BOARDS = {"junior": 2, "adult": 0}  # by their place in the first level
 
 
-class Step(NamedTuple):
+class Advice(NamedTuple):
     text: str
     gesture: Gesture | None = None
 
@@ -52,8 +52,9 @@ def practice_game(real: Setup, seat: Seat) -> Game:
     return new_game(setup, {edition: [deck(edition, 1)[_EASY_BOARDS[edition]]]})
 
 
-def tower_step(picture: TowerPicture, camera: Camera, hint: Hint | None) -> Step:
-    judged, aim = picture.judgement, picture.aim
+def for_a_tower(picture: TowerPicture, camera: Camera) -> Advice:
+    assert picture.hand is not None
+    judged, aim, hint = picture.judgement, picture.aim, picture.hand.hint
 
     def on(placed: Placed) -> Position:
         """The cube of a piece that is nearest to the eye, since nothing of its own hides that one."""
@@ -61,28 +62,28 @@ def tower_step(picture: TowerPicture, camera: Camera, hint: Hint | None) -> Step
         return camera.project(max(centres, key=lambda centre: float(centre @ camera.axes[2])))
 
     if hint and not (hint.add or hint.remove):
-        return Step(_("Higher towers win more gems. Click Done when you dare no more."), Gesture("Done"))
+        return Advice(_("Higher towers win more gems. Click Done when you dare no more."), Gesture("Done"))
     if hint is None:
-        return Step(_("There is no hurry in this round."))
+        return Advice(_("There is no hurry in this round."))
     if hint.add is None:
         if aim is not None:
-            return Step(_("Put this piece back."), Gesture(str(aim.held.name)))
-        return Step(
+            return Advice(_("Put this piece back."), Gesture(str(aim.held.name)))
+        return Advice(
             _("This piece is in the way. Take it off."), Gesture(on(picture.scene.pieces[hint.remove[0]]))
         )
     slot = str(hint.add.name)
     if aim is None or aim.held.piece != hint.add.piece:
-        return Step(_("Take this piece."), Gesture(slot))
-    if not picture.holding.easy and aim.held.lie.stance != hint.add.lie.stance:
+        return Advice(_("Take this piece."), Gesture(slot))
+    if not picture.hand.easy and aim.held.lie.stance != hint.add.lie.stance:
         button = _first_turn(aim.held.levelled(), hint.add, _turning_buttons(camera))
-        return Step(_("Turn it until it looks like the blinking one."), Gesture(button or "spin"))
+        return Advice(_("Turn it until it looks like the blinking one."), Gesture(button or "spin"))
     if judged.base_ok:
         text = _("Now build high. Up here pieces may stick out.")
     elif picture.scene.edition.for_adults:
         text = _("Fill the white squares two storeys high. The small plans show the holes.")
     else:
         text = _("Click here to lay it. Cover every white square.")
-    return Step(text, Gesture(on(hint.add), slot))
+    return Advice(text, Gesture(on(hint.add), slot))
 
 
 def _turning_buttons(camera: Camera) -> dict[str, Floats]:
@@ -115,25 +116,34 @@ def _first_turn(held: Placed, goal: Placed, buttons: Mapping[str, Floats]) -> st
     return None
 
 
-def tile_step(hand: TileHand, card: CardOnScreen, hint: Hint | None) -> Step:
+def _quarters_to(stance: Polycube, goal: Polycube) -> int | None:
+    """The quarter turns after which a tile lies like `goal`, or None if it must be flipped."""
+    for quarters in range(4):
+        if stance == goal:
+            return quarters
+        stance = Polycube.of((y, -x, 0) for x, y, _ in stance.cells)
+    return None
+
+
+def for_a_card(hand: HandView, scene: Scene, card: CardOnScreen) -> Advice:
+    hint, held = hand.hint, hand.aim and hand.aim.held
+
     def on(placed: Placed) -> Position:
         x, y, _z = placed.centres[0].tolist()
         return card.point(x, y)
 
     if hint is None or not (hint.add or hint.remove):
-        return Step(_("There is no hurry in this round."))
+        return Advice(_("There is no hurry in this round."))
     if hint.add is None:
-        if hand.held is not None:
-            return Step(_("Put this piece back."), Gesture(str(hand.held.name)))
-        return Step(
-            _("This piece is in the way. Take it off."), Gesture(on(hand.scene.pieces[hint.remove[0]]))
-        )
+        if held is not None:
+            return Advice(_("Put this piece back."), Gesture(str(held.name)))
+        return Advice(_("This piece is in the way. Take it off."), Gesture(on(scene.pieces[hint.remove[0]])))
     slot = str(hint.add.name)
-    if hand.held != hint.add.piece:
-        return Step(_("Take this piece."), Gesture(slot))
-    turns = hand.turns_to(hint.add)
+    if held is None or held.piece != hint.add.piece:
+        return Advice(_("Take this piece."), Gesture(slot))
+    turns = _quarters_to(held.lie.stance, hint.add.lie.stance)
     if not hand.easy and turns is None:
-        return Step(_("Flip it over."), Gesture("Flip"))
+        return Advice(_("Flip it over."), Gesture("Flip"))
     if not hand.easy and turns:
-        return Step(_("Turn it until it looks like the blinking one."), Gesture("Turn"))
-    return Step(_("Click here to lay it. Cover every white square."), Gesture(on(hint.add), slot))
+        return Advice(_("Turn it until it looks like the blinking one."), Gesture("Turn"))
+    return Advice(_("Click here to lay it. Cover every white square."), Gesture(on(hint.add), slot))

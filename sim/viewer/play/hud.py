@@ -1,6 +1,7 @@
 """What lies over every table: the players' cards, the hourglass, calls, and prizes on their way."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,40 +13,35 @@ from PIL import Image, ImageDraw
 from sim.draw.models import icons
 from sim.draw.models.faces import Mood
 from sim.draw.models.look import INK, SEAT_COLOURS
+from sim.room.view import HURRY, SeatView
+from sim.room.words import Saying, Tone
 from sim.support.language import _, decimal, ngettext
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.dialog import Answer
-from sim.viewer.ui.widgets import BAD, HELP_HEIGHT, MUTED, PAPER, WHITE, Ui
+from sim.viewer.ui.widgets import BAD, GOOD, HELP_HEIGHT, MUTED, PAPER, WARN, WHITE, Action, Ui
 
 GOLD = "#ffd21f"
 GAP, TOP = 10, 84  # units between panels, and from the top edge to below the players' cards
 HOME = Rect(GAP, GAP, 64, 64)  # where a screen has its way back
 BAR = 84  # the height of the buttons along the bottom edge
-HURRY = 10  # seconds from which the end is counted aloud
+TONES: dict[Tone, str] = {"plain": INK, "good": GOOD, "hint": WARN, "bad": BAD}
 _SAND_STEPS = 60
 _FLIGHT, _BETWEEN = 0.7, 0.22  # seconds for a prize to fly, and from one to the next
 _BLINK = 1.2  # seconds
 _POP = 0.18  # seconds in which a call grows to its size
+_MOODS: dict[Tone, Mood] = {"good": "cheer", "bad": "wince"}
 _WORDY = 215  # units; a narrower card has room for its status only as a picture and a figure
-
-
-class Status(NamedTuple):
-    """How a seat is doing. `figure` stands in for the `words` where there is little room."""
-
-    icon: str
-    words: str
-    figure: str = ""
-    mood: Mood = "watch"
 
 
 class SeatCard(NamedTuple):
     seat: int
     name: str
     face: str
-    status: Status
+    status: Saying
     score: int
     prize: str
+    cheers: bool
 
 
 def floor_of(ui: Ui) -> float:
@@ -53,19 +49,8 @@ def floor_of(ui: Ui) -> float:
     return ui.rect.height - HELP_HEIGHT - GAP
 
 
-def prizes_text(number: int, prize: str) -> str:
-    if prize == "gem":
-        return ngettext("{n} gem", "{n} gems", number).format(n=number)
-    return ngettext("{n} card", "{n} cards", number).format(n=number)
-
-
 def hints_text(hints: int) -> str:
     return ngettext("{n} hint", "{n} hints", hints).format(n=hints)
-
-
-def height_text(cubes: float) -> str:
-    cubes = round(cubes, 1)
-    return ngettext("{n} cube high", "{n} cubes high", cubes).format(n=decimal(cubes))
 
 
 def glow(seconds: float) -> float:
@@ -88,13 +73,17 @@ def score_position(card: Rect) -> tuple[float, float]:
 
 def seat_card(ui: Ui, rect: Rect, card: SeatCard) -> None:
     ui.panel(rect, radius=18)
-    ui.face(Rect(rect.x + 4, rect.y + 4, 56, 56), card.face, card.status.mood)
+    ui.face(
+        Rect(rect.x + 4, rect.y + 4, 56, 56),
+        card.face,
+        "cheer" if card.cheers else _MOODS.get(card.status.tone, "watch"),
+    )
     name = Rect(rect.x + 63, rect.y + 5, rect.width - 69, 24)
     ui.label(name, card.name, ui.fitting(card.name, name.width, 17, True), SEAT_COLOURS[card.seat], bold=True)
     x, y = score_position(rect)
     ui.icon(Rect(x, y, 0, 0).centred(26, 26), card.prize)
     ui.label(Rect(x + 15, y - 14, 34, 28), str(card.score), 20, bold=True)
-    words = card.status.words if rect.width >= _WORDY else card.status.figure
+    words = card.status.text if rect.width >= _WORDY else re.sub(r"[^\d.,]", "", card.status.text)
     room = Rect(x + 66, y - 14, rect.right - x - 72, 28)
     size = ui.fitting(words, room.width, 15)
     left = room.right - min(ui.width_of(words, size), room.width)
@@ -102,12 +91,13 @@ def seat_card(ui: Ui, rect: Rect, card: SeatCard) -> None:
     ui.icon(Rect(left - 30, y - 13, 26, 26), card.status.icon)
 
 
-def name_tag(ui: Ui, x: float, y: float, seat: int, name: str, face: str, width: float = 170) -> None:
+def name_tag(ui: Ui, x: float, y: float, number: int, seat: SeatView, width: float = 170) -> None:
     """A face and a name about (x, y), at most `width` wide."""
+    name = seat.name
     size = ui.fitting(name, width - 50, 16, True)
     tag = Rect(x, y, 0, 0).centred(min(ui.width_of(name, size, True) + 52, width), 30)
-    ui.box(tag, SEAT_COLOURS[seat], 15)
-    ui.face(Rect(tag.x - 4, y - 22, 44, 44), face)
+    ui.box(tag, SEAT_COLOURS[number], 15)
+    ui.face(Rect(tag.x - 4, y - 22, 44, 44), seat.face)
     ui.label(Rect(tag.x + 40, tag.y, tag.width - 48, tag.height), name, size, WHITE, bold=True)
 
 
@@ -192,16 +182,25 @@ def _glass(share: float, size: Size) -> Image.Image:
     return image.reduce(3)
 
 
-def call(ui: Ui, x: float, text: str, colour: str, icon: str) -> None:
+def call(ui: Ui, text: str, colour: str, icon: str) -> None:
     """Something shouted across the table."""
-    y, width = TOP + 70, ui.width_of(text, 44, True) + 3.6 * 44
+    x, y, width = ui.rect.width / 2, TOP + 70, ui.width_of(text, 44, True) + 3.6 * 44
     ui.box(Rect(x, y, 0, 0).centred(width + 12, 100), WHITE, 50)
     ui.pill(x, y, text, colour, 44, icon)
 
 
-def call_ubongo(ui: Ui, x: float, y: float, since: float) -> None:
+def call_ubongo(ui: Ui, since: float) -> None:
     """The game's own call, `since` seconds after it began."""
-    title(ui, Rect(x, y, 0, 0).centred(600, 200), min(1.0, 0.4 + 0.6 * since / _POP))
+    title(ui, Rect(ui.rect.width / 2, TOP + 130, 0, 0).centred(600, 200), min(1.0, 0.4 + 0.6 * since / _POP))
+
+
+def prompt(ui: Ui, x: float, y: float, width: float, saying: Saying) -> None:
+    ui.pill(x, y, saying.text, TONES[saying.tone], ui.fitting(saying.text, width - 64, 18, True), saying.icon)
+
+
+def hint_button(ui: Ui, rect: Rect, left: int | None, ask: Action) -> None:
+    caption = _("Hint") if left is None else _("Hint ({n})").format(n=left)
+    ui.button(rect, caption, ask, icon="hint", enabled=left != 0, name="Hint")
 
 
 def button_bar(ui: Ui, answers: Sequence[Answer], room: Rect | None = None) -> None:

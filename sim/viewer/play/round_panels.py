@@ -5,11 +5,12 @@ from functools import partial
 
 from sim.draw.models.look import SEAT_COLOURS
 from sim.game.players import YOU, in_sentence
+from sim.room.commands import ShowRound
+from sim.room.view import View
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.saved_games import round_text
-from sim.viewer.play.sitting import Sitting
 from sim.viewer.ui.widgets import ACCENT, FAINT, Action, Ui, style_of
 
 READY_HEIGHT = 224  # units
@@ -21,43 +22,43 @@ def _rounds_around(number: int, rounds: int) -> range:
     return range(first, min(first + _MOST_DOTS, rounds + 1))
 
 
-def round_badge(ui: Ui, rect: Rect, sitting: Sitting) -> None:
+def round_badge(ui: Ui, rect: Rect, view: View, skip_practice: Action | None) -> None:
     """A dot for each round, filled up to this one. A guided round has the way out of it here."""
-    if sitting.after_practice is not None:
-        ui.button(rect, _("Skip practice"), sitting.after_practice, icon="skip")
+    if skip_practice is not None:
+        ui.button(rect, _("Skip practice"), skip_practice, icon="skip")
         return
     ui.panel(rect, radius=18)
-    rounds = sitting.game.setup.rounds or 1
-    text = round_text(sitting.number, rounds)
+    rounds = view.setup.rounds or 1
+    text = round_text(view.round, rounds)
     words = Rect(rect.x + 5, rect.y + 6, rect.width - 10, 26)
     ui.label(words, text, ui.fitting(text, words.width, 16, True), align="centre", bold=True)
     under = Rect(rect.x, words.bottom, rect.width, 26)
-    shown = _rounds_around(sitting.number, rounds)
+    shown = _rounds_around(view.round, rounds)
     for cell, number in zip(under.centred(13 * len(shown), 26).columns(len(shown), 0), shown, strict=True):
-        ui.disc(*cell.middle, 5.5, ACCENT if number <= sitting.number else "#d3c7a4")
+        ui.disc(*cell.middle, 5.5, ACCENT if number <= view.round else "#d3c7a4")
 
 
-def round_choice(ui: Ui, corner: Rect, sitting: Sitting, choose: Callable[[int], object]) -> float:
+def round_choice(ui: Ui, corner: Rect, shown: int, rounds: int, send: Callable[[ShowRound], object]) -> float:
     """In a replay, a button for each round, from `corner` to the right. Returns where they end."""
     rect = corner._replace(width=corner.height)
     ui.icon(rect, "eye")
-    for number in _rounds_around(sitting.number, len(sitting.game.finished_rounds)):
+    for number in _rounds_around(shown, rounds):
         rect = rect._replace(x=rect.right + 3, width=44)
-        style = style_of(number == sitting.number)
-        ui.button(rect, str(number), partial(choose, number), style, size=19, name=f"Round {number}")
+        style = style_of(number == shown)
+        ui.button(rect, str(number), partial(send, ShowRound(number)), style, size=19, name=f"Round {number}")
     return rect.right
 
 
-def ready_card(ui: Ui, sitting: Sitting, seat: int, task: Sequence[tuple[str, str]], start: Action) -> None:
+def ready_card(ui: Ui, view: View, seat: int, task: Sequence[tuple[str, str]], start: Action) -> None:
     """Whose turn it is, what they are to do in pictures, and the button that starts the clock."""
     card = Rect(ui.rect.width / 2 - 450, hud.floor_of(ui) - READY_HEIGHT, 900, READY_HEIGHT)
     ui.panel(card, radius=24)
-    ui.face(Rect(card.x + 14, card.y + 36, 152, 152), sitting.face(seat))
+    ui.face(Rect(card.x + 14, card.y + 36, 152, 152), view.seats[seat].face)
     title = Rect(card.x + 176, card.y + 12, card.width - 196, 42)
-    if sitting.game.setup.seats[seat].name == YOU:
+    if view.setup.seats[seat].name == YOU:
         words = _("Your turn")
     else:
-        words = _("Your turn, {name}").format(name=in_sentence(sitting.name(seat)))
+        words = _("Your turn, {name}").format(name=in_sentence(view.seats[seat].name))
     ui.label(title, words, ui.fitting(words, title.width, 28, True), SEAT_COLOURS[seat], bold=True)
     steps = Rect(title.x, title.bottom + 4, title.width - 190, card.bottom - title.bottom - 20)
     for cell, (icon, text) in zip(steps.columns(len(task)), task, strict=True):

@@ -98,10 +98,10 @@ class Shelf:
         game = saved.load_game(path)
         saved.require_resumable(game)
         playing.require_known(game.setup)
-        self.shell.play(game, path)
+        self.shell.go.play(game, path)
 
     def watch(self, path: Path) -> None:
-        self.shell.watch(saved.load_game(path))
+        self.shell.go.watch(saved.load_game(path))
 
     def _ask_to_delete(self, path: Path) -> None:
         label = self._labels.get(path)

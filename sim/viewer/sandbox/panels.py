@@ -9,7 +9,7 @@ from sim.draw.models.look import INK
 from sim.support.language import _, current_language, decimal, ngettext
 from sim.tower.verdict.judge import Judgement
 from sim.viewer.building import scenery, tray
-from sim.viewer.building.gestures import gestures
+from sim.viewer.building.gestures import gestures, hints_for
 from sim.viewer.gl.camera import SIDE, TOP
 from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox.boards import edition_names
@@ -47,7 +47,7 @@ def draw(ui: Ui, bench: Workbench, files: Files, go_back: Action | None) -> None
     if scene.note and scene == files.saved:
         _draw_note(ui, scene.note, below._replace(height=free.bottom - below.y - _GAP))
     _draw_experiments(ui, bench, Rect(free.right + _GAP, free.y, _SIDE, 456))
-    ui.help_bar([("F1", _("all keys")), *bench.controls.hints()])
+    ui.help_bar([("F1", _("all keys")), *hints_for(bench.picture)])
 
 
 def _draw_note(ui: Ui, note: str, room: Rect) -> None:
@@ -126,7 +126,7 @@ def _base_words(judged: Judgement) -> tuple[str, str]:
 def _draw_card(ui: Ui, bench: Workbench, card: Rect) -> None:
     ui.panel(card)
     picture, row = bench.picture, Rect(card.x + 14, card.y + 12, card.width - 28, 34)
-    scene, judged, steady = picture.scene, picture.judgement, picture.steady
+    scene, judged, steady = picture.scene, picture.judgement, picture.board.steady
     ui.label(row, _cubes(judged.height) if steady else _("Moving…"), 26, bold=True)
     details = [edition_names().get(scene.edition.name, scene.edition.name)]
     if steady:
@@ -145,7 +145,7 @@ def _draw_card(ui: Ui, bench: Workbench, card: Rect) -> None:
 def _draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
     """Words that stick to things on the table."""
     picture, camera, judged = bench.picture, bench.camera, bench.picture.judgement
-    if judged.height and picture.steady and picture.scene.edition.open_top:
+    if judged.height and picture.board.steady and picture.scene.edition.open_top:
         x, y = camera.project(np.add(scenery.foot_at(picture), (SCARF_WIDTH, 0, judged.height)))
         words = decimal(judged.height)
         if judged.gems:
@@ -157,7 +157,7 @@ def _draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
         words, colour = verdict_of(bench.overlay.found)
         ui.pill(x - 95, max(y, free.y + 20), _("Here: {verdict}").format(verdict=words), colour, 14)
     if bench.paused:
-        falls = picture.steady and bench.survey and bench.survey.verdict == "falls" and not picture.aim
+        falls = picture.board.steady and bench.survey and bench.survey.verdict == "falls" and not picture.aim
         words = _("Paused: it falls when you press P") if falls else _("Paused: P goes on")
         ui.pill(free.middle[0], free.bottom - 26, words, WARN, 14, icon="pause")
 
@@ -165,9 +165,9 @@ def _draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
 def _draw_experiments(ui: Ui, bench: Workbench, side: Rect) -> None:
     ui.panel(side)
     picture, turn = bench.picture, bench.turn
-    modes = picture.holding.easy, picture.holding.snap, turn.copies, bench.show_stability
+    modes = bench.hand.holding.easy, bench.hand.holding.snap, turn.copies, bench.show_stability
     table = picture.scene.friction, turn.tilted, bench.toward_deg, bench.follows_weakest, bench.shake_g
-    state = bench, side, modes, table, bench.paused, bench.slow, picture.at_rest, current_language()
+    state = bench, side, modes, table, bench.paused, bench.slow, picture.board.at_rest, current_language()
     ui.reuse("experiments", state, partial(_fill_experiments, ui, bench, side.inset(10, 8)))
 
 
@@ -184,8 +184,10 @@ def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
 
     easy, snap = row(64).columns(2, 4)
     tip = _("Only the placements that fit at the pointer (E)")
-    _switch(ui, easy, _("Easy mode"), "easy", picture.holding.easy, key("e"), tip)
-    _switch(ui, snap, _("Snap to grid"), "snap", picture.holding.snap, key("g"), _("Above the base too (G)"))
+    _switch(ui, easy, _("Easy mode"), "easy", bench.hand.holding.easy, key("e"), tip)
+    _switch(
+        ui, snap, _("Snap to grid"), "snap", bench.hand.holding.snap, key("g"), _("Above the base too (G)")
+    )
     copies, overlay = row(64).columns(2, 4)
     _switch(ui, copies, _("Extra copies"), "copy", turn.copies, key("c"), _("No piece runs out (C)"))
     tip = _("Masses, contacts and forces (O)")
@@ -227,7 +229,7 @@ def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
     text, icon = (_("Go on"), "play") if bench.paused else (_("Pause"), "pause")
     _switch(ui, pause, text, icon, bench.paused, bench.pause, "P")
     tip = _("5 ms onward (N)")
-    ui.button(step, _("Step"), bench.step, icon="step", enabled=not picture.at_rest, size=13, tip=tip)
+    ui.button(step, _("Step"), bench.step, icon="step", enabled=not picture.board.at_rest, size=13, tip=tip)
     _switch(ui, slow, _("Slowly"), "slow", bench.slow, key("m"), _("A tenth of true speed (M)"))
 
 

@@ -62,7 +62,7 @@ class Sandbox(Workbench):
             self.back()
 
     def key(self, name: str) -> None:
-        holding, turn = self.picture.holding, self.turn
+        holding, turn = self.hand.holding, self.turn
         actions: dict[str, Action] = {
             "ctrl+z": self.undo,
             "ctrl+y": self.redo,
@@ -73,7 +73,7 @@ class Sandbox(Workbench):
             "ctrl+p": self.files.save_picture,
             "ctrl+q": self.window.request_close,
             "b": lambda: BoardChooser(self, self.files).ask(),
-            "e": partial(holding.set_modes, easy=not holding.easy),
+            "e": partial(self.hand.set_easy, not holding.easy),
             "g": partial(holding.set_modes, snap=not holding.snap),
             "c": partial(setattr, turn, "copies", not turn.copies),
             "o": partial(setattr, self, "show_stability", not self.show_stability),

@@ -1,5 +1,6 @@
 """What the sandbox's experiments act on: a turn without rules, its history, and the survey of its tower."""
 
+import time
 from dataclasses import replace
 
 from sim.game.box import Box
@@ -8,6 +9,10 @@ from sim.match.moves import Move
 from sim.match.sandbox import SandboxTurn
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
+from sim.room.commands import HandCommand, Refused
+from sim.room.tower_hand import TowerHand
+from sim.room.view import BoardView
+from sim.support.language import _
 from sim.tower.dynamics.table_motion import Shake
 from sim.viewer.building import scenery
 from sim.viewer.building.controls import Controls
@@ -23,6 +28,10 @@ MOST_TILT = 45.0  # degrees
 SLOW = 0.1  # of true speed
 STEP = 0.005  # simulated seconds in a single step
 SHAKE_HERTZ, SHAKE_SECONDS = 3.0, 2.0
+_LONGEST_FRAME = 0.05  # simulated seconds; a slower window shows slow motion rather than stalling
+_BUDGET = 0.012  # seconds of CPU time for Bullet in one frame
+_LEAST_MOTION = 0.005  # simulated seconds in a frame, whatever they cost
+_LEARNING = 0.25  # the share of the latest frame in the estimate of that cost
 
 
 class Workbench(Screen):
@@ -33,8 +42,8 @@ class Workbench(Screen):
         self.box = Box.of(box)
         self.giraffe, self.camera = giraffe or self.box.giraffe, Camera()
         self.turn = SandboxTurn(scene, self.giraffe)
-        self.picture = TowerPicture(self.turn, self._play)
-        self.controls = Controls(window, self.camera, self.picture)
+        self.hand, self.picture = TowerHand(self.turn, self._play), TowerPicture(BoardView.of(self.turn))
+        self.controls = Controls(window, self.camera, self.picture, self._send)
         self.history, self.surveyor = History(), Surveyor(window.worker)
         self.show_stability = self.paused = self.slow = False
         self.shake_g, self.toward_deg, self.follows_weakest = 0.1, 0.0, True
@@ -43,13 +52,15 @@ class Workbench(Screen):
         self._last_move: Move | None = None  # while the next may belong to the same step of undoing
         self.built = False  # by hand, and not only tilted or shaken
         self._slid_to: float | None = None
+        self._cost = _BUDGET / _LONGEST_FRAME  # CPU seconds for a simulated second
+        self._follow()
 
     @property
     def subject(self) -> Scene:
         """What is surveyed: the table, and with the overlay also the held piece where it would land."""
         aim = self.picture.aim
         if aim and aim.ghost and self.show_stability:
-            return aim.scene.adding(aim.ghost)
+            return self.turn.now().adding(aim.ghost)
         return self.picture.scene
 
     @property
@@ -59,9 +70,33 @@ class Workbench(Screen):
         fresh = latest and (self.overlay or latest[0] == self.picture.scene)
         return latest[1] if latest and fresh else None
 
+    def _send(self, command: HandCommand) -> None:
+        try:
+            self.hand.follow(command)
+        except Refused as refused:
+            self.window.notify(_(str(refused)))
+        self._follow()
+
+    def _follow(self) -> None:
+        self.picture.show(BoardView.of(self.turn), self.hand.view())
+
+    def lay_out(self, scene: Scene, let_go: bool = False) -> None:
+        """Put these pieces on the table, still or let go."""
+        self.turn.reset(scene, let_go)
+        self._follow()
+        self.picture.arrival, self.picture.shows_all = None, not let_go
+
+    def _run(self, seconds: float) -> None:
+        """Advance the physics, by as much of that time as fits into a frame."""
+        motion = min(seconds, _LONGEST_FRAME, max(_BUDGET / self._cost, _LEAST_MOTION))
+        if motion > 0 and not self.turn.at_rest:
+            began = time.thread_time()
+            self.turn.advance(motion)
+            self._cost += _LEARNING * ((time.thread_time() - began) / motion - self._cost)
+
     def _play(self, move: Move) -> None:
         """Taking a piece and laying it elsewhere is one step to undo, and so are nudges in a row."""
-        before, last = self.picture.scene, self._last_move
+        before, last = self.turn.scene, self._last_move
         self.turn.play(move)
         if isinstance(move, moves.Nudge):
             goes_on = isinstance(last, moves.Nudge) and last.index == move.index
@@ -77,10 +112,10 @@ class Workbench(Screen):
         known = all(placed.piece in self.turn.pieces for placed in scene.pieces)
         if scene.edition != self.picture.scene.edition or not known:
             self.turn.refill(scene)
-        self.picture.holding.put_back()
+        self.hand.put_back()
         if self.turn.tilted[0]:
             self.turn.tilt(0)
-        self.picture.show(scene)
+        self.lay_out(scene)
         self.paused, self._untried, self._last_move = False, scene, None
 
     def start(self, scene: Scene) -> None:
@@ -91,13 +126,13 @@ class Workbench(Screen):
 
     def undo(self) -> None:
         if self.picture.aim and self._last_move is None:
-            self.picture.holding.put_back()
+            self.hand.put_back()
             return
         scene = self.history.undo(self.picture.scene)
         if scene is not None:
             self._show(scene)
         else:
-            self.picture.holding.put_back()
+            self.hand.put_back()
 
     def redo(self) -> None:
         scene = self.history.redo(self.picture.scene)
@@ -112,8 +147,8 @@ class Workbench(Screen):
         if self.picture.scene.friction != self._slid_to:  # one drag of the slider is one step to undo
             self.history.mark(self.picture.scene)
         self._slid_to = friction
-        self.picture.holding.lift()
-        self.picture.show(replace(self.turn.now(), friction=friction), let_go=True)
+        self.hand.holding.lift()
+        self.lay_out(replace(self.turn.now(), friction=friction), let_go=True)
 
     def set_tilt(self, degrees: float) -> None:
         if not self.turn.tilted[0]:
@@ -139,14 +174,16 @@ class Workbench(Screen):
 
     def step(self) -> None:
         self.paused = True
-        self.picture.run(STEP)
+        self._run(STEP)
 
     def update(self, seconds: float) -> None:
         picture = self.picture
-        picture.speed = SLOW if self.slow else 1.0
-        if self.paused:
-            picture.speed = 0.0
+        if not self.paused and picture.arrival is None:
+            self._run(seconds * (SLOW if self.slow else 1.0))
+        self.hand.update(seconds)
+        self._follow()
         self.controls.update(seconds)
+        picture.update(seconds)
         if picture.aim is None and not isinstance(self._last_move, moves.Nudge):
             self._last_move = None
         self._follow_survey()
@@ -159,18 +196,18 @@ class Workbench(Screen):
         self.surveyor.want(self.subject, self.show_stability)
         found = self.surveyor.of(picture.scene)
         if found is not None:
-            if self._untried is picture.scene and found.verdict == "falls" and picture.at_rest:
+            if self._untried is picture.scene and found.verdict == "falls" and picture.board.at_rest:
                 self.history.past.append(picture.scene)
                 self.paused = True
-                picture.show(picture.scene, let_go=True)
+                self.lay_out(picture.scene, let_go=True)
             self._untried = None
         found = self.survey
-        if found and self.follows_weakest and picture.at_rest and not self.turn.tilted[0]:
+        if found and self.follows_weakest and picture.board.at_rest and not self.turn.tilted[0]:
             self.toward_deg = found.toward_deg or 0.0
         latest = self.surveyor.latest
         count = len(picture.scene.pieces)
         current = latest and latest[0].pieces[:count] == picture.scene.pieces and self.subject.pieces
-        if not (self.show_stability and picture.steady and latest and current):
+        if not (self.show_stability and picture.board.steady and latest and current):
             self.overlay = None
         elif self.overlay is None or self.overlay.found is not latest[1]:
             self.overlay = Overlay(*latest)
@@ -185,4 +222,4 @@ class Workbench(Screen):
         self.controls.pointer(event)
 
     def leave(self) -> None:
-        self.picture.show(self.turn.now())  # which gives back Bullet's world
+        self.lay_out(self.turn.now())  # which gives back Bullet's world

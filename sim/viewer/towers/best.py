@@ -4,14 +4,16 @@ from functools import partial
 
 import numpy as np
 
+from sim.room.view import BoardView, Event
+from sim.room.words import height_text
 from sim.support.language import _
 from sim.viewer.building import scenery
 from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import hud
-from sim.viewer.play.round import Round
-from sim.viewer.play.screen import GameScreen
+from sim.viewer.play.room_screen import RoomScreen
+from sim.viewer.play.round import RoundScreen
 from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import ACCENT, MUTED, Ui, style_of
 
@@ -21,22 +23,22 @@ _ANGLES = (18.0, 24.0)
 _PANEL = 290  # units across
 
 
-class BestTower(GameScreen):
+class BestTower(RoomScreen):
     """It builds by itself until the player steps by hand."""
 
-    def __init__(self, round_: Round, seats: list[int], seat: int) -> None:
-        super().__init__(round_.shell)
+    def __init__(self, round_: RoundScreen, seats: list[int], seat: int) -> None:
+        super().__init__(round_.connection)
         self.round, self.seats, self.camera = round_, seats, Camera()
         self.camera.home = _ANGLES
         self.camera.look(_ANGLES)
         self._choose(seat)
 
     def _choose(self, seat: int) -> None:
-        self.seat, self.puzzle = seat, self.round.places[seat].puzzle
+        self.seat, self.puzzle = seat, self.view.playing[seat].puzzle
         tower = self.puzzle.tower
         assert tower is not None
-        self.whole = TowerPicture.of(tower)
-        self.picture = TowerPicture.of(tower.with_pieces(()), giraffe=self.round.scale)
+        self.whole = TowerPicture(BoardView.still(tower))
+        self.picture = TowerPicture(BoardView.still(tower.with_pieces(())))
         self._wait: float | None = _STEP / 2
 
     @property
@@ -50,10 +52,10 @@ class BestTower(GameScreen):
     def _step(self, by: int) -> None:
         self._wait, tower = None, self.whole.scene
         if 0 <= self.laid + by <= self.steps:
-            self.picture.show(tower.with_pieces(tower.pieces[: self.laid + by]))
+            self.picture.show(BoardView.still(tower.with_pieces(tower.pieces[: self.laid + by])))
             self.shell.sound("lay")
 
-    def update(self, seconds: float) -> None:
+    def advance(self, seconds: float, events: list[Event]) -> None:
         if self._wait is not None and self.laid < self.steps:
             self._wait -= seconds
             if self._wait <= 0:
@@ -88,21 +90,21 @@ class BestTower(GameScreen):
         row = Rect(card.x + 78, card.y + 12, card.width - 88, 30)
         title = _("Best known tower")
         ui.label(row, title, ui.fitting(title, row.width, 19, True), bold=True)
-        ui.label(row.moved(0, 28), hud.height_text(self.whole.judgement.height), 17, MUTED)
+        ui.label(row.moved(0, 28), height_text(self.whole.judgement.height), 17, MUTED)
         row = Rect(card.x + 16, card.y + 88, card.width - 32, 30)
         ui.label(row, _("Piece {n} of {all}").format(n=self.laid, all=self.steps), 19, ACCENT, bold=True)
         judged = self.picture.judgement
-        now = _("Now {height}").format(height=hud.height_text(judged.height))
+        now = _("Now {height}").format(height=height_text(judged.height))
         ui.label(row.moved(0, 32), now if judged.base_ok else _("First the base"), 17)
         if len(self.seats) > 1:
             cells = Rect(row.x, card.bottom - 78, row.width, 64).columns(4, 4)
             for rect, seat in zip(cells, self.seats, strict=False):
-                sitting, style = self.round.sitting, style_of(seat == self.seat)
-                face = ui.button(rect, "", partial(self._choose, seat), style, tip=sitting.name(seat))
-                ui.face(face.inset(3), sitting.face(seat))
+                player, style = self.view.seats[seat], style_of(seat == self.seat)
+                face = ui.button(rect, "", partial(self._choose, seat), style, tip=player.name)
+                ui.face(face.inset(3), player.face)
 
     def _back(self) -> None:
-        self.shell.show(self.round)
+        self.connection.show(self.round)
 
     def pointer(self, event: Pointer) -> None:
         self.camera.pointer(event)
@@ -115,6 +117,3 @@ class BestTower(GameScreen):
         else:
             self.camera.key(name)
             super().key(name)
-
-    def closing(self) -> bool:
-        return self.round.closing()

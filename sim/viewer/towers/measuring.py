@@ -6,12 +6,13 @@ import numpy as np
 
 from sim.draw.models.look import INK
 from sim.parts.polycube import Floats
-from sim.support.language import _, decimal, ngettext
+from sim.room.words import fault_of, height_text, prizes_text
+from sim.support.language import _, decimal
 from sim.tower.verdict.judge import Judgement
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
-from sim.viewer.play.round import Round
+from sim.viewer.play.round import RoundScreen
 from sim.viewer.towers.tabletop import Tabletop
 from sim.viewer.ui.widgets import BAD, GOOD, PAPER, WHITE, Ui
 
@@ -24,7 +25,7 @@ _LOWEST_EYE = 2.0  # cubes above the table
 class Measuring:
     """`line` is the height of the level line at the tower of `seat`, in cubes."""
 
-    def __init__(self, round_: Round, top: Tabletop, camera: Camera) -> None:
+    def __init__(self, round_: RoundScreen, top: Tabletop, camera: Camera) -> None:
         self.round, self.top, self.camera = round_, top, camera
         self._left = list(top.row)
         self._next()
@@ -36,10 +37,7 @@ class Measuring:
 
     @property
     def judgement(self) -> Judgement:
-        """The rules' own, and not that of the picture."""
-        judgement = self.round.places[self.seat].judgement
-        assert judgement is not None
-        return judgement
+        return self.top.pictures[self.seat].judgement
 
     def _gems_at(self, height: float) -> int:
         return min(self.round.scale.gems(height), self.judgement.gems) if height else 0
@@ -67,7 +65,7 @@ class Measuring:
                 round_.shell.sound("tick")
         if share == 1 or not judged.base_ok:
             self.doing, self._seconds = "result", 0.0
-            points = round_.places[self.seat].points
+            points = round_.view.playing[self.seat].points
             for _gem in range(points):
                 round_.prizes.send(self.seat, self.camera.project(self.top.top_of(self.seat)), wait=0.6)
             round_.shell.sound("cheer" if points else "wrong")
@@ -83,7 +81,7 @@ class Measuring:
     def draw(self, ui: Ui) -> None:
         if self.doing == "walk":
             return
-        judged, points = self.judgement, self.round.places[self.seat].points
+        judged, points = self.judgement, self.round.view.playing[self.seat].points
         if judged.base_ok:
             self._draw_line(ui)
         if self.doing != "result":
@@ -91,9 +89,9 @@ class Measuring:
         if not judged.base_ok:
             words = _("No gems: {fault}").format(fault=fault_of(judged))
         elif points < judged.gems:
-            words = _("{gems}, for the bag is empty").format(gems=hud.prizes_text(points, "gem"))
+            words = _("{gems}, for the bag is empty").format(gems=prizes_text(points, "gem"))
         else:
-            words = f"{hud.height_text(judged.height)}: {hud.prizes_text(points, 'gem')}!"
+            words = f"{height_text(judged.height)}: {prizes_text(points, 'gem')}!"
         colour, icon = (GOOD, "gem") if judged.base_ok else (BAD, "inside")
         ui.pill(ui.rect.width / 2, hud.floor_of(ui) - hud.BAR - 28, words, colour, 22, icon)
 
@@ -112,23 +110,7 @@ class Measuring:
         width = max(1.1 * size * most + 16, 150)
         tag = Rect(max(start[0] - width, hud.GAP), start[1] - 48, width, 96)
         ui.box(tag, PAPER, 18)
-        ui.face(Rect(tag.x + 8, tag.y + 4, 50, 50), self.round.sitting.face(self.seat))
+        ui.face(Rect(tag.x + 8, tag.y + 4, 50, 50), self.round.view.seats[self.seat].face)
         height = decimal(self.line, 1) if self.doing == "result" else str(int(self.line))
         ui.label(Rect(tag.x + 60, tag.y + 6, tag.width - 70, 46), height, 36, INK, "centre", True)
         ui.gems(tag.middle[0] - 0.55 * size * most + 2, tag.y + 56, self._gems_at(self.line), size, most)
-
-
-def fault_of(judged: Judgement) -> str:
-    """What is wrong with a base."""
-    faults = []
-    empty, outside = len(judged.empty), len(judged.outside)
-    if empty and all(cell[2] for cell in judged.empty):
-        text = ngettext(
-            "{n} square of the second storey is empty.", "{n} squares of the second storey are empty.", empty
-        )
-        faults.append(text.format(n=empty))
-    elif empty:
-        faults.append(ngettext("{n} square is empty.", "{n} squares are empty.", empty).format(n=empty))
-    if outside:
-        faults.append(ngettext("{n} cube sticks out.", "{n} cubes stick out.", outside).format(n=outside))
-    return " ".join(faults)

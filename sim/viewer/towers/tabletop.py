@@ -1,42 +1,30 @@
 """The common table of a Junior round: a row of boards, and behind them the lane where the giraffe walks."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from sim.draw.models import look
+from sim.draw.models import layout, look
 from sim.draw.models.giraffe import head_place, scarf_length
 from sim.draw.models.model import Item
-from sim.game.setup import Setup
-from sim.match.moves import Move
-from sim.match.turn import Turn
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
+from sim.room.view import View
 from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.stage import faded
 from sim.viewer.play.watcher import Watcher
 
-_APART = 4.0  # cubes between two areas
 _PACE, _TURNING = 7.0, 420.0  # the giraffe's cubes and degrees a second
 _STRIDE = 1.6  # cubes
-_DROP = 0.4  # cubes by which a piece sinks before it counts as falling, rather than settling or sliding
-_EDGE, _WIDER = 1.5, 5.0  # cubes from the table's edge at which a piece widens it, and by how much
+_WIDER = 5.0  # cubes by which a piece that falls near its edge widens the table
 _ON_THE_TABLE = 2.5  # cubes; the middle of a piece that lies or stands on the table is lower
 _PIECE_RADIUS = 1.0  # cubes, roughly, from a piece's middle to its top
 _FAINT = 0.35  # the opacity of a piece that is about to leave the picture
 _EARS = 3.0  # cubes from the middle of the giraffe's head to its horns, with a little air
-
-
-def is_falling(turn: Turn) -> bool:
-    if turn.at_rest:
-        return False
-    pairs = zip(turn.scene.pieces, turn.shown.pieces, strict=False)
-    return any(before.position[2] - now.position[2] > _DROP for before, now in pairs)
 
 
 class Walker:
@@ -85,30 +73,25 @@ def _towards(value: float, goal: float, step: float) -> float:
 class Tabletop:
     """`row` is the seats from left to right. A lone person is second, to see more of the others."""
 
-    def __init__(self, setup: Setup, turns: Sequence[Turn], play: Callable[[int, Move], object]) -> None:
-        self.row = list(range(len(turns)))
-        if [seat.bot is None for seat in setup.seats[:2]] == [True, False]:
+    def __init__(self, view: View) -> None:
+        self.round, self.row = view.round, list(range(len(view.seats)))
+        if [seat.bot is None for seat in view.setup.seats[:2]] == [True, False]:
             self.row[:2] = 1, 0
-        boards = [turn.scene.board for turn in turns]
-        self.sizes = [(board.width, board.depth) for board in boards if board]
-        x, offsets = 0.0, {}
-        for seat in self.row:
-            width, depth = self.sizes[seat]
-            offsets[seat] = x, -depth / 2, 0.0
-            x += width + _APART
-        self.pictures = [
-            TowerPicture(turn, partial(play, seat), offset=offsets[seat], easy=setup.seats[seat].easy)
-            for seat, turn in enumerate(turns)
-        ]
+        boards = [playing.puzzle.board for playing in view.playing]
+        self.sizes = [(board.width, board.depth) for board in boards]
+        offsets = dict(zip(self.row, layout.in_a_row([boards[seat] for seat in self.row]), strict=True))
+        self.pictures = [TowerPicture(one.board, offsets[seat]) for seat, one in enumerate(view.playing)]
         lane = max(depth for _width, depth in self.sizes) / 2 + 2.4
-        self.walker = Walker(setup.scale, self.stop_for(self.row[-1]), lane)
-        self.hidden: set[int] = set()  # boards that still lie face down
-        self._corners = np.array([(-5, -lane - 1), (x + 6, lane + 3)])
-        self._table = look.table_item(*self._corners.tolist())
+        self.walker = Walker(view.setup.scale, self.stop_for(self.row[-1]), lane)
+        self._spread = np.array([(-3, 1 - lane), (self.walker.x + layout.GIRAFFE_LENGTH, lane + 1)])
         self._backs = [
             replace(look.board_back_item(*size), position=picture.offset)
             for size, picture in zip(self.sizes, self.pictures, strict=True)
         ]
+
+    def show(self, view: View) -> None:
+        for seat, (picture, playing) in enumerate(zip(self.pictures, view.playing, strict=True)):
+            picture.show(playing.board, view.hand if seat == view.seat else None)
 
     def stop_for(self, seat: int) -> float:
         """Where along its lane the giraffe stands to measure this seat."""
@@ -144,19 +127,21 @@ class Tabletop:
     def update(self, seconds: float) -> None:
         self.walker.height = max(picture.judgement.height for picture in self.pictures)
         self.walker.update(seconds)
-        self._make_room()
-
-    def _make_room(self) -> None:
-        """The table is no larger than need be, for software OpenGL pays by the pixel. Falls widen it."""
-        (left, near), (right, far) = self._corners.tolist()
         for picture in self.pictures:
-            for placed in picture.turn.shown.pieces:
+            picture.update(seconds)
+
+    def _table(self) -> Item:
+        """It is no larger than need be, for software OpenGL pays by the pixel. Falls widen it for good."""
+        (left, near), (right, far) = self._spread.tolist()
+        for picture in self.pictures:
+            for placed in picture.board.shown.pieces:
                 x, y = placed.position[0] + picture.offset[0], placed.position[1] + picture.offset[1]
-                beyond = (x < left + _EDGE, y < near + _EDGE), (x > right - _EDGE, y > far - _EDGE)
-                if any(beyond[0]) or any(beyond[1]):
-                    self._corners += np.where(beyond, [[-_WIDER], [_WIDER]], 0.0)
-                    self._table = look.table_item(*self._corners.tolist())
-                    return
+                if not (left <= x <= right and near <= y <= far):
+                    self._spread += np.where(
+                        [(x < left, y < near), (x > right, y > far)], [[-_WIDER], [_WIDER]], 0
+                    )
+                    return self._table()
+        return layout.table_under(self._spread.tolist(), 1.0)
 
     def _strayed(self, seat: int, item: Item) -> bool:
         """Each seat has its own physics, so a piece that falls on a neighbour's board is left out."""
@@ -173,9 +158,9 @@ class Tabletop:
         """The giraffe looks at the `watched` seat. The `builder` sees their pieces wherever they fell."""
         items = self.walker.items(watcher, None if watched is None else self.top_of(watched))
         for seat, picture in enumerate(self.pictures):
-            own = [self._backs[seat]] if seat in self.hidden else picture.items()
+            own = [self._backs[seat]] if picture.board.face_down else picture.items()
             items += own if seat == builder else [item for item in own if not self._strayed(seat, item)]
-        return [*items, self._table]
+        return [*items, self._table()]
 
     def fading_above(self, edge: float, items: list[Item], camera: Camera, but: int | None) -> list[Item]:
         """Pieces fade where they would reach above `edge` in the window, except those of the seat `but`."""

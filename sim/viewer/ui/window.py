@@ -4,7 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -80,7 +80,6 @@ class Window:
         self.dialog: Dialog | None = None
         self.keys_down: set[str] = set()
         self.closed = False
-        self.lock: AbstractContextManager[object] = nullcontext()  # re-entrant, for a game shared by threads
         self._notice = ("", -math.inf)
         self._press: tuple[float, float] | None = None
         self._wheel = (0.0, -math.inf)  # the part of a notch that is left over, and since when
@@ -140,13 +139,12 @@ class Window:
             return
         self.native.switch_to()
         before, self.now = self.now, self.clock()
-        with self.lock:  # once for both, so that the screen draws what it has just been updated to
-            with self._reporting():
-                self.worker.poll()
-                self.screen.update(self.now - before)
-            if self.closed:
-                return
-            self._lay_out()
+        with self._reporting():
+            self.worker.poll()
+            self.screen.update(self.now - before)
+        if self.closed:
+            return
+        self._lay_out()
         if self._unshown:
             self._show_picture()
         if paint and (self._owed or self.stage.stale or self.ui.quads != self._painted):
@@ -183,10 +181,9 @@ class Window:
         pixels = max(width, 64), max(height, 64)
         self.ui.begin(pixels, self.screen.least)
         self.stage.begin(pixels)
-        with self.lock:
-            self.screen.draw(self.ui)
-            if self.dialog:
-                self.dialog.draw(self.ui, self._answer)
+        self.screen.draw(self.ui)
+        if self.dialog:
+            self.dialog.draw(self.ui, self._answer)
         if self.now < self._notice[1]:
             self.ui.pill(self.ui.rect.width / 2, self.screen.notice_y, self._notice[0])
         self.ui.show_tip()
@@ -195,8 +192,7 @@ class Window:
     def _reporting(self) -> Iterator[None]:
         """Bad input or a full disk must not take the window, and the work in it, down."""
         try:
-            with self.lock:
-                yield
+            yield
         except UbongoError as error:
             self.ask(Dialog(_("That did not work"), str(error)))
 

@@ -160,7 +160,7 @@ def test_looking_around_with_a_piece_in_the_hand_does_not_drop_it(user, table):
         sandbox.picture.aim and sandbox.camera.angles != angles and sandbox.camera.distance < 0.9 * distance
     )
     user.key("Escape")
-    assert sandbox.picture.aim is None and len(sandbox.picture.holding.in_tray()) == 8
+    assert sandbox.picture.aim is None and len(sandbox.hand.holding.in_tray()) == 8
 
 
 def test_a_piece_falls_rests_for_good_and_can_be_taken_again(user, table):
@@ -174,7 +174,7 @@ def test_a_piece_falls_rests_for_good_and_can_be_taken_again(user, table):
     rested = picture.scene
     assert rested.pieces[1].bottom < 0.1
     user.wait(5, 0.5)
-    assert picture.scene is rested and picture.turn.shown is rested
+    assert picture.scene is rested and picture.board.shown is rested
     user.click(sandbox.camera.project(max(rested.pieces[1].centres.tolist(), key=lambda centre: centre[2])))
     assert picture.aim.held.name == "blue-ell" and picture.aim.ghost.level and len(picture.scene.pieces) == 1
 
@@ -199,7 +199,7 @@ def test_a_locked_site_drops_the_hand_and_still_comes_to_rest(user, table):
     picture.lock()
     user.key("Return", "2")
     user.click(sandbox.camera.project((0.5, 0.5, 2)))
-    user.until(lambda: picture.at_rest)
+    user.until(lambda: picture.board.at_rest)
     assert picture.aim is None and len(picture.scene.pieces) == 4
 
 

@@ -10,6 +10,7 @@ from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.room.view import BoardView
 from sim.viewer.building.fading import hides
 from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
@@ -95,11 +96,11 @@ def test_a_piece_is_lowered_until_the_tower_answers_and_lifted_again(user, table
     user.move(camera.project((0.5, 0.5, 2)))
     with user.pressing():
         user.wait(1.2)
-        assert picture.turn.held.bottom == pytest.approx(2, abs=0.03) and len(picture.scene.pieces) == 1
+        assert picture.aim.touching.bottom == pytest.approx(2, abs=0.03) and len(picture.scene.pieces) == 1
         user.move(camera.project((0.5, 0.5, 4)))
     settle(user, sandbox.controls)
     assert (
-        picture.turn.held is None
+        picture.aim.touching is None
         and picture.aim.held.name == "green-corner"
         and picture.scene.pieces == (PILLAR,)
     )
@@ -107,7 +108,7 @@ def test_a_piece_is_lowered_until_the_tower_answers_and_lifted_again(user, table
     user.wait(0.3)
     user.click("lower")
     user.wait(1)
-    assert picture.holding.touching
+    assert picture.touching
     user.click("let go")
     settle(user, sandbox.controls)
     assert picture.aim is None and picture.judgement.height == 4
@@ -233,10 +234,9 @@ def test_a_fallen_piece_is_not_shown_in_the_tray_too(user, table):
 
 
 def test_a_neighbour_s_tower_hides_mine_only_from_its_side():
-    mine = TowerPicture.of(Scene.on(Board.parse("x"), pieces=[PILLAR]))
-    neighbour = TowerPicture.of(
-        Scene(pieces=[PILLAR.moved(dz=2 * n) for n in range(5)]), offset=(4.0, 0.0, 0.0)
-    )
+    mine = TowerPicture(BoardView.still(Scene.on(Board.parse("x"), pieces=[PILLAR])))
+    tall = Scene(pieces=[PILLAR.moved(dz=2 * n) for n in range(5)])
+    neighbour = TowerPicture(BoardView.still(tall), offset=(4.0, 0.0, 0.0))
     for around, hidden in ((90, True), (0, False), (270, False)):
         camera = Camera()
         camera.keep_in_sight(mine.bounds)

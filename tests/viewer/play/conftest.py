@@ -1,61 +1,32 @@
 """Someone who plays in the window, with nothing but the pointer and the keys."""
 
-import pickle
 
 import numpy as np
 import pytest
+from driver import stage_of
+from hosted import WorkerInThisProcess
 
 from sim.game.kinds import new_game
 from sim.game.setup import Setup
 from sim.support import language
-from sim.support.worker import Job
 from sim.viewer.app import App
-
-
-class WorkerInProcess:
-    """Does one job at each poll. Starting a process for every test would take most of their time."""
-
-    def __init__(self):
-        self.jobs = []
-
-    def submit(self, call, done, failed=None):
-        self.jobs.append(Job(pickle.loads(pickle.dumps(call)), done, failed))
-        return self.jobs[-1]
-
-    @property
-    def busy(self):
-        return any(not job.cancelled for job in self.jobs)
-
-    def poll(self):
-        self.jobs = [job for job in self.jobs if not job.cancelled]
-        if not self.jobs:
-            return
-        job = self.jobs.pop(0)
-        try:
-            result = job.call()
-        except Exception as error:
-            job.failed(pickle.loads(pickle.dumps(error)))
-        else:
-            job.done(pickle.loads(pickle.dumps(result)))
-
-    def stop(self):
-        self.jobs = []
 
 
 class Player:
     def __init__(self, user, warm=True):
         self.user, self.heard, self.warm = user, [], warm
         if warm:
-            user.window.worker = WorkerInProcess()
+            user.window.worker = WorkerInThisProcess()
         self.open()
 
     def open(self):
         """As if the program had just been started."""
-        self.shell = App(self.user.window, seeds=lambda: 7)
+        self.app = App(self.user.window, seeds=lambda: 7)
+        self.shell = self.app.shell
         self.shell.speaker.play = self.heard.append
         if self.warm:
-            self.shell.warm_up.steps, self.shell.warm_up.window_ready = [], True
-        self.shell.menu()
+            self.shell.warm_up.steps, self.shell.warm_up.loaded_here = [], True
+        self.app.menu()
         self.user.wait(0)
         self.user.wait(0)
 
@@ -67,14 +38,31 @@ class Player:
     def picture(self):
         return self.screen.building.picture
 
+    @property
+    def view(self):
+        return self.screen.view
+
+    @property
+    def room(self):
+        return self.screen.connection.link.room
+
+    @property
+    def phase(self):
+        return stage_of(self.screen)
+
+    def play(self, move):
+        """By a move of the match, since the hand has tests of its own."""
+        self.room.round.match.play(self.view.seat, move)
+        self.user.wait(0)
+
     def begin(self, kind, *seats, piles=None, **options):
         game = new_game(Setup(kind, seats, **options), piles)
-        self.shell.play(game)
+        self.app.play(game)
         self.user.wait(0)
         return game
 
     def until(self, phase, seconds=200):
-        self.user.until(lambda: getattr(self.screen, "phase", "") == phase, seconds, step=0.25)
+        self.user.until(lambda: self.phase == phase, seconds, step=0.25)
 
     def start(self):
         self.until("ready")
@@ -85,8 +73,8 @@ class Player:
     def hurry(self):
         """Skip to the end of the round."""
         for phase in ("others", "scoring"):
-            self.user.until(lambda: self.screen.seat is None and self.screen.dealt, step=0.25)
-            if self.screen.phase == phase:
+            self.user.until(lambda: self.view.seat is None and not self.room.worker.busy, step=0.25)
+            if self.phase == phase:
                 self.user.key("Return")
         self.until("over")
 
@@ -95,12 +83,12 @@ class Player:
         return self.screen.camera.project(np.add(point, self.picture.offset))
 
     def on_card(self, x, y):
-        return self.screen.own_turn.card.point(x, y)
+        return self.screen.building.card.point(x, y)
 
     def hint(self):
         self.user.key("i")
-        self.user.until(lambda: self.screen.hinting.hint)
-        return self.screen.hinting.hint
+        self.user.until(lambda: self.view.hand.hint)
+        return self.view.hand.hint
 
     def follow_hint(self):
         piece = self.hint().add
@@ -112,7 +100,7 @@ class Player:
 
     def rest(self):
         self.user.wait(1, step=0.2)
-        self.user.until(lambda: self.picture.at_rest, step=0.05)
+        self.user.until(lambda: self.picture.board.at_rest, step=0.05)
 
     def lay(self, piece, x, y, z=0):
         self.user.click(piece)
@@ -126,11 +114,10 @@ class Player:
 
     def fill_card(self):
         """Take each tile of a solution, turn and flip it until it lies as wanted, and click on its place."""
-        hand = self.screen.own_turn.hand
-        for placed in self.screen.places[self.screen.seat].puzzle.tower.pieces:
+        for placed in self.view.own.puzzle.tower.pieces:
             self.user.click(placed.name)
             for key in ("space", "space", "space", "f", "space", "space", "space"):
-                if hand.stances[placed.piece] != placed.lie.stance:
+                if self.view.hand.aim.held.lie.stance != placed.lie.stance:
                     self.user.key(key)
             self.user.click(self.on_card(*np.add(placed.position[:2], 0.15)))
 

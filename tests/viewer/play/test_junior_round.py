@@ -4,13 +4,12 @@ import pytest
 
 from sim.game import saved
 from sim.game.decks import Puzzle, find_puzzle
-from sim.game.setup import Seat, Setup
+from sim.game.setup import Seat
 from sim.match.moves import Move
-from sim.match.sandbox import SandboxTurn
 from sim.parts.board import Board
+from sim.room.view import BoardView
 from sim.viewer.play import hud
 from sim.viewer.play.watcher import Watcher
-from sim.viewer.towers.tabletop import Tabletop
 
 
 def piles(edition, *drawings):
@@ -20,7 +19,7 @@ def piles(edition, *drawings):
 def put(player, pieces):
     """By moves of the match, since the hand has tests of its own."""
     for placed in pieces:
-        player.screen.play(player.screen.seat, Move.put(placed))
+        player.play(Move.put(placed))
     player.rest()
 
 
@@ -83,7 +82,7 @@ def test_the_giraffe_winces_at_a_crash_and_the_old_height_is_not_shown(player, u
     player.start()
     *standing, last = puzzle.tower.pieces
     put(player, standing)
-    player.screen.play(0, Move.put(last.moved(dx=2.5, dz=1)))
+    player.play(Move.put(last.moved(dx=2.5, dz=1)))
     user.until(lambda: user.says("Crash! Build it again."), 2)
     assert player.screen.watcher.mood == "wince" and not user.says("cubes high")
 
@@ -107,7 +106,7 @@ def test_people_take_turns_and_closing_in_the_second_loses_neither(player, user)
     seats = Seat("Ann", hourglass=15, easy=True), Seat("さくら", hourglass=30, easy=True)
     player.begin("junior", *seats, piles=piles("junior", "xx", "xx"))
     player.start()
-    assert user.says("14 s") and player.screen.top.hidden == {1}
+    assert user.says("14 s") and [one.board.face_down for one in player.view.playing] == [False, True]
     player.lay("red-domino", 0, 0)
     player.until("ready")
     (path,) = saved.saved_paths()
@@ -135,7 +134,7 @@ def test_a_pause_stops_the_sand_ends_with_p_and_changes_easy_mode_and_the_time(p
     user.click("Easy mode 1: On")
     user.click("Time 1: plus")
     user.key("p")
-    assert user.says("119 s") and player.picture.holding.easy
+    assert user.says("119 s") and player.picture.hand.easy
     user.wait(3600, step=3600)  # the computer slept
     assert user.says("118 s")
     user.key("F1")
@@ -166,7 +165,7 @@ def test_a_hint_marks_the_piece_that_must_come_off(player, user):
     assert user.says("must come off") and list(picture.tints) == [0]
 
     user.click(player.on_table(picture.scene.pieces[0].position))
-    user.key("Escape")
+    assert not picture.scene.pieces and picture.aim is None
     player.fill_base()
     assert picture.judgement.base_ok and not picture.tints
     taken = game.places[0].hints
@@ -185,7 +184,7 @@ def test_hints_can_be_limited_or_off_and_the_result_shows_who_took_them(player, 
     player.follow_hint()
     user.key("i")
     user.wait(0.2)
-    assert user.says("Hint (0)") and player.screen.hinting.hint is None
+    assert user.says("Hint (0)") and player.view.hand.hint is None
     player.until("over")
     assert user.says("1 hint")
     user.key("Return")
@@ -200,14 +199,14 @@ def test_a_simulated_players_tower_falls_on_screen_and_again_in_the_replay(playe
         picture = player.screen.top.pictures[1]
         player.heard.clear()
         user.until(lambda: user.says("Crash!"), 90, step=0.05)
-        first = picture.turn.shown
+        first = picture.board.shown
         user.wait(0.05)
-        assert picture.turn.shown != first and "fall" in player.heard
+        assert picture.board.shown != first and "fall" in player.heard
         if watching:
             user.key("p")
-            first = picture.turn.shown
+            first = picture.board.shown
             user.wait(1, step=0.5)
-            assert picture.turn.shown == first and user.window.dialog is None
+            assert picture.board.shown == first and user.window.dialog is None
             user.key("p")
         player.hurry()
         assert picture.judgement.height == pytest.approx(game.places[1].judgement.height, abs=1e-3)
@@ -219,13 +218,13 @@ def test_no_neighbours_tower_runs_behind_the_scoreboard(player, user):
     player.begin("junior", Seat("Ann", hourglass=600), Seat("Owl", "expert"))
     player.start()
     screen = player.screen
-    screen.pass_time(90, 60)
+    player.room.round.match.advance(90, 60)
     user.wait(0)
     assert screen.top.pictures[1].judgement.height > 10
     for wide in (False, True):
         shown = [item for item in user.window.stage._items if item.kind == "piece"]
         assert min(screen.camera.project(item.position)[1] for item in shown) >= hud.TOP
-        assert (len(shown) == len(screen.turns[1].scene.pieces)) == wide
+        assert (len(shown) == len(player.room.round.turns[1].scene.pieces)) == wide
         user.key("Tab")
         user.wait(2, step=0.25)
 
@@ -245,7 +244,7 @@ def test_the_best_known_tower_is_built_step_by_step(player, user):
         user.click("Piece on")
     assert user.says(f"Now {puzzle.best_height:g} cubes high")
     user.click("Back to the game")
-    assert player.screen.phase == "over"
+    assert player.phase == "over"
 
 
 def test_a_builder_that_fails_is_reported_and_can_be_tried_again(newcomer, user, tmp_path):
@@ -254,7 +253,7 @@ def test_a_builder_that_fails_is_reported_and_can_be_tried_again(newcomer, user,
     game = newcomer.begin("junior", Seat("Own", f"{tmp_path / 'own.py'}:Own"), rounds=1)
     preparing, shares = newcomer.screen, []
     assert user.says("Getting ready")
-    user.until(lambda: shares.append(preparing.share) or user.says("Own cannot play"))
+    user.until(lambda: shares.append(preparing.share) or user.says("Own: "))
     assert shares == sorted(shares) and len(set(shares)) > 3 and shares[-1] == 1
     (tmp_path / "own.py").write_text(source.format("None"))
     user.click("Try again")
@@ -262,11 +261,13 @@ def test_a_builder_that_fails_is_reported_and_can_be_tried_again(newcomer, user,
     assert game.over
 
 
-def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it():
-    tower = find_puzzle("J1-05").tower
-    turns = [SandboxTurn(tower.with_pieces(())) for _ in range(2)]
-    top = Tabletop(Setup("junior", (Seat("Ann"), Seat("Ben"))), turns, play=print)
-    top.pictures[0].show(tower.with_pieces([tower.pieces[0].moved(dx=top.pictures[1].offset[0])]))
+def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it(player):
+    puzzle = find_puzzle("J1-05")
+    player.begin("junior", Seat("Ann"), Seat("Ben"), piles={"junior": [puzzle] * 2})
+    top, tower = player.screen.top, puzzle.tower
+    top.pictures[0].show(
+        BoardView.still(tower.with_pieces([tower.pieces[0].moved(dx=top.pictures[1].offset[0])]))
+    )
     top.pictures[0].update(1)
     shown = [sum(item.kind == "piece" for item in top.items(Watcher(), builder=seat)) for seat in (0, 1)]
     assert shown == [1, 0]
@@ -275,7 +276,7 @@ def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it():
 def test_a_neighbours_tower_fades_while_it_hides_mine(player, user):
     player.begin("junior", Seat("Ann", hourglass=600), Seat("Owl", "expert"))
     player.start()
-    player.screen.pass_time(90, 60)
+    player.room.round.match.advance(90, 60)
     for around, faded in ((6, False), (-90, True), (90, False)):
         player.screen.camera.look((around, 12))
         user.wait(2, step=0.2)

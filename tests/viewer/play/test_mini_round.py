@@ -23,7 +23,7 @@ def test_a_dragged_tile_snaps_and_can_be_dragged_away(player, user):
     user.drag(player.on_card(0.5, 0.5), player.on_card(2.4, 1.6))
     assert sorted(game.places[0].scene.pieces[0].cells) == [(2, 1, 0), (3, 1, 0), (4, 1, 0)]
     user.drag(player.on_card(3.5, 1.5), (440, 110))
-    assert not game.places[0].scene.pieces and player.screen.own_turn.hand.held is None
+    assert not game.places[0].scene.pieces and player.view.hand.aim is None
 
 
 def test_a_tile_fits_only_once_it_is_flipped_and_turned(player, user):
@@ -31,7 +31,7 @@ def test_a_tile_fits_only_once_it_is_flipped_and_turned(player, user):
     user.click("L4")
     user.click(button="right")  # still over its slot
     user.click(player.on_card(0.75, 1.75))
-    assert not game.places[0].scene.pieces and player.screen.own_turn.hand.held
+    assert not game.places[0].scene.pieces and player.view.hand.aim
     user.click("Flip")
     user.click(player.on_card(0.75, 1.75))
     assert game.caller == 0
@@ -64,12 +64,10 @@ def test_a_trackpads_fractions_of_a_notch_turn_the_tile_once(player, user):
     two_people(player, "xx/x./x.")
     user.click("L4")
     user.move(player.on_card(1, 1))
-    hand = player.screen.own_turn.hand
-    (first,) = player.screen.turns[0].placements("L4")
-    seen = [hand.stances[first.piece]]
+    seen = [player.view.hand.aim.held]
     for _ in range(10):
         EventDispatcher.dispatch_event(user.window.native, "on_mouse_scroll", 600, 300, 0, -0.125)
-        seen.append(hand.stances[first.piece])
+        seen.append(player.view.hand.aim.held)
     assert len(set(seen)) == 2
 
 
@@ -106,4 +104,4 @@ def test_a_double_click_lays_a_hint_once_and_takes_it_up_again(player, user):
     user.move(player.on_card(*hinted.centres[0][:2]))
     for kind in ("press", "release", "press", "release"):  # all before the next frame
         player.screen.pointer(Pointer(kind, *user.ui.pointer, button="left"))
-    assert len(game.places[0].history) == 2 and player.screen.own_turn.hand.held == hinted.piece
+    assert len(game.places[0].history) == 2 and player.view.hand.aim.held.piece == hinted.piece

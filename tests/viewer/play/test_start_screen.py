@@ -39,7 +39,7 @@ def test_the_choices_make_the_game_and_are_remembered(player, user):
     click(user, "Player 1", "Time: plus", "Name")
     user.type("Зоя")
     click(user, "OK", "Play", "Skip practice", "Skip practice")
-    setup = player.screen.setup
+    setup = player.view.setup
     assert (setup.kind, setup.level, setup.adult_level, setup.rounds, setup.hints) == ("family", 3, 2, 3, 3)
     assert setup.seats == (
         Seat("Зоя", hourglass=120, easy=True, face="lion"),
@@ -49,7 +49,7 @@ def test_the_choices_make_the_game_and_are_remembered(player, user):
 
     player.open()
     user.click("Play")
-    assert player.screen.setup == setup and user.says("Your turn, Зоя")
+    assert player.view.setup == setup and user.says("Your turn, Зоя")
     player.start()
     assert not player.heard
 
@@ -92,7 +92,7 @@ def test_too_few_boards_in_the_chosen_box_get_an_offer_to_fill_up(player, user):
     assert user.says("needs 24 boards")
     user.click("Fill up from ours")
     player.until("ready")
-    pile = [puzzle.board for puzzle in player.screen.game.piles["mini"]]
+    pile = [puzzle.board for puzzle in player.room.game.piles["mini"]]
     assert len(pile) == 24 and own in pile
 
 
@@ -220,7 +220,7 @@ def test_the_shelf_offers_what_each_file_allows(player, user):
 
 
 def test_a_game_that_cannot_be_saved_goes_on_and_asks_before_closing(player, user, tmp_path):
-    player.shell.first_path = tmp_path / "later" / "game.json"
+    player.app.first_path = tmp_path / "later" / "game.json"
     player.begin("junior", Seat("Ann", hourglass=2))
     assert user.says("The game is not saved")
     user.key("Return")
@@ -256,11 +256,3 @@ def test_a_sound_reaches_the_device_and_a_broken_device_is_no_error(user, monkey
     monkeypatch.setattr(media.Source, "play", lambda source: 1 / 0)
     speaker.play("gem")
     assert not speaker.works
-
-
-def test_play_together_hands_the_choices_to_the_host(player, user, monkeypatch):
-    opened = []
-    monkeypatch.setattr("sim.viewer.hosting.screen.open_hosting", lambda *given: opened.append(given))
-    click(user, "Details", "Short: 3 rounds", "OK", "Play together")
-    ((shell, setup),) = opened
-    assert shell is player.shell and (setup.kind, setup.rounds, len(setup.seats)) == ("junior", 3, 3)

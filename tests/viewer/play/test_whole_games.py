@@ -71,7 +71,7 @@ def test_a_person_wins_mini_then_watches_it_and_plays_again(player, user):
     assert user.says("You win!") and "win" in player.heard
 
     user.click("Watch it again")
-    assert player.screen.sitting.watching and user.says("Round 1 of 4")
+    assert player.view.mode == "replay" and user.says("Round 1 of 4")
     for _ in range(4):
         player.until("over")
         user.key("Return")

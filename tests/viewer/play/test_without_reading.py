@@ -33,17 +33,17 @@ def test_the_pictures_alone_lead_from_the_start_screen_to_the_gems(player, user,
     kind, person = PUPILS[pupil]
     player.shell.choices.players = [person]
     player.shell.choices.give_faces()
-    player.shell.menu(kind)
+    player.app.menu(kind)
 
     def keep_picture():
         if "UBONGO_SHOTS" in os.environ:
             user.screenshot(Path(os.environ["UBONGO_SHOTS"]) / f"{pupil}-{user.presses:02}.png")
 
-    player.follow_the_hand(lambda: getattr(player.screen, "phase", "") == "over", keep_picture)
+    player.follow_the_hand(lambda: player.phase == "over", keep_picture)
     assert player.screen.prizes.landed[0] >= (2 if kind == "mini" else 3)
     assert not user.ui.texts and not saved.saved_paths() and not player.shell.profiles.everyone()
-    player.follow_the_hand(lambda: not player.screen.sitting.practice, keep_picture)
-    assert player.screen.phase == "ready" and saved.saved_paths()
+    player.follow_the_hand(lambda: player.view.mode != "practice", keep_picture)
+    assert player.phase == "ready" and saved.saved_paths()
 
 
 def test_the_hand_mends_a_mistake(player, user):
@@ -51,16 +51,16 @@ def test_the_hand_mends_a_mistake(player, user):
     user.click("Play")
     player.start()
     ell = player.picture.scene.edition.pieces["blue-ell"]
-    player.screen.play(0, Move.put(Placed.lying(ell, ell.shape, (0, 0, 0))))
+    player.play(Move.put(Placed.lying(ell, ell.shape, (0, 0, 0))))
     user.click("red-domino")
     assert player.picture.judgement.outside
-    player.follow_the_hand(lambda: player.screen.phase == "over")
+    player.follow_the_hand(lambda: player.phase == "over")
     assert player.screen.prizes.landed[0] >= 3
 
 
 def tour(player, user):
     """Through every screen and question of the game, by keys and names that no language changes."""
-    shell, window = player.shell, user.window
+    shell, app, window = player.shell, player.app, user.window
 
     def opened(question):
         question()
@@ -74,17 +74,17 @@ def tour(player, user):
     shell.choices.add_player()
     shell.choices.players[0].adult, shell.choices.short, shell.choices.hints = True, True, 3
     for kind in ("junior", "mini", "family"):
-        shell.menu(kind)
+        app.menu(kind)
         user.wait(0)
         for button in ("Details", "Player 1", "Player 2"):
             opened(lambda button=button: user.click(button))
     opened(player.screen.shelf.ask)
     opened(player.screen.details.ask_box)
     for kind in ("family", "mini"):
-        shell.menu(kind)
-        shell.start()
-        player.follow_the_hand(lambda: not player.screen.sitting.practice)
-        player.screen.sitting.game.adjust(0, True, None if kind == "mini" else 15)
+        app.menu(kind)
+        app.start()
+        player.follow_the_hand(lambda: player.view.mode != "practice")
+        player.room.game.adjust(0, True, None if kind == "mini" else 15)
         player.start()
         for key in ("p", "F1", "ctrl+Return" if kind == "family" else "1"):
             opened(lambda key=key: user.key(key))
@@ -95,10 +95,10 @@ def tour(player, user):
         for answer in player.screen.extras():
             answer.action()
             user.wait(2, step=1)
-    shell.watch(saved.load_game(saved.games_folder() / "0.json"))
+    app.watch(saved.load_game(saved.games_folder() / "0.json"))
     player.until("over")
     user.key("Return")
-    shell.open_album()
+    app.open_album()
     user.wait(0)
     player.screen.shows_boards = True
     user.wait(0)

@@ -60,7 +60,7 @@ def test_going_back_asks_about_building_but_not_about_shaking(user):
         sandbox = user.show(Sandbox(user.window, Scene.load("column"), back=lambda: left.append(True)))
         sandbox.shake_g = 0.6
         user.key(*keys)
-        user.until(lambda: sandbox.unsaved and sandbox.picture.at_rest)  # noqa: B023
+        user.until(lambda: sandbox.unsaved and sandbox.picture.board.at_rest)  # noqa: B023
         user.click("Back")
         assert user.says("Save this tower?") == asks
     assert left == [True]

@@ -43,10 +43,10 @@ def test_a_column_bears_the_tilt_that_the_window_promises_and_undo_stands_it_up(
     user.until(lambda: user.says("9.5° to spare"))
     for degrees, height in ((8.5, 6), (10.5, 1)):
         slide(user, "Tilt", degrees / 45)
-        user.until(lambda: sandbox.picture.at_rest)
-        assert sandbox.picture.turn.tilted[0] == degrees and sandbox.picture.judgement.height == height
+        user.until(lambda: sandbox.picture.board.at_rest)
+        assert sandbox.turn.tilted[0] == degrees and sandbox.picture.judgement.height == height
     user.click("Undo")
-    assert sandbox.picture.scene == COLUMN and sandbox.picture.turn.tilted[0] == 0
+    assert sandbox.picture.scene == COLUMN and sandbox.turn.tilted[0] == 0
     user.click("Redo")
     assert sandbox.picture.judgement.height == 1
 
@@ -55,7 +55,7 @@ def test_without_friction_a_piece_slides_off_the_table_and_back_into_the_tray(us
     sandbox = table(COLUMN)
     slide(user, "Friction", 0)
     slide(user, "Tilt", 0.15)
-    user.until(lambda: sandbox.picture.at_rest)
+    user.until(lambda: sandbox.picture.board.at_rest)
     assert sandbox.picture.scene.friction == 0 and not sandbox.picture.scene.pieces
     assert sandbox.turn.spares[COLUMN.pieces[0].piece] == 1
 
@@ -65,7 +65,7 @@ def test_a_gentle_shake_leaves_the_column_and_a_hard_one_fells_it(user, table):
     for share, height in ((0.1, 6), (1, 1)):
         slide(user, "Shaking", share)
         user.click("Shake")
-        user.until(lambda: sandbox.picture.at_rest)
+        user.until(lambda: sandbox.picture.board.at_rest)
         assert sandbox.picture.judgement.height == height
 
 
@@ -75,7 +75,7 @@ def test_a_falling_scene_opens_paused_and_can_be_stepped_and_slowed(user, table)
     user.until(lambda: user.says("it falls when you press P"))
 
     def seconds_fallen():
-        return (2 * (10 - sandbox.picture.turn.shown.pieces[0].bottom) / scene.gravity) ** 0.5
+        return (2 * (10 - sandbox.picture.board.shown.pieces[0].bottom) / scene.gravity) ** 0.5
 
     user.wait(1)
     assert seconds_fallen() == 0
@@ -229,7 +229,7 @@ def test_a_large_scene_comes_to_rest_without_a_linear_program_in_the_window(monk
     scene = COLUMN.with_pieces(COLUMN.pieces[0].moved(dx=2 * n) for n in range(31))
     picture = TowerPicture.of(scene)
     picture.show(scene, let_go=True)
-    assert not picture.at_rest
+    assert not picture.board.at_rest
     for _ in range(1000):
         picture.update(1 / 30)
-    assert picture.at_rest and picture.scene == scene
+    assert picture.board.at_rest and picture.scene == scene
