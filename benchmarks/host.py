@@ -3,7 +3,8 @@
     python benchmarks/host.py
     LIBGL_ALWAYS_SOFTWARE=1 xvfb-run -s "-screen 0 1280x720x24" python benchmarks/host.py --window
 
-The host and the echo run in this process, and the four pages in another, all on loopback. Each page points
+The host, the echo and the four pages each have a process, and all are on loopback.
+ Each page points
 30 times a second, as the real one does. Host and echo take turns of one fall each, so that both meet the
 same load on the machine. With --window the common table is open while the host has its turn, and a third
 turn draws the same fall with no page connected.
@@ -19,6 +20,7 @@ import tempfile
 import threading
 import time
 from collections import defaultdict
+from functools import partial
 
 import aiohttp
 import numpy as np
@@ -95,45 +97,67 @@ def start_echo():
     return f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
 
 
-def time_the_aiming():
-    """A list that gets the seconds of each call of the match's own aiming."""
+AIMING = []  # seconds for each call of the match's own aiming
+
+
+def open_room(worker):
+    from sim.game.setup import Setup
     from sim.match.aim import Aim
+    from sim.room.commands import GoOn, Join
+    from sim.room.room import Room
 
-    seconds, point = [], Aim.point
-
-    def timed(aim, ray):
+    def timed(aim, ray, point=Aim.point):
         began = time.perf_counter()
         point(aim, ray)
-        seconds.append(time.perf_counter() - began)
+        AIMING.append(time.perf_counter() - began)
 
     Aim.point = timed
+    room = Room.lobby(Setup("junior", "person", seed=3, hourglass=3600).completed(), worker)
+    room.pages = [room.connect() for _ in range(SEATS)]
+    for n, client in enumerate(room.pages):
+        room.send(client, Join(f"Seat {n + 1}"))
+    room.send(room.host, GoOn())
+    return room
+
+
+def in_the_room(question):
+    from sim.server.process import _Served
+
+    return _Served.host.ask(question)
+
+
+def secrets_of(room):
+    return [client.secret for client in room.pages]
+
+
+def aiming_so_far(room):
+    seconds, AIMING[:] = AIMING[:], []
     return seconds
 
 
-def set_up_towers(party, topple):
-    """Seven pieces of each board's best tower, and the eighth in the hand.
+def set_up_towers(room, topple):
+    """Seven pieces of each board's best tower, and the eighth in the hand. Nobody is shown as missing.
 
     On two towers the upper four are let go together, too high and too far to the side.
     """
     from sim.match.moves import Move
-    from sim.server.messages import Back, Choose
+    from sim.room.commands import Back, Choose
 
-    with party.lock:
-        for seat, turn in enumerate(party.match.turns):
-            tower, hand = party.match.game.places[seat].puzzle.tower.pieces, party.hand_of(seat)
-            hand.follow(Back())
-            turn.wait_for_rest()
-            if seat in FALLING or not turn.scene.pieces:
-                if turn.scene.pieces:
-                    turn.play(Move.take(*range(len(turn.scene.pieces))))
-                for placed in tower[:3] if seat in FALLING else tower[:-1]:
-                    turn.play(Move.put(placed))
-                    turn.wait_for_rest()
-            hand.follow(Choose(hand.pieces.index(tower[-1].piece)))
-        party.catch_up()
-        for seat in FALLING if topple else ():
-            for placed in party.match.game.places[seat].puzzle.tower.pieces[3:-1]:
-                party.match.turns[seat].play(Move.put(placed.moved(0.8, 0.6, 2)))
+    for seat, turn in enumerate(room.round.turns):
+        room.connect(room.pages[seat].secret)
+        tower, hand = room.game.places[seat].puzzle.tower.pieces, room.round.hand_of(seat)
+        hand.follow(Back())
+        turn.wait_for_rest()
+        if seat in FALLING or not turn.scene.pieces:
+            if turn.scene.pieces:
+                turn.play(Move.take(*range(len(turn.scene.pieces))))
+            for placed in tower[:3] if seat in FALLING else tower[:-1]:
+                turn.play(Move.put(placed))
+                turn.wait_for_rest()
+        hand.follow(Choose(list(turn.pieces).index(tower[-1].piece)))
+    for seat in FALLING if topple else ():
+        for placed in room.game.places[seat].puzzle.tower.pieces[3:-1]:
+            room.round.turns[seat].play(Move.put(placed.moved(0.8, 0.6, 2)))
 
 
 def milliseconds(seconds):
@@ -148,40 +172,37 @@ def main():
     parser.add_argument("--window", action="store_true")
     arguments = parser.parse_args()
 
-    from sim.game.setup import Seat, Setup
-    from sim.room.room import Party
-    from sim.server.host import Host
+    from sim.server.process import HostProcess
+    from sim.support.worker import Worker
 
     pipe, other_end = multiprocessing.Pipe()
     multiprocessing.get_context("spawn").Process(target=pages, args=(other_end,), daemon=True).start()
-    party = Party(Setup("junior", "person", seed=3, hourglass=3600).completed())
-    secrets = [party.join(Seat(f"Seat {n + 1}")).hand_out() for n in range(SEATS)]
-    party.go_on()
-    with Host(party, port=0) as host:
-        while party.phase != "build":
-            time.sleep(0.1)
-        window = open_window(host) if arguments.window else None
-        measure(host, window, pipe, secrets, arguments.falls, arguments.rate)
+    link, echo = HostProcess(open_room, port=0), Worker(niceness=0)
+    origins = {"host": link.invitation.url.split("/#")[0], "echo": echo.wait_for(start_echo)}
+    while link.view.phase != "build":
+        link.advance(0.1)
+        time.sleep(0.1)
+    window = open_window(link) if arguments.window else None
+    measure(link, window, pipe, origins, arguments.falls, arguments.rate)
     pipe.send(None)
+    link.close()
 
 
-def open_window(host):
+def open_window(link):
     from sim.viewer.app import App
-    from sim.viewer.hosting.screen import show_common_table
     from sim.viewer.ui.window import Window
 
-    shell = App(Window(size=(1280, 720)))
-    shell.choices.muted = True
-    show_common_table(shell, host)
-    while shell.window.worker.busy:
-        shell.window.frame()
-        time.sleep(0.05)
-    return shell.window
+    app = App(Window(size=(1280, 720)))
+    app.choices.muted = True
+    app.enter(link, link.invitation)
+    return app.window
 
 
-def measure(host, window, pipe, secrets, falls, rate):
-    party, aiming = host.party, time_the_aiming()
-    origins = {"host": host.url.split("/#")[0], "echo": start_echo()}
+def measure(link, window, pipe, origins, falls, rate):
+    def ask(question, **given):
+        return link._process.wait_for(partial(in_the_room, partial(question, **given)))
+
+    secrets = ask(secrets_of)
     delays, traffic, frames, moving = defaultdict(list), defaultdict(list), defaultdict(list), []
 
     def watch(name):
@@ -190,19 +211,19 @@ def measure(host, window, pipe, secrets, falls, rate):
         while time.perf_counter() < began + FALL:
             due = time.perf_counter() + (1 / FRAMES if window else 0.1)
             if name == "host":
-                moving.append(not any(party.match.turns[seat].at_rest for seat in FALLING))
+                moving.append(not any(link.view.playing[seat].board.at_rest for seat in FALLING))
             if window and name != "echo":
                 window.frame()
                 count += 1
+            else:
+                link.advance(0.0)
             time.sleep(max(0.0, due - time.perf_counter()))
         frames[name].append(count / (time.perf_counter() - began))
 
     for fall in range(falls + 1):
         for name in ("echo", "host", "alone") if window else ("echo", "host"):
-            set_up_towers(party, topple=name != "echo")
+            ask(set_up_towers, topple=name != "echo")
             if name == "alone":
-                for chair in party.chairs:
-                    chair.page = object()  # nobody is shown as missing
                 watch(name)
                 continue
             pipe.send((origins[name], secrets, FALL, rate))
@@ -211,10 +232,10 @@ def measure(host, window, pipe, secrets, falls, rate):
                 delays[name] += seconds
                 traffic[name].append(received)
         if not fall:  # the first has loaded what the others use
-            for figures in (delays, traffic, frames, moving, aiming):
+            for figures in (delays, traffic, frames, moving, ask(aiming_so_far)):
                 figures.clear()
-    aimed = list(aiming)
-    set_up_towers(party, topple=False)
+    aimed = ask(aiming_so_far)
+    ask(set_up_towers, topple=False)
     time.sleep(0.5)
     pipe.send((origins["host"], secrets, 4.0, 0))
     at_rest = max(received for _, received in pipe.recv())
@@ -225,14 +246,16 @@ def measure(host, window, pipe, secrets, falls, rate):
     print(f"aiming alone       {milliseconds(aimed)}")
     for name, share in (("median", 50), ("99th percentile", 99)):
         ours, echo, aim = (np.percentile(one, share) for one in (delays["host"], delays["echo"], aimed))
-        print(f"{name}: {ours / (3 * echo + aim):.2f} of three echoes plus the aiming (target: at most 1)")
+        print(f"{name}: {ours / (3 * echo + aim):.2f} of three echoes plus the aiming")
     print(f"to the busiest seat: {max(traffic['host']) / 1000:.1f} kB/s, and {at_rest:.0f} B/s at rest")
     if window:
         served, alone = np.mean(frames["host"]), np.mean(frames["alone"])
-        print(f"window: {served:.1f} fps with pages, {alone:.1f} without: {served / alone:.2f} (target: 0.8)")
+        print(f"window: {served:.1f} fps with pages, {alone:.1f} without: {served / alone:.2f}")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         os.environ |= {"UBONGO_HOME": home, "OPENBLAS_NUM_THREADS": "1"}
-        main()
+        import host  # under this name, the other processes can import what they are sent
+
+        host.main()

@@ -1,6 +1,6 @@
 """The game's frame rate with four seats in play, and the time to its first screen, beside another version's.
 
-    git worktree add ../released 86064d3
+    git worktree add ../released 46f3e04
     export LIBGL_ALWAYS_SOFTWARE=1
     xvfb-run -s "-screen 0 1280x720x24" python benchmarks/play.py --beside ../released
 
@@ -25,10 +25,10 @@ from viewer import shares, timed
 
 from sim.game.kinds import new_game
 from sim.game.setup import Setup, parse_seats
+from sim.room.view import BoardView
 from sim.viewer.app import App
 from sim.viewer.gl.display import DESIGN
 from sim.viewer.gl.events import Pointer
-from sim.viewer.towers.tabletop import is_falling
 from sim.viewer.ui.window import Window
 
 BUILDERS = "person,eager:slip=0.3,eager,expert"
@@ -38,10 +38,7 @@ WARMING = 30  # frames in which the camera glides in, and meshes are uploaded
 # Runs `ubongo`, and ends it when the first picture with a button has been handed to the screen.
 FIRST_SCREEN = """
 import os, sys, time
-try:
-    from sim.viewer.ui.window import Window
-except ImportError:
-    from sim.viewer.window import Window
+from sim.viewer.ui.window import Window
 def shown(window):
     window.native.flip()
     if window.ui.spots:
@@ -58,33 +55,37 @@ main()
 def started(window, kind, seats):
     """A round in which the person's turn has begun, and a piece is in the hand."""
     app = App(window)
-    app.choices.muted, app.warm_up.steps = True, []
-    app.warm_up.load_in_the_window()
+    app.choices.muted = True
+    app.shell.warm_up.load_here()
     app.play(new_game(Setup(kind, parse_seats(seats, kind), seed=1, count=600)))
     while window.worker.busy:
         window.worker.poll()
         time.sleep(0.01)
-    window.screen.start()
-    while window.screen.phase != "turn":
+    window.screen.go_on()
+    while window.screen.view.hand is None:
         window.frame(paint=False)
     window.screen.key("5")
     return window.screen
 
 
+def match_of(screen):
+    return screen.connection.link.room.round.match
+
+
 @cache
 def first_fall(window):
     """The second at which a simulated player's tower first falls."""
-    screen = started(window, "junior", BUILDERS)
-    while not any(map(is_falling, screen.turns)):
-        assert screen.game.in_round, "no tower fell"
-        screen.pass_time(0.05, 0.05)
-    return screen.table.clock
+    match = match_of(started(window, "junior", BUILDERS))
+    while not any(BoardView.of(turn).falling for turn in match.turns):
+        assert match.game.in_round, "no tower fell"
+        match.advance(0.05)
+    return match.clock
 
 
 def junior(window, frames, wide=False):
     before_the_fall = first_fall(window) - (WARMING + frames / 2) / 30
     screen = started(window, "junior", BUILDERS)
-    screen.pass_time(max(before_the_fall, 0), 60)
+    match_of(screen).advance(max(before_the_fall, 0), 60)
     screen.wide = wide
 
     def act():
@@ -101,7 +102,7 @@ def all_boards(window, frames):
 
 def mini(window, frames):
     screen = started(window, "mini", "person,slow,steady,quick")
-    screen.pass_time(5.0, 0.0)
+    match_of(screen).advance(5.0, 0.0)
 
     def act():
         window.ui.pointer = 730 + 200 * math.sin(2 * window.now), 330
@@ -177,7 +178,6 @@ def side_by_side(other, frames, turns):
             f"for the same CPU time {theirs[1] / ours[1]:.2f} ×)   "
             f"our Python {ours[2]:.2f} against {theirs[2]:.2f} ms"
         )
-    print("targets: the first screen no later, 0.8 × the frame rate, and our Python under 4 ms")
 
 
 def main():

@@ -24,10 +24,14 @@ from unittest import mock
 import numpy as np
 
 from sim.game.decks import deck
+from sim.match.sandbox import SandboxTurn
 from sim.parts.giraffe import Giraffe
+from sim.room.tower_hand import TowerHand
+from sim.room.view import BoardView
 from sim.tower.dynamics.bullet import pybullet
 from sim.viewer.building import scenery, tray
 from sim.viewer.building.controls import Controls
+from sim.viewer.building.gestures import hints_for
 from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
 from sim.viewer.gl.display import DESIGN, open_native
@@ -52,20 +56,25 @@ class FourTowers(Screen):
     def __init__(self, window):
         super().__init__(window)
         towers = [puzzle.tower for puzzle in deck("junior") if len(puzzle.rows) == 8][:4]
-        self.pictures = [TowerPicture.of(tower, offset=(9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)]
+        self.pictures = [
+            TowerPicture(BoardView.still(tower), (9.0 * n, 0.0, 0.0)) for n, tower in enumerate(towers)
+        ]
         self.falling, self.camera, self.collapses = towers[0], Camera(), 0
-        self.controls = Controls(window, self.camera, self.pictures[0])
+        self.turn = SandboxTurn(self.falling)
+        self.hand = TowerHand(self.turn)
+        self.controls = Controls(window, self.camera, self.pictures[0], self.hand.follow)
         self.foot = scenery.foot_at(self.pictures[-1])
         self.camera.keep_in_sight(scenery.bounds_of(self.pictures, self.foot))
 
     def update(self, seconds):
-        first = self.pictures[0]
-        if first.at_rest:
-            first.show(self.falling)
-            first.turn.tilt(10.0, 90.0)
+        if self.turn.at_rest:
+            self.turn.reset(self.falling)
+            self.turn.tilt(10.0, 90.0)
             self.collapses += 1
+        self.turn.advance(seconds)
+        self.pictures[0].show(BoardView.of(self.turn), self.hand.view())
         self.controls.update(seconds)
-        for picture in self.pictures[1:]:
+        for picture in self.pictures:
             picture.update(seconds)
         self.camera.free = self.window.ui.rect._replace(height=tray.strip_of(self.window.ui).y)
         self.camera.orbit(6 * seconds * np.cos(self.window.now), 0)
@@ -78,7 +87,7 @@ class FourTowers(Screen):
         for picture in self.pictures:
             ui.pill(*self.camera.project(np.add(picture.offset, (1, -2, 0))), f"{picture.judgement.height:g}")
         self.controls.draw(ui)
-        ui.help_bar(self.controls.hints())
+        ui.help_bar(hints_for(self.pictures[0]))
 
 
 def timed(frame, frames):

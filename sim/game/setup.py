@@ -21,6 +21,7 @@ from sim.support.numbers import real_number, require_between, whole_number
 
 ALL_LEVELS = "all"
 USUAL_HOURGLASS = 90.0  # seconds
+HURRY = 10  # seconds from which the end is counted aloud
 LONGEST_SECONDS = 3600.0  # of an hourglass or a count
 
 _MOST_ROUNDS = 100

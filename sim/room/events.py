@@ -4,7 +4,8 @@ import math
 from collections import deque
 from collections.abc import Iterator
 
-from sim.room.view import HURRY, Event, EventKind, Playing, View
+from sim.game.setup import HURRY
+from sim.room.view import Event, EventKind, Playing, View
 
 _KEPT = 24  # events; a screen that has missed more has been away too long to play them
 

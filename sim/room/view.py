@@ -31,7 +31,6 @@ EventKind = Literal[
     "joined", "began", "laid", "rose", "fell", "ticked", "called", "stopped", "measured", "won"
 ]
 
-HURRY = 10  # seconds from which the end is counted aloud
 _DROP = 0.4  # cubes by which a piece sinks before it counts as falling, rather than settling or sliding
 
 

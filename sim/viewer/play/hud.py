@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -13,24 +13,27 @@ from PIL import Image, ImageDraw
 from sim.draw.models import icons
 from sim.draw.models.faces import Mood
 from sim.draw.models.look import INK, SEAT_COLOURS
-from sim.room.view import HURRY, SeatView
-from sim.room.words import Saying, Tone
+from sim.game.setup import HURRY
 from sim.support.language import _, decimal, ngettext
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
 from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import BAD, GOOD, HELP_HEIGHT, MUTED, PAPER, WARN, WHITE, Action, Ui
 
+if TYPE_CHECKING:  # the start screen must not wait for the room's physics to load
+    from sim.room.view import SeatView
+    from sim.room.words import Saying, Tone
+
 GOLD = "#ffd21f"
 GAP, TOP = 10, 84  # units between panels, and from the top edge to below the players' cards
 HOME = Rect(GAP, GAP, 64, 64)  # where a screen has its way back
 BAR = 84  # the height of the buttons along the bottom edge
-TONES: dict[Tone, str] = {"plain": INK, "good": GOOD, "hint": WARN, "bad": BAD}
+TONES: dict["Tone", str] = {"plain": INK, "good": GOOD, "hint": WARN, "bad": BAD}
 _SAND_STEPS = 60
 _FLIGHT, _BETWEEN = 0.7, 0.22  # seconds for a prize to fly, and from one to the next
 _BLINK = 1.2  # seconds
 _POP = 0.18  # seconds in which a call grows to its size
-_MOODS: dict[Tone, Mood] = {"good": "cheer", "bad": "wince"}
+_MOODS: dict["Tone", Mood] = {"good": "cheer", "bad": "wince"}
 _WORDY = 215  # units; a narrower card has room for its status only as a picture and a figure
 
 
@@ -38,7 +41,7 @@ class SeatCard(NamedTuple):
     seat: int
     name: str
     face: str
-    status: Saying
+    status: "Saying"
     score: int
     prize: str
     cheers: bool
@@ -91,7 +94,7 @@ def seat_card(ui: Ui, rect: Rect, card: SeatCard) -> None:
     ui.icon(Rect(left - 30, y - 13, 26, 26), card.status.icon)
 
 
-def name_tag(ui: Ui, x: float, y: float, number: int, seat: SeatView, width: float = 170) -> None:
+def name_tag(ui: Ui, x: float, y: float, number: int, seat: "SeatView", width: float = 170) -> None:
     """A face and a name about (x, y), at most `width` wide."""
     name = seat.name
     size = ui.fitting(name, width - 50, 16, True)
@@ -194,7 +197,7 @@ def call_ubongo(ui: Ui, since: float) -> None:
     title(ui, Rect(ui.rect.width / 2, TOP + 130, 0, 0).centred(600, 200), min(1.0, 0.4 + 0.6 * since / _POP))
 
 
-def prompt(ui: Ui, x: float, y: float, width: float, saying: Saying) -> None:
+def prompt(ui: Ui, x: float, y: float, width: float, saying: "Saying") -> None:
     ui.pill(x, y, saying.text, TONES[saying.tone], ui.fitting(saying.text, width - 64, 18, True), saying.icon)
 
 

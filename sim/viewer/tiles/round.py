@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.players import in_sentence
+from sim.game.setup import HURRY
 from sim.parts.scene import Scene
-from sim.room.view import HURRY, Event, Playing
+from sim.room.view import Event, Playing
 from sim.room.words import prizes_text
 from sim.support.language import _
 from sim.viewer.gl.events import Pointer, Rect

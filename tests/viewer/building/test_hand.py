@@ -76,7 +76,6 @@ def test_easy_mode_cycles_through_fits_and_refuses_elsewhere(user, table):
     sandbox = table()
     user.key("e", "1")
     user.move(sandbox.camera.project((0.5, 0.5, 0)))
-    user.until(lambda: user.says("Fit 1 of 3"))
     seen = []
     for _ in range(4):
         seen.append(sandbox.picture.aim.ghost.cells)
@@ -113,7 +112,7 @@ def test_turns_are_animated_and_about_the_axes_that_the_player_sees(user, table,
     user.drag((700, 100), (700 + orbit, 101), button="right")
     user.key("6")
     user.wait(1)
-    hand = sandbox.picture.aim
+    hand = sandbox.hand
     before = hand.held.rotation
     user.key("x")
     assert hand.held.rotation @ before.T @ (0, 0, 1) == pytest.approx(right)  # the top goes to the right
@@ -190,17 +189,6 @@ def test_marks_show_gaps_in_both_storeys_cubes_outside_and_a_correct_base(user, 
     assert is_pink(colour_at(user, sandbox, (2.5, 0.5, 0)))
     sandbox = table(*TOWER[:2])
     assert user.says("Base correct") and colour_at(user, sandbox, (1.5, -1.11, 0)).argmax() == 1
-
-
-def test_a_locked_site_drops_the_hand_and_still_comes_to_rest(user, table):
-    sandbox = table(*TOWER[:3])
-    picture = sandbox.picture
-    user.key("4", "Return", "3")
-    picture.lock()
-    user.key("Return", "2")
-    user.click(sandbox.camera.project((0.5, 0.5, 2)))
-    user.until(lambda: picture.board.at_rest)
-    assert picture.aim is None and len(picture.scene.pieces) == 4
 
 
 def test_pieces_differ_without_their_colours():

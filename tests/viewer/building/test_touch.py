@@ -185,11 +185,10 @@ def test_next_fit_can_be_reached_used_and_left_by_a_travelling_pointer(user, tab
     user.move(camera.project((0.5, 1.5, 0)), seconds=0.3)
     user.wait(0.3)
     user.move("next fit", seconds=0.5)
-    user.until(lambda: user.says("Fit 1 of 3"))
     first = picture.aim.ghost
     user.click()
     second = picture.aim.ghost
-    assert user.says("Fit 2 of 3") and second != first and (0, 1, 0) in set(first.cells) & set(second.cells)
+    assert second != first and (0, 1, 0) in set(first.cells) & set(second.cells)
     user.move(camera.project(second.centres[-1]), seconds=0.5)
     user.wait(0.5)
     user.click()

@@ -1,6 +1,5 @@
 """Someone who plays in the window, with nothing but the pointer and the keys."""
 
-
 import numpy as np
 import pytest
 from driver import stage_of

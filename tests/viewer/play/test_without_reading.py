@@ -66,7 +66,7 @@ def tour(player, user):
         question()
         user.wait(0)
         user.wait(0)
-        window.dialog = None
+        window.send_key("escape") if window.dialog else None
         user.wait(0)
 
     bots = Seat("Monkey", "slow"), Seat("Zebra", "steady")

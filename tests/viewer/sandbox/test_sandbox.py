@@ -8,13 +8,13 @@ from builder import settle
 from PIL import Image
 
 from sim.game.decks import find_puzzle
+from sim.match.sandbox import SandboxTurn
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Polycube
 from sim.parts.scene import Scene
-from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.sandbox.screen import Sandbox
 from sim.viewer.sandbox.workbench import STEP
 
@@ -227,9 +227,9 @@ def test_a_large_scene_comes_to_rest_without_a_linear_program_in_the_window(monk
     monkeypatch.delattr("sim.tower.dynamics.world.statics_of")
     monkeypatch.delattr("sim.tower.dynamics.world.margin")
     scene = COLUMN.with_pieces(COLUMN.pieces[0].moved(dx=2 * n) for n in range(31))
-    picture = TowerPicture.of(scene)
-    picture.show(scene, let_go=True)
-    assert not picture.board.at_rest
+    turn = SandboxTurn(scene)
+    turn.reset(scene, let_go=True)
+    assert not turn.at_rest
     for _ in range(1000):
-        picture.update(1 / 30)
-    assert picture.board.at_rest and picture.scene == scene
+        turn.advance(1 / 30)
+    assert turn.at_rest and turn.scene == scene
