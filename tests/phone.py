@@ -79,7 +79,7 @@ class Phone:
         self.page.get_by_role("textbox").fill(name)
         for choice in choices:
             self.press(choice)
-        self.page.locator("button.primary").tap()
+        self.page.locator(".card button.primary").tap()
         self.wait_for("link.state.you.seat !== null")
 
     def touch(self, kind, *spots):

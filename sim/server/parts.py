@@ -16,7 +16,7 @@ from sim.room import commands, lobby, words
 from sim.room.events import sound_of
 from sim.room.hand import NO_FIT
 from sim.room.seating import BAD_NAME, BEGUN, FULL
-from sim.room.view import HandView, Playing, Refusal, View
+from sim.room.view import Event, HandView, Playing, Refusal, View
 from sim.server.meshes import Meshes
 from sim.server.scenery import scenery_of
 from sim.support.language import _, current_language
@@ -49,7 +49,7 @@ class Parts:
     def for_page(self, view: View, looks_at: int | None, answered: int) -> dict[str, bytes]:
         """`looks_at` is a seat, or None for the whole table. Someone who is building sees their own place."""
         sand = view.sand if view.phase in ("deal", "build") else None
-        sounds = [(event.number, sound) for event in view.events if (sound := sound_of(view, event))]
+        sounds = [(event.number, sound) for event in view.events if (sound := _sound(view, event))]
         table = view._replace(seat=None, hand=None, refusal=None)
         parts = {
             "party": self._while(table, ("party", current_language()), partial(_party, view)),
@@ -210,13 +210,21 @@ def _words(view: View) -> Fields:
         "prompt": words.prompt(view),
         "call": words.call(view),
         "refusal": refusal and (refusal.number, _(refusal.text)),
-        "closed": "" if view.has_room else _(FULL if view.phase == "lobby" else BEGUN),
+        "closed": "" if view.has_room else _(FULL) if view.phase == "lobby" else _(BEGUN),
     }
+
+
+def _sound(view: View, event: Event) -> str | None:
+    """The window sounds each prize as it flies, and a page sounds them all at once."""
+    if event.kind == "measured" and view.own and view.own.points:
+        return "gem"
+    return sound_of(view, event)
 
 
 def _refused_join(view: View) -> str:
     refusal = view.refusal
-    if refusal is None or view.seat is not None or not isinstance(refusal.command, commands.Join):
+    seated = view.seat is not None and view.seats[view.seat].state != "choosing"
+    if refusal is None or seated or not isinstance(refusal.command, commands.Join):
         return ""
     return "name" if refusal.text == BAD_NAME else "taken"
 

@@ -1,14 +1,19 @@
 """The page in real Chromium. The tests read the host's state to decide what to do, and act by touch alone."""
 
+import threading
 import time
+from contextlib import contextmanager
 from io import BytesIO
 
 import numpy as np
 import pytest
+from hosted import seat_people
 from phone import PHONE, until
 from PIL import Image
 
+from sim.game.seats import Seat
 from sim.match.hints import next_step
+from sim.room.commands import Free, GiveToBot, GoOn, Pause
 
 SMALL = (320, 520)
 
@@ -32,22 +37,41 @@ def alone(host, phone, *choices):
     return phone
 
 
-def read(host, question):
-    with host.party.lock:
-        return question(host.party)
+def turn_of(room, seat):
+    return room.round.turns[seat]
+
+
+def hand_of(host, seat):
+    return host.ask(lambda room: room.hand_view(room.seating[seat].client))
+
+
+def states(host):
+    return [(seat.name, seat.state) for seat in host.view().seats]
 
 
 def is_filled(host, seat):
-    return read(host, lambda party: party.match.turns[seat].judgement.base_ok)
+    return host.ask(lambda room: turn_of(room, seat).judgement.base_ok)
 
 
 def wanted_next(host, seat):
-    until(lambda: read(host, lambda party: party.match.turns[seat].at_rest))
-    return read(host, lambda party: next_step(party.match.turns[seat].scene).add)
+    until(lambda: host.ask(lambda room: turn_of(room, seat).at_rest))
+    return host.ask(lambda room: next_step(turn_of(room, seat).scene).add)
 
 
 def held(host, seat):
-    return read(host, lambda party: party.hand_of(seat).held)
+    return hand_of(host, seat).aim
+
+
+@contextmanager
+def silent(host):
+    """The host answers nothing meanwhile."""
+    both = threading.Barrier(2)
+    threading.Thread(target=host.ask, args=[lambda room: (both.wait(), both.wait())]).start()
+    both.wait()
+    try:
+        yield
+    finally:
+        both.wait()
 
 
 def answered(phone):
@@ -58,11 +82,11 @@ def answered(phone):
 
 def tap_hint(host, phone, seat):
     """Ask for a hint, and tap the piece that it shows."""
-    laid = read(host, lambda party: len(party.match.turns[seat].scene.pieces))
+    laid = host.ask(lambda room: len(turn_of(room, seat).scene.pieces))
     phone.press("Hint")
     phone.wait_for("link.state.tray.hint === 'lay'")
     phone.settle()
-    phone.tap(phone.spot_of(read(host, lambda party: party.hand_of(seat).hint.add.centres[0])))
+    phone.tap(phone.spot_of(hand_of(host, seat).hint.add.centres[0]))
     phone.wait_for(f"link.state.party.seats[{seat}].laid > {laid}")
 
 
@@ -84,16 +108,12 @@ def drag_tile(host, phone, seat):
     turn_until(host, phone, seat, wanted, ["Turn"] * 4 + ["Flip"] + ["Turn"] * 4)
     phone.settle()
     phone.drag(phone.slot(wanted.name), phone.finger_for((*wanted.position[:2], 1)))
-    until(
-        lambda: read(
-            host, lambda party: wanted.cells in [p.cells for p in party.match.turns[seat].scene.pieces]
-        )
-    )
+    until(lambda: host.ask(lambda room: wanted.cells in [p.cells for p in turn_of(room, seat).scene.pieces]))
 
 
 def replayed_scores(host, ubongo):
     host.close()
-    return ubongo("replay", host.party.saver.path, "--json").records[-1]["scores"]
+    return ubongo("replay", host.view().path, "--json").records[-1]["scores"]
 
 
 def see_the_winners(host, *players):
@@ -101,7 +121,7 @@ def see_the_winners(host, *players):
         phone.press("Who has won?")
     for phone in players:
         phone.sees("Play again")
-    scores = read(host, lambda party: party.match.game.scores)
+    scores = host.ask(lambda room: room.game.scores)
     assert sorted(map(int, players[0].page.locator(".total").all_inner_texts())) == sorted(scores)
     return scores
 
@@ -145,6 +165,7 @@ def test_two_phones_and_a_bot_build_towers(hosting, phones, ubongo, kind, rounds
         finish_tower(zoe)
         finish_tower(dad)
     scores = see_the_winners(host, zoe, dad)
+    assert any(url.endswith("gem.wav") for url in zoe.requests)
     assert min(scores[:2]) >= rounds and len(scores) == 3
     assert replayed_scores(host, ubongo) == scores
 
@@ -168,7 +189,7 @@ def test_two_phones_and_a_bot_race_in_mini(hosting, phones, ubongo):
 def test_a_piece_is_dragged_turned_laid_and_taken_by_finger(hosting, phones):
     host = hosting(setup={"hourglass": 600})
     phone = alone(host, phones(SMALL))
-    x, y = max(read(host, lambda party: party.match.turns[0].scene.board.squares))
+    x, y = max(host.ask(lambda room: turn_of(room, 0).scene.board.squares))
     finger = phone.finger_for((x + 0.5, y + 0.5, 0))
     phone.drag(phone.slot("red-domino"), finger)
     answered(phone)
@@ -205,7 +226,7 @@ def test_the_held_piece_follows_the_finger_before_the_host_answers(hosting, phon
     phone.settle()
     where = "picture.camera.project(picture.drawn.get('held')[2])[0]"
     before, answer = phone.ask(where), phone.state["hand"]
-    with host.party.lock:  # the host answers nothing meanwhile
+    with silent(host):
         phone.touch("touchMove", (200, 280))
         phone.wait_for(f"{where} > {before + 70}")
         assert phone.state["hand"] == answer
@@ -215,7 +236,7 @@ def test_the_held_piece_follows_the_finger_before_the_host_answers(hosting, phon
 def test_the_picture_shows_the_board_and_every_target_is_large(hosting, phones):
     host = hosting(setup={"hourglass": 600})
     phone = alone(host, phones(sharpness=1))
-    x, y = min(read(host, lambda party: party.match.turns[0].scene.board.squares))
+    x, y = min(host.ask(lambda room: turn_of(room, 0).scene.board.squares))
     for size in (PHONE, PHONE[::-1]):
         phone.turn_to(size)
         phone.wait_for(f"picture.stage.canvas.width === {size[0]}")
@@ -238,9 +259,9 @@ def test_a_watcher_types_the_code_reads_german_and_sees_names_as_text(hosting, p
     player, watcher = phones(SMALL), phones(SMALL, locale="de-AT")
     player.join(host.url, "<img src=x>&amp;")
     watcher.page.goto(host.url.split("#")[0])
-    watcher.page.get_by_role("textbox").fill(f"{(int(host.party.code) + 1) % 10**6:06d}")
+    watcher.page.get_by_role("textbox").fill(f"{(int(host.code) + 1) % 10**6:06d}")
     assert watcher.sees("Das ist nicht der Code.")
-    watcher.page.get_by_role("textbox").fill(host.party.code)
+    watcher.page.get_by_role("textbox").fill(host.code)
     watcher.press("Nur zuschauen")
     assert watcher.sees("<img src=x>&amp;")
     player.press("Everyone is here")
@@ -266,10 +287,10 @@ def test_a_new_tab_returns_to_the_seat_and_a_laptop_plays_with_its_mouse(hosting
     laptop.page.mouse.click(*laptop.slot("red-domino"))
     laptop.wait_for("link.state.hand.held")
     laptop.settle()
-    x, y = max(read(host, lambda party: party.match.turns[0].scene.board.squares))
+    x, y = max(host.ask(lambda room: turn_of(room, 0).scene.board.squares))
     laptop.page.mouse.click(*laptop.spot_of((x + 0.5, y + 0.5, 0)))
     laptop.wait_for("link.state.pieces0.length")
-    assert (x, y, 0) in read(host, lambda party: party.match.turns[0].scene.pieces[0].cells)
+    assert (x, y, 0) in host.ask(lambda room: turn_of(room, 0).scene.pieces[0].cells)
 
 
 def test_an_old_browser_and_a_page_of_another_version_get_a_plain_message(hosting, phones, monkeypatch):
@@ -281,3 +302,87 @@ def test_an_old_browser_and_a_page_of_another_version_get_a_plain_message(hostin
     monkeypatch.setattr("sim.server.messages.VERSION", 2)
     stale.page.goto(host.url)
     assert stale.sees("This page is from another version")
+
+
+def test_an_open_form_keeps_a_seat_its_text_and_the_focus_while_others_come(hosting, phones):
+    host, phone = hosting(), phones(SMALL)
+    phone.page.goto(host.url)
+    phone.press("Frog")
+    phone.page.get_by_role("textbox").tap()
+    phone.page.keyboard.type("Maximiliane ")
+    until(lambda: states(host) == [("Maximiliane", "choosing")])
+    others = [Seat("Al", face="lion"), Seat("Bo", face="frog"), "Cy", "Di"]
+    host.ask(lambda room: room.disconnect(seat_people(room, *others)[0]))
+    assert phone.sees("Who are you?")
+    phone.page.keyboard.type("Wilhelmine von Ubongo")
+    assert phone.page.locator(".faces button:disabled").count() == 3
+    assert phone.page.get_by_role("button", name="Lion").is_disabled()
+    phone.press("Play")
+    until(lambda: states(host)[0] == ("Maximiliane Wilhelmine v", "present"))
+    assert host.view().seats[0].face == "frog"
+    phone.press("Change")
+    until(lambda: states(host)[0][1] == "choosing")
+    phone.press("Just watch")
+    until(lambda: len(states(host)) == 3)
+    phone.press("Play")
+    phone.press("Al")
+    until(lambda: [state for _name, state in states(host)] == ["present"] * 3)
+    assert phone.state["party"]["seats"][0]["face"] == "lion"
+
+
+def test_a_phone_changes_the_game_and_removes_those_who_are_not_there(hosting, phones):
+    host, phone = hosting(players="Al=person,Zoë=person,Bo=person", fixed=True), phones(SMALL)
+    host.ask(lambda room: room.disconnect(*seat_people(room, "Al")))
+    phone.page.goto(host.url)
+    for name in ("Zoë", "Remove Bo", "Remove Al"):
+        phone.press(name)
+    for name in ("Choose the game", "Mini", "Side B", "4 rounds", "OK", "Everyone is here"):
+        phone.press(name)
+    phone.wait_for("link.state.tray")
+    setup = host.view().setup
+    assert (setup.kind, setup.level, setup.rounds) == ("mini", "B", 4)
+    assert [seat.name for seat in setup.seats if seat.bot is None] == ["Zoë"]
+
+
+def test_a_latecomer_is_told_why_and_takes_a_seat_that_is_given_up(hosting, phones, monkeypatch):
+    host, late = hosting(setup={"hourglass": 600}), phones(SMALL)
+    host.ask(lambda room: seat_people(room, "Al", "Bo", "Cy", "Di"))
+    late.page.goto(host.url)
+    assert late.sees("All seats are taken.")
+    host.view(GoOn())
+    assert late.sees("This game has begun.")
+    late.press("Just watch")
+    host.ask(lambda room: room.disconnect(room.seating[1].client))
+    host.view(Free(1))
+    late.press("Play")
+    late.press("Bo")
+    late.wait_for("link.state.tray")
+    monkeypatch.setattr("hosted.WorkerInThisProcess.poll", lambda self: None)  # a plan would stall the host
+    host.view(GiveToBot(1))
+    assert late.sees("The computer is playing for you.")
+    late.press("Play myself")
+    late.wait_for("link.state.tray")
+
+    host.ask(lambda room: room.disconnect(room.seating[0].client))
+    host.view(Pause(until_all_are_back=True))
+    assert late.sees("Waiting for Al")
+    late.press("Language")
+    late.wait_for("link.state.party.seats[0].status[1] === 'Weg'")
+    late.ask("link.send({type: 'hint'})")  # as a key does, which no sheet covers
+    assert late.sees("Das Spiel macht Pause.")
+    for name in ("Nicht warten", "Spiel verlassen", "Ja"):
+        late.press(name)
+    until(lambda: states(host)[1] == ("Bo", "left") and not host.view().paused)
+
+
+def test_a_page_plays_new_sounds_but_none_from_before_it_came(hosting, phones):
+    host, phone = hosting(), phones(SMALL)
+    host.ask(lambda room: (room.view(room.host), seat_people(room, "Al"), room.view(room.host)))
+    phone.page.goto(host.url)
+    phone.press("Just watch")
+    phone.ask("link.socket.close()")
+    assert phone.sees("Looking for the table")
+    phone.wait_for("link.online && link.state.sounds.length")
+    host.view(GoOn())
+    until(lambda: phone.ask("true") and any(url.endswith("ubongo.wav") for url in phone.requests))
+    assert not any(url.endswith("base.wav") for url in phone.requests)

@@ -43,6 +43,13 @@ export function button(image, text, action, classes = "") {
   return made;
 }
 
+/** @param {Node} image @param {string} text @param {boolean} on @param {(() => void) | null} action */
+export function toggle(image, text, on, action) {
+  const made = button(image, text, action, "toggle");
+  made.setAttribute("aria-pressed", String(on));
+  return made;
+}
+
 /** Make a button act as soon as it is touched. A click would not come while another finger drags a piece.
  * @param {HTMLButtonElement} made
  */

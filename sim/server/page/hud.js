@@ -1,15 +1,16 @@
 // All around the picture during a round: the players, the sand, the tray, the buttons and the results.
 
 import { button, byId, element, face, icon, instant, picture, show } from "./dom.js";
+import { askIfDone } from "./popups.js";
 import { muted, toggleSound } from "./sounds.js";
-import { _, nameOf, ngettext } from "./words.js";
+import { _, nameOf } from "./words.js";
 
 /** @typedef {import("./messages.js").Party} Party */
+/** @typedef {import("./messages.js").Saying} Saying */
 /** @typedef {import("./messages.js").Seat} Seat */
 /** @typedef {import("./messages.js").Tray} Tray */
 
 const HURRY = 10; // seconds
-const NOTICE = 3000; // ms for which a refusal shows
 const PORTRAIT_PIXELS = 192;
 
 /** @param {Party} party @param {Seat} seat */
@@ -26,38 +27,46 @@ export function prize(party) {
 }
 
 /** @param {Seat} seat @param {HTMLElement} made */
-export function inColourOf(seat, made) {
+function inColourOf(seat, made) {
   made.style.setProperty("--seat", seat.colour);
   return made;
 }
 
+/**
+ * @param {Seat} seat @param {Seat | null} own @param {Node} image @param {string} text
+ * @param {import("./dom.js").Child[]} more
+ */
+export function seatRow(seat, own, image, text, ...more) {
+  const words = element("span", "words", element("b", "", nameOf(seat)), text);
+  const classes = `result${seat === own ? " own" : ""}${seat.away ? " away" : ""}${seat.wins ? " wins" : ""}`;
+  return inColourOf(seat, element("div", classes, image, words, ...more));
+}
+
 export class Hud {
-  /** @param {import("./link.js").Link} link @param {import("./picture.js").Picture} view @param {() => void} changed */
-  constructor(link, view, changed) {
+  /**
+   * @param {import("./link.js").Link} link @param {import("./picture.js").Picture} view
+   * @param {import("./joining.js").Joining} joining @param {() => void} changed
+   */
+  constructor(link, view, joining, changed) {
     this.link = link;
     this.picture = view;
+    this.joining = joining;
     this.changed = changed;
-    this.asking = false; // whether the player really wants to stop
-    /** @type {number | null} */
-    this.refusals = null;
-    this.noticeEnds = 0;
     /** @type {Map<HTMLCanvasElement, string>} What each picture in the tray shows. */
     this.portrayed = new Map();
   }
 
   /** @param {Party} party */
   show(party) {
-    const { you, tray, sand, view } = this.link.state;
+    const { you, tray, sand, view, words } = this.link.state;
     const own = party.seats[you?.seat ?? -1] ?? null;
     byId("play").className = tray ? "building" : party.phase;
     this.showSeats(party, own, view?.seat ?? null);
     this.showSand(party, sand ?? null);
-    this.showCorner(party, tray ?? null);
-    this.showPrompt(party, own, tray ?? null);
-    this.showCall(party, own);
+    this.showCorner(party, own, tray ?? null);
+    this.showPrompt(words?.prompt ?? null);
+    this.showCall(party, own, words?.call ?? null);
     this.showResults(party, own);
-    this.showQuestion(party.flat, Boolean(tray));
-    if (!tray) this.refusals = null;
     if (tray && own) {
       this.showActions(party, own, tray);
       this.showTray(tray);
@@ -66,17 +75,16 @@ export class Hud {
 
   /** @param {Party} party @param {Seat | null} own @param {number | null} seen */
   showSeats(party, own, seen) {
-    const facts = party.seats.map((seat) => ({ ...seat, laid: 0, height: 0, own: seat === own }));
-    show(byId("seats"), [facts, party.phase, seen], () =>
+    const facts = party.seats.map((seat) => ({ ...seat, laid: 0, height: 0, status: seat.status[0] }));
+    show(byId("seats"), [facts, own?.colour, party.phase, seen], () =>
       party.seats.map((seat, number) => {
-        const badge = badgeOf(party, seat);
         const made = element(
           "button",
           `seat${seat === own ? " own" : ""}${seat.away ? " away" : ""}`,
           faceOf(party, seat),
           element("span", "name", nameOf(seat)),
           element("span", "score", prize(party), String(seat.score)),
-          badge !== "" && element("span", "badge", icon(badge)),
+          element("span", "badge", icon(seat.status[0])),
         );
         made.onclick = () => this.link.send({ type: "look", seat: number === seen ? null : number });
         return inColourOf(seat, made);
@@ -96,95 +104,44 @@ export class Hud {
     ]);
   }
 
-  /** @param {Party} party @param {Tray | null} tray */
-  showCorner(party, tray) {
+  /** @param {Party} party @param {Seat | null} own @param {Tray | null} tray */
+  showCorner(party, own, tray) {
     const hint = tray?.hints === 0 ? null : () => this.link.send({ type: "hint" });
-    const stop = () => this.ask(true);
+    const stop = () => askIfDone(this.link, party.flat);
     const sound = () => {
       toggleSound();
       this.changed();
     };
-    show(byId("corner"), [Boolean(tray), tray?.hints, party.flat, muted()], () => [
+    const facts = [Boolean(tray), tray?.hints, party.flat, muted(), own?.state, this.joining.offered(party)];
+    show(byId("corner"), facts, () => [
       tray && (party.flat ? button(icon("flag"), _("Give up"), stop) : button(icon("done"), _("Done"), stop)),
       tray && button(icon("hint"), _("Hint"), hint),
+      this.joining.wayIn(party, own, "primary"),
       button(icon(muted() ? "muted" : "sound"), _("Sound"), sound, "small"),
+      own && this.joining.wayOut("small"),
     ]);
   }
 
-  /** @param {boolean} asking */
-  ask(asking) {
-    this.asking = asking;
-    this.changed();
-  }
-
-  /** @param {boolean} flat @param {boolean} building */
-  showQuestion(flat, building) {
-    this.asking &&= building;
-    const yes = () => {
-      this.link.send({ type: "done" });
-      this.ask(false);
-    };
-    show(byId("question"), this.asking, () => [
-      this.asking &&
-        element(
-          "div",
-          "card",
-          element("h1", "", flat ? _("Give up this card?") : _("Is your tower finished?")),
-          element(
-            "div",
-            "row",
-            button(icon(flat ? "mini" : "junior"), _("Not yet"), () => this.ask(false), "large"),
-            button(icon(flat ? "flag" : "done"), _("Yes"), yes, "large primary"),
-          ),
-        ),
+  /** @param {Saying | null} prompt */
+  showPrompt(prompt) {
+    show(byId("prompt"), prompt, () => [
+      prompt && element("div", `pill ${prompt[2]}`, icon(prompt[0]), element("span", "", prompt[1])),
     ]);
   }
 
-  /** @param {Party} party @param {Seat | null} own @param {Tray | null} tray */
-  showPrompt(party, own, tray) {
-    if (tray && tray.refused[0] !== this.refusals) {
-      if (this.refusals !== null) this.noticeEnds = performance.now() + NOTICE;
-      this.refusals = tray.refused[0];
-      setTimeout(this.changed, NOTICE + 10);
-    }
-    /** @type {string[]} */
-    let prompt = [];
-    if (tray?.hint && tray.chosen === null) prompt = ["hint", hintWords(tray.hint)];
-    else if (tray && performance.now() < this.noticeEnds) prompt = ["warning", refusalWords(tray.refused[1])];
-    else if (tray && own) prompt = advice(party, own, tray);
-    else if (own?.bot) prompt = ["computer", _("The computer is playing for you.")];
-    else if (own && party.phase === "build" && !own.building)
-      prompt = ["eye", _("The others are still playing.")];
-    const gems = prompt[0] === "up" && tray ? tray.gems : 0;
-    show(byId("prompt"), [prompt, gems], () => [
-      prompt.length > 0 &&
-        element(
-          "div",
-          `pill ${prompt[0]}`,
-          icon(prompt[0]),
-          element("span", "", prompt[1]),
-          prizes(party, gems),
-        ),
-    ]);
-  }
-
-  /** @param {Party} party @param {Seat | null} own */
-  showCall(party, own) {
+  /** @param {Party} party @param {Seat | null} own @param {Saying | null} call */
+  showCall(party, own, call) {
     const caller = party.phase === "build" ? party.seats[party.caller ?? -1] : undefined;
-    const stopped = party.phase === "stop" && !party.flat;
-    show(
-      byId("call"),
-      [party.phase === "deal", party.phase === "deal" && party.wait, stopped, caller?.name],
-      () => {
-        if (party.phase === "deal") {
-          return [element("div", "count", party.wait ? String(party.wait) : picture("title.svg", "title"))];
-        }
-        if (stopped) return [element("div", "shout", icon("stop"))];
-        if (!caller) return [];
-        const who = element("div", "pill", face(caller.face, "cheer"), element("span", "", nameOf(caller)));
-        return [element("div", `shout${caller === own ? "" : " aside"}`, picture("title.svg", "title"), who)];
-      },
-    );
+    const dealing = party.phase === "deal";
+    show(byId("call"), [dealing, dealing && party.wait, call, caller?.name], () => {
+      const title = picture("title.svg", "title");
+      if (dealing) return [element("div", "count", party.wait ? String(party.wait) : title)];
+      if (call?.[0] === "title") return [element("div", "shout", title)];
+      if (call) return [element("div", "shout", icon(call[0]), element("div", `pill ${call[2]}`, call[1]))];
+      if (!caller || caller === own) return [];
+      const who = element("div", "pill", face(caller.face, "cheer"), element("span", "", nameOf(caller)));
+      return [element("div", "shout aside", title, who)];
+    });
   }
 
   /** @param {Party} party @param {Seat} own @param {Tray} tray */
@@ -246,24 +203,15 @@ export class Hud {
   /** @param {Party} party @param {Seat | null} own */
   showResults(party, own) {
     const measuring = party.phase === "measure";
-    const facts = party.seats.map((seat) => [seat.name, seat.points, seat.height, seat === own]);
+    const facts = party.seats.map((seat) => [seat.name, seat.points, seat.status, seat === own]);
     show(byId("results"), measuring && [facts, own?.ready, party.last], () => {
       if (!measuring) return [];
-      const rows = party.seats.map((seat, number) => {
-        const words = element(
-          "span",
-          "words",
-          element("b", "", nameOf(seat)),
-          resultWords(party, seat, number),
-        );
-        const row = element("div", `result${seat === own ? " own" : ""}`, faceOf(party, seat), words);
-        row.append(prizes(party, seat.points));
-        return inColourOf(seat, row);
-      });
+      const rows = party.seats.map((seat) =>
+        seatRow(seat, own, faceOf(party, seat), seat.status[1], prizes(party, seat.points)),
+      );
       const onward = party.last ? _("Who has won?") : _("Next round");
       return [...rows, own && readyButton(own, party.last ? "trophy" : "next", onward, this.link)];
     });
-    showWait(party);
   }
 }
 
@@ -285,46 +233,4 @@ export function showWait(party) {
 /** @param {Party} party @param {number} count */
 function prizes(party, count) {
   return element("span", "prizes", ...Array.from({ length: count }, () => prize(party)));
-}
-
-/** @param {Party} party @param {Seat} seat */
-function badgeOf(party, seat) {
-  if (seat.away) return "no-wifi";
-  if (seat.ready || (party.phase === "build" && !seat.building)) return "done";
-  return "";
-}
-
-/** @param {Party} party @param {Seat} seat @param {number} number */
-function resultWords(party, seat, number) {
-  if (party.flat && party.caller === number) return _("Ubongo!");
-  if (party.flat) return seat.filled ? _("Filled in time") : _("Not filled");
-  return seat.filled ? ngettext("{n} cube high", "{n} cubes high", seat.height) : _("Wrong base");
-}
-
-/** @param {Party} party @param {Seat} own @param {Tray} tray */
-function advice(party, own, tray) {
-  if (own.falling) return ["fallen", _("Oops! Build it again.")];
-  if (own.filled) return ["up", _("Build higher!")];
-  if (own.laid === 0 && tray.chosen === null) return ["drag", _("Drag a piece onto the white squares.")];
-  if (tray.chosen !== null && own.laid < 2) return ["tap", _("Tap the piece to turn it.")];
-  if (tray.marks.some((mark) => mark[1] === "mark"))
-    return ["warning", _("A piece sticks out. Tap it to take it.")];
-  if (own.adult) return ["board", _("Fill the white squares two cubes high.")];
-  return [party.flat ? "card" : "board", _("Fill all the white squares.")];
-}
-
-/** @param {Tray["hint"]} hint */
-function hintWords(hint) {
-  if (hint === "thinking") return _("Thinking of a hint…");
-  if (hint === "lay") return _("This piece fits here. Tap it!");
-  if (hint === "take") return _("The pink piece must come off. Tap it!");
-  if (hint === "done") return _("Stand long pieces on end, with their weight in the middle.");
-  return _("No hint was found.");
-}
-
-/** @param {string} reason */
-function refusalWords(reason) {
-  if (reason === "take") return _("Take off the pieces above it first.");
-  if (reason === "choose") return _("That piece is in your tower.");
-  return _("It does not fit there. Turn it, or move it.");
 }

@@ -1,11 +1,16 @@
-// Getting in: typing the code, and choosing a name, a face and a way to play.
+// Getting a seat and giving it up: the code, the form, and the seats of those who are away.
 
-import { button, element, face, icon, picture } from "./dom.js";
+import { button, element, face, icon, picture, show, toggle } from "./dom.js";
 import { recall, remember } from "./memory.js";
-import { _ } from "./words.js";
+import { askIfLeaving } from "./popups.js";
+import { _, nameOf } from "./words.js";
+
+/** @typedef {import("./messages.js").Party} Party */
+/** @typedef {import("./messages.js").Seat} Seat */
 
 const CODE_DIGITS = 6;
-const NAME_LETTERS = 16;
+const NAME_LETTERS = 24;
+const DRAFT_GAP = 250; // ms
 
 /** @param {string} problem @param {(code: string) => void} enter */
 export function codeForm(problem, enter) {
@@ -23,8 +28,8 @@ export function codeForm(problem, enter) {
   ];
 }
 
-/** What a newcomer has chosen so far. It outlasts a redrawing of the form. */
-export class Newcomer {
+/** What this page's person has chosen so far, and whether they only watch. */
+export class Joining {
   /** @param {import("./link.js").Link} link @param {() => void} changed */
   constructor(link, changed) {
     this.link = link;
@@ -36,92 +41,160 @@ export class Newcomer {
       easy: recall("easy") === "true",
       handicap: false,
     };
-    /** @type {number | null} The seat that was kept for this player. */
-    this.seat = null;
+    this.announced = false; // whether this lobby has heard of this person
+    this.draftTimer = 0;
     this.field = Object.assign(element("input", ""), { maxLength: NAME_LETTERS, autocomplete: "off" });
     this.field.value = recall("name");
+    this.field.oninput = () => this.draftSoon();
     this.field.onkeydown = (event) => {
       if (event.key === "Enter") this.field.blur();
     };
+    // These are redrawn one by one, because a field that leaves the page loses the focus.
+    this.absent = element("div", "absent");
+    this.faces = element("div", "faces");
+    this.options = element("div", "row");
+  }
+
+  /** An open form keeps a seat. It asks by itself only once, so a forgotten phone holds up no game. */
+  announce() {
+    const { party, you } = this.link.state;
+    if (!this.link.online || party?.phase !== "lobby" || this.watching) this.announced = false;
+    else if (you?.seat !== null) this.announced = true;
+    else if (!this.announced) this.draft();
+  }
+
+  draftSoon() {
+    this.draftTimer ||= setTimeout(() => this.draft(), DRAFT_GAP);
+  }
+
+  draft() {
+    this.cancelDraft();
+    const { party, you } = this.link.state;
+    if (party?.phase !== "lobby" || you?.seat !== null) return;
+    // Seats that are all kept under a name hold the start anyway, and a draft would hide one of the names.
+    const kept = party.seats.filter((seat) => seat.state === "free");
+    if (you.choosing === null && (!party.room || (kept.length && kept.every((seat) => seat.name)))) return;
+    this.announced = true;
+    this.settleFace(party);
+    this.link.send({ type: "join", name: this.name, ...this.choices, draft: true });
+  }
+
+  cancelDraft() {
+    clearTimeout(this.draftTimer);
+    this.draftTimer = 0;
+  }
+
+  get name() {
+    return this.field.value.trim() || animalName(this.choices.face);
+  }
+
+  join() {
+    this.cancelDraft();
+    this.announced = true;
+    remember("name", this.field.value.trim());
+    for (const [key, value] of Object.entries(this.choices)) remember(key, String(value));
+    this.link.send({ type: "join", name: this.name, ...this.choices });
+  }
+
+  /** Play on as the person of that seat. @param {Party} party @param {Seat} seat */
+  take(party, seat) {
+    const { name, face, adult, easy, handicap } = seat;
+    this.cancelDraft();
+    this.link.send({ type: "join", seat: party.seats.indexOf(seat), name, face, adult, easy, handicap });
+  }
+
+  /** Open the form again. @param {Seat} own */
+  change({ name, face, adult, easy, handicap }) {
+    this.choices = { face, adult, easy, handicap };
+    this.field.value = name === animalName(face) ? "" : name;
+    this.link.send({ type: "leave" });
+    this.watch(false);
   }
 
   /** @param {boolean} watching */
   watch(watching) {
+    this.cancelDraft();
+    if (watching) this.link.send({ type: "watch" });
     this.watching = watching;
     remember("watching", watching ? location.hash : "");
     this.changed();
   }
 
-  /** @param {Partial<Newcomer["choices"]>} choices */
+  /** @param {Partial<Joining["choices"]>} choices */
   choose(choices) {
     Object.assign(this.choices, choices);
+    this.draftSoon();
     this.changed();
   }
 
-  /** Give a newcomer a face that nobody has yet. @param {import("./messages.js").Party} party */
+  /** Choose a face that nobody else has, if need be. Gives all such faces. @param {Party} party */
   settleFace(party) {
-    if (party.faces.includes(this.choices.face)) return;
-    const free = party.faces.filter((name) => party.seats.every((seat) => seat.open || seat.face !== name));
-    this.choices.face = free[Math.floor(Math.random() * free.length)];
+    const own = party.seats[this.link.state.you?.choosing ?? -1];
+    const others = party.seats.filter((seat) => seat !== own && seat.state !== "free");
+    const free = party.faces.filter((name) => others.every((seat) => seat.face !== name));
+    if (!free.includes(this.choices.face))
+      this.choices.face = own?.face ?? free[Math.floor(Math.random() * free.length)];
+    return free;
   }
 
-  /** @param {number | null} seat */
-  join(seat) {
-    const name = this.field.value.trim() || animalName(this.choices.face);
-    remember("name", this.field.value.trim());
-    for (const [key, value] of Object.entries(this.choices)) remember(key, String(value));
-    this.link.send({ type: "join", seat, name, ...this.choices });
+  /** Whether there is a seat for a watcher. @param {Party} party */
+  offered(party) {
+    return party.room || party.seats.some((seat) => seat.open);
   }
 
-  /** @param {import("./messages.js").Party} party @param {string} refused */
-  form(party, refused) {
-    const watch = button(icon("eye"), _("Just watch"), () => this.watch(true), "wide");
-    const kept = party.seats.flatMap((seat, number) => (seat.open && seat.name ? [{ seat, number }] : []));
-    if (party.phase !== "lobby" || !party.room) {
-      const claims = kept.map(({ seat, number }) =>
-        button(face(seat.face), seat.name, () => this.join(number), "large"),
-      );
-      return [
-        picture("title.svg", "title"),
-        element("h1", "", kept.length ? _("Who are you?") : _("All seats are taken.")),
-        element("div", "row", ...claims),
-        watch,
-      ];
-    }
+  /** For a watcher, and for someone whose seat the computer plays.
+   * @param {Party} party @param {Seat | null} own @param {string} classes
+   */
+  wayIn(party, own, classes) {
+    if (own) return own.bot && button(icon("person"), _("Play myself"), () => this.take(party, own), classes);
+    return this.offered(party) && button(icon("play"), _("Play"), () => this.watch(false), classes);
+  }
+
+  /** @param {string} classes */
+  wayOut(classes) {
+    const ask = () => askIfLeaving(this.link, () => this.watch(true));
+    return button(icon("exit"), _("Leave the game"), ask, classes);
+  }
+
+  /** Instead of the form, while nobody new can join. @param {Party} party @param {string} reason */
+  closed(party, reason) {
+    const advice = _("Tap a name to play in that seat.");
+    return [
+      picture("title.svg", "title"),
+      this.offered(party) ? this.absent : element("h2", "", reason),
+      this.offered(party) && element("p", "", advice),
+      button(icon("eye"), _("Just watch"), () => this.watch(true), "wide"),
+    ];
+  }
+
+  form() {
     this.field.placeholder = _("Your name");
     this.field.setAttribute("aria-label", _("Your name"));
-    const names = kept.map(({ seat, number }) =>
-      toggle(icon("person"), seat.name, this.seat === number, () => {
-        this.seat = number;
-        this.field.value = seat.name;
-        this.choose({ adult: seat.adult, easy: seat.easy, handicap: seat.handicap });
+    const play = button(icon("play"), _("Play"), () => this.join(), "wide primary");
+    const watch = button(icon("eye"), _("Just watch"), () => this.watch(true), "wide");
+    return [
+      element("div", "half", picture("title.svg", "title"), this.absent, this.field, this.faces),
+      element("div", "half", this.options, play, watch),
+    ];
+  }
+
+  /** The parts of both sheets that change with the table. @param {Party} party */
+  update(party) {
+    const absent = party.seats.filter((seat) => seat.open && seat.name);
+    const facts = party.seats.map((seat) => absent.includes(seat) && [seat.name, seat.face]);
+    show(this.absent, facts, () => {
+      const seats = absent.map((seat) => button(face(seat.face), nameOf(seat), () => this.take(party, seat)));
+      return seats.length ? [element("h2", "", _("Who are you?")), element("div", "row", ...seats)] : [];
+    });
+    const free = this.settleFace(party);
+    show(this.faces, [free, this.choices.face], () =>
+      party.faces.map((name) => {
+        const chosen = name === this.choices.face;
+        const choose = free.includes(name) ? () => this.choose({ face: name }) : null;
+        return toggle(face(name, chosen ? "cheer" : "watch"), animalName(name), chosen, choose);
       }),
     );
-    const faces = party.faces.map((name) => {
-      const chosen = name === this.choices.face;
-      return toggle(face(name, chosen ? "cheer" : "watch"), animalName(name), chosen, () =>
-        this.choose({ face: name }),
-      );
-    });
-    const play = button(icon("play"), _("Play"), () => this.join(this.seat), "wide primary");
-    return [
-      element(
-        "div",
-        "half",
-        picture("title.svg", "title"),
-        names.length > 0 && element("div", "row names", ...names),
-        this.field,
-        element("div", "faces", ...faces),
-      ),
-      element(
-        "div",
-        "half",
-        element("div", "row", ...this.ways(party.flat)),
-        refused === "name" && element("p", "problem", _("Please choose another name.")),
-        play,
-        watch,
-      ),
-    ];
+    show(this.options, [party.flat, this.choices], () => this.ways(party.flat));
   }
 
   /** @param {boolean} flat */
@@ -140,13 +213,6 @@ export class Newcomer {
       easily,
     ];
   }
-}
-
-/** @param {Node} image @param {string} text @param {boolean} on @param {() => void} action */
-function toggle(image, text, on, action) {
-  const made = button(image, text, action, "toggle");
-  made.setAttribute("aria-pressed", String(on));
-  return made;
 }
 
 /** @param {string} name */

@@ -2,6 +2,7 @@
 
 import { recallSecret, rememberSecret } from "./memory.js";
 import { VERSION } from "./messages.js";
+import { language } from "./words.js";
 
 const SILENCE = 7000; // ms; the host says something at least every 2.5 s
 const RETRY = 1000; // ms
@@ -39,7 +40,10 @@ export class Link {
     const socket = new WebSocket(`ws://${location.host}/socket`);
     this.socket = socket;
     const secret = recallSecret(code);
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", version: VERSION, code, secret }));
+    socket.onopen = () => {
+      socket.send(JSON.stringify({ type: "hello", version: VERSION, code, secret }));
+      socket.send(JSON.stringify({ type: "speak", language: language() }));
+    };
     socket.onmessage = (event) => this.receive(JSON.parse(event.data));
     socket.onclose = () => this.lost();
     this.timer = setTimeout(() => this.lost(), SILENCE);

@@ -3,11 +3,13 @@
 import { button, byId, element, icon, show } from "./dom.js";
 import { Gestures } from "./gestures.js";
 import { Hud, showWait } from "./hud.js";
-import { codeForm, Newcomer } from "./joining.js";
+import { codeForm, Joining } from "./joining.js";
 import { Link } from "./link.js";
+import { lobby, settings } from "./lobby.js";
 import { Picture } from "./picture.js";
+import { updatePopups } from "./popups.js";
 import * as sheets from "./sheets.js";
-import { soundChanges } from "./sounds.js";
+import { playNewSounds } from "./sounds.js";
 import { _, FLAGS, language, speak } from "./words.js";
 
 await speak();
@@ -15,19 +17,35 @@ await speak();
 const gl = /** @type {HTMLCanvasElement} */ (byId("picture")).getContext("webgl2");
 export const link = new Link(redraw);
 export const picture = gl && new Picture(gl);
-const hud = picture && new Hud(link, picture, redraw);
-const newcomer = new Newcomer(link, redraw);
+const joining = new Joining(link, redraw);
+const hud = picture && new Hud(link, picture, joining, redraw);
+const card = element("div", "card");
 let attempts = 0;
+let inSettings = false;
 
-/** Cover the table with a card. @param {unknown} facts @param {() => import("./dom.js").Child[]} children */
-function cover(facts, children) {
-  show(byId("sheet"), facts, () => [element("div", "card", ...children()), languageButton()]);
+/** Cover the table with a card. It stays scrolled as it is for as long as its `kind` is the same.
+ * @param {string} kind @param {unknown} facts @param {() => import("./dom.js").Child[]} children
+ */
+function cover(kind, facts, children) {
+  show(byId("sheet"), kind, () => [card, languageButton()]);
+  show(card, [kind, facts], children);
 }
 
 function languageButton() {
   const codes = Object.keys(FLAGS);
   const next = codes[(codes.indexOf(language()) + 1) % codes.length];
-  return button(icon(FLAGS[next]), _("Language"), () => speak(next).then(redraw), "small language");
+  const change = async () => {
+    await speak(next);
+    link.send({ type: "speak", language: language() });
+    redraw();
+  };
+  return button(icon(FLAGS[next]), _("Language"), change, "small language");
+}
+
+/** @param {boolean} open */
+function showSettings(open) {
+  inSettings = open;
+  redraw();
 }
 
 /** @param {string} code */
@@ -41,45 +59,41 @@ function redraw() {
   const { party } = link.state;
   byId("play").hidden = !party || ["lobby", "shuffle", "winners"].includes(party.phase);
   if (party && !byId("play").hidden) hud?.show(party);
-  else hud?.showQuestion(false, false);
   picture?.show(link.state);
+  joining.announce();
   showSheet();
   if (party) showWait(party);
-  soundChanges(link.state);
+  updatePopups(link);
+  playNewSounds(link.state);
 }
 
 function showSheet() {
-  const { party, you, refused } = link.state;
+  const { party, you, words } = link.state;
   const own = party?.seats[you?.seat ?? -1] ?? null;
+  const table = [{ ...party, wait: 0 }, you?.seat, words?.closed];
+  inSettings &&= own !== null && party?.phase === "lobby";
   if (!gl) {
-    cover("no WebGL", sheets.noWebGl);
+    cover("no WebGL", null, sheets.noWebGl);
   } else if (!link.code || link.closed === "code" || link.closed === "slow") {
     const problems = { code: _("That is not the code."), slow: _("Too many wrong codes. Wait a minute.") };
     const problem = link.closed === "code" || link.closed === "slow" ? problems[link.closed] : "";
-    cover(["code", problem, attempts], () => codeForm(problem, enter));
+    cover("code", [problem, attempts], () => codeForm(problem, enter));
   } else if (!link.online || !party) {
-    cover(["offline", link.closed], () => sheets.offline(link));
-  } else if (!own && !newcomer.watching) {
-    newcomer.settleFace(party);
-    const kept = party.seats.map((seat) => seat.open && seat.name).filter(Boolean);
-    const facts = [
-      "join",
-      party.phase === "lobby",
-      party.room,
-      kept,
-      newcomer.choices,
-      newcomer.seat,
-      refused,
-    ];
-    cover(facts, () => newcomer.form(party, refused ?? ""));
+    cover("offline", link.closed, () => sheets.offline(link));
+  } else if (!own && !joining.watching) {
+    const reason = words?.closed ?? "";
+    joining.update(party);
+    if (party.room || you?.choosing !== null) cover("form", null, () => joining.form());
+    else cover("closed", [reason, joining.offered(party)], () => joining.closed(party, reason));
+  } else if (inSettings) {
+    cover("settings", [party.flat, party.game], () => settings(party, link, () => showSettings(false)));
   } else if (party.phase === "lobby" || party.phase === "shuffle") {
-    cover([{ ...party, wait: 0 }, you?.seat], () =>
-      sheets.lobby(party, own, link, () => newcomer.watch(false)),
-    );
+    cover("lobby", table, () => lobby(party, own, link, joining, () => showSettings(true)));
   } else if (party.phase === "winners") {
-    cover(["winners", own?.ready], () => sheets.winners(party, own, link));
+    const facts = [own?.ready, own?.state, joining.offered(party)];
+    cover("winners", facts, () => sheets.winners(party, own, link, joining));
   } else if (party.paused) {
-    cover(["pause", party.seats.map((seat) => seat.away)], () => sheets.pause(party));
+    cover("pause", table, () => sheets.pause(party, own, link, joining));
   } else {
     show(byId("sheet"), null, () => []);
   }

@@ -6,6 +6,7 @@ export const VERSION = 1;
 /** @typedef {[number, number, number, number]} Quaternion x, y, z, w. */
 /** @typedef {[mesh: string, style: string, position: Vector, turn: Quaternion]} Item */
 /** @typedef {{start: Vector, along: Vector}} Ray */
+/** @typedef {[icon: string, text: string, tone: "plain" | "good" | "hint" | "bad"]} Saying */
 
 /**
  * @typedef {object} Seat
@@ -15,6 +16,8 @@ export const VERSION = 1;
  * @property {boolean} adult
  * @property {boolean} easy
  * @property {boolean} handicap
+ * @property {"free" | "choosing" | "present" | "dropped" | "bot" | "left"} state
+ * @property {Saying} status
  * @property {boolean} bot
  * @property {boolean} open Anyone with the code may take it.
  * @property {boolean} away
@@ -34,6 +37,7 @@ export const VERSION = 1;
  * @property {"lobby" | "shuffle" | "deal" | "build" | "stop" | "measure" | "winners"} phase
  * @property {boolean} flat Whether the game is Mini.
  * @property {boolean} paused
+ * @property {boolean} waiting Whether the pause lasts until everyone is back.
  * @property {boolean} window Whether the host's window starts the game.
  * @property {boolean} room Whether one more person can join.
  * @property {number} round
@@ -44,6 +48,25 @@ export const VERSION = 1;
  * @property {string} trouble
  * @property {string[]} faces
  * @property {Seat[]} seats
+ * @property {Game} game
+ */
+
+/**
+ * What is played, and in the lobby what else can be.
+ * @typedef {object} Game
+ * @property {number | string} level
+ * @property {(number | string)[]} levels
+ * @property {number} length In rounds.
+ * @property {number[]} lengths
+ */
+
+/**
+ * In the language that the page has asked for.
+ * @typedef {object} Words
+ * @property {Saying | null} prompt What the player is asked to do now.
+ * @property {Saying | null} call What is shouted when their turn ends.
+ * @property {[number: number, text: string] | null} refusal The latest one.
+ * @property {string} closed Why nobody else can join.
  */
 
 /**
@@ -77,8 +100,10 @@ export const VERSION = 1;
 /**
  * Each message replaces the parts that it names.
  * @typedef {object} State
- * @property {{seat: number | null, secret: string | null}} [you]
+ * @property {{seat: number | null, secret: string | null, choosing: number | null}} [you]
  * @property {Party} [party]
+ * @property {Words} [words]
+ * @property {[number: number, name: string][]} [sounds] The latest ones.
  * @property {{left: number, whole: number} | null} [sand]
  * @property {View | null} [view]
  * @property {Item[]} [pieces0]

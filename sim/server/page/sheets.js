@@ -1,13 +1,14 @@
-// The cards that cover the table: the lobby, the pause, the winners, and what has gone wrong.
+// The cards that cover the table: the pause, the winners, and what has gone wrong.
 
-import { button, element, face, icon, picture } from "./dom.js";
-import { faceOf, inColourOf, prize, readyButton } from "./hud.js";
+import { button, element, icon } from "./dom.js";
+import { faceOf, prize, readyButton, seatRow } from "./hud.js";
 import { rememberSecret } from "./memory.js";
 import { _, nameOf } from "./words.js";
 
 /** @typedef {import("./messages.js").Party} Party */
 /** @typedef {import("./messages.js").Seat} Seat */
 /** @typedef {import("./link.js").Link} Link */
+/** @typedef {import("./joining.js").Joining} Joining */
 
 // These are fetched at once, because the host cannot be reached when they are needed.
 const OFFLINE_ICONS = new Map(["wifi", "no-wifi", "home"].map((name) => [name, icon(name)]));
@@ -49,68 +50,36 @@ export function offline(link) {
   return notice("no-wifi", _("Looking for the table…"), _("Your seat is kept for you. Is the Wi-Fi on?"));
 }
 
-/** @param {Party} party @param {Seat | null} own @param {Link} link @param {() => void} stopWatching */
-export function lobby(party, own, link, stopWatching) {
-  const players = party.seats.map((seat) => {
-    const made = element(
-      "div",
-      `player${seat === own ? " own" : ""}${seat.open || seat.away ? " away" : ""}`,
-      seat.open ? icon("phone") : face(seat.face, seat.ready ? "cheer" : "watch"),
-      element("b", "name", nameOf(seat) || "?"),
-      element(
-        "span",
-        "marks",
-        seat.bot && icon("computer"),
-        seat.adult && icon("adult"),
-        seat.easy && icon("easy"),
-      ),
-    );
-    return inColourOf(seat, made);
-  });
-  const shuffling = party.phase === "shuffle";
-  const words = shuffling ? _("Shuffling the boards…") : _("The game is started on the computer.");
-  const buttons = [
-    own && !party.window && !shuffling
-      ? readyButton(own, "play", _("Everyone is here"), link)
-      : element("p", "", words),
-    own && !shuffling && button(icon("back"), _("Change"), () => link.send({ type: "leave" }), "wide"),
-    !own && party.room && button(icon("play"), _("Play"), stopWatching, "wide primary"),
-  ];
-  return [
-    element("div", "half", picture("title.svg", "title"), element("div", "players", ...players)),
-    element("div", "half", party.trouble !== "" && element("p", "problem", party.trouble), ...buttons),
-  ];
-}
-
-/** @param {Party} party */
-export function pause(party) {
-  const missing = party.seats.filter((seat) => seat.away).map(nameOf);
+/** @param {Party} party @param {Seat | null} own @param {Link} link @param {Joining} joining */
+export function pause(party, own, link, joining) {
+  const missing = party.seats.filter((seat) => seat.away && seat.state !== "left").map(nameOf);
   const text = missing.length
     ? _("Waiting for {names}", { names: missing.join(", ") })
     : _("The clock stands still.");
-  return notice("pause", _("Pause"), text);
+  const goOn = () => link.send({ type: "ready", ready: true });
+  const buttons = [
+    party.waiting && own && button(icon("next"), _("Do not wait"), goOn, "wide primary"),
+    joining.wayIn(party, own, "wide primary"),
+    own && joining.wayOut("wide"),
+  ];
+  return [...notice("pause", _("Pause"), text), ...buttons];
 }
 
-/** @param {Party} party @param {Seat | null} own @param {Link} link */
-export function winners(party, own, link) {
+/** @param {Party} party @param {Seat | null} own */
+function whoWins(party, own) {
   const names = party.seats.filter((seat) => seat.wins).map(nameOf);
-  let title =
-    names.length > 1
-      ? _("{names} win!", { names: names.join(" & ") })
-      : _("{name} wins!", { name: names[0] });
-  if (own?.wins && names.length === 1) title = _("You win!");
+  if (names.length === 0) return _("Nobody wins this time.");
+  if (names.length > 1) return _("{names} win!", { names: names.join(" & ") });
+  return own?.wins ? _("You win!") : _("{name} wins!", { name: names[0] });
+}
+
+/** @param {Party} party @param {Seat | null} own @param {Link} link @param {Joining} joining */
+export function winners(party, own, link, joining) {
   const rows = [...party.seats]
     .sort((one, other) => other.score - one.score)
     .map((seat) => {
-      const made = element(
-        "div",
-        `result${seat === own ? " own" : ""}${seat.wins ? " wins" : ""}`,
-        faceOf(party, seat),
-        element("span", "words", element("b", "", nameOf(seat))),
-        seat.wins && icon("crown"),
-        element("span", "total", prize(party), String(seat.score)),
-      );
-      return inColourOf(seat, made);
+      const total = element("span", "total", prize(party), String(seat.score));
+      return seatRow(seat, own, faceOf(party, seat), "", seat.wins && icon("crown"), total);
     });
   const shower = Array.from({ length: 12 }, (_item, n) => {
     const gem = prize(party);
@@ -119,7 +88,14 @@ export function winners(party, own, link) {
   });
   return [
     element("div", "shower", ...shower),
-    element("div", "half", element("div", "sign", icon("trophy")), element("h1", "", title)),
-    element("div", "half", ...rows, own && readyButton(own, "again", _("Play again"), link)),
+    element("div", "half", element("div", "sign", icon("trophy")), element("h1", "", whoWins(party, own))),
+    element(
+      "div",
+      "half",
+      element("div", "players", ...rows),
+      own && readyButton(own, "again", _("Play again"), link),
+      joining.wayIn(party, own, "wide primary"),
+      own && joining.wayOut("wide"),
+    ),
   ];
 }

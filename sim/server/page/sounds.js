@@ -1,4 +1,4 @@
-// The window's sounds, for what happens at this player's own place.
+// The window's sounds. The host says which of them this page plays.
 
 import { recall, remember } from "./memory.js";
 
@@ -6,8 +6,8 @@ import { recall, remember } from "./memory.js";
 let speaker = null;
 /** @type {Map<string, Promise<AudioBuffer>>} */
 const loaded = new Map();
-/** @type {Record<string, unknown> | null} */
-let before = null;
+/** @type {WeakMap<object, number>} The number of the last sound, for the state of each connection. */
+const heard = new WeakMap();
 
 // A browser lets a page sound only after it has been touched.
 addEventListener("pointerup", () => {
@@ -24,7 +24,7 @@ export function toggleSound() {
 }
 
 /** @param {string} name */
-async function play(name) {
+export async function play(name) {
   const context = speaker;
   if (!context || muted()) return;
   const load = async () => context.decodeAudioData(await (await fetch(`sounds/${name}.wav`)).arrayBuffer());
@@ -38,25 +38,10 @@ async function play(name) {
   }
 }
 
-/** Sound what has changed since the last call. @param {import("./messages.js").State} state */
-export function soundChanges({ party, you, sand, tray }) {
-  const seat = party?.seats[you?.seat ?? -1];
-  if (!party || !seat) return;
-  /** @type {Record<string, unknown>} A sound plays when its value changes to something true. */
-  const now = {
-    start: party.phase === "build",
-    lay: seat.laid,
-    base: seat.filled && !party.flat,
-    fall: seat.falling,
-    tick: seat.building && sand && sand.left <= 5 && sand.left,
-    ubongo: party.caller !== null,
-    stop: party.phase === "stop",
-    wrong: tray?.refused[0],
-    gem: party.phase === "measure" && seat.points > 0,
-    win: party.phase === "winners",
-  };
-  for (const name in now) {
-    if (before && now[name] && now[name] !== before[name]) play(name);
-  }
-  before = now;
+/** Those of a connection's first message are over. @param {import("./messages.js").State} state */
+export function playNewSounds(state) {
+  if (!state.sounds) return;
+  const last = heard.get(state);
+  for (const [number, name] of state.sounds) if (last !== undefined && number > last) play(name);
+  heard.set(state, Math.max(last ?? 0, ...state.sounds.map(([number]) => number)));
 }

@@ -42,10 +42,3 @@ export function _(text, fields = {}) {
 export function nameOf(seat) {
   return seat.name.toLowerCase() === seat.face ? _(seat.name) : seat.name;
 }
-
-/** The number is the field {n}. @param {string} one @param {string} many @param {number} n */
-export function ngettext(one, many, n) {
-  const found = catalogue[one];
-  const forms = Array.isArray(found) ? found : [one, many];
-  return filled(forms[n === 1 ? 0 : 1], { n });
-}
