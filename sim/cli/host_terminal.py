@@ -18,7 +18,13 @@ from sim.server.invitation import Invitation
 from sim.support.errors import InputError
 
 _LOOK_EVERY = 0.1  # seconds
-_COMMANDS = "Type start, next, pause, wait (for everyone), go, bot SEAT, free SEAT or quit, and press Enter."
+_COMMANDS = """\
+You can type one of these, and press Enter. SEAT is a number or a name.
+  start, next   go on without waiting until everyone is ready
+  pause, go     stop the sand, and let it run again; wait pauses until everyone is back
+  bot SEAT      let a simulated player take over; before a game, bot alone adds one
+  free SEAT     play on without that player
+  quit          save the game and end"""
 
 
 def invite(invitation: Invitation, with_qr_code: bool) -> None:
@@ -39,7 +45,7 @@ def attend(host: Host, as_json: bool) -> None:
     reporter = _Reporter(host, as_json)
     typed: SimpleQueue[str] = SimpleQueue()
     if not as_json:
-        say(f"The game begins when everyone who has joined is ready.\n{_COMMANDS}\n")
+        say(f"{_COMMANDS}\n")
     threading.Thread(target=_read_lines, args=(typed,), daemon=True).start()
     with _quitting_on_signals(typed):
         while True:
@@ -50,8 +56,11 @@ def attend(host: Host, as_json: bool) -> None:
                 continue
             if line in ("quit", "q", "exit"):
                 return
+            if line in ("help", "?") and not as_json:
+                say(_COMMANDS)
+                continue
             try:
-                reporter.report(host.view(*commands_in(line)))
+                reporter.report(host.view(*commands_in(line, host.view())))
             except InputError as error:
                 warn(error)
 
@@ -76,19 +85,34 @@ def _read_lines(typed: "SimpleQueue[str]") -> None:
             typed.put(line.decode(errors="replace"))
 
 
-def commands_in(line: str) -> list[commands.Command]:
-    match line.split():
+def commands_in(line: str, view: View) -> list[commands.Command]:
+    match line.split(maxsplit=1):
         case []:
             return []
         case ["start" | "next"]:
             return [commands.GoOn()]
         case ["pause" | "wait" as word]:
             return [commands.Pause(until_all_are_back=word == "wait")]
+        case ["go"] if not view.paused:
+            raise InputError("the game is not paused. To go on without waiting, type start or next.")
         case ["go"]:
             return [commands.Resume()]
-        case ["bot" | "free" as word, "1" | "2" | "3" | "4" as seat]:
-            return [(commands.GiveToBot if word == "bot" else commands.Free)(int(seat) - 1)]
-    raise InputError(f"{line[:40]!r} is no command. {_COMMANDS}")
+        case ["bot"] if view.phase == "lobby":
+            return [commands.SeatBot()]
+        case ["bot" | "free" as word, *who]:
+            return [
+                (commands.GiveToBot if word == "bot" else commands.Free)(_seat_called("".join(who), view))
+            ]
+    raise InputError(f"{line[:40]!r} is no command. Type help to see them.")
+
+
+def _seat_called(who: str, view: View) -> int:
+    names = [seat.player.name for seat in view.seats]
+    for known in ([str(number + 1) for number in range(len(names))], [name.lower() for name in names]):
+        if who in known:
+            return known.index(who)
+    seats = ", ".join(f"{number} is {name}" for number, name in enumerate(names, 1))
+    raise InputError(f"add the number or the name of a seat: {seats or 'nobody has joined yet'}.")
 
 
 class _Reporter:
@@ -123,8 +147,7 @@ class _Reporter:
 
 
 def _news_in(view: View) -> Iterator[str]:
-    if view.paused:
-        yield "The game is paused. Type go to go on."
+    """All that is worth saying now. A line is printed when it becomes true."""
     if view.path and view.round:
         yield f"This game is saved as {view.path}."
     for number, seat in enumerate(view.seats, 1):
@@ -133,10 +156,24 @@ def _news_in(view: View) -> Iterator[str]:
             yield f"{name} is here."
         elif seat.state == "bot" and seat.player.bot is None:
             yield f"A simulated player has taken over from {name}."
+        elif seat.state == "left":
+            yield f"{name} has left, and any phone can take that seat. You can also type bot {number}."
         elif seat.away and view.round:
             yield f"{name} is away, and can come back on any phone. You can type wait or bot {number}."
-        elif seat.state == "dropped":
-            yield f"{name} is away. To play without them, type free {number}."
+        elif seat.away and seat.named:
+            yield f"{name} is not here. To play without them, type free {number}."
+        elif seat.away:
+            yield f"Seat {number} waits for a player. To play without one, type free {number}."
+    if view.paused:
+        yield f"The game is paused{' until everyone is back' * view.waits_for_all}. Type go to go on now."
+    elif view.phase == "lobby":
+        names = ", ".join(seat.name for seat in view.seats if seat.state not in ("free", "choosing"))
+        yield f"At the table: {names}." if names else "Nobody has joined yet."
+        yield "The game begins when everyone who has joined is ready."
+    elif view.phase == "build":
+        yield f"Round {view.round} of {view.setup.rounds} is under way."
+    elif view.phase == "winners":
+        yield "For another game, everyone presses the button on their phone, or you type next."
 
 
 def take_leave(view: View, as_json: bool) -> None:

@@ -109,17 +109,17 @@ def test_the_terminal_pauses_frees_a_seat_and_gives_one_to_a_bot():
     match = begin(room)
 
     def typed(line):
-        room.send(room.host, *commands_in(line))
+        room.send(room.host, *commands_in(line, room.view(room.host)))
         return room.view(room.host)
 
     assert typed("pause").paused
     room.disconnect(second)
-    view = [typed(line) for line in ("free 2", "bot 2", "go")][-1]
+    view = [typed(line) for line in ("free b", "bot 2", "go")][-1]
     assert view.seats[1].can_be_taken and match.is_simulated(1) and not (view.paused or view.refusal)
-    assert "already" in typed("bot 3").refusal.text and "Nobody" in typed("bot 4").refusal.text
-    for line in ("bot x", "dance"):
-        with pytest.raises(InputError):
-            commands_in(line)
+    assert "already" in typed("bot 3").refusal.text
+    for line, advice in (("bot 4", "2 is B"), ("free", "2 is B"), ("dance", "help"), ("go", "not paused")):
+        with pytest.raises(InputError, match=advice):
+            typed(line)
 
 
 def test_a_program_hosts_a_game_and_gets_its_result(monkeypatch):
