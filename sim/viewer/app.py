@@ -17,7 +17,6 @@ from sim.game.rulebooks import Kind
 from sim.game.rules import Game, Piles
 from sim.game.setup import Seat, Setup
 from sim.parts.scene import Scene
-from sim.room.saving import was_hosted
 from sim.support.errors import InputError
 from sim.support.language import _, ngettext
 from sim.viewer.menu.album import Album
@@ -162,6 +161,8 @@ class App:
         self._sit_down(guide.practice_game(setup, pupil), "practice", after_practice=afterwards)
 
     def play(self, game: Game, path: Path | None = None) -> None:
+        from sim.room.saving import was_hosted
+
         if path is not None and was_hosted(path):
             self._ask_how_to_go_on(game, path)
         else:
