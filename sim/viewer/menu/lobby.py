@@ -10,7 +10,7 @@ from sim.game.setup import ALL_LEVELS
 from sim.room import commands, lobby
 from sim.room.seating import NAME_LETTERS
 from sim.room.view import SeatView
-from sim.support.language import _
+from sim.support.language import _, ngettext
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud, invitation
 from sim.viewer.play.room_screen import RoomScreen
@@ -22,6 +22,10 @@ from sim.viewer.ui.widgets import FAINT, MUTED, WHITE, Ui, style_of
 _ROW = 62  # units, with the gap
 _GAMES: tuple[Kind, ...] = ("junior", "mini")  # an adult at the table makes Junior the family variant
 _SIGNS = {"bot": "computer", "present": "phone", "choosing": "keyboard", "dropped": "no-wifi"}
+
+
+def _length(rounds: int) -> str:
+    return ngettext("{n} round", "{n} rounds", rounds).format(n=rounds)
 
 
 class Lobby(RoomScreen):
@@ -42,7 +46,7 @@ class Lobby(RoomScreen):
             else:
                 self._draw_empty_seat(ui, row, is_first=number == len(view.seats))
         game, start = last._replace(width=150), last._replace(x=last.x + 158, width=last.width - 158)
-        kind, length = _GAMES[self.flat], _("{n} rounds").format(n=view.setup.rounds)
+        kind, length = _GAMES[self.flat], _length(view.setup.rounds or 0)
         ui.button(
             game.inset(0, 4), length, self._ask_game, icon=kind, tip=_("Game, level and length"), name="Game"
         )
@@ -158,7 +162,7 @@ class Lobby(RoomScreen):
         setup, (game, level, length) = self.view.setup, room.rows(3, 8)
         games = {kind: _(GAME_NAMES[kind]) for kind in _GAMES}
         levels = {one: _("All") if one == ALL_LEVELS else str(one) for one in lobby.levels_of(setup)}
-        lengths = {n: _("{n} rounds").format(n=n) for n in lobby.lengths_of(setup)}
+        lengths = {n: _length(n) for n in lobby.lengths_of(setup)}
         rect, pictures = hud.captioned(ui, game, "box", _("Game")), {kind: str(kind) for kind in _GAMES}
         ui.choice(
             rect,
