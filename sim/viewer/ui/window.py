@@ -20,13 +20,13 @@ from sim.viewer.gl.stage import Stage
 from sim.viewer.gl.systems import leaving_on_signals
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Edit
+from sim.viewer.ui.keys import key_name, name_keys_by_place
 from sim.viewer.ui.widgets import Ui
 
 _SHAKY = 10  # units that the pointer may slip during a click
 _WHEEL_PAUSE = 0.4  # seconds without scrolling, after which a part of a notch is forgotten
 _NEARLY = 1e-6  # ten tenths are a whole notch
 _BUTTONS = {1: "left", 2: "middle", 4: "right"}
-_ALIASES = {"return": "enter", "equal": "plus", "add": "plus", "subtract": "minus"}
 
 
 class Screen:
@@ -218,17 +218,15 @@ class Window:
 
             return call
 
-        def named(symbol: int) -> str:
-            name = key.symbol_string(symbol).lower().removeprefix("num").lstrip("_")
-            return "shift" if name in ("lshift", "rshift") else _ALIASES.get(name, name)
-
         def pressed(symbol: int, held: int) -> None:
             if held & key.MOD_CTRL and held & key.MOD_ALT:
                 self._used_up = False
                 return  # Windows sends AltGr like this. It types a letter, such as ą, and is no shortcut.
             prefix = "ctrl+" if held & (key.MOD_CTRL | key.MOD_COMMAND) else ""
-            prefix += "shift+" if held & key.MOD_SHIFT else ""
-            self._key(prefix, named(symbol))
+            name = key_name(symbol)
+            if held & key.MOD_SHIFT and not name.isdigit():  # a French keyboard's digits need Shift
+                prefix += "shift+"
+            self._key(prefix, name)
 
         def point(
             kind: Kind, x: float, y: float, dx: float, dy: float, button: int = 0, held: int = 0
@@ -258,7 +256,7 @@ class Window:
             "on_mouse_press": lambda x, y, *keys: point("press", x, y, 0, 0, *keys),
             "on_mouse_release": lambda x, y, *keys: point("release", x, y, 0, 0, *keys),
             "on_key_press": pressed,
-            "on_key_release": lambda symbol, _held: self.keys_down.discard(named(symbol)),
+            "on_key_release": lambda symbol, _held: self.keys_down.discard(key_name(symbol)),
             "on_text": typed,
             "on_text_motion": edited,
             "on_deactivate": self.keys_down.clear,
@@ -267,6 +265,7 @@ class Window:
             "on_resize": self._repaint,
             "on_close": self.request_close,
         }
+        name_keys_by_place(self.native)
         self.native.push_handlers(**{name: handled(handler) for name, handler in handlers.items()})
 
     def _repaint(self, *_size: int) -> None:

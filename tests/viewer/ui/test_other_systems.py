@@ -3,6 +3,7 @@
 import os
 import signal
 import stat
+import subprocess
 import sys
 from functools import partial
 from types import SimpleNamespace
@@ -65,6 +66,28 @@ def test_altgr_types_its_letter_and_is_no_shortcut(user):
     user.inject("on_key_press", key.A, key.MOD_CTRL | key.MOD_ALT)
     user.inject("on_text", "ą")
     assert screen.name.text == "Mią"
+
+
+@pytest.mark.parametrize(
+    ("layout", "names", "text"),
+    [
+        ("us", "1 2 6 8 ctrl+s ctrl+q comma 1", "1s"),
+        ("fr", "1 2 6 8 ctrl+s ctrl+a semicolon 1", "&s"),
+        ("ru", "1 2 6 8 ctrl+s ctrl+q comma 1", "1ы"),
+    ],
+)
+def test_digits_and_shortcuts_work_on_every_layout(user, layout, names, text):
+    screen = user.show(Listener(user.window))
+    user.key("space")  # X gives the simulated keyboard its layout at the first key
+    subprocess.run(["setxkbmap", layout], check=True)
+    try:
+        user.key("10", "11", "15", "17", "37+39", "37+24", "59", "50+10")  # X11's codes; 37 is Ctrl, 50 Shift
+        user.click("Name")
+        user.key("10", "39")
+    finally:
+        subprocess.run(["setxkbmap", "us"], check=True)
+    assert [name for name in screen.keys if name not in ("space", "lctrl", "shift")] == names.split()
+    assert screen.name.text.endswith(text) and not user.window.keys_down
 
 
 @pytest.mark.parametrize(("setting", "dpi"), [(b"144.0", 144), (b" 120", 120), (b"big", 96), (b"0", 96)])
