@@ -15,11 +15,11 @@ from sim.parts.scene import GRAVITY, Scene, slowness
 from sim.study.intervals import rate
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import rebevelled
-from sim.tower.dynamics.release import STOOD_WITHIN
 from sim.tower.dynamics.table_motion import Shake
 from sim.tower.dynamics.tilt_shake import smallest_knock, survives_shake, tilt_in_bullet
-from sim.tower.statics.equilibrium import balances, critical_tilt, statics_of
+from sim.tower.statics.equilibrium import critical_tilt, statics_of
 from sim.tower.verdict import describe
+from sim.tower.verdict.builds import count_builds
 from sim.tower.verdict.check import Check
 
 SHAKE_SECONDS = 2.0  # for a 20 mm cube
@@ -162,29 +162,14 @@ def knocking(scene: Scene, order: Sequence[int], toward_deg: float) -> list[Knoc
     ]
 
 
-def failing_step(tower: Scene, hand: Hand, rng: np.random.Generator) -> int | None:
-    """Build once. The index of the first piece that misses its seat or leaves the tower unbalanced."""
-    built = tower.with_pieces(())
-    for index, aim in enumerate(tower.pieces):
-        placed = hand.place(built, aim, rng)
-        built = built.adding(placed)
-        if abs(placed.bottom - aim.bottom) > STOOD_WITHIN or not balances(built):
-            return index
-    return None
-
-
 def building(tower: Scene, hand: Hand, builds: int, seed: int, tick: Tick) -> tuple[HandRow, Counter[int]]:
     """The chance of a finished tower, and how often each piece ends a build. All hands get the same luck."""
-    failures: Counter[int] = Counter()
-    for build in range(builds):
-        index = failing_step(tower, hand, np.random.default_rng([seed, build]))
-        if index is not None:
-            failures[index] += 1
-        tick()
-    survived = builds - failures.total()
-    chance, low, high = (part or 0.0 for part in rate(survived, builds)[:3])
-    row = HandRow(hand.slip, hand.slip * tower.cube_mm, hand.twist, builds, survived, chance, low, high)
-    return row, failures
+    counted = count_builds(tower, hand, builds, seed, tick)
+    chance, low, high = (part or 0.0 for part in rate(counted.finished, builds)[:3])
+    slip_mm = hand.slip * tower.cube_mm
+    return HandRow(
+        hand.slip, slip_mm, hand.twist, builds, counted.finished, chance, low, high
+    ), counted.failures
 
 
 def frictions(tower: Scene, values: Sequence[float], tick: Tick) -> list[FrictionRow]:

@@ -45,6 +45,9 @@ EASED = GRAZE / 10
 UNTANGLED_SHARE = 0.9
 """Of TOUCH. Pieces are parted to this overlap, so that rounding in a file cannot get them refused."""
 
+MISSES_SEAT = 0.25
+"""A piece that comes to lie this much higher or lower than it was aimed has missed its seat."""
+
 # Balance
 
 MARGINAL_DEG = 0.1

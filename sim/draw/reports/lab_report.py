@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sim.draw.reports import forces, lab_plots
 from sim.draw.reports.fit_report import save_fits
+from sim.draw.reports.frontier_report import frontier_page, tower_files
 from sim.draw.reports.page import page_in, page_text
 from sim.draw.reports.plots import styled
 from sim.draw.reports.tournament_report import save_tournament
@@ -20,7 +21,6 @@ from sim.study.tournaments.tournament import Tournament
 from sim.support.errors import InputError
 from sim.support.files import exists, refusing, require_writable, write_text
 from sim.tower.verdict import describe
-from sim.tower.verdict.judge import judge
 
 PAGE = "report.html"
 
@@ -135,8 +135,8 @@ def save_report(
         if isinstance(found, Lab):
             page = _lab_page(found, name or "a tower", giraffe, files)
         else:
-            files |= {f"tower-{n}.toml": one.scene.text() for n, one in enumerate(found.towers, 1)}
-            page = _frontier_page(found, name or str(found.board), giraffe, files)
+            files |= tower_files(found)
+            page = frontier_page(found, name or str(found.board), giraffe, files)
     if _is_page(out):
         write_text(out, page)
         return out
@@ -167,17 +167,4 @@ def _lab_page(found: Lab, name: str, giraffe: Giraffe, files: dict[str, str]) ->
         has_steps=len(found.steps) <= MOST_STEPS,
         portrait=picture(result.scene, (720, 720), giraffe),
         fallen=None if left.stood else Framing([left.scene], (720, 400), None).measured(left.scene, left),
-    )
-
-
-def _frontier_page(found: Frontier, name: str, giraffe: Giraffe, files: dict[str, str]) -> str:
-    scenes = [one.scene for one in found.towers]
-    stage = Framing(scenes, (440, 580), giraffe) if scenes else None
-    return page_text(
-        "frontier.html",
-        title=f"Height against safety on {name}",
-        frontier=found,
-        files=files,
-        plot=lab_plots.frontier_plot(found, giraffe) if scenes else None,
-        pictures=[stage.measured(scene, judge(scene, giraffe)) for scene in scenes if stage],
     )
