@@ -11,8 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sim.draw.models.faces import Mood
-from sim.draw.models.giraffe_head import FUR, MANE, MUZZLE, head
+from sim.draw.models.giraffe_head import FUR, MANE, MUZZLE, Feeling, head
 from sim.draw.models.model import Model, Surface
 from sim.draw.models.shapes import ball, box, fan, frame_along, lathe, rod
 from sim.parts.giraffe import Giraffe
@@ -50,7 +49,7 @@ def figure_scale(length: float) -> float:
 
 
 @lru_cache(maxsize=32)
-def giraffe_model(giraffe: Giraffe, length: float, mood: Mood = "watch") -> Model:
+def giraffe_model(giraffe: Giraffe, length: float, mood: Feeling = "watch") -> Model:
     """The whole figure with a scarf of `length` cubes, which `scarf_length` gives."""
     posed_head = head_model(mood, length).surface.posed(head_place(length), head_rotation(mood))
     surface = Surface.joined([body_model(giraffe, length).surface, posed_head])
@@ -67,7 +66,7 @@ def body_model(giraffe: Giraffe, length: float) -> Model:
 
 
 @lru_cache(maxsize=32)
-def head_model(mood: Mood, length: float) -> Model:
+def head_model(mood: Feeling, length: float) -> Model:
     size = _HEAD_SIZE * figure_scale(length)
     return Model(("giraffe's head", mood, size), head(mood).posed((0, 0, 0), scale=size))
 
@@ -78,7 +77,7 @@ def head_place(length: float) -> Point:
     return 1.6 * scale, -0.05 * scale, length + 1.7 * scale
 
 
-def head_rotation(mood: Mood, towards: Floats | None = None, seconds: float = 0.0) -> Floats:
+def head_rotation(mood: Feeling, towards: Floats | None = None, seconds: float = 0.0) -> Floats:
     """How the head is held, `seconds` after its mood began. It watches in the direction `towards`."""
     yaw, nod, lean = _FACING_THE_PLAYER, 0.0, 0.0  # degrees to the player, upwards, and sideways
     if mood == "cheer":
@@ -86,6 +85,8 @@ def head_rotation(mood: Mood, towards: Floats | None = None, seconds: float = 0.
     elif mood == "wince":
         yaw += 22 + 14 * math.sin(22 * seconds) * math.exp(-2.5 * seconds)
         nod, lean = -10.0, -9.0
+    elif mood == "worry":
+        nod, lean = -4.0, 5 * math.sin(24 * seconds)
     elif towards is not None:
         x, y, z = towards
         yaw = (yaw + float(np.clip(math.degrees(math.atan2(-y, -x)), 0, 150))) / 2

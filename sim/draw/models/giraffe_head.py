@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -12,15 +13,17 @@ from sim.draw.models.model import Surface
 from sim.draw.models.shapes import ball, rod
 from sim.parts.polycube import Floats
 
+Feeling = Mood | Literal["worry"]
+
 FUR, MANE, MUZZLE = "#fbc94f", "#7c4420", "#fde9c0"
 _DARK, _WHITE, _ROSE = "#33241c", "#ffffff", "#f2a08a"
 _SKULL = np.array([(0, 0, 0.05), (0.95, 0.78, 0.8)])  # middle and radii
 _SNOUT = np.array([(-0.98, 0, -0.3), (0.78, 0.68, 0.56)])
-_EARS_FROM_UPRIGHT = {"watch": 1.15, "wince": 2.0, "cheer": 0.8}  # radians
+_EARS_FROM_UPRIGHT = {"watch": 1.15, "wince": 2.0, "cheer": 0.8, "worry": 1.7}  # radians
 
 
 @cache
-def head(mood: Mood) -> Surface:
+def head(mood: Feeling) -> Surface:
     parts = [ball(_SKULL[0], _SKULL[1], FUR, 14), ball(_SNOUT[0], _SNOUT[1], MUZZLE, 14), *_mouth(mood)]
     for side in (-1, 1):
         parts += [
@@ -55,7 +58,12 @@ def _ear(side: int, droop: float) -> Surface:
     return Surface.joined([outer, inner]).posed((0.2, 0.6 * side, 0.38), rotation)
 
 
-def _eye(side: int, mood: Mood) -> Iterator[Surface]:
+def _eye(side: int, mood: Feeling) -> Iterator[Surface]:
+    if mood == "worry":
+        yield ball((-0.62, 0.34 * side, 0.34), (0.23, 0.27, 0.31), _WHITE, 10)
+        yield ball((-0.81, 0.33 * side, 0.34), (0.07, 0.08, 0.1), _DARK, 8)
+        yield rod((-0.62, 0.12 * side, 0.84), (-0.58, 0.6 * side, 0.62), (0.06, 0.05), _DARK, 4)
+        return
     if mood == "watch":
         yield ball((-0.62, 0.34 * side, 0.36), (0.2, 0.23, 0.28), _WHITE, 10)
         yield ball((-0.75, 0.33 * side, 0.36), (0.12, 0.14, 0.18), _DARK, 8)
@@ -67,9 +75,11 @@ def _eye(side: int, mood: Mood) -> Iterator[Surface]:
     yield from _stroke(_SKULL, [(y * side, z) for y, z in lid], 0.05)
 
 
-def _mouth(mood: Mood) -> Iterator[Surface]:
+def _mouth(mood: Feeling) -> Iterator[Surface]:
     if mood == "watch":
         yield from _stroke(_SNOUT, [(y, -0.44 + 0.65 * y * y) for y in np.linspace(-0.5, 0.5, 7)], 0.03)
+    elif mood == "worry":
+        yield ball(_on_front_of(_SNOUT, 0, -0.42), (0.06, 0.2, 0.17), "#6b2323", 8)
     elif mood == "wince":
         zigzag = [(y, -0.42 + 0.06 * (-1) ** n) for n, y in enumerate(np.linspace(-0.42, 0.42, 7))]
         yield from _stroke(_SNOUT, zigzag, 0.035)

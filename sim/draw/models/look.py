@@ -9,7 +9,6 @@ from itertools import pairwise, product
 import numpy as np
 
 from sim.draw.models import foliage
-from sim.draw.models.faces import Mood
 from sim.draw.models.giraffe import (
     body_model,
     figure_scale,
@@ -19,6 +18,7 @@ from sim.draw.models.giraffe import (
     head_rotation,
     scarf_length,
 )
+from sim.draw.models.giraffe_head import Feeling
 from sim.draw.models.model import Item, Model, Surface
 from sim.draw.models.shapes import at_height, box, fan, prism, rim, rod, rounded
 from sim.parts.board import Board
@@ -54,7 +54,7 @@ def table_items(
     room: Floats | None = None,
     *,
     jungle: bool = False,
-    mood: Mood = "watch",
+    mood: Feeling = "watch",
 ) -> list[Item]:
     """Everything on the table, and the table. `height`, `empty` and `outside` are the judge's.
 
@@ -195,7 +195,7 @@ def _stand(scene: Scene, room: Floats) -> tuple[Point, float]:
 
 
 def giraffe_item(
-    giraffe: Giraffe, foot: Point, height: float = 0.0, yaw: float = 0.0, mood: Mood = "watch"
+    giraffe: Giraffe, foot: Point, height: float = 0.0, yaw: float = 0.0, mood: Feeling = "watch"
 ) -> Item:
     """The giraffe with its scale's edge at `foot`, tall enough for `height`. At no `yaw` it faces -x."""
     model = giraffe_model(giraffe, scarf_length(giraffe, height), mood)
@@ -207,13 +207,13 @@ def lively_giraffe(
     foot: Point,
     height: float = 0.0,
     yaw: float = 0.0,
-    mood: Mood = "watch",
+    mood: Feeling = "watch",
     watching: Point | None = None,
     seconds: float = 0.0,
 ) -> list[Item]:
     """As `giraffe_item`, but as a body and a head that turns towards the point that it is `watching`.
 
-    `seconds` have passed since the mood began: it shakes its head at a crash, and sways as it cheers.
+    `seconds` have passed since the mood began: it winces, trembles with worry or sways as it cheers.
     While nothing changes, the same Item objects come back, so that the window need not paint again.
     """
     length = scarf_length(giraffe, height)
@@ -229,7 +229,7 @@ def _body_item(giraffe: Giraffe, length: float, foot: Point, yaw: float) -> Item
 
 @lru_cache(maxsize=8)
 def _head_item(
-    length: float, foot: Point, yaw: float, mood: Mood, watching: Point | None, seconds: float
+    length: float, foot: Point, yaw: float, mood: Feeling, watching: Point | None, seconds: float
 ) -> Item:
     stance = yaw_matrix(yaw)
     place = stance @ head_place(length) + foot
