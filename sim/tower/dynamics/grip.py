@@ -29,34 +29,25 @@ _ARRIVED = 0.004  # cubes
 
 
 class Grip:
-    """Holds `placed`, whose body is `body`. Beyond carrying it, the hand pushes with its weight at most.
+    """Holds `placed`, whose body is `body`. Beyond carrying it, the hand pushes with that weight at most.
 
-    `load` is what rests on a piece that is nudged. The hand takes most of that weight too, as people do,
-    or friction would drag the tower below along.
+    A hand that is `nudging` also takes most of what presses on the piece, as people do, or friction would
+    drag the tower below along. It feels that load anew at every step, since other pieces may share it and
+    it may slide off. So it always lifts less than what holds the piece down, and cannot throw it.
     """
 
     def __init__(
-        self,
-        client: int,
-        body: int,
-        placed: Placed,
-        step_seconds: float,
-        load: Sequence[Placed] | None = None,
+        self, client: int, body: int, placed: Placed, step_seconds: float, nudging: bool = False
     ) -> None:
         self._client, self.body, self._placed = client, body, placed
         self._step_seconds = step_seconds
-        self.nudging = load is not None
+        self.nudging = nudging
         self.arrived = False
         moments, self._axes = bodies.principal(placed.piece.shape)
         self._mass = placed.mass + _FINGERS_MASS
         self._inertia = float(moments.max()) * placed.density + _FINGERS_INERTIA
         bodies.set_mass(client, body, self._mass, [self._inertia] * 3)
-
-        carried = [placed, *(load or ())]
-        self._carried_mass = min(sum(one.mass for one in carried), max(_STRONGEST, placed.mass))
-        centre = np.average([one.position for one in carried], axis=0, weights=[one.mass for one in carried])
-        self._lever_of_load = centre - placed.position
-        self._top_speed = _NUDGING_SPEED if self.nudging else _HOLDING_SPEED
+        self._top_speed = _NUDGING_SPEED if nudging else _HOLDING_SPEED
         self.steer(placed)
 
     def steer(self, target: Placed) -> None:
@@ -79,20 +70,33 @@ class Grip:
             way[2] = 0.0  # it slides on its seat, whatever the height of that
         self.arrived = math.hypot(*way) < _ARRIVED
 
-        strongest = self._carried_mass * math.hypot(*gravity)
-        force = self._toward(way, velocity, self._mass, strongest, self._top_speed)
+        g = math.hypot(*gravity)
+        load, moment = self._load(position, g) if self.nudging else (0.0, np.zeros(3))
+        carried = self._placed.mass + load
+        force = self._toward(way, velocity, self._mass, carried * g, self._top_speed)
         rotation_error = _rotation_between(matrix_of(quaternion), self._rotation)
-        torque = self._toward(rotation_error, spin, self._inertia, strongest * _LEVER, _TURNING_SPEED)
+        torque = self._toward(rotation_error, spin, self._inertia, carried * g * _LEVER, _TURNING_SPEED)
+        lift = -gravity * (_LIFTED if self.nudging else 1.0)
         if self.nudging:
             force[2] = 0.0
-
-        support = -gravity * self._carried_mass * (_LIFTED if self.nudging else 1.0)
-        force += support - gravity * _FINGERS_MASS
-        (x, y, z), (u, v, w) = self._lever_of_load, support
+        force += lift * carried - gravity * _FINGERS_MASS
+        (x, y, z), (u, v, w) = moment, lift
         torque += (y * w - z * v, z * u - x * w, x * v - y * u)
         frame = pybullet.WORLD_FRAME
         pybullet.applyExternalForce(self.body, -1, force.tolist(), position, frame, self._client)
         pybullet.applyExternalTorque(self.body, -1, torque.tolist(), frame, self._client)
+
+    def _load(self, position: Sequence[float], g: float) -> tuple[float, Floats]:
+        """The mass whose weight presses down on the piece, as far as a hand can take it, and its moment."""
+        load, moment = 0.0, np.zeros(3)
+        for contact in pybullet.getContactPoints(self.body, physicsClientId=self._client):
+            point, normal, force = contact[5], contact[7], contact[9]
+            if normal[2] < 0 < force:
+                mass = -normal[2] * force / g
+                load += mass
+                moment += mass * np.subtract(point, position)
+        most = max(_STRONGEST - self._placed.mass, 0.0)
+        return (most, moment * (most / load)) if load > most else (load, moment)
 
     def _toward(
         self, way: Floats, velocity: Sequence[float], inertia: float, strongest: float, top_speed: float

@@ -10,7 +10,6 @@ import numpy as np
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene, slowness
-from sim.tower.collision.contacts import contacts_of, with_all_above
 from sim.tower.collision.sweep import untangled
 from sim.tower.dynamics import bodies, poses
 from sim.tower.dynamics.bullet import borrow, give_back, pybullet
@@ -148,10 +147,10 @@ class World:
             self.steer(self._grip.target.moved(dx, dy))
             return
         self.open_hand()
-        scene = self.scene()
-        load = [scene.pieces[n] for n in sorted(with_all_above({index}, contacts_of(scene)) - {index})]
         placed = self.pieces()[index]
-        self._grip = Grip(self._client, self._bodies[index], placed, STEP * slowness(self.start), load)
+        self._grip = Grip(
+            self._client, self._bodies[index], placed, STEP * slowness(self.start), nudging=True
+        )
         self._toppling = False
         self.steer(placed.moved(dx, dy))
 
