@@ -115,10 +115,10 @@ LATER_OPTIONS = {
     " --giraffe --box --bevel --fill-up --seed --out --resume --json",
     "view": "--box --bevel",
     "demo": "--box --bevel",
-    "check": "--box --bevel",
+    "check": "--box --bevel --friction",
     "settle": "--at --push --push-seconds --knock --fps --bevel --box",
     "tallest": "--box --bevel --free",
-    "lab": "--box --bevel",
+    "lab": "--box --bevel --hand-error",
     "render": "--size --camera --show-giraffe --captions --jungle --box --bevel",
     "dataset": "--towers --seed --size --camera --workers --scheduler --out --csv --box --pieces "
     "--bevel --json",

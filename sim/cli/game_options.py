@@ -61,7 +61,7 @@ def setup_from(
     count: int | None = None,
     giraffe: str | None = None,
     box: Path | None = None,
-    bevel: float | None = None,
+    bevel: str | None = None,
     fill_up: bool = False,
     seed: int | None = None,
     bots_only: bool = False,

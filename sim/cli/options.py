@@ -43,8 +43,10 @@ BoxOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Your own box: its sizes, pieces, giraffe and boards.")
 ]
 BevelOption = Annotated[
-    float | None,
-    typer.Option(metavar="CUBES", help="How far the cubes' edges are cut back. By default the box's, 0.06."),
+    str | None,
+    typer.Option(
+        metavar="LENGTH", help="How far edges are cut back, in cubes or as 1.2mm. By default the box's, 0.06."
+    ),
 ]
 
 typed_inputs: ContextVar[tuple[str, ...]] = ContextVar("typed_inputs", default=())
@@ -70,7 +72,7 @@ def box_from(
     edition: str | None = None,
     pieces: Path | None = None,
     giraffe: str | None = None,
-    bevel: float | None = None,
+    bevel: str | float | None = None,
     cube_mm: float | None = None,
 ) -> "Box":
     """The --box, or the standard one, with the other options winning over it.
@@ -92,7 +94,7 @@ def boards_from(
     edition: str | None = None,
     pieces: Path | None = None,
     box: Path | None = None,
-    bevel: float | None = None,
+    bevel: str | float | None = None,
 ) -> "list[tuple[Puzzle, Edition]]":
     """Each puzzle that BOARD names, with the edition in which to play it. Without BOARD, the box's boards.
 
@@ -126,7 +128,7 @@ def board_from(
     edition: str | None = None,
     pieces: Path | None = None,
     box: Path | None = None,
-    bevel: float | None = None,
+    bevel: str | float | None = None,
 ) -> "tuple[Board, Edition]":
     """As `boards_from`, for a command that takes exactly one board."""
     (puzzle, rules), *others = boards_from(text, edition, pieces, box, bevel)

@@ -8,6 +8,7 @@ import typer
 
 from sim.cli import options
 from sim.support.errors import located
+from sim.support.numbers import read_length
 
 if TYPE_CHECKING:
     from sim.parts.giraffe import Giraffe
@@ -18,8 +19,10 @@ BoxOption = Annotated[
     typer.Option(metavar="FILE", help="Build the scene from your own box: its pieces, sizes and giraffe."),
 ]
 BevelOption = Annotated[
-    float | None,
-    typer.Option(metavar="CUBES", help="How far the cubes' edges are cut back. By default the scene's own."),
+    str | None,
+    typer.Option(
+        metavar="LENGTH", help="How far edges are cut back, in cubes or as 1.2mm. By default the scene's own."
+    ),
 ]
 
 
@@ -28,7 +31,8 @@ def scene_from(
     pieces: Path | None = None,
     giraffe: str | None = None,
     box: Path | None = None,
-    bevel: float | None = None,
+    bevel: str | float | None = None,
+    friction: float | None = None,
 ) -> "tuple[Scene, Giraffe]":
     """The scene and its giraffe. A box's sizes win over the scene's, and the other options over both."""
     from sim.parts.scene import Scene
@@ -43,7 +47,10 @@ def scene_from(
         edition = own_box.edition(scene.edition)
         scene = replace(scene, friction=edition.friction, cube_mm=edition.cube_mm)
         bevel = edition.bevel if bevel is None else bevel
-    if bevel is not None and bevel != scene.bevel:
+    if friction is not None:
+        scene = replace(scene, friction=friction)
+    bevel = scene.bevel if bevel is None else read_length("bevel", bevel, scene.cube_mm)
+    if bevel != scene.bevel:
         from sim.tower.collision.sweep import rebevelled
 
         with located("--bevel"):

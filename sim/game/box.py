@@ -17,7 +17,7 @@ from sim.parts.pieces import PieceSet, SetRow, checked_name
 from sim.support import limits
 from sim.support.errors import InputError, located
 from sim.support.files import read_text
-from sim.support.numbers import real_number, require_between
+from sim.support.numbers import read_length, real_number, require_between
 from sim.support.toml_io import looks_like_toml, read_toml
 
 VERSION = 2  # version 1 is a deck, which has boards and nothing else
@@ -137,11 +137,17 @@ class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True,
         pieces: PieceSet | None = None,
         cube_mm: float | None = None,
         friction: float | None = None,
-        bevel: float | None = None,
+        bevel: float | str | None = None,
         giraffe: Giraffe | str | None = None,
     ) -> "Box":
-        """With whatever is given in place of its own. `pieces` and `cube_mm` are those of `edition`."""
+        """With whatever is given in place of its own. `pieces` and `cube_mm` are those of `edition`.
+
+        A `bevel` or a `giraffe` may have a unit.
+        """
         flat = Edition.of(edition).flat
+        if bevel is not None:
+            sized = self if flat else self.changed(cube_mm=cube_mm)
+            bevel = read_length("bevel", bevel, sized.cube_mm)
         given: dict[str, Any] = {
             "tile_rows" if flat else "piece_rows": None if pieces is None else pieces.rows(),
             "square_mm" if flat else "cube_mm": cube_mm,

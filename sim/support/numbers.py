@@ -66,6 +66,19 @@ def is_lengths(text: str) -> bool:
     return re.fullmatch(r"[-+\d.,; ]+", words.strip("[]()"), re.ASCII) is not None
 
 
+def read_length(what: str, value: object, cube_mm: float) -> float:
+    """One length in cubes, from a number of cubes or from text such as `0,06` or `1.2 mm`."""
+    if not isinstance(value, str):
+        return real_number(what, value)
+    length = _LENGTH.fullmatch(_plain(value))
+    if length is None:
+        raise InputError(
+            f"{what} is a finite number of cubes or a length such as 2mm, not {value!r:.40}. Change it."
+        )
+    number = real_number(what, length[1])
+    return round(number * _MM_IN[length[2]] / cube_mm, 12) if length[2] in _MM_IN else number
+
+
 def read_lengths(text: str, cube_mm: float) -> list[float]:
     """Lengths in cubes from a list such as `0, 9 cm, 170 mm`. A bare number is cubes."""
     lengths, bare, measured = [], [], []

@@ -104,3 +104,17 @@ def test_a_box_wins_over_the_scene_and_an_option_over_the_box(ubongo, tmp_path):
     assert (boxed["gems"], boxed["bevel"]) == (2, 0.2)
     assert np.tan(np.radians([boxed["tilt_deg"], cut["tilt_deg"]])) == pytest.approx([0.6 / 6, 0.9 / 6])
     assert ubongo("check", "column", "--bevel", 0.4).refused("bevel")
+
+
+def test_a_bevel_may_have_a_unit_and_check_takes_a_friction(ubongo, tmp_path):
+    (tmp_path / "box.toml").write_text("cube_mm = 30\n")
+    for typed, more, cubes in (
+        ("1.2mm", (), 0.06),
+        ("1,2 MM", ("--box", "box.toml"), 0.04),
+        ("0,1", (), 0.1),
+    ):
+        assert ubongo("check", "column", "--bevel", typed, *more, "--json").records[0]["bevel"] == cubes
+    assert ubongo("check", "column", "--bevel", "1.2km").refused("bevel", "2mm")
+    (slippery,) = ubongo("check", "column", "--friction", 0.1, "--json").records
+    assert (slippery["gives"], slippery["tilt_deg"]) == ("slide", pytest.approx(5.7106, abs=1e-3))
+    assert ubongo("check", "column", "hook", "--friction", -1).err.count("friction is") == 1

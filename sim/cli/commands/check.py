@@ -22,16 +22,22 @@ def command(
     giraffe: options.GiraffeOption = None,
     box: BoxOption = None,
     bevel: BevelOption = None,
+    friction: Annotated[
+        float | None,
+        typer.Option(metavar="MU", help="Between any two surfaces. By default the scene's own."),
+    ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Judge base, height and balance exactly, without simulating."""
     from sim.tower.verdict.check import check
 
-    options.box_from(box, pieces=pieces, giraffe=giraffe, bevel=bevel)  # a bad option is refused only once
+    # A bad option is refused only once. A bevel in millimetres can only be judged with a scene's cube.
+    in_cubes = None if bevel is None or bevel.rstrip().lower().endswith("m") else bevel
+    options.box_from(box, pieces=pieces, giraffe=giraffe, bevel=in_cubes).changed(friction=friction)
 
     def judge_one(name: str) -> None:
         with progress("Judging"):
-            result = check(*scene_from(name, pieces, giraffe, box, bevel))
+            result = check(*scene_from(name, pieces, giraffe, box, bevel, friction))
             record = _record(result)  # works out all that is shown, while the bar is up
         if as_json:
             emit({"scene": name} | record)

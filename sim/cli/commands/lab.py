@@ -11,6 +11,7 @@ from sim.cli.output import emit, progress, say
 from sim.cli.scenes import BoxOption, scene_from
 from sim.support.errors import InputError, located
 from sim.support.files import free_stem
+from sim.support.numbers import read_length
 
 if TYPE_CHECKING:
     from sim.parts.board import Board
@@ -33,8 +34,13 @@ def command(
         ),
     ] = None,
     slip: Annotated[
-        float | None,
-        typer.Option(metavar="CUBES", help="The hand's typical error of place. By default 0.05."),
+        str | None,
+        typer.Option(
+            "--slip",
+            "--hand-error",
+            metavar="LENGTH",
+            help="The hand's typical error of place, in cubes or as 2mm. By default 0.05.",
+        ),
     ] = None,
     twist: Annotated[
         float | None, typer.Option(metavar="DEG", help="The hand's typical error of turn. By default 2.")
@@ -53,9 +59,10 @@ def command(
     giraffe: options.GiraffeOption = None,
     box: BoxOption = None,
     bevel: Annotated[
-        float | None,
+        str | None,
         typer.Option(
-            metavar="CUBES", help="The cubes' bevel. By default the scene's, or the box's for a board."
+            metavar="LENGTH",
+            help="The bevel, in cubes or as 1.2mm. By default the scene's, or a board's box's.",
         ),
     ] = None,
     as_json: options.JsonOption = False,
@@ -92,7 +99,8 @@ def command(
         ]
     else:
         loaded, scale = scene_from(scene, pieces, giraffe, box, bevel)
-        hand = Hand(Hand.slip if slip is None else slip, Hand.twist if twist is None else twist)
+        cubes = Hand.slip if slip is None else read_length("--slip", slip, loaded.cube_mm)
+        hand = Hand(cubes, Hand.twist if twist is None else twist)
         skipped = re.findall(r"[^,;\s]+", (skip or "").lower())
         with located(scene), progress("Experimenting") as report:
             found = lab(loaded, hand, builds=builds, seed=seed, skip=skipped, giraffe=scale, progress=report)
