@@ -5,6 +5,7 @@ import hashlib
 import re
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,10 @@ import msgspec
 
 from sim.game.home import home
 from sim.game.kept import DAMAGED, KeptFile, Trouble
+from sim.game.players import face_of, is_unnamed
 from sim.game.rules import Place
+from sim.game.seats import Seat
+from sim.game.stars import stars_for
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.scene import Scene
@@ -27,8 +31,9 @@ Measure = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 
 
 class Best(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A player's best on one board: the highest tower on a correct base, or in Mini the fastest card.
+    """A player's best on one board: the highest tower on a correct base, or the best card.
 
+    Of two cards that is the one with more stars, or else the faster.
     `board` is the drawing, and `tower` the text of a scene file. Heights are in cubes.
     """
 
@@ -45,6 +50,15 @@ class Best(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def scene(self) -> Scene:
         return Scene.parse(self.tower)
+
+    @property
+    def stars(self) -> int:
+        return _stars_of(self)
+
+
+@lru_cache(maxsize=1024)
+def _stars_of(best: Best) -> int:
+    return stars_for(best.scene, best.best_known, best.seconds, best.hints)
 
 
 class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
@@ -67,11 +81,12 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
             return False
         old = self.best_on(edition.name, place.puzzle.board)
         if old is not None:
+            stars = stars_for(place.tower, place.puzzle.best_height, place.at, place.hints)
             better = place.at < old.seconds if edition.flat else judged.height > old.height + _SAME_HEIGHT
+            better = better if stars == old.stars or not edition.flat else stars > old.stars
             if not better:
                 return False
             self.bests.remove(old)
-        tower = place.scene.with_pieces(place.scene.pieces[n] for n in judged.tower)
         self.bests.append(
             Best(
                 edition.name,
@@ -82,7 +97,7 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
                 place.at,
                 place.hints,
                 day,
-                tower.text(),
+                place.tower.text(),
             )
         )
         return True
@@ -110,6 +125,15 @@ class Profiles:
             paths = sorted((home() / "profiles").glob("[!.]*.json"))
         found = (self._read(KeptFile(path, parse_profile)) for path in paths if DAMAGED not in path.stem)
         return [profile for profile in found if profile is not None]
+
+    def of(self, player: Seat, number: int = 0) -> Profile:
+        """An empty one for a player who has none yet."""
+        name, face = known_as(player, number)
+        with suppress(InputError):
+            return (
+                self._read(KeptFile(home() / "profiles" / _file_name(name, face), parse_profile)) or Profile()
+            )
+        return Profile()
 
     def note(self, name: str, face: str, place: Place) -> bool:
         """Store a finished turn in that player's profile, and say whether it is a new best.
@@ -141,9 +165,14 @@ class Profiles:
             self.troubles.append(file.trouble)
 
 
+def known_as(player: Seat, number: int) -> tuple[str, str]:
+    """The name and the face of the profile of the person in seat `number`."""
+    return "" if is_unnamed(player) else player.name, face_of(player, number)
+
+
 def _file_name(name: str, face: str) -> str:
     """Safe on every system, and the same however the name is capitalised or its accents are encoded."""
-    known_as = unicodedata.normalize("NFKC", name.strip()).casefold()
-    digest = hashlib.sha256(f"{known_as}\n{'' if known_as else face}".encode()).hexdigest()[:10]
-    letters = re.sub(r"[^a-z0-9]", "", known_as or face)[:20]
+    folded = unicodedata.normalize("NFKC", name.strip()).casefold()
+    digest = hashlib.sha256(f"{folded}\n{'' if folded else face}".encode()).hexdigest()[:10]
+    letters = re.sub(r"[^a-z0-9]", "", folded or face)[:20]
     return f"{letters or 'player'}_{digest}.json"

@@ -35,6 +35,14 @@ class Place:
     judgement: Judgement | None = None  # once it is done
     points: int = 0  # gems or cards, once the round is over
     hints: int = 0
+
+    @property
+    def tower(self) -> Scene:
+        """Once it is done: the pieces that count, without those that lie about."""
+        return self.scene.with_pieces(
+            self.scene.pieces[n] for n in (self.judgement.tower if self.judgement else ())
+        )
+
     at_rest: bool = False  # `scene` is where the pieces came to rest after the last move
 
 

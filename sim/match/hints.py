@@ -10,11 +10,13 @@ from sim.search.hint import Hint, hint
 from sim.support.errors import IllegalMove
 from sim.tower.collision.sweep import eased_in
 from sim.tower.collision.taking import can_take
+from sim.tower.dynamics.poses import furthest_move
 from sim.tower.statics.margin import surely_bears
 from sim.tower.verdict.judge import judge
 
 _SAFE_DEG = 4.0  # of tilt that a tower bears with the piece that a guided round shows
 _GUIDED_GEMS = 3  # after which a guided round has shown all that there is to show
+_IN_PLACE = 0.1  # cubes by which a piece may differ from that of the tower which is copied
 _MOST_TRIED = 300  # placements, the highest first
 
 
@@ -36,6 +38,21 @@ def next_storey(scene: Scene) -> Hint:
         if surely_bears(scene.adding(placed), _SAFE_DEG):
             return Hint(f"Lay {placed.name} next.", add=placed)
     return Hint("No further piece stands safely.")
+
+
+def next_of(tower: Scene, scene: Scene) -> Hint:
+    """The next step towards a known tower. Whatever does not lie as it does there has to come off."""
+    in_place = 0
+    for wanted, laid in zip(tower.pieces, scene.pieces, strict=False):
+        if wanted.piece != laid.piece or furthest_move([wanted], [laid]) > _IN_PLACE:
+            break
+        in_place += 1
+    if in_place < len(scene.pieces):
+        astray = sorted(range(in_place, len(scene.pieces)), key=lambda n: -scene.pieces[n].top)
+        return Hint("Take off what is not in its place.", remove=tuple(astray))
+    if in_place == len(tower.pieces):
+        return Hint("The tower is finished.")
+    return Hint(f"Lay {tower.pieces[in_place].name} next.", add=tower.pieces[in_place])
 
 
 def next_move(turn: Turn, found: Hint) -> Move:

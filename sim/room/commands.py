@@ -71,6 +71,12 @@ class Configure(Command, frozen=True):
     rounds: int | None = None
 
 
+class PlayBoard(Command, frozen=True, tag="board"):
+    """One board alone: the next, the same again, the same with its best tower shown, or back to the lobby."""
+
+    which: Literal["next", "again", "show", "end"] = "next"
+
+
 class HostCommand(Command, frozen=True):
     """Only the computer's own window and terminal give these."""
 
@@ -178,6 +184,14 @@ class Back(HandCommand, frozen=True):
 
 class AskHint(HandCommand, frozen=True, tag="hint"):
     pass
+
+
+class Sweep(HandCommand, frozen=True):
+    """Return the fallen pieces to the tray."""
+
+
+class Teach(HandCommand, frozen=True):
+    """This player builds for the first time, and is shown the first pieces."""
 
 
 class Finish(HandCommand, frozen=True, tag="done"):

@@ -25,8 +25,8 @@ class Events:
     def _happened(self, before: View, now: View) -> Iterator[tuple[EventKind, int | None]]:
         if now.phase != before.phase:
             # Phones count down first. At one screen the call itself is the countdown.
-            start = ("deal", "build") if now.mode == "hosted" else ("ready", "deal")
-            if (before.phase, now.phase) == start:
+            counted = (before.phase, now.phase) == ("deal", "build")
+            if counted if now.mode == "hosted" else now.phase == "deal":
                 yield "began", None
             elif now.phase == "measure":
                 yield "measured", None
@@ -35,7 +35,7 @@ class Events:
         present = [sum(seat.state == "present" for seat in view.seats) for view in (before, now)]
         if present[1] > present[0]:
             yield "joined", None
-        if now.round != before.round or before.phase not in ("build", "stop"):
+        if now.dealt != before.dealt or before.phase not in ("build", "stop"):
             self._gems = {seat: one.board.judgement.gems for seat, one in enumerate(now.playing)}
             return
         if now.caller is not None and before.caller is None:

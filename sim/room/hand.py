@@ -1,30 +1,41 @@
 """What the hand for towers and the hand for tiles share: the commands, the tray, and following a hint."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 
 from sim.match import moves
-from sim.match.hints import next_move
+from sim.match.hints import next_move, next_storey
 from sim.match.moves import Move
-from sim.match.raycast import Ray, piece_under
+from sim.match.raycast import Ray, on_level, piece_under
 from sim.match.turn import Turn
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
+from sim.parts.polycube import Cell
 from sim.parts.scene import Scene
 from sim.room import commands
 from sim.room.commands import HandCommand, Refused, Way
-from sim.room.hints import Hints
+from sim.room.hints import Guide, Hints
 from sim.room.view import AimView, HandView, Slot
 from sim.search.hint import Hint
 from sim.support.errors import IllegalMove
 from sim.support.language import N_
 from sim.tower.collision.contacts import contacts_of, with_all_above
+from sim.tower.verdict.judge import judge
 
 NO_FIT = N_("It does not fit there. Turn it, or move it.")
 _HELD_IN = N_("That piece is held in. Take off the ones on top of it first.")
 _IN_THE_WAY = N_("A fallen piece is in the way. Take it off first.")
+_CARRIES = N_("Take off the marked pieces first.")
+_OF_THE_BASE = N_("Your base is right. Press on that piece again if you want to take it.")
+_SPOILS = N_("That would spoil your base. Lay it again if you mean it.")
+# In seconds.
+_DOUBLE_TAP = 0.45  # within which a second tap is part of the first
+_MEANT_FOR = 4.0  # for which a press that was doubted can be repeated, and marks stay
 _IN_THE_TOWER = N_("That piece is in your tower.")
+_SAME_SPOT = 0.5  # cubes between the two halves of a double tap
+_TAUGHT = 2  # pieces that a first-time player is shown in a real round
 
 
 def carried_by(scene: Scene, index: int) -> set[int]:
@@ -33,13 +44,22 @@ def carried_by(scene: Scene, index: int) -> set[int]:
 
 
 class PlayerHand(ABC):
-    """It holds no rule, for the turn has the last word. `play` makes a move, if not on the turn itself."""
+    """It holds no rule, for the turn has the last word. `play` makes a move, if not on the turn itself.
+
+    In a game, where it has `hints`, it forgives: it ignores the second half of a double tap, takes only what
+    carries nothing, and wants a second press for whatever would spoil a correct base.
+    """
 
     def __init__(
         self, turn: Turn, play: Callable[[Move], object] | None, easy: bool, hints: Hints | None
     ) -> None:
         self.turn, self.play, self.easy, self.hints = turn, play or turn.play, easy, hints
         self._ray: Ray | None = None  # at which the held piece was last pointed
+        self._clock = 0.0  # seconds
+        self._tapped: tuple[float, Ray | None] = -math.inf, None  # when and where a press last did something
+        self._chosen_at = -math.inf
+        self._doubted: tuple[float, object] = -math.inf, None  # what was refused until it is pressed again
+        self._blocking: tuple[int, ...] = ()
 
     @property
     @abstractmethod
@@ -66,6 +86,9 @@ class PlayerHand(ABC):
     def _turn_piece(self, way: Way) -> None: ...
 
     @abstractmethod
+    def _hold_like(self, placed: Placed) -> None: ...
+
+    @abstractmethod
     def _lay(self) -> None: ...
 
     @abstractmethod
@@ -76,6 +99,7 @@ class PlayerHand(ABC):
 
     def update(self, seconds: float) -> None:
         """Call it after the turn has been advanced."""
+        self._clock += seconds
         if self.hints is not None:
             self.hints.update()
 
@@ -84,15 +108,24 @@ class PlayerHand(ABC):
         return self.hints.hint if self.hints else None
 
     def view(self) -> HandView:
-        seen, hints = (
-            (self._tray(), self._aim(self._hint_pointed_at()), self.easy, self.turn.scene.bevel),
-            self.hints,
+        scene, hints = self.turn.scene, self.hints
+        view = HandView(self._tray(), self._aim(self._hint_pointed_at()), self.easy, scene.bevel)
+        if hints is None:
+            return view
+        at, doubted = self._doubted
+        blocking = self._blocking if doubted is scene and self._clock - at < _MEANT_FOR else ()
+        return view._replace(
+            hint=hints.hint,
+            thinking=hints.thinking,
+            hints_left=hints.left,
+            offers_hints=hints.offered,
+            guided=hints.guide is not None,
+            blocking=blocking,
+            covered=self._covered(),
         )
-        return (
-            HandView(*seen, hints.hint, hints.thinking, hints.left, hints.offered)
-            if hints
-            else HandView(*seen)
-        )
+
+    def _covered(self) -> tuple[Cell, ...]:
+        return ()
 
     def follow(self, command: HandCommand) -> None:
         """Raises `Refused` with the reason in a player's words."""
@@ -112,11 +145,9 @@ class PlayerHand(ABC):
                 self._ray = command.ray
                 self._point(self._ray)
             case commands.Choose(number) if number < len(pieces):
-                if held and held.piece == pieces[number]:
-                    self._turn_piece("next")
-                else:
-                    self._ray = None
-                    self._choose(pieces[number])
+                self._choose_or_turn(pieces[number])
+            case commands.Tap() if self._is_second_half(command.ray):
+                pass
             case commands.Tap() if held:
                 self._tap_while_holding(command.ray)
             case commands.Tap() | commands.Take() if not held:
@@ -125,15 +156,65 @@ class PlayerHand(ABC):
                 self._turn_piece(way)
             case commands.LayPiece() if held:
                 self._lay_or_follow_hint()
+                self._tapped = self._clock, self._ray
             case commands.Back():
                 self.put_back()
             case commands.AskHint() if self.hints:
                 self.hints.ask()
                 self.put_back()
+            case commands.Sweep():
+                self._sweep()
+            case commands.Teach() if self.hints and self.hints.offered and not self.turn.scene.pieces:
+                self.hints.guide = Guide(next_storey, pieces=_TAUGHT)
             case commands.Finish():
                 self.play(Move.give_up())
 
+    def _choose_or_turn(self, piece: Piece) -> None:
+        if self.held and self.held.piece == piece:
+            if not self.hints or self._clock - self._chosen_at > _DOUBLE_TAP:
+                self._turn_piece("next")
+            return
+        hinted, guide = self.hint.add if self.hint else None, self.hints.guide if self.hints else None
+        self._ray, self._chosen_at = None, self._clock
+        self._choose(piece)
+        if guide and hinted and hinted.piece == piece and (self.easy or not guide.teaches_turning):
+            self._hold_like(hinted)
+
+    def _sweep(self) -> None:
+        """The highest first, so that none is pulled from under another. What a hand cannot reach stays."""
+        for _ in self.turn.fallen:
+            pieces = self.turn.scene.pieces
+            fallen = sorted(self.turn.fallen, key=lambda n: -pieces[n].top)
+            takeable = (move for move in map(Move.take, fallen) if self.turn.refusal(move) is None)
+            if move := next(takeable, None):
+                self.play(move)
+
+    def _is_second_half(self, ray: Ray) -> bool:
+        at, first = self._tapped
+        if self.hints is None or first is None or self._clock - at > _DOUBLE_TAP:
+            return False
+        spots = [on_level(*one, self.turn.judgement.height / 2) for one in (first, ray)]
+        return spots[0] is None or spots[1] is None or math.dist(spots[0].point, spots[1].point) < _SAME_SPOT
+
+    def _require_meant(self, what: object, reason: str) -> None:
+        """Refuse it the first time, and let it happen if it is asked for again."""
+        at, doubted = self._doubted
+        if doubted != what or self._clock - at > _MEANT_FOR:
+            self._doubted, self._blocking = (self._clock, what), ()
+            raise Refused(reason)
+        if self._clock - at < _DOUBLE_TAP:
+            raise Refused(reason)
+
+    def _require_harmless(self, index: int) -> None:
+        scene, judged = self.turn.now(), self.turn.judgement
+        if carried := carried_by(scene, index):
+            self._doubted, self._blocking = (self._clock, self.turn.scene), tuple(sorted(carried))
+            raise Refused(_CARRIES)
+        if judged.base_ok and not judge(scene.without(index)).base_ok:
+            self._require_meant(self.turn.scene.pieces[index], _OF_THE_BASE)
+
     def _tap(self, ray: Ray) -> None:
+        self._tapped = self._clock, ray
         hint, index = self.hint, piece_under(self.turn.shown.pieces, ray)
         if hint and hint.add and piece_under([hint.add], ray) is not None:
             self._follow_hint(hint)
@@ -142,6 +223,8 @@ class PlayerHand(ABC):
                 hint = replace(hint, remove=(index, *(n for n in hint.remove if n != index)))
             self._follow_hint(hint)
         elif index is not None:
+            if self.hints:
+                self._require_harmless(index)
             self._ray = None
             self._take(index, ray)
 
@@ -156,6 +239,7 @@ class PlayerHand(ABC):
             self._turn_piece("next")
         else:
             self._lay_or_follow_hint()
+        self._tapped = self._clock, None if tapped == 0 else ray  # quick taps may well turn it twice
 
     def _hint_pointed_at(self) -> Placed | None:
         """The hint's piece, if it is in the hand and aimed there. Outside easy mode it must be turned so."""
@@ -168,8 +252,12 @@ class PlayerHand(ABC):
     def _lay_or_follow_hint(self) -> None:
         if self.hint and self._hint_pointed_at():
             self._follow_hint(self.hint)
-        else:
-            self._lay()
+            return
+        aim = self._aim(None)
+        in_doubt = self.hints and aim and aim.ghost and aim.outside and self.turn.judgement.base_ok
+        if aim and aim.ghost and in_doubt and not judge(self.turn.now().adding(aim.ghost)).base_ok:
+            self._require_meant(aim.ghost, _SPOILS)
+        self._lay()
 
     def _follow_hint(self, hint: Hint) -> None:
         assert self.hints is not None

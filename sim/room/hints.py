@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from sim.game.rules import Game
-from sim.match.hints import helps, next_step, next_storey
+from sim.match.hints import helps, next_step
 from sim.match.turn import Turn
 from sim.parts.scene import Scene
 from sim.room.commands import Refused
@@ -14,12 +15,20 @@ from sim.support.language import N_
 from sim.support.worker import Job, Worker
 
 
-class Hints:
-    """A hint lasts until the table changes. In a `guided` round there always is one, and none is counted."""
+class Guide(NamedTuple):
+    """Hints that come unasked and are not counted, until so many `pieces` lie. `search` must pickle."""
 
-    def __init__(self, worker: Worker, game: Game, seat: int, turn: Turn, guided: bool) -> None:
+    search: Callable[[Scene], Hint]
+    teaches_turning: bool = False  # otherwise the piece comes into the hand turned as it is needed
+    pieces: int | None = None
+
+
+class Hints:
+    """A hint lasts until the table changes. With a `guide` there always is one."""
+
+    def __init__(self, worker: Worker, game: Game, seat: int, turn: Turn, guide: Guide | None) -> None:
         self._worker, self._game, self._seat, self._turn = worker, game, seat, turn
-        self._guided = guided
+        self.guide = guide
         self._hint: Hint | None = None
         self._job: Job | None = None
         self._about: Scene | None = None
@@ -39,11 +48,11 @@ class Hints:
 
     @property
     def offered(self) -> bool:
-        return not self._guided and self._game.setup.hints != 0
+        return self.guide is None and self._game.setup.hints != 0
 
     def ask(self) -> None:
         self.update()
-        if self._about is not None or self._guided:
+        if self._about is not None or self.guide:
             return
         if self.left == 0:
             raise Refused(N_("There is no hint left in this round."))
@@ -65,7 +74,7 @@ class Hints:
             self.forget()
             return
         self._hint, self._job = hint, None
-        if helps(hint) and not self._guided:
+        if helps(hint) and not self.guide:
             self._game.record_hint(self._seat)
 
     def _still_holds(self) -> bool:
@@ -78,8 +87,10 @@ class Hints:
     def update(self) -> None:
         if self._about is not None and not self._still_holds():
             self.forget()
-        if self._guided and self._about is None and self._turn.at_rest:
-            self._search(next_storey)
+        if self.guide and self.guide.pieces is not None and len(self._turn.scene.pieces) >= self.guide.pieces:
+            self.guide = None
+        if self.guide and self._about is None and self._turn.at_rest:
+            self._search(self.guide.search)
 
     def forget(self) -> None:
         if self._job is not None:

@@ -6,7 +6,7 @@ from sim.bots.playing import plan_turn
 from sim.match.match import Match
 from sim.match.moves import Script
 from sim.room.hand import PlayerHand
-from sim.room.hints import Hints
+from sim.room.hints import Guide, Hints
 from sim.room.round import Round
 from sim.room.tile_hand import TileHand
 from sim.room.tower_hand import TowerHand
@@ -23,9 +23,9 @@ _CATCH_UP = 6.0  # that people wait, at most, for simulated players to finish
 class LiveRound(Round):
     """With the match's `in_turns`, the phases from "ready" to "stop" come once for each person."""
 
-    def __init__(self, match: Match, worker: Worker) -> None:
+    def __init__(self, match: Match, worker: Worker, guide: Guide | None = None) -> None:
         super().__init__(match.game, len(match.game.rounds), match.turns)
-        self.match, self.worker = match, worker
+        self.match, self.worker, self.guide = match, worker, guide
         self.at_screen: int | None = None
         self.failures: dict[int, str] = {}  # why a simulated player cannot play
         self.new_bests: set[int] = set()
@@ -69,7 +69,7 @@ class LiveRound(Round):
         if turn.state != "building":
             return None
         if seat not in self._hands:
-            hints = Hints(self.worker, self.game, seat, turn, guided=not self.match.timed)
+            hints = Hints(self.worker, self.game, seat, turn, self.guide)
             easy, play = self.game.setup.seats[seat].easy, partial(self.match.play, seat)
             self._hands[seat] = (TileHand if self.flat else TowerHand)(turn, play, easy, hints)
         return self._hands[seat]

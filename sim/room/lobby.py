@@ -5,6 +5,7 @@ import secrets
 from msgspec.structs import replace
 
 from sim.game.rulebooks import rulebook_of
+from sim.game.rules import Game
 from sim.game.seats import Seat
 from sim.game.setup import ALL_LEVELS, Setup
 from sim.parts.editions import Level
@@ -65,6 +66,18 @@ def setup_for(setup: Setup, seating: Seating) -> Setup:
     kind = "family" if any(seat.adult for seat in seats) else setup.kind
     # How many would come was not known before, so a box that has too few boards for them is filled up.
     return replace(setup, kind=kind, seats=seats, fill_up=setup.fill_up or not seating.fixed)
+
+
+def harder(game: Game) -> Level | None:
+    """The next level, after a game in which a person has won every gem."""
+    setup, levels = game.setup, game.setup.rulebook.edition.levels
+    most = len(game.rounds) * len(setup.scale.lines)
+    mastered = any(
+        seat.bot is None and score == most for seat, score in zip(setup.seats, game.scores, strict=True)
+    )
+    if setup.flat or not mastered or setup.level not in levels[:-1]:
+        return None
+    return levels[levels.index(setup.level) + 1]
 
 
 def reshuffled(setup: Setup) -> Setup:

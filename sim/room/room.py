@@ -2,30 +2,36 @@
 
 import math
 import secrets
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from sim.game.kinds import new_game
-from sim.game.piles import shuffled_piles
 from sim.game.players import face_of, with_animal_names
-from sim.game.rules import Game, Piles
+from sim.game.rules import Game
 from sim.game.setup import Setup
+from sim.game.stars import star_heights, star_seconds, stars_for
+from sim.match.hints import next_of, next_storey
 from sim.match.match import Match
-from sim.room import commands, lobby
+from sim.room import commands, lobby, solo
+from sim.room.awards import Award, awards_for
 from sim.room.commands import Command, Refused
 from sim.room.events import Events
 from sim.room.hand import PlayerHand
+from sim.room.hints import Guide
 from sim.room.live_round import COUNTDOWN, LiveRound
 from sim.room.replay import ReplayedRound
 from sim.room.saving import Saver, SeatFile, read_seats
 from sim.room.seating import BEGUN, Client, Seating
-from sim.room.view import HandView, Mode, Phase, Refusal, SeatView, View
+from sim.room.view import HandView, Mode, Phase, Playing, Refusal, SeatView, Solo, View
 from sim.support.language import N_
 from sim.support.worker import Worker
 
 CODE_DIGITS = 6
 # In seconds.
 PATIENCE = 30.0  # for which those who are ready wait for the others, and those who are done for the absent
+_RESULTS = 4.0  # for which the results stay at least, since a child may still be tapping
+_ALONE = 120.0  # for which one board alone waits for its player, while others may want the table
 _LONGEST_STEP = 1.0  # a computer that slept must not use up the hourglass
 _MOST_OWED_MOTION = 0.1  # of physics; a slow computer shows slow motion rather than falling behind
 
@@ -45,6 +51,8 @@ class Room:
         self.paused = self.closed = False
         self._shuffling = self._waits_for_all = False
         self._trouble = ""
+        self._dealt = 0
+        self._awards: list[Award] = []
         self._waited = self._owed_motion = 0.0
         self._refusals: dict[Client, Refusal] = {}
         self._events = Events()
@@ -103,11 +111,15 @@ class Room:
         return self.round if isinstance(self.round, LiveRound) else None
 
     @property
+    def _solo(self) -> solo.SoloSetup | None:
+        return self.game.setup if self.game and isinstance(self.game.setup, solo.SoloSetup) else None
+
+    @property
     def at_rest(self) -> bool:
         return self.round is None or self.round.at_rest
 
     def seat_of(self, client: Client) -> int | None:
-        if self.mode != "hosted":
+        if self.mode != "hosted" and not self._solo:
             return self._live.at_screen if self._live else None
         return self.seating.number_of(client)
 
@@ -180,8 +192,28 @@ class Room:
             case commands.Free(freed):
                 self._free(freed, client)
             case commands.Configure():
-                self._require_lobby()
+                if self.phase != "winners" or command.kind is not None:  # the next level is offered there
+                    self._require_lobby()
                 self.setup, self._trouble = lobby.configured(self.setup, self.seating, command), ""
+            case commands.PlayBoard(which) if not self._shuffling:
+                self._play_board(client, which)
+
+    def _play_board(self, client: Client, which: str) -> None:
+        """The board that is on show stays until the worker has the next one ready."""
+        if self.seating.number_of(client) is None:
+            raise Refused(N_("Only the players can change the table."))
+        game = self.game if self._solo else None
+        if game is None:
+            self._require_lobby()
+        if which == "end":
+            self._back_to_the_lobby()
+            return
+        like = game.setup if game else self.setup
+        player = like.seats[0] if game else self.seating.keep_only(client).player
+        puzzle = game.places[0].puzzle if game else None
+        if puzzle is None or which == "next":
+            puzzle = solo.next_board(like, player, self.saver.profiles.of(player), puzzle)
+        self._prepare(partial(solo.solo_game, like, player, puzzle, which == "show"))
 
     def _join_the_game(self, client: Client, wish: commands.Join) -> None:
         """Its seats are as they are, so only that of an absent person can be taken."""
@@ -255,27 +287,35 @@ class Room:
         """From the lobby into a game, from the results to the next round or the winners, and so on."""
         phase, game = self.phase, self.game
         if phase == "lobby":
-            setup = lobby.setup_for(self.setup, self.seating)
-            self._shuffling, self._trouble = True, ""
-            self.worker.submit(
-                partial(shuffled_piles, setup), partial(self._shuffled, setup), self._cannot_begin
-            )
+            self._prepare(partial(new_game, lobby.setup_for(self.setup, self.seating)))
+        elif phase == "measure" and self._solo:
+            self._obey(self.seating[0].client or self.host, commands.PlayBoard())
         elif phase == "ready" and self.round is not None:
             self.round.enter("deal")
         elif phase == "measure" and game is not None and self.round is not None:
             self._show(None if self.is_last else self._round_after(game, self.round.number))
+            if self.round is None:
+                self._awards = awards_for(game.finished_rounds)
+            elif self.phase == "ready" and len(self.seating.people) == 1:
+                self.round.enter("deal")  # nobody has to hand the screen over
         elif phase == "winners" and self.mode == "hosted":
-            self._put_the_game_away()
-            self.game, self.saver.path = None, None
-            self.setup = lobby.reshuffled(self.setup)
-            self.seating.end_game()
+            self._back_to_the_lobby()
         else:
             raise Refused(N_("The round has not ended yet."))
         self._carry_on()
 
-    def _shuffled(self, setup: Setup, piles: Piles) -> None:
-        self._shuffling = False
-        self._begin(new_game(setup, piles))
+    def _back_to_the_lobby(self) -> None:
+        if not self._solo and self.game is not None:
+            self._put_the_game_away()
+            self.saver.path, self.setup = None, lobby.reshuffled(self.setup)
+        self._show(None)
+        self.game, self._awards = None, []
+        self.seating.end_game()
+
+    def _prepare(self, make_game: Callable[[], Game]) -> None:
+        """In the worker, since a user's own boards may have to be worked out."""
+        self._shuffling, self._trouble = True, ""
+        self.worker.submit(make_game, self._begin, self._cannot_begin)
 
     def _cannot_begin(self, error: Exception) -> None:
         self._shuffling, self._trouble = False, str(error)
@@ -284,18 +324,22 @@ class Room:
 
     def _begin(self, game: Game, clock: float = 0.0) -> None:
         """A game that was stopped at its last results shows those again."""
-        self.game = game
+        self.game, self._shuffling = game, False
         if game.over and self.mode != "replay":
             self.round = ReplayedRound(game, len(game.rounds))
             self.round.skip()
         else:
             self._show(self._round_after(game, 0, clock))
+        if self._solo and self.round and self.phase == "ready":
+            self.round.enter("deal")
         self._follow()
 
     def _round_after(self, game: Game, number: int, clock: float = 0.0) -> LiveRound | ReplayedRound:
         if self.mode == "replay":
             return ReplayedRound(game, number + 1)
-        match = Match(game, in_turns=self.mode != "hosted", timed=self.mode != "practice")
+        guide = Guide(next_storey, teaches_turning=True) if self.mode == "practice" else None
+        timed = not (guide or self._solo) or bool(self._solo and game.setup.flat)  # Mini's stars go by time
+        match = Match(game, in_turns=self.mode != "hosted", timed=timed)
         if not game.in_round:
             match.deal()
         for seat, occupant in enumerate(self.seating):
@@ -306,12 +350,14 @@ class Room:
             for turn in match.turns:
                 turn.advance_to(match.clock, motion=0.0)
         self.saver.begin_round(game)
-        return LiveRound(match, self.worker)
+        if self._solo and self._solo.shown and (tower := game.places[0].puzzle.tower):
+            guide = Guide(partial(next_of, tower))
+        return LiveRound(match, self.worker, guide)
 
     def _show(self, round_: LiveRound | ReplayedRound | None) -> None:
         if self.round is not None:
             self.round.close()
-        self.round = round_
+        self.round, self._dealt = round_, self._dealt + 1
 
     @property
     def is_last(self) -> bool:
@@ -345,6 +391,8 @@ class Room:
         everyone_is_back = present and not self.seating.having("free", "dropped")
         if self._waits_for_all and (everyone_is_back or any(seat.ready for seat in self.seating)):
             self._carry_on()
+        if self._solo and self.seating[0].client is None and self.seating[0].seconds > _ALONE:
+            self._back_to_the_lobby()
         if self.paused:
             return
         wait = self._wait
@@ -371,13 +419,14 @@ class Room:
                 return None
             return max(0.0 if seat.state == "left" else PATIENCE - seat.seconds for seat in building)
         if phase in ("measure", "winners") and any(seat.ready for seat in self.seating):
-            return 0.0 if all_are_ready else PATIENCE - self._waited
+            seen = _RESULTS - live.since if live else 0.0
+            return max(seen, 0.0) if all_are_ready else PATIENCE - self._waited
         if phase == "measure" and live is not None and not live.people:
             return PATIENCE - self._waited
         return live.countdown if live else None
 
     def _keep(self, seconds: float = 0.0) -> None:
-        if self._live is not None and self.mode != "practice":
+        if self._live is not None and self._live.guide is None:
             self.saver.keep(self._live, self._seat_file(), seconds, self.phase == "build" and not self.paused)
         self._table = None
 
@@ -432,8 +481,9 @@ class Room:
             player = game.setup.seats[number] if game else seat.player
             score = sum(places[number].points for places in results)
             standing = score, number in winners, round_.playing(number) if round_ else None
+            award = self._awards[number] if self._awards else None
             life = seat.state, seat.ready, seat.named, seat.can_be_taken
-            seats.append(SeatView(player, face_of(player, number), *life, *standing))
+            seats.append(SeatView(player, face_of(player, number), *life, *standing, award))
         wait = self._wait if self.mode == "hosted" else None
         return View(
             self.mode,
@@ -441,6 +491,9 @@ class Room:
             game.setup if game else self.setup,
             tuple(seats),
             round=round_.number if round_ else len(results),
+            dealt=self._dealt,
+            solo=_standing(self._solo, round_.playing(0)) if self._solo and round_ else None,
+            harder=lobby.harder(game) if game and phase == "winners" else None,
             last=self.is_last,
             results=results,
             clock=round_.clock if round_ else 0.0,
@@ -452,8 +505,17 @@ class Room:
             waits_for_all=self._waits_for_all,
             has_window=self.has_window,
             has_room=phase == "lobby" and self.seating.has_room,
-            trouble=next(iter(live.failures.values()), "") if live else self._trouble,
+            trouble=next(iter(live.failures.values())) if live and live.failures else self._trouble,
             path=self.saver.path,
             unsaved=self.saver.unsaved,
             file_troubles=tuple(self.saver.profiles.troubles),
         )
+
+
+def _standing(setup: solo.SoloSetup, playing: Playing) -> Solo:
+    board, puzzle = playing.board, playing.puzzle
+    tower = board.scene.with_pieces(board.scene.pieces[n] for n in board.judgement.tower)
+    earns = playing.filled and board.steady and not setup.shown
+    stars = stars_for(tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
+    lines = star_seconds(len(puzzle.rows)) if setup.flat else star_heights(puzzle.best_height or 0.0)
+    return Solo(stars, lines, setup.shown)

@@ -82,7 +82,23 @@ class Round(ABC):
             board, sand = BoardView.of(turn), self.game.setup.hourglass_of(seat) - turn.clock
             filled = bool(board.judgement.base_ok)
         points = place.points if measured else 0
-        return Playing(place.puzzle, board, False, filled, place.at, sand, place.hints, points, False, False)
+        return Playing(
+            place.puzzle,
+            board,
+            False,
+            filled,
+            place.at,
+            sand,
+            place.hints,
+            points,
+            measured and self._is_tallest(seat),
+        )
+
+    def _is_tallest(self, seat: int) -> bool:
+        heights = [
+            round(one.judgement.height, 1) if one.judgement and finished(one) else 0 for one in self.places
+        ]
+        return not self.flat and len(heights) > 1 and heights[seat] == max(heights) > 0
 
     def _card(self, seat: int) -> BoardView:
         """As it was at `clock`. At the end a full card is shown full, even if it came too late."""

@@ -13,11 +13,11 @@ from typing import Annotated
 import msgspec
 
 from sim.game import saved
-from sim.game.players import face_of, is_unnamed
-from sim.game.profiles import Profiles
+from sim.game.profiles import Profiles, known_as
 from sim.game.rules import Game
 from sim.game.setup import LONGEST_SECONDS
 from sim.room.live_round import LiveRound
+from sim.room.solo import SoloSetup
 from sim.support.errors import InputError, located
 from sim.support.files import read_text, refusing, write_text
 from sim.support.json_io import read_versioned
@@ -97,9 +97,9 @@ class Saver:
         ended = {seat for seat, place in enumerate(live.places) if place.done} - self._noted
         self._noted |= ended
         for seat in ended.intersection(live.people):
-            player = game.setup.seats[seat]
-            name = "" if is_unnamed(player) else player.name
-            if self.profiles.note(name, face_of(player, seat), live.places[seat]):
+            player, place = game.setup.seats[seat], live.places[seat]
+            earlier = self.profiles.of(player, seat).best_on(place.scene.edition.name, place.puzzle.board)
+            if self.profiles.note(*known_as(player, seat), place) and earlier is not None:
                 live.new_bests.add(seat)
         self._since_save += seconds
         due = self._since_save >= _SAVE_MOVES and self._saved != (len(game.events), seats and seats.keys)
@@ -112,6 +112,8 @@ class Saver:
             self.save(game, seats)
 
     def save(self, game: Game, seats: SeatFile | None) -> None:
+        if isinstance(game.setup, SoloSetup):  # all that lasts of one board is in the profile
+            return
         self._saved, self._since_save = (len(game.events), seats and seats.keys), 0.0
         self._writing = self._thread.submit(self._write, _as_it_is_now(game), seats)
 

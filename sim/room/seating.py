@@ -255,6 +255,15 @@ class Seating:
             if seat.state == "choosing" and seat.client is not None:
                 self.sit(number, seat.client, seat.client.secret)
 
+    def keep_only(self, client: Client) -> Occupant:
+        """For one board alone. The simulated players step aside until the table is back in the lobby."""
+        if [seat.client for seat in self.people if seat.state != "free"] != [client]:
+            raise Refused(N_("One board alone is for one player. Others are at this table."))
+        self.begin_game()
+        self._gave_way += reversed(self.having("bot"))
+        self._seats = self.people
+        return self[0]
+
     def end_game(self) -> None:
         """Only those who are still here are dealt into the next one."""
         for seat in self:
@@ -264,6 +273,8 @@ class Seating:
             elif seat.client is not None:
                 seat.become("present", seat.client)
         self.fixed, self._most_people = False, MOST_SEATS
+        while self._gave_way and len(self) < MOST_SEATS:
+            self._seats.append(self._gave_way.pop())
 
 
 def _key_of(secret: str) -> str:

@@ -120,6 +120,10 @@ class TileHand(PlayerHand):
         self._choice += -1 if way == "last" else 1
         self._point_at(self._pointer)
 
+    def _hold_like(self, placed: Placed) -> None:
+        self._lying[placed.piece] = _lying(placed.piece, placed.lie.stance)
+        self._point_at(self._pointer)
+
     def _lay(self) -> None:
         if self._ghost is None:
             raise Refused(NO_FIT)

@@ -8,7 +8,7 @@ from sim.match import aiming
 from sim.match.aim import Aim, hover_over
 from sim.match.holding import Holding
 from sim.match.moves import Move
-from sim.match.raycast import Ray
+from sim.match.raycast import Ray, top_of
 from sim.match.turn import Turn
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
@@ -18,6 +18,10 @@ from sim.room.commands import HandCommand, Way
 from sim.room.hand import PlayerHand
 from sim.room.hints import Hints
 from sim.room.view import AimView, Slot
+from sim.tower.statics.margin import margin
+
+_SAFE_DEG = 5.0  # of tilt to spare, from which a placement shows no danger
+_MOST_IF_IT_STANDS = 0.7  # danger, so that a sure fall looks unlike any placement that holds
 
 AXES: dict[Way, tuple[int, int, int]] = {
     "x": (1, 0, 0),
@@ -39,7 +43,8 @@ class TowerHand(PlayerHand):
     ) -> None:
         super().__init__(turn, play, easy, hints)
         self.holding = Holding(turn, self.play, easy)
-        self._judged: tuple[Placed | None, tuple[Cell, ...]] = None, ()
+        self._judged: tuple[object, tuple[tuple[Cell, ...], float]] = None, ((), 0.0)
+        self._holes: tuple[object, tuple[Cell, ...]] = None, ()
         self._slots: tuple[object, tuple[Slot, ...]] = None, ()
 
     @property
@@ -61,16 +66,41 @@ class TowerHand(PlayerHand):
         if hinted is not None:
             return AimView(hinted, hover_over(hinted), aim.target, hinted, aim.taken_at)
         path = tuple(aim.path()) if aim.ghost and any(aim.way_in) else ()
+        outside, danger = self._verdict(aim)
         return AimView(
-            aim.held, aim.hover, aim.target, aim.ghost, aim.taken_at, self._outside(aim), path, self.turn.held
+            aim.held, aim.hover, aim.target, aim.ghost, aim.taken_at, outside, path, self.turn.held, danger
         )
 
-    def _outside(self, aim: Aim) -> tuple[Cell, ...]:
-        ghost = aim.ghost
-        if ghost != self._judged[0]:
-            in_base = ghost is not None and ghost.bottom < aim.scene.edition.storeys
-            self._judged = ghost, tuple(aiming.outside(aim.scene, ghost) if ghost and in_base else ())
+    def _verdict(self, aim: Aim) -> tuple[tuple[Cell, ...], float]:
+        """Where the ghost sticks out, and in easy mode its danger."""
+        ghost, scene = aim.ghost, aim.scene
+        if ghost is None:
+            return (), 0.0
+        if self._judged[0] != (ghost, self.turn.scene, self.easy):
+            outside = aiming.outside(scene, ghost) if ghost.bottom < scene.edition.storeys else ()
+            danger = self._danger(ghost) if self.easy and self.hints and self.turn.steady else 0.0
+            self._judged = (ghost, self.turn.scene, self.easy), (tuple(outside), danger)
         return self._judged[1]
+
+    def _danger(self, ghost: Placed) -> float:
+        scene = self.turn.scene
+        tower = scene.with_pieces([*(scene.pieces[n] for n in self.turn.judgement.tower), ghost])
+        tilt = margin(tower, _SAFE_DEG).tilt_deg
+        return 1.0 if tilt is None else round(_MOST_IF_IT_STANDS * max(0.0, 1 - tilt / _SAFE_DEG), 2)
+
+    def _covered(self) -> tuple[Cell, ...]:
+        scene = self.turn.scene
+        if self._holes[0] is not scene:
+            empty = self.turn.judgement.empty
+            self._holes = (
+                scene,
+                tuple(c for c in empty if top_of(scene, c[0] + 0.5, c[1] + 0.5).point[2] > c[2] + 1),
+            )
+        return self._holes[1]
+
+    def _hold_like(self, placed: Placed) -> None:
+        assert self.holding.aim is not None
+        self.holding.aim.turn_to(placed)
 
     def _tray(self) -> tuple[Slot, ...]:
         holding, turn = self.holding, self.turn

@@ -13,11 +13,13 @@ from sim.game.setup import Setup
 from sim.match import match
 from sim.match.raycast import Target
 from sim.match.turn import Turn
+from sim.parts.editions import Level
 from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
 from sim.parts.scene import Scene
+from sim.room.awards import Award
 from sim.room.commands import Command
 from sim.room.seating import SeatState
 from sim.search.hint import Hint
@@ -70,6 +72,7 @@ class AimView(NamedTuple):
     outside: tuple[Cell, ...] = ()  # where the ghost would make the base wrong
     path: tuple[Placed, ...] = ()  # for a piece that has to be slid in
     touching: Placed | None = None  # where it really is, once it has been lowered onto the tower
+    danger: float = 0.0  # in easy mode: from 0, safe, to 1, the tower would fall
 
 
 class Slot(NamedTuple):
@@ -93,6 +96,13 @@ class HandView(NamedTuple):
     thinking: bool = False  # of a hint
     hints_left: int | None = 0  # None is no limit
     offers_hints: bool = False
+    guided: bool = False  # the hints come by themselves, and the guiding hand points at them
+    blocking: tuple[int, ...] = ()  # pieces that must come off before the one that was just tapped
+    covered: tuple[Cell, ...] = ()  # empty squares of the base that have a piece above them
+
+    @property
+    def can_sweep(self) -> bool:
+        return any(slot.fallen for slot in self.tray)
 
     @property
     def chosen(self) -> int | None:
@@ -111,8 +121,9 @@ class Playing(NamedTuple):
     sand_left: float  # seconds; infinite while nothing limits the turn
     hints: int
     points: int  # 0 until the measuring
-    new_best: bool
-    calling: bool  # the turn has only just ended
+    crowned: bool  # at the measuring: no tower on a correct base is taller, and there are rivals
+    new_best: bool = False  # it beats an earlier result on this board
+    calling: bool = False  # the turn has only just ended
 
 
 class SeatView(NamedTuple):
@@ -125,6 +136,7 @@ class SeatView(NamedTuple):
     score: int = 0
     wins: bool = False
     playing: Playing | None = None
+    award: Award | None = None  # at the end
 
     @property
     def name(self) -> str:
@@ -134,6 +146,14 @@ class SeatView(NamedTuple):
     @property
     def away(self) -> bool:
         return self.state in ("free", "dropped", "left")
+
+
+class Solo(NamedTuple):
+    """Of one board alone. `lines` are the heights, or in Mini the seconds, for the second and third star."""
+
+    stars: int  # that the board would give now, or has given
+    lines: tuple[float, ...]
+    shown: bool  # the player is following the best tower, which earns none
 
 
 class Event(NamedTuple):
@@ -160,6 +180,9 @@ class View(NamedTuple):
     setup: Setup
     seats: tuple[SeatView, ...]
     round: int = 0  # from 1
+    dealt: int = 0  # counts the rounds that this room has shown
+    solo: Solo | None = None
+    harder: Level | None = None  # at the end: the next level, if a person has won every gem
     last: bool = False  # the winners come after this measuring
     results: tuple[tuple[Place, ...], ...] = ()  # of the rounds that have been measured
     clock: float = 0.0
@@ -193,7 +216,7 @@ class View(NamedTuple):
     def sand(self) -> tuple[float, float] | None:
         """What is left of one's own hourglass or of the count, and the whole. Watchers get the longest."""
         running = {n: one.sand_left for n, one in enumerate(self.playing) if not one.board.ended}
-        if not running:
+        if not running or self.solo:
             return None
         seat = self.seat if self.seat in running else max(running, key=running.__getitem__)
         whole = self.setup.count or self.setup.hourglass_of(seat)

@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from sim.game.stars import MOST_STARS
+from sim.parts.placed import Placed
+from sim.room.awards import Award
 from sim.room.view import HandView, Playing, View
 from sim.support.language import _, decimal, ngettext
 from sim.tower.verdict.judge import Judgement
@@ -34,6 +37,8 @@ def prompt(view: View) -> Saying | None:
     if own is not None and hand is not None:
         if own.board.falling:
             return Saying("fallen", _("Crash! Build it again."), "bad")
+        if hand.guided:
+            return Saying("guide", lesson(hand, own).text, "hint")
         return _about_the_hint(hand, own.filled) or _next_to_do(view, own, hand)
     if view.phase != "build" or view.mode != "hosted" or view.seat is None:
         return None
@@ -69,9 +74,13 @@ def _about_the_hint(hand: HandView, filled: bool) -> Saying | None:
 
 
 def _next_to_do(view: View, own: Playing, hand: HandView) -> Saying:
-    judged, lines = own.board.judgement, view.setup.scale.lines
+    judged, goal = own.board.judgement, next_gem(view)
     if judged.outside:
         return Saying("warning", _("A piece sticks out over the green. Take it off."), "bad")
+    if hand.covered:
+        return Saying(
+            "inside", _("There is a hole under a piece. Slide one in, or take that piece off."), "bad"
+        )
     if judged.empty:
         if own.board.scene.edition.for_adults:
             text = _("Fill the white squares, two storeys high: {n} to go")
@@ -80,14 +89,79 @@ def _next_to_do(view: View, own: Playing, hand: HandView) -> Saying:
         return Saying("card" if view.setup.flat else "board", text.format(n=len(judged.empty)))
     if not (hand.aim or any(slot.spare or slot.fallen for slot in hand.tray)):
         advice = _("All pieces are used. Done?")
-    elif judged.gems == len(lines):
+    elif goal is None:
         advice = _("That is the most!")
+    elif view.solo:
+        advice = _("Build {height} high for the next star!").format(height=decimal(goal[0], 1))
     else:
-        advice = _("Build {height} high to win {gems}!")
-        advice = advice.format(height=decimal(lines[judged.gems], 1), gems=judged.gems + 1)
+        advice = _("Build {height} high to win {gems}!").format(height=decimal(goal[0], 1), gems=goal[1])
+    if view.solo:
+        return Saying("ruler", f"{height_text(judged.height)}. {advice}", "good")
     return Saying(
         "ruler", f"{height_text(judged.height)}: {prizes_text(judged.gems, 'gem')}. {advice}", "good"
     )
+
+
+def next_gem(view: View) -> tuple[float, int] | None:
+    """On a correct base: the height in cubes to reach next, and the gems or stars that it gives."""
+    own = view.own
+    if own is None or not own.filled or view.setup.flat:
+        return None
+    judged = own.board.judgement
+    if view.solo is None:
+        lines = view.setup.scale.lines
+        return (lines[judged.gems], judged.gems + 1) if judged.gems < len(lines) else None
+    stars = max(view.solo.stars, 1)
+    return (view.solo.lines[stars - 1], stars + 1) if stars < MOST_STARS and not view.solo.shown else None
+
+
+class Lesson(NamedTuple):
+    """What the guiding hand points at: a `slot` of the tray, a piece or place `at`, or a `button`.
+
+    With both a slot and a place, it goes from the one to the other.
+    """
+
+    text: str
+    slot: int | None = None
+    at: Placed | None = None
+    button: Literal["done", "turn"] | None = None
+
+
+def lesson(hand: HandView, own: Playing) -> Lesson:
+    """It follows from what is on the table, so it cannot be got wrong."""
+    hint, aim, edition = hand.hint, hand.aim, own.board.scene.edition
+    if hint is None or (edition.flat and not (hint.add or hint.remove)):
+        return Lesson(_("Thinking of a hint…"))
+    if hint.remove:
+        if aim is not None:
+            return Lesson(_("Put this piece back."), hand.chosen)
+        return Lesson(_("This piece is in the way. Take it off."), at=own.board.scene.pieces[hint.remove[0]])
+    if hint.add is None:
+        return Lesson(_("Higher towers win more. Press Done when you dare no more."), button="done")
+    slot = [slot.piece for slot in hand.tray].index(hint.add.piece)
+    if aim is None or hand.chosen != slot:
+        return Lesson(_("Take this piece."), slot)
+    if not hand.easy and aim.held.lie.stance != hint.add.lie.stance:
+        return Lesson(_("Turn it until it looks like the blinking one."), button="turn")
+    if own.filled:
+        return Lesson(_("Now build high. Up here pieces may stick out."), slot, hint.add)
+    if edition.for_adults:
+        return Lesson(
+            _("Fill the white squares two storeys high. The small plans show the holes."), slot, hint.add
+        )
+    return Lesson(_("Lay it here. Cover every white square."), slot, hint.add)
+
+
+def before_done(view: View) -> tuple[str, str] | None:
+    """The title and the text of what to ask before a turn is ended, if that could be a mistake."""
+    own = view.own
+    if view.setup.flat:
+        return _("Give up this card?"), "" if view.solo else _("Whoever finishes first gets it.")
+    if own is not None and not own.board.steady:
+        return _("Your tower is still falling"), _("Only what stands at the end is measured.")
+    if own is not None and not own.filled:
+        return _("The base is not right yet"), _("A wrong base wins nothing.")
+    return None
 
 
 def call(view: View) -> Saying | None:
@@ -113,11 +187,16 @@ def call(view: View) -> Saying | None:
 def status(view: View, number: int) -> Saying:
     """How a seat is doing in the round on show."""
     seat = view.seats[number]
-    playing = seat.playing
     if seat.away and view.mode == "hosted":
         return Saying("no-wifi", _("Away"))
     if seat.ready:
         return Saying("done", _("Ready"), "good")
+    return result(view, number)
+
+
+def result(view: View, number: int) -> Saying:
+    """How a seat's tower or card is, wherever its player may be."""
+    playing = view.seats[number].playing
     if playing is None or playing.board.face_down:
         return Saying("clock", _("Waiting"))
     return _of_a_card(view, number, playing) if view.setup.flat else _of_a_tower(playing)
@@ -141,6 +220,23 @@ def _of_a_card(view: View, number: int, playing: Playing) -> Saying:
         return Saying("flag", _("Gave up"), "bad") if gave_up else Saying("slow", _("Too late"), "bad")
     laid = len(playing.board.scene.pieces)
     return Saying("mini", ngettext("{n} tile", "{n} tiles", laid).format(n=laid))
+
+
+def award(given: Award) -> Saying:
+    count = round(given.figure)
+    height, seconds = height_text(given.figure), _("{n} s").format(n=max(count, 1))
+    icon, text, figure = {
+        "tallest": ("ruler", _("The tallest tower"), height),
+        "quickest base": ("short", _("The quickest base"), seconds),
+        "crash": ("fallen", _("The best crash"), height),
+        "pieces": ("piece", _("The most pieces in a tower"), str(count)),
+        "quickest card": ("short", _("The quickest card"), seconds),
+        "no hints": ("card", _("The most cards without a hint"), str(count)),
+        "filled": ("card", _("Cards filled"), str(count)),
+        "own best": ("junior", _("Best tower"), height),
+        "played": ("hourglass", _("Rounds played"), str(count)),
+    }[given.kind]
+    return Saying(icon, f"{text}: {figure}", "good")
 
 
 def fault_of(judged: Judgement) -> str:

@@ -88,7 +88,12 @@ class Host(Invitation):
     def wait(self) -> Game:
         """Until the game is over. The pages go on showing its end until the host is closed."""
         while True:
-            game, closed = self.ask(lambda room: (room.game if room.is_last else None, room.closed))
+            game, closed = self.ask(
+                lambda room: (
+                    room.game if room.is_last and not room.view(room.host).solo else None,
+                    room.closed,
+                )
+            )
             if game is not None:
                 return game
             if closed:

@@ -13,6 +13,7 @@ from sim.game.grading import worked_out
 from sim.game.kinds import new_game
 from sim.game.piles import TooFewBoards, shuffled_piles
 from sim.game.players import YOU
+from sim.game.puzzles import Puzzle
 from sim.game.rulebooks import Kind
 from sim.game.rules import Game, Piles
 from sim.game.setup import Seat, Setup
@@ -187,6 +188,15 @@ class App:
     def play_again(self, old: Setup) -> None:
         setup = msgspec.structs.replace(old, seed=self.seeds())
         self.shuffle(setup, lambda setup, piles: self.play(new_game(setup, piles)))
+
+    def play_board(self, puzzle: Puzzle, player: Seat, like: Setup | None = None) -> None:
+        """That board alone, with the box of `like` or else the chosen one."""
+        from sim.room.solo import solo_game
+
+        like = like or self._chosen_setup()
+        if like is not None:
+            calls, play = [partial(solo_game, like, player, puzzle)], partial(self._sit_down, mode="in turns")
+            self.show(Preparing(self.shell, calls, play, self._cannot_start))
 
     def watch(self, game: Game) -> None:
         self._sit_down(game, "replay")

@@ -236,5 +236,5 @@ def test_a_game_without_a_window_counts_for_profiles(tmp_path):
         if hand := room.view(page).hand:
             x, y, _ = min(hand.hint.add.cells)
             room.send(page, Tap((x + 0.5, y + 0.5, 40), (0, 0, -1)))
-    assert room.view(page).own.new_best
+    assert not room.view(page).own.new_best  # there was none before
     assert [(profile.name, len(profile.bests)) for profile in Profiles().everyone()] == [("Zoë", 1)]

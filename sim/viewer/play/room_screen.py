@@ -44,7 +44,7 @@ class Connection:
     def show_what_suits(self) -> bool:
         """Show another screen if the room has moved on, and say whether it had."""
         view = self.link.view
-        wanted = view.round, view.phase == "winners"
+        wanted = view.dealt
         if wanted == self._shown:
             return False
         self._shown = wanted

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from sim.game.box import Box
 from sim.game.kept import Trouble
 from sim.game.profiles import Profiles
+from sim.game.puzzles import Puzzle
 from sim.game.rules import Game
+from sim.game.seats import Seat
 from sim.game.setup import Setup
 from sim.room.warm_up import WarmUp
 from sim.support.language import _, set_language
@@ -26,6 +28,7 @@ class Routes(NamedTuple):
     practise: Action
     play: Callable[[Game, Path], object]
     play_again: Callable[[Setup], object]
+    play_board: Callable[[Puzzle, Seat], object]
     watch: Callable[[Game], object]
     open_album: Action
     build_freely: Action

@@ -48,7 +48,7 @@ class TowerRound(RoundScreen):
 
     def _follow_the_view(self) -> None:
         view = self.view
-        if (view.round, len(view.playing)) != (self.top.round, len(self.row)):
+        if view.dealt != self.top.dealt:
             return  # the next screen takes over in this frame
         self.top.show(view)
         if (view.hand is None) != (self.building is None):

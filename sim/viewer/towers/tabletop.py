@@ -74,7 +74,7 @@ class Tabletop:
     """`row` is the seats from left to right. A lone person is second, to see more of the others."""
 
     def __init__(self, view: View) -> None:
-        self.round, self.row = view.round, list(range(len(view.seats)))
+        self.dealt, self.row = view.dealt, list(range(len(view.seats)))
         if [seat.bot is None for seat in view.setup.seats[:2]] == [True, False]:
             self.row[:2] = 1, 0
         boards = [playing.puzzle.board for playing in view.playing]

@@ -1,0 +1,29 @@
+"""The stars that one board gives. They are ours, and change nothing in the rulebooks' scoring."""
+
+from sim.parts.giraffe import ON_THE_LINE
+from sim.parts.scene import Scene
+
+MOST_STARS = 3
+_BELOW_THE_BEST = (4.0, 1.0)  # cubes under the best known tower, for the second star and the third
+_SECONDS_A_TILE = (20.0, 8.0)  # in Mini, for the same two
+_MOST_HINTS = (1, 0)
+
+
+def star_heights(best_known: float) -> tuple[float, ...]:
+    """In cubes, for the second star and the third."""
+    return tuple(max(best_known - below, 0.0) for below in _BELOW_THE_BEST)
+
+
+def star_seconds(tiles: int) -> tuple[float, ...]:
+    """For the second star and the third."""
+    return tuple(tiles * seconds for seconds in _SECONDS_A_TILE)
+
+
+def stars_for(tower: Scene, best_known: float | None, seconds: float, hints: int) -> int:
+    """For a tower on a correct base, or a full card. Without a known best, a tower earns only the first."""
+    if tower.edition.flat:
+        limits = zip(star_seconds(len(tower.pieces)), _MOST_HINTS, strict=True)
+        return 1 + sum(seconds <= longest and hints <= most for longest, most in limits)
+    reached = sum(tower.top >= line - ON_THE_LINE for line in star_heights(best_known)) if best_known else 0
+    built_on = any(placed.bottom > tower.edition.storeys - ON_THE_LINE for placed in tower.pieces)
+    return 1 + reached if built_on or reached == MOST_STARS - 1 else 0
