@@ -42,6 +42,9 @@ GRAZE = 0.01
 EASED = GRAZE / 10
 """The overlap left when a piece is eased out of its neighbours: well clear of what would stop it."""
 
+MOST_EASING, MOST_NUDGES = 0.5, 6
+"""A piece that must be eased further than this, or more often, does not fit there."""
+
 UNTANGLED_SHARE = 0.9
 """Of TOUCH. Pieces are parted to this overlap, so that rounding in a file cannot get them refused."""
 

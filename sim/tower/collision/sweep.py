@@ -9,10 +9,9 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
 from sim.tower.collision.sweep_kernel import deepest, first_touch
-from sim.tower.tolerances import EASED, GRAZE, ROUNDING, UNTANGLED_SHARE
+from sim.tower.tolerances import EASED, GRAZE, MOST_EASING, MOST_NUDGES, ROUNDING, UNTANGLED_SHARE
 
 UP, DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
-_MOST_NUDGES = 6
 
 
 def _depth(scene: Scene, held: Placed) -> float:
@@ -84,10 +83,10 @@ def can_reach(scene: Scene, placed: Placed) -> bool:
     return way_in(scene, placed) is not None
 
 
-def eased_in(scene: Scene, held: Placed, most: float = 0.5) -> Placed | None:
+def eased_in(scene: Scene, held: Placed, most: float = MOST_EASING) -> Placed | None:
     """`held` nudged sideways out of its neighbours, as a real piece is; None if `most` cubes do not do it."""
     start = held.position
-    for _ in range(_MOST_NUDGES):
+    for _ in range(MOST_NUDGES):
         depth, dx, dy = deepest(held.cube_rows, scene.cube_rows, scene.bevel)
         if depth <= EASED:
             return held if math.dist(start, held.position) <= most else None
