@@ -10,28 +10,24 @@ from sim.game.kinds import new_game
 from sim.game.players import face_of, with_animal_names
 from sim.game.rules import Game
 from sim.game.setup import Setup
-from sim.game.stars import star_heights, star_seconds, stars_for
 from sim.match.hints import next_of, next_storey
 from sim.match.match import Match
-from sim.room import commands, lobby, solo
+from sim.room import commands, lobby, solo, waiting
 from sim.room.awards import Award, awards_for
 from sim.room.commands import Command, Refused
 from sim.room.events import Events
 from sim.room.hand import PlayerHand
 from sim.room.hints import Guide
-from sim.room.live_round import COUNTDOWN, LiveRound
+from sim.room.live_round import LiveRound
 from sim.room.replay import ReplayedRound
 from sim.room.saving import Saver, SeatFile, read_seats
 from sim.room.seating import BEGUN, Client, Seating
-from sim.room.view import HandView, Mode, Phase, Playing, Refusal, SeatView, Solo, View
+from sim.room.view import HandView, Mode, Phase, Refusal, SeatView, View
 from sim.support.language import N_
 from sim.support.worker import Worker
 
 CODE_DIGITS = 6
 # In seconds.
-PATIENCE = 30.0  # for which those who are ready wait for the others, and those who are done for the absent
-_RESULTS = 4.0  # for which the results stay at least, since a child may still be tapping
-_ALONE = 120.0  # for which one board alone waits for its player, while others may want the table
 _LONGEST_STEP = 1.0  # a computer that slept must not use up the hourglass
 _MOST_OWED_MOTION = 0.1  # of physics; a slow computer shows slow motion rather than falling behind
 
@@ -391,7 +387,7 @@ class Room:
         everyone_is_back = present and not self.seating.having("free", "dropped")
         if self._waits_for_all and (everyone_is_back or any(seat.ready for seat in self.seating)):
             self._carry_on()
-        if self._solo and self.seating[0].client is None and self.seating[0].seconds > _ALONE:
+        if self._solo and self.seating[0].client is None and self.seating[0].seconds > waiting.ALONE:
             self._back_to_the_lobby()
         if self.paused:
             return
@@ -407,23 +403,7 @@ class Room:
 
     @property
     def _wait(self) -> float | None:
-        """Seconds until a hosted game goes on by itself, if it will. Nobody waits long for the absent."""
-        phase, live, present = self.phase, self._live, self.seating.having("present")
-        all_are_ready = all(seat.ready for seat in present)
-        if phase == "lobby":
-            complete = present and all_are_ready and not self.seating.having("free", "choosing")
-            return COUNTDOWN - self._waited if complete and not self.has_window else None
-        if phase == "build" and live is not None:
-            building = [self.seating[number] for number in live.building]
-            if not (present and building) or any(seat.state == "present" for seat in building):
-                return None
-            return max(0.0 if seat.state == "left" else PATIENCE - seat.seconds for seat in building)
-        if phase in ("measure", "winners") and any(seat.ready for seat in self.seating):
-            seen = _RESULTS - live.since if live else 0.0
-            return max(seen, 0.0) if all_are_ready else PATIENCE - self._waited
-        if phase == "measure" and live is not None and not live.people:
-            return PATIENCE - self._waited
-        return live.countdown if live else None
+        return waiting.seconds_left(self.phase, self.seating, self._live, self._waited, self.has_window)
 
     def _keep(self, seconds: float = 0.0) -> None:
         if self._live is not None and self._live.guide is None:
@@ -492,7 +472,7 @@ class Room:
             tuple(seats),
             round=round_.number if round_ else len(results),
             dealt=self._dealt,
-            solo=_standing(self._solo, round_.playing(0)) if self._solo and round_ else None,
+            solo=solo.standing(self._solo, round_.playing(0)) if self._solo and round_ else None,
             harder=lobby.harder(game) if game and phase == "winners" else None,
             last=self.is_last,
             results=results,
@@ -510,12 +490,3 @@ class Room:
             unsaved=self.saver.unsaved,
             file_troubles=tuple(self.saver.profiles.troubles),
         )
-
-
-def _standing(setup: solo.SoloSetup, playing: Playing) -> Solo:
-    board, puzzle = playing.board, playing.puzzle
-    tower = board.scene.with_pieces(board.scene.pieces[n] for n in board.judgement.tower)
-    earns = playing.filled and board.steady and not setup.shown
-    stars = stars_for(tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
-    lines = star_seconds(len(puzzle.rows)) if setup.flat else star_heights(puzzle.best_height or 0.0)
-    return Solo(stars, lines, setup.shown)

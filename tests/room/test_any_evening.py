@@ -8,8 +8,8 @@ from hosted import kill, resume, room_for
 
 from sim.game.saved import load_game
 from sim.room import commands
-from sim.room.room import PATIENCE
 from sim.room.seating import BEGUN, CHOOSING, FULL, Client
+from sim.room.waiting import PATIENCE
 
 NAMES = ("Ada", "Ben", "Cy", "Di", "Ed")
 PLAYERS = ("person,person", "Ada=person+9s,person,person", "person,person,{bot}", "person,{bot},{bot},{bot}")

@@ -35,8 +35,10 @@ from sim.room.commands import (
     SeatBot,
     Tap,
 )
-from sim.room.room import COUNTDOWN, PATIENCE, Room
+from sim.room.live_round import COUNTDOWN
+from sim.room.room import Room
 from sim.room.saving import path_beside, was_hosted
+from sim.room.waiting import PATIENCE
 
 
 def lay_one(match, seat):

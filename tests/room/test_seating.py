@@ -17,8 +17,9 @@ from sim.room.commands import (
     Refused,
     Watch,
 )
-from sim.room.room import COUNTDOWN, PATIENCE
+from sim.room.live_round import COUNTDOWN
 from sim.room.seating import BAD_NAME, BEGUN, CHOOSING, FULL, plain_name
+from sim.room.waiting import PATIENCE
 from sim.support.errors import InputError
 
 FOUR = "person,person,person,person"

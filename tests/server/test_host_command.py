@@ -124,7 +124,6 @@ def test_the_terminal_pauses_frees_a_seat_and_gives_one_to_a_bot():
 
 def test_a_program_hosts_a_game_and_gets_its_result(monkeypatch):
     monkeypatch.setattr("sim.server.host.Worker", WorkerInThisProcess)
-    monkeypatch.setattr("sim.room.room.COUNTDOWN", 0.1)
     monkeypatch.setattr("sim.room.live_round.COUNTDOWN", 0.1)
     monkeypatch.setattr("sim.room.warm_up.WarmUp.before_all_else", lambda self, then: None)
 

@@ -196,8 +196,7 @@ def test_the_window_and_a_socket_make_the_same_game_of_the_same_commands(player,
             await guest.until(lambda state: state["party"]["last"])
 
     monkeypatch.setattr("sim.room.warm_up.WarmUp.before_all_else", lambda self, then: None)
-    for module in ("room", "live_round"):
-        monkeypatch.setattr(f"sim.room.{module}.COUNTDOWN", 0.1)
+    monkeypatch.setattr("sim.room.live_round.COUNTDOWN", 0.1)
     with Host(room_for(kind, seats, fixed=True), port=0) as table:
         asyncio.run(play_them(table))
         hosted = table.wait().places[0]
