@@ -19,11 +19,16 @@ def star_seconds(tiles: int) -> tuple[float, ...]:
     return tuple(tiles * seconds for seconds in _SECONDS_A_TILE)
 
 
+def stars_in_time(lines: tuple[float, ...], seconds: float, hints: int) -> int:
+    """For a full card, whose `star_seconds` are `lines`."""
+    limits = zip(lines, _MOST_HINTS, strict=True)
+    return 1 + sum(seconds <= longest and hints <= most for longest, most in limits)
+
+
 def stars_for(tower: Scene, best_known: float | None, seconds: float, hints: int) -> int:
     """For a tower on a correct base, or a full card. Without a known best, a tower earns only the first."""
     if tower.edition.flat:
-        limits = zip(star_seconds(len(tower.pieces)), _MOST_HINTS, strict=True)
-        return 1 + sum(seconds <= longest and hints <= most for longest, most in limits)
+        return stars_in_time(star_seconds(len(tower.pieces)), seconds, hints)
     reached = sum(tower.top >= line - ON_THE_LINE for line in star_heights(best_known)) if best_known else 0
     built_on = any(placed.bottom > tower.edition.storeys - ON_THE_LINE for placed in tower.pieces)
     return 1 + reached if built_on or reached == MOST_STARS - 1 else 0

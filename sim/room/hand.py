@@ -31,7 +31,7 @@ _CARRIES = N_("Take off the marked pieces first.")
 _OF_THE_BASE = N_("Your base is right. Press on that piece again if you want to take it.")
 _SPOILS = N_("That would spoil your base. Lay it again if you mean it.")
 # In seconds.
-_DOUBLE_TAP = 0.45  # within which a second tap is part of the first
+DOUBLE_TAP = 0.45  # within which a second tap is part of the first
 _MEANT_FOR = 4.0  # for which a press that was doubted can be repeated, and marks stay
 _IN_THE_TOWER = N_("That piece is in your tower.")
 _SAME_SPOT = 0.5  # cubes between the two halves of a double tap
@@ -110,6 +110,7 @@ class PlayerHand(ABC):
     def view(self) -> HandView:
         scene, hints = self.turn.scene, self.hints
         view = HandView(self._tray(), self._aim(self._hint_pointed_at()), self.easy, scene.bevel)
+        view = view._replace(covered=self._covered())
         if hints is None:
             return view
         at, doubted = self._doubted
@@ -121,7 +122,6 @@ class PlayerHand(ABC):
             offers_hints=hints.offered,
             guided=hints.guide is not None,
             blocking=blocking,
-            covered=self._covered(),
         )
 
     def _covered(self) -> tuple[Cell, ...]:
@@ -171,7 +171,7 @@ class PlayerHand(ABC):
 
     def _choose_or_turn(self, piece: Piece) -> None:
         if self.held and self.held.piece == piece:
-            if not self.hints or self._clock - self._chosen_at > _DOUBLE_TAP:
+            if not self.hints or self._clock - self._chosen_at > DOUBLE_TAP:
                 self._turn_piece("next")
             return
         hinted, guide = self.hint.add if self.hint else None, self.hints.guide if self.hints else None
@@ -191,7 +191,7 @@ class PlayerHand(ABC):
 
     def _is_second_half(self, ray: Ray) -> bool:
         at, first = self._tapped
-        if self.hints is None or first is None or self._clock - at > _DOUBLE_TAP:
+        if self.hints is None or first is None or self._clock - at > DOUBLE_TAP:
             return False
         spots = [on_level(*one, self.turn.judgement.height / 2) for one in (first, ray)]
         return spots[0] is None or spots[1] is None or math.dist(spots[0].point, spots[1].point) < _SAME_SPOT
@@ -202,7 +202,7 @@ class PlayerHand(ABC):
         if doubted != what or self._clock - at > _MEANT_FOR:
             self._doubted, self._blocking = (self._clock, what), ()
             raise Refused(reason)
-        if self._clock - at < _DOUBLE_TAP:
+        if self._clock - at < DOUBLE_TAP:
             raise Refused(reason)
 
     def _require_harmless(self, index: int) -> None:

@@ -112,7 +112,9 @@ def next_gem(view: View) -> tuple[float, int] | None:
         lines = view.setup.scale.lines
         return (lines[judged.gems], judged.gems + 1) if judged.gems < len(lines) else None
     stars = max(view.solo.stars, 1)
-    return (view.solo.lines[stars - 1], stars + 1) if stars < MOST_STARS and not view.solo.shown else None
+    if stars == MOST_STARS or view.solo.shown or own.puzzle.best_height is None:
+        return None
+    return view.solo.lines[stars - 1], stars + 1
 
 
 class Lesson(NamedTuple):

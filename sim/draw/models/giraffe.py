@@ -21,7 +21,8 @@ from sim.parts.rotation import Point, yaw_matrix
 BLUE = "#2f7de1"
 _LOWER_FIELDS = ("#e5564a", "#f28c38", "#9b6bd0", "#4fb264", "#e877ae", "#1f9e94")
 _SPOT = "#b5651f"
-_DESIGN_LENGTH = 16.0
+_DESIGN_LENGTH, _SHORTEST_SCARF = 16.0, 7.5  # units; a shorter one would leave no neck
+_YOUNG = 0.7  # the scale down to which a short giraffe keeps a head that can be seen well
 SCARF_WIDTH, _SCARF_HALF = 1.3, 0.07
 _BODY, _BODY_RADII = np.array([4.45, 0.0, 5.5]), np.array([2.25, 1.2, 1.45])
 _HEAD_SIZE = 1.4
@@ -44,8 +45,9 @@ def scarf_length(giraffe: Giraffe, height: float = 0.0) -> float:
 
 
 def figure_scale(length: float) -> float:
-    """Cubes to a unit of the design. Up to a point, a longer scarf only makes the neck longer."""
-    return min(length / _DESIGN_LENGTH, max(1.0, length / (1.4 * _DESIGN_LENGTH)))
+    """Cubes to a unit of the design. Up to a point, another scarf only changes the length of the neck."""
+    usual = min(length / _DESIGN_LENGTH, max(1.0, length / (1.4 * _DESIGN_LENGTH)))
+    return max(usual, min(length / _SHORTEST_SCARF, _YOUNG))
 
 
 @lru_cache(maxsize=32)
@@ -103,13 +105,12 @@ def gem(colour: str = "#ffffff") -> Surface:
 
 
 def _scarf(giraffe: Giraffe, scale: float, top: float) -> Iterator[Surface]:
-    edges = [line / scale for line in giraffe.lines] + [top]
+    edges = [line / scale for line in giraffe.lines if line / scale < top] + [top]
     if edges[0] > 0:
         yield box((0, -_SCARF_HALF, 0), (SCARF_WIDTH, _SCARF_HALF, edges[0]), MUZZLE)
     stone = gem()
-    for gems, ((low, high), colour) in enumerate(
-        zip(pairwise(edges), field_colours(giraffe), strict=True), 1
-    ):
+    fields = zip(pairwise(edges), field_colours(giraffe), strict=False)
+    for gems, ((low, high), colour) in enumerate(fields, 1):
         yield box((0, -_SCARF_HALF, low), (SCARF_WIDTH, _SCARF_HALF, high), colour)
         for x, z, size in gem_places(gems, SCARF_WIDTH, high - low):
             for side, rotation in ((-1, None), (1, yaw_matrix(180))):

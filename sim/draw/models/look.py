@@ -210,13 +210,15 @@ def lively_giraffe(
     mood: Feeling = "watch",
     watching: Point | None = None,
     seconds: float = 0.0,
+    length: float | None = None,
 ) -> list[Item]:
     """As `giraffe_item`, but as a body and a head that turns towards the point that it is `watching`.
 
     `seconds` have passed since the mood began: it winces, trembles with worry or sways as it cheers.
     While nothing changes, the same Item objects come back, so that the window need not paint again.
+    With a `length` in cubes its scarf ends there, even if that is short of the upper fields.
     """
-    length = scarf_length(giraffe, height)
+    length = length or scarf_length(giraffe, height)
     if mood == "watch":
         seconds = 0.0
     return [_body_item(giraffe, length, foot, yaw), _head_item(length, foot, yaw, mood, watching, seconds)]

@@ -13,6 +13,7 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
 from sim.room import commands
 from sim.room.commands import HandCommand
+from sim.room.hand import DOUBLE_TAP
 from sim.support.language import _
 from sim.viewer.building import hand_keys, tray
 from sim.viewer.building.plans import Plans
@@ -25,7 +26,6 @@ from sim.viewer.ui.window import Window
 
 _STEEP = math.sin(math.radians(58))  # from higher up, the held piece hides its ghost
 _AT_REST = 3.0  # units; a pointer that moves less does not undo what the keys have aimed
-_DOUBLE_CLICK = 0.5  # seconds
 _LONG_PRESS = 0.35  # seconds after which a press lowers the piece
 _TILT_STEP, _TILT_UNITS = 5.0, 10.0  # degrees for so many units of a drag; 0° and 45° can be met exactly
 _LEAST_NUDGE = 0.02  # cubes of a drag that are worth a move
@@ -131,7 +131,7 @@ class Controls:
         if press is None or press.does != "undecided" or press.button != "left" or aim is None:
             return
         press.seconds += seconds
-        if press.seconds >= _LONG_PRESS and aim.ghost and not aim.touching:
+        if press.seconds >= _LONG_PRESS and aim.ghost and not aim.touching and not self._easy:
             self.send(commands.Lower())
             press.does = "touch" if self.picture.touching else "nothing"
 
@@ -184,9 +184,9 @@ class Controls:
             self._nudge(press, at)
 
     def _begin_drag(self, press: _Press) -> None:
-        if press.piece is not None and (press.button == "right" or self.tray.nudging):
+        if press.piece is not None and (press.button == "right" or self.tray.nudging) and not self._easy:
             press.does = "nudge"
-        elif press.piece is not None:
+        elif press.piece is not None and press.button == "left":
             self.send(commands.Take.of(self._ray(*press.at)))
             press.does = "carry" if self.picture.aim else "look"
         elif press.held is not None and press.button == "right" and not self._easy:
@@ -239,7 +239,7 @@ class Controls:
         if self.picture.hand and self.picture.hand.chosen != number:
             self._choose(number)
             self._chosen_at = self.window.now
-        elif self.window.now - self._chosen_at > _DOUBLE_CLICK:
+        elif self.window.now - self._chosen_at > DOUBLE_TAP:
             self.send(commands.Back())
         carries = self.picture.hand and self.picture.hand.chosen == number
         self._press = _Press("carry" if carries else "nothing", self.window.ui.pointer, from_tray=True)
@@ -280,7 +280,7 @@ class Controls:
     def _nudge_for(self, name: str) -> HandCommand | None:
         way = hand_keys.way_of(name.removeprefix("shift+"), self.camera)
         index = None if way is None else self._piece_at(*self.window.ui.pointer)
-        if way is None or index is None:
+        if way is None or index is None or self._easy:
             return None
         dx, dy, _up = (way * aiming.FINE_STEP).tolist()
         return commands.Nudge(index, dx, dy)

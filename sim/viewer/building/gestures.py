@@ -32,14 +32,15 @@ def hints_for(picture: TowerPicture) -> list[tuple[str, str]]:
     if picture.hand is None:
         return looking
     if picture.aim is None:
-        nudging = [(_("Right drag"), _("nudge a piece"))] if picture.scene.pieces else []
+        can_nudge = picture.scene.pieces and not picture.hand.easy
+        nudging = [(_("Right drag"), _("nudge a piece"))] if can_nudge else []
         views = [("T", _("from the top")), ("H", _("usual view"))]
         return [(_("Click a piece"), _("take it")), *nudging, *looking, *views]
     letting_go = _("Click"), _("let go")
     if picture.touching:
         return [letting_go, ("V", _("lift it again")), (_("Shift + arrows"), _("slide it")), *looking]
+    put_back = "Esc", _("put back")
     if picture.hand.easy:
-        turning = [(_("Space, right click"), _("next fit"))]
-    else:
-        turning = [("← →", _("spin")), ("↑ ↓", _("tip")), ("Z X", _("roll")), (_("Right drag"), _("tilt"))]
-    return [letting_go, *turning, (_("Keep pressed"), _("touch first")), ("Esc", _("put back")), *looking]
+        return [letting_go, (_("Space, right click"), _("next fit")), put_back, *looking]
+    turning = [("← →", _("spin")), ("↑ ↓", _("tip")), ("Z X", _("roll")), (_("Right drag"), _("tilt"))]
+    return [letting_go, *turning, (_("Keep pressed"), _("touch first")), put_back, *looking]

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from sim.draw.models.look import AREA, CARD, WRONG
-from sim.match.raycast import top_of
 from sim.parts.polycube import Cell
 from sim.tower.verdict.judge import filled_cells
 from sim.viewer.building.tower_picture import TowerPicture
@@ -26,20 +25,14 @@ class Plans:
         self.picture, self.camera, self.choose = picture, camera, choose
         self._squares: list[tuple[Rect, Cell]] = []
         self._rect: Rect | None = None
-        self._needed: tuple[object, bool] = (None, False)
 
     @property
     def needed(self) -> bool:
         """With one storey, the board itself shows everything unless a hole is covered."""
-        scene = self.picture.scene
-        if self.picture.hand is None or scene.board is None or len(scene.board) > _MOST_SQUARES:
+        scene, hand = self.picture.scene, self.picture.hand
+        if hand is None or scene.board is None or len(scene.board) > _MOST_SQUARES:
             return False
-        if self._needed[0] is not scene:
-            covered = (
-                top_of(scene, x + 0.5, y + 0.5).point[2] > 0 for x, y, _ in self.picture.judgement.empty
-            )
-            self._needed = scene, scene.edition.storeys > 1 or any(covered)
-        return self._needed[1]
+        return scene.edition.storeys > 1 or bool(hand.covered)
 
     def hold(self, x: float, y: float) -> bool:
         return self._rect is not None and self._rect.holds(x, y)

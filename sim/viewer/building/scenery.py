@@ -44,14 +44,19 @@ def table_for(pictures: Sequence[TowerPicture], foot: Point | None = None) -> It
     return layout.table_under(spots, _TABLE_STEP)
 
 
+def giraffe_hides(camera: Camera) -> bool:
+    """Whether the camera looks at a tower from the side on which the giraffe stands."""
+    x, y, z = camera.axes[2]
+    return bool(x > 1.2 * abs(y) and z < 0.98)
+
+
 def measuring(picture: TowerPicture, giraffe: Giraffe, camera: Camera | None = None) -> list[Item]:
     """The giraffe beside the tower, and while that stands still, a line at its height.
 
     The giraffe fades while it is between the `camera` and the tower.
     """
     foot, height = foot_at(picture), picture.judgement.height
-    x, y, z = camera.axes[2] if camera else (0, 0, 1)
-    figure = _giraffe(giraffe, foot, height, bool(x > 1.2 * abs(y) and z < 0.98))
+    figure = _giraffe(giraffe, foot, height, camera is not None and giraffe_hides(camera))
     if not height or not picture.board.steady:
         return [figure]
     x, y = picture.summit

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from sim.draw.models import look, marks
 from sim.draw.models.model import Item
+from sim.match.aiming import about
 from sim.match.holding import room_of
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
@@ -16,13 +18,15 @@ from sim.room.view import AimView, BoardView, HandView
 from sim.tower.collision.sweep import way_in
 from sim.tower.verdict.judge import Judgement
 from sim.viewer.building.floating import Arrival, Floating
-from sim.viewer.gl.stage import Tinted, faded, shifted, tinted
+from sim.viewer.gl.stage import Tinted, faded, in_front, shifted, tinted
 
 _IN_SIGHT = 40.0  # cubes from the tower; a piece that is further off is not worth zooming out for
 _OVER_BASE, _OVER_TOWER = 3.5, 5.0  # cubes that the camera leaves for the held piece
 _ARRIVES_FROM = 3.0  # cubes above its place, for a piece that no hand in this window has aimed
 _FADED, _GHOST = 0.35, 0.72  # opacities
-_HOVERED = "#ffffff50"
+_HOVERED, _COMES_OFF = "#ffffff50", look.WRONG + "a0"
+_WOBBLE, _WOBBLES = 9.0, 2.5  # degrees each way, and times a second, for a ghost that would fall
+_AWAY = np.array([0.0, 1.0, 0.0])
 
 
 class TowerPicture:
@@ -37,6 +41,7 @@ class TowerPicture:
         self.faded = False  # its pieces are see-through
         self.arrival: Arrival | None = None
         self.shows_all = True  # whether `bounds` has the fallen pieces too
+        self._seconds = 0.0
         self._floating: tuple[Placed, Floating] | None = None
         self._drawn: dict[str, tuple[object, list[Item]]] = {}
         self._measure()
@@ -57,6 +62,17 @@ class TowerPicture:
     @property
     def touching(self) -> bool:
         return bool(self.aim and self.aim.touching)
+
+    @property
+    def danger(self) -> float:
+        return self.aim.danger if self.aim and self.aim.ghost else 0.0
+
+    @property
+    def coming_off(self) -> tuple[int, ...]:
+        """The pieces that a hint has marked, or that lie on the one that the player wanted."""
+        hand = self.hand
+        marked = (hand.blocking or (hand.hint.remove if hand.hint else ())) if hand else ()
+        return tuple(index for index in marked if index < len(self.board.shown.pieces))
 
     @property
     def held_shown(self) -> Placed | None:
@@ -106,6 +122,7 @@ class TowerPicture:
 
     def update(self, seconds: float) -> None:
         """Move what is only for the eye."""
+        self._seconds += seconds
         if self.arrival is not None:
             self.arrival.seconds += seconds
             self.arrival = None if self.arrival.over else self.arrival
@@ -125,12 +142,13 @@ class TowerPicture:
         """The board, the pieces, the marks and the hand, on the common table."""
         pieces = self.arrival.pieces() if self.arrival else self.board.shown.pieces
         aim = None if self.touching else self.aim
-        ghost, looks = aim and aim.ghost, (pieces, self.hovered, self.tints, self.faded)
+        ghost, looks = aim and aim.ghost, (pieces, self.hovered, self.tints, self.coming_off, self.faded)
+        base = self.scene.board, self.judgement, self.board.ended, self.hand and self.hand.covered
         return [
-            *self._cached("base", (self.scene.board, self.judgement, self.board.ended), self._base_items),
+            *self._cached("base", base, self._base_items),
             *self._cached("pieces", looks, lambda: self._piece_items(list(pieces))),
             *self._cached("held", (self.held_shown, self.from_above, bool(ghost)), self._held_items),
-            *self._cached("ghost", ghost, lambda: self._ghost_items(aim)),
+            *self._cached("ghost", (ghost, self.danger and self._seconds), lambda: self._ghost_items(aim)),
         ]
 
     def _cached(self, part: str, key: object, make: Callable[[], list[Item]]) -> list[Item]:
@@ -144,10 +162,12 @@ class TowerPicture:
             return []
         gaps = look.wrong_items(judged.empty, ()) if self.board.ended else marks.gap_items(judged.empty)
         correct = [marks.correct_item(board)] if judged.base_ok else []
-        return [look.board_item(board), *correct, *gaps, *look.wrong_items((), judged.outside)]
+        holes = in_front(marks.covered_items(self.hand.covered if self.hand else ()))
+        return [look.board_item(board), *correct, *gaps, *holes, *look.wrong_items((), judged.outside)]
 
     def _piece_items(self, pieces: list[Placed]) -> list[Item]:
         tints = self.tints | ({} if self.hovered is None else {self.hovered: _HOVERED})
+        tints |= dict.fromkeys(self.coming_off, _COMES_OFF)
         items = [look.piece_item(placed, bevel=self.scene.bevel) for placed in pieces]
         if self.faded:
             return list(faded(items, _FADED))
@@ -169,4 +189,14 @@ class TowerPicture:
         item = Tinted(
             "mark", "ghost", model, ghost.position, ghost.rotation, shows_through=True, opacity=_GHOST
         )
-        return [item, *look.wrong_items((), aim.outside)]
+        return [self._wobbling(item, ghost.bottom), *look.wrong_items((), aim.outside)]
+
+    def _wobbling(self, ghost: Tinted, bottom: float) -> Tinted:
+        """It rocks on its foot and blushes, in proportion to the danger."""
+        if not self.danger:
+            return ghost
+        turn = about(_AWAY, _WOBBLE * self.danger * math.sin(math.tau * _WOBBLES * self._seconds))
+        foot = np.array([*ghost.position[:2], bottom])
+        position = tuple((foot + turn @ (ghost.position - foot)).tolist())
+        tint = f"{look.WRONG}{round(170 * self.danger**2):02x}"
+        return replace(ghost, position=position, rotation=turn @ ghost.rotation, tint=tint)

@@ -1,7 +1,7 @@
 """The tray of spare pieces, and beside it the buttons that work the hand."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.draw.models.look import INK, piece_item
@@ -15,7 +15,8 @@ from sim.viewer.ui.widgets import ACCENT, HELP_HEIGHT, MUTED, WHITE, Spot, Style
 HEIGHT = 122
 _SLOTS, _WIDEST_SLOT, _PAGER, _EDGE = 8, 116, 34, 8
 _BUTTON = 54  # units across, with its gap
-_PAD = 5 * _BUTTON
+_FOLD = 34  # units across the button that unfolds the rest
+_PAD, _EASY_PAD = 5 * _BUTTON + _FOLD, 4 * _BUTTON
 
 # The spot's name, its picture, the key that does the same, and its tip.
 _TURNS = (
@@ -34,9 +35,9 @@ _TURNS = (
 )
 
 
-def strip_of(ui: Ui) -> Rect:
-    """Just above the help bar."""
-    return Rect(0, ui.rect.height - HELP_HEIGHT - HEIGHT - 8, ui.rect.width, HEIGHT)
+def strip_of(ui: Ui, help_bar: bool = True) -> Rect:
+    """Along the bottom edge, or just above the help bar."""
+    return Rect(0, ui.rect.height - HELP_HEIGHT * help_bar - HEIGHT - 8, ui.rect.width, HEIGHT)
 
 
 class Tray:
@@ -51,6 +52,7 @@ class Tray:
     ) -> None:
         self.picture, self.stage, self.press, self.use = picture, stage, press, use
         self.page = 0
+        self.unfolded = False  # it shows more than spin, tip and roll
         self.nudging = False  # a drag nudges a laid piece, and does not take it
 
     def slots(self) -> range:
@@ -64,32 +66,38 @@ class Tray:
         if hand is None:
             return
         count, pager = min(len(hand.tray), _SLOTS), _PAGER if len(hand.tray) > _SLOTS else 0
-        fixed = pager + _PAD + 3 * _EDGE
+        fixed = pager + (_EASY_PAD if hand.easy else _PAD) + 3 * _EDGE
         slot = min(_WIDEST_SLOT, (strip.width - 2 * _EDGE - fixed) / max(count, 1))
         whole = strip.centred(count * slot + fixed, HEIGHT)
         ui.panel(whole)
-        modes = hand.easy, self.picture.touching, self.nudging, self.page
+        modes = hand.easy, self.picture.touching, self.nudging, self.page, self.unfolded
         state = self, whole, hand.tray, hand.chosen, hand.bevel, modes, current_language()
         ui.reuse("tray", state, partial(self._fill, ui, hand, whole.inset(_EDGE), slot, pager))
 
     def _fill(self, ui: Ui, hand: HandView, inner: Rect, slot: float, pager: float) -> None:
         for n, place in enumerate(self.slots()):
             self._draw_slot(ui, Rect(inner.x + n * slot, inner.y, slot - 4, inner.height), hand, place)
-        pad = Rect(inner.right - _PAD, inner.y, _PAD, inner.height)
+        width = _EASY_PAD if hand.easy else _PAD
+        pad = Rect(inner.right - width, inner.y, width, inner.height)
         if pager:
             column = Rect(pad.x - pager - _EDGE, pad.y, pager, pad.height)
             for rect, icon, by in zip(column.rows(2, 4), ("up", "down"), (-1, 1), strict=True):
                 turn = partial(setattr, self, "page", self.page + by)
                 ui.button(rect, "", turn, icon=icon, tip=_("More pieces"), name=f"page {icon}")
-        turning, last = (
-            pad._replace(width=4 * _BUTTON - 4),
-            Rect(pad.right - _BUTTON, pad.y, _BUTTON, pad.height),
-        )
         if hand.easy:
-            self._draw_fits(ui, turning)
+            self._draw_fits(ui, pad)
+            return
+        fold, pad = pad._replace(x=pad.right - _FOLD + 4, width=_FOLD - 4), pad._replace(width=width - _FOLD)
+        icon, tip = ("minus", _("Fewer buttons")) if self.unfolded else ("plus", _("More buttons"))
+        ui.button(fold, "", self._fold, icon=icon, tip=tip, name="more")
+        if self.unfolded:
+            self._draw_turns(ui, pad._replace(width=4 * _BUTTON - 4), _TURNS)
+            self._draw_touch(ui, pad._replace(x=pad.right - _BUTTON, width=_BUTTON))
         else:
-            self._draw_turns(ui, turning)
-        self._draw_touch(ui, last)
+            self._draw_turns(ui, pad, [_TURNS[0][:3]])
+
+    def _fold(self) -> None:
+        self.unfolded, self.nudging = not self.unfolded, False
 
     def _draw_slot(self, ui: Ui, slot: Rect, hand: HandView, place: int) -> None:
         (lying, left, fallen), held, number = hand.tray[place], hand.chosen == place, place % _SLOTS + 1
@@ -109,7 +117,8 @@ class Tray:
         if held or fallen:
             ui.icon(slot.centred(44, 44), "put-back" if held else "fallen")
         corner = Rect(slot.x + 5, slot.y + 2, slot.width - 10, 16)
-        ui.label(corner, str(number), 12, MUTED)
+        if not hand.easy:
+            ui.label(corner, str(number), 12, MUTED)
         if left > 1:
             ui.label(corner, f"×{left}", 12, INK, "right", True)
 
@@ -117,9 +126,9 @@ class Tray:
         enabled = self.picture.aim is not None
         ui.button(rect, "", partial(self.use, key), icon=icon, enabled=enabled, tip=tip, name=name)
 
-    def _draw_turns(self, ui: Ui, pad: Rect) -> None:
-        for row, turns in zip(pad.rows(2, 4), _TURNS, strict=True):
-            for rect, (name, icon, key, tip) in zip(row.columns(4, 4), turns, strict=True):
+    def _draw_turns(self, ui: Ui, pad: Rect, rows: Sequence[Sequence[tuple[str, str, str, str]]]) -> None:
+        for row, turns in zip(pad.rows(len(rows), 4), rows, strict=True):
+            for rect, (name, icon, key, tip) in zip(row.columns(len(turns), 4), turns, strict=True):
                 self._button(ui, rect, name, icon, key, _(tip))
 
     def _draw_fits(self, ui: Ui, pad: Rect) -> None:

@@ -45,14 +45,22 @@ _NO_SHADOW = floats([[0, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, -2], [0, 0, 0, 1]])
 
 @dataclass(frozen=True, eq=False)
 class Tinted(Item):
-    """An item with `tint` (`#rrggbbaa`) laid over its colours. Below an `opacity` of 1 it is see-through."""
+    """An item with `tint` (`#rrggbbaa`) laid over its colours. Below an `opacity` of 1 it is see-through.
+
+    Nothing hides an item that is `in_front`.
+    """
 
     tint: str = "#00000000"
     opacity: float = 1.0
+    in_front: bool = False
 
 
 def tinted(item: Item, tint: str = "#00000000", opacity: float = 1.0) -> Tinted:
     return Tinted(**{**vars(item), "tint": tint, "opacity": opacity})
+
+
+def in_front(items: Iterable[Item]) -> list[Item]:
+    return [replace(tinted(item), in_front=True) for item in items]
 
 
 def faded(items: Iterable[Item], opacity: float = 0.25) -> list[Item]:
@@ -107,6 +115,7 @@ class _Ready:
         self.is_table = item.kind == "table"
         self.casts = item.casts_shadow and self.opacity == 1
         self.shows_through = item.shows_through
+        self.in_front = isinstance(item, Tinted) and item.in_front
 
 
 class Stage:
@@ -257,6 +266,9 @@ class Stage:
             for paints in (False, True):  # depth first, so that only the nearest faces show
                 gl.glColorMask(paints, paints, paints, paints)
                 self._draw(glassy, *look)
+        if foremost := [one for one in ready if one.in_front]:
+            gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+            self._draw(foremost, *look)
 
     def _cast_shadows(self, casters: list[_Ready]) -> None:
         self._casters = casters

@@ -94,11 +94,15 @@ def seat_card(ui: Ui, rect: Rect, card: SeatCard) -> None:
     ui.icon(Rect(left - 30, y - 13, 26, 26), card.status.icon)
 
 
-def name_tag(ui: Ui, x: float, y: float, number: int, seat: "SeatView", width: float = 170) -> None:
-    """A face and a name about (x, y), at most `width` wide."""
+def name_tag(
+    ui: Ui, x: float, y: float, number: int, seat: "SeatView", width: float = 170, own: bool = False
+) -> None:
+    """A face and a name about (x, y), at most `width` wide. One's `own` has a golden ring."""
     name = seat.name
     size = ui.fitting(name, width - 50, 16, True)
     tag = Rect(x, y, 0, 0).centred(min(ui.width_of(name, size, True) + 52, width), 30)
+    if own:
+        ui.box(tag.inset(-5), GOLD, 20)
     ui.box(tag, SEAT_COLOURS[number], 15)
     ui.face(Rect(tag.x - 4, y - 22, 44, 44), seat.face)
     ui.label(Rect(tag.x + 40, tag.y, tag.width - 48, tag.height), name, size, WHITE, bold=True)
@@ -117,6 +121,15 @@ def stars(ui: Ui, rect: Rect, count: int, of: int) -> None:
     row = rect.centred(of * rect.height, rect.height)
     for n, cell in enumerate(row.columns(of, 0)):
         ui.icon(cell, "star" if n < count else "no-star")
+
+
+def prize_row(ui: Ui, rect: Rect, prize: str, count: int, of: int) -> None:
+    """Gems or stars in the middle of `rect`, as large as they fit, with pale ones up to `of`."""
+    size = min(rect.height, rect.width / of / 1.1)
+    if prize == "star":
+        stars(ui, rect.centred(rect.width, size), count, of)
+    else:
+        ui.gems(rect.middle[0] - 0.55 * size * of + 1, rect.middle[1] - size / 2, count, size, of)
 
 
 def stepper(

@@ -37,7 +37,7 @@ def dialog(screen: RoomScreen) -> Dialog:
 
 def _draw_settings(screen: RoomScreen, people: list[int], ui: Ui, room: Rect) -> None:
     view = screen.view
-    timed = not (view.setup.flat or view.mode == "practice")
+    timed = not (view.setup.flat or view.mode == "practice" or view.solo)
     who, easy, time = room._replace(height=_HEAD - 4).columns(3, 16)
     for cell, icon, text in [(easy, "easy", _("Easy mode")), (time, "hourglass", _("Time"))][: 1 + timed]:
         ui.icon(cell._replace(width=cell.height), icon)

@@ -58,16 +58,19 @@ class Connection:
     def news(self) -> list[Event]:
         """Say and sound what is new, and give the events for the screen's own pictures."""
         view = self.link.view
-        if view.refusal and view.refusal.number != self._refusals:
-            self._refusals = view.refusal.number
-            self.window.notify(_(view.refusal.text))
         if self.window.dialog is None:
             self._tell_troubles(view)
         events = [event for event in view.events if event.number > self._heard]
         for event in events:
             self._heard = event.number
+            if event.kind in ("laid", "stopped") and event.seat == view.seat:
+                self.window.notify("", 0)  # an earlier refusal is no longer true
             if sound := sound_of(view, event):
                 self.shell.sound(sound)
+        if view.refusal and view.refusal.number != self._refusals:
+            self._refusals = view.refusal.number
+            if not (view.own and view.own.calling):
+                self.window.notify(_(view.refusal.text))
         return events
 
     def _tell_troubles(self, view: View) -> None:

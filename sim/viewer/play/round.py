@@ -4,16 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
 
-from sim.draw.models.look import SEAT_COLOURS
+from sim.game.stars import MOST_STARS
 from sim.room import commands, words
 from sim.room.view import Event
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud, invitation, pause, round_panels
-from sim.viewer.play.guide import Advice
 from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.room_screen import Connection, RoomScreen
-from sim.viewer.play.watcher import Watcher
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import GOOD, Spot, Ui
 
@@ -21,7 +19,7 @@ _SPEEDS = {1.0: "1×", 3.0: "3×", 10.0: "10×"}
 
 
 class RoundScreen(RoomScreen, ABC):
-    """`since` is the seconds since the last call. `awarded` says that the prizes have been handed out."""
+    """`since` is the seconds since the last call, or since the prizes were `awarded`."""
 
     notice_y = hud.TOP + 22
 
@@ -31,7 +29,6 @@ class RoundScreen(RoomScreen, ABC):
         self.row = list(range(len(self.view.seats)))  # from left to right
         self.since, self.awarded = 0.0, False
         self.prizes = hud.Prizes([0] * len(self.row))
-        self.watcher = Watcher()
         self._pause: Dialog | None = None
 
     @abstractmethod
@@ -42,8 +39,8 @@ class RoundScreen(RoomScreen, ABC):
         """What the person is about to do, as pictures with a few words each."""
 
     @abstractmethod
-    def advice(self) -> Advice:
-        """In a guided turn."""
+    def lesson(self) -> Gesture | None:
+        """What the guiding hand does in a guided turn."""
 
     @abstractmethod
     def gestures(self) -> list[tuple[str, str]]: ...
@@ -59,11 +56,33 @@ class RoundScreen(RoomScreen, ABC):
         """The player has clicked on that seat's card."""
 
     def prompt(self) -> words.Saying:
-        """During a turn. A guided one has more to say."""
+        """During a turn."""
         said = words.prompt(self.view)
         assert said is not None
-        guided = self.view.mode == "practice" and said.icon != "fallen"
-        return words.Saying("guide", self.advice().text, "hint") if guided else said
+        return said
+
+    @property
+    def own_seat(self) -> int | None:
+        """Whose screen this is. A lone person's stays theirs while they watch."""
+        view = self.view
+        people = [number for number, seat in enumerate(view.seats) if seat.player.bot is None]
+        return people[0] if view.mode in ("in turns", "practice") and len(people) == 1 else view.seat
+
+    @property
+    def shows_keys(self) -> bool:
+        """Easy mode does without the bar of keys."""
+        view = self.view
+        if self.connection.invitation and not self.at_work:
+            return True  # the bar has the address
+        seats = view.seats if view.seat is None else [view.seats[view.seat]]
+        people = [seat.player for seat in seats if seat.player.bot is None]
+        return not people or not all(player.easy for player in people)
+
+    @property
+    def prize(self) -> tuple[str, int]:
+        """The picture of what a round gives, and the most that a tower can earn."""
+        view = self.view
+        return ("star", MOST_STARS) if view.solo else (view.setup.rulebook.prize, len(self.scale.lines))
 
     @property
     def at_work(self) -> bool:
@@ -90,6 +109,9 @@ class RoundScreen(RoomScreen, ABC):
 
     def award(self) -> None:
         self.prizes, self.awarded = hud.Prizes([playing.points for playing in self.view.playing]), True
+        if self.view.solo:
+            self.since = 0.0
+            self.shell.sound("win" if self.view.solo.stars == MOST_STARS else "gem")
 
     def draw(self, ui: Ui) -> None:
         view = self.view
@@ -98,19 +120,35 @@ class RoundScreen(RoomScreen, ABC):
         self._draw_top(ui, cards)
         if view.phase == "ready" and view.seat is not None:
             round_panels.ready_card(ui, view, view.seat, self.task(view.seat), self.go_on)
+        elif view.solo and self.awarded:
+            round_panels.stars_card(ui, view, self.since, self._after_a_board())
         elif not self.at_work:
             self._draw_bottom(ui)
         self._draw_call(ui)
         self.prizes.draw(ui, view.setup.rulebook.prize, cards)
+        if self.shows_keys:
+            self._draw_keys(ui)
+        pause.draw_banner(ui, self)
+        self.draw_in_hand(ui)
+        self.guiding_hand.draw(ui, self._gesture())
+
+    def _gesture(self) -> Gesture | None:
+        view = self.view
+        if view.hand:
+            return self.lesson() if view.hand.guided else None
+        if view.mode == "practice":
+            return Gesture("Start" if view.phase == "ready" else _("I am ready"))
+        return None
+
+    def _after_a_board(self) -> list[Answer]:
+        """None at a common table that only watches."""
+        return [] if self.own_seat is None else round_panels.after_a_board(self.view, self.send)
+
+    def _draw_keys(self, ui: Ui) -> None:
         onward = [] if self.at_work else [(_("Enter"), _("go on"))]
         if self.connection.invitation and not self.at_work:
             onward.append(invitation.in_short(self.connection.invitation))
         ui.help_bar([("F1", _("help")), *onward, *self.gestures(), ("P", _("pause"))])
-        pause.draw_banner(ui, self)
-        self.draw_in_hand(ui)
-        if view.mode == "practice":
-            onward_button = "Start" if view.phase == "ready" else _("I am ready")
-            self.guiding_hand.draw(ui, self.advice().gesture if view.hand else Gesture(onward_button))
 
     def _draw_call(self, ui: Ui) -> None:
         view, call = self.view, words.call(self.view)
@@ -126,18 +164,24 @@ class RoundScreen(RoomScreen, ABC):
     def _draw_top(self, ui: Ui, cards: dict[int, Rect]) -> None:
         view = self.view
         ui.reuse("corners", (self, view.paused, self.shell.choices.muted), partial(self._draw_corners, ui))
-        for number, rect in cards.items():
+        for number, rect in () if view.solo else cards.items():
             seat, landed = view.seats[number], self.prizes.landed[number]
             score = seat.score - view.playing[number].points + landed
             status, prize = words.status(view, number), view.setup.rulebook.prize
             card = hud.SeatCard(number, seat.name, seat.face, status, score, prize, cheers=bool(landed))
             ui.reuse(f"seat {number}", (card, rect), partial(hud.seat_card, ui, rect, card))
             ui.spot(Spot(f"seat {number + 1}", rect, partial(self.look_at, number)))
-            if number == view.seat:
-                ui.box(rect.inset(-2), SEAT_COLOURS[number], 20, outline=4)
+            if number == self.own_seat:
+                ui.box(rect.inset(-3), hud.GOLD, 21, outline=5)
 
     def _draw_corners(self, ui: Ui) -> None:
-        round_panels.round_badge(ui, hud.HOME._replace(width=120), self.view, self.connection.after_practice)
+        view = self.view
+        if view.solo is None:
+            round_panels.round_badge(ui, hud.HOME._replace(width=120), view, self.connection.after_practice)
+        elif view.mode != "hosted":
+            ui.button(hud.HOME, "", self.to_menu, icon="home", tip=_("Start screen"))
+        elif view.seat is not None:
+            ui.button(hud.HOME, "", self.sender(commands.PlayBoard("end")), icon="home", tip=_("Back"))
         sound, stop = hud.HOME._replace(x=ui.rect.width - 134, width=124).columns(2, 4)
         self.sound_button(ui, sound)
         ui.button(stop, "", self.pause, icon="play" if self.view.paused else "pause", tip=_("Pause"))
@@ -178,6 +222,10 @@ class RoundScreen(RoomScreen, ABC):
         """Past whatever the player only watches or waits for."""
         if self.view.phase == "measure" and not self.awarded:
             self.award()
+        elif self.view.solo and self.awarded:
+            for answer in self._after_a_board():
+                if answer.style == "primary" and answer.action:
+                    answer.action()
         else:
             self.send(commands.GoOn() if self.view.phase in ("ready", "measure") else commands.Skip())
 

@@ -1,19 +1,23 @@
-"""The panels of a round that only show something: which round it is, and whose turn comes next."""
+"""The panels of a round: which round it is, whose turn comes next, and stars."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.draw.models.look import SEAT_COLOURS
 from sim.game.players import YOU, in_sentence
-from sim.room.commands import ShowRound
+from sim.game.stars import MOST_STARS
+from sim.room import words
+from sim.room.commands import PlayBoard, ShowRound
 from sim.room.view import View
-from sim.support.language import _
+from sim.support.language import _, decimal
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.saved_games import round_text
-from sim.viewer.ui.widgets import ACCENT, FAINT, Action, Ui, style_of
+from sim.viewer.ui.dialog import Answer
+from sim.viewer.ui.widgets import ACCENT, FAINT, MUTED, Action, Ui, style_of
 
-READY_HEIGHT = 224  # units
+READY_HEIGHT, STARS_WIDTH = 224, 420  # units
+_STAR = 0.35  # seconds from one earned star to the next
 _MOST_DOTS = 8  # a longer game shows only the rounds around the present one
 
 
@@ -30,9 +34,9 @@ def round_badge(ui: Ui, rect: Rect, view: View, skip_practice: Action | None) ->
     ui.panel(rect, radius=18)
     rounds = view.setup.rounds or 1
     text = round_text(view.round, rounds)
-    words = Rect(rect.x + 5, rect.y + 6, rect.width - 10, 26)
-    ui.label(words, text, ui.fitting(text, words.width, 16, True), align="centre", bold=True)
-    under = Rect(rect.x, words.bottom, rect.width, 26)
+    line = Rect(rect.x + 5, rect.y + 6, rect.width - 10, 26)
+    ui.label(line, text, ui.fitting(text, line.width, 16, True), align="centre", bold=True)
+    under = Rect(rect.x, line.bottom, rect.width, 26)
     shown = _rounds_around(view.round, rounds)
     for cell, number in zip(under.centred(13 * len(shown), 26).columns(len(shown), 0), shown, strict=True):
         ui.disc(*cell.middle, 5.5, ACCENT if number <= view.round else "#d3c7a4")
@@ -56,14 +60,64 @@ def ready_card(ui: Ui, view: View, seat: int, task: Sequence[tuple[str, str]], s
     ui.face(Rect(card.x + 14, card.y + 36, 152, 152), view.seats[seat].face)
     title = Rect(card.x + 176, card.y + 12, card.width - 196, 42)
     if view.setup.seats[seat].name == YOU:
-        words = _("Your turn")
+        text = _("Your turn")
     else:
-        words = _("Your turn, {name}").format(name=in_sentence(view.seats[seat].name))
-    ui.label(title, words, ui.fitting(words, title.width, 28, True), SEAT_COLOURS[seat], bold=True)
+        text = _("Your turn, {name}").format(name=in_sentence(view.seats[seat].name))
+    ui.label(title, text, ui.fitting(text, title.width, 28, True), SEAT_COLOURS[seat], bold=True)
     steps = Rect(title.x, title.bottom + 4, title.width - 190, card.bottom - title.bottom - 20)
-    for cell, (icon, text) in zip(steps.columns(len(task)), task, strict=True):
+    for cell, (icon, step) in zip(steps.columns(len(task)), task, strict=True):
         ui.box(cell, FAINT, 14)
         ui.icon(Rect(cell.x, cell.y + 6, cell.width, 74), icon)
-        ui.paragraph(cell.inset(6, 0).moved(0, 82), text, 15, align="centre")
+        ui.paragraph(cell.inset(6, 0).moved(0, 82), step, 15, align="centre")
     button = Rect(steps.right + 14, steps.y, 176, steps.height)
     ui.button(button, _("Start"), start, "primary", icon="play", size=26, name="Start")
+
+
+def after_a_board(view: View, send: Callable[[PlayBoard], object]) -> list[Answer]:
+    """The ways on from one board alone. The primary one is the next board once this one has a star."""
+    assert view.solo is not None
+    solved, known = view.solo.stars > 0, view.playing[0].puzzle.tower is not None
+    return [
+        Answer(_("Again"), partial(send, PlayBoard("again")), style_of(not solved), "again"),
+        Answer(_("Show me"), partial(send, PlayBoard("show")) if known else None, icon="best"),
+        Answer(_("Next board"), partial(send, PlayBoard("next")), style_of(solved), "next"),
+    ]
+
+
+def stars_card(ui: Ui, view: View, since: float, answers: Sequence[Answer]) -> None:
+    """At the right edge: the stars of one board, which light up in turn, and the ways on."""
+    assert view.solo is not None
+    playing, height = view.playing[0], 380 if answers else 250
+    card = Rect(ui.rect.right - STARS_WIDTH - 2 * hud.GAP, ui.rect.middle[1] - 190, STARS_WIDTH, height)
+    ui.panel(card, radius=24)
+    row = Rect(card.x + 16, card.y + 16, card.width - 32, 124)
+    hud.stars(ui, row, min(view.solo.stars, int(since / _STAR)), MOST_STARS)
+    row = row._replace(y=row.bottom + 8, height=36)
+    result, remark = _said_of_a_board(view)
+    ui.label(row, result, ui.fitting(result, row.width, 26, True), align="centre", bold=True)
+    ui.paragraph(row.moved(0, 40), remark, 16, MUTED, "centre")
+    if playing.new_best:
+        hud.badges(ui, card.middle[0], card.y - 4, 0, True)
+    cells = Rect(row.x, card.bottom - 136, row.width, 120).columns(len(answers))
+    for cell, (text, action, style, icon) in zip(cells, answers, strict=True):
+        ui.button(cell, text, action or (lambda: None), style, icon=icon, enabled=bool(action), size=16)
+
+
+def _said_of_a_board(view: View) -> tuple[str, str]:
+    """The result, and what would give more."""
+    solo, playing = view.solo, view.playing[0]
+    assert solo is not None
+    if not playing.filled:
+        return words.result(view, 0).text, words.fault_of(playing.board.judgement)
+    if view.setup.flat:
+        result = _("Solved in {n} s").format(n=max(round(playing.at), 1))
+    else:
+        result = words.height_text(playing.board.judgement.height)
+    if solo.shown:
+        return result, _("Now try it by yourself!")
+    if not 0 < solo.stars < MOST_STARS or not solo.lines[solo.stars - 1]:
+        return result, "" if solo.stars else _("Build on your base to win a star.")
+    line = solo.lines[solo.stars - 1]
+    if not view.setup.flat:
+        return result, _("Build {height} high for the next star!").format(height=decimal(line, 1))
+    return result, _("Within {n} s and without hints, you win more stars.").format(n=round(line))

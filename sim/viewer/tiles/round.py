@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.players import in_sentence
 from sim.game.setup import HURRY
+from sim.game.stars import MOST_STARS, stars_in_time
 from sim.parts.scene import Scene
-from sim.room.view import Event, Playing
-from sim.room.words import prizes_text
+from sim.room import words
+from sim.room.view import Event, Playing, Solo
 from sim.support.language import _
 from sim.viewer.gl.events import Pointer, Rect
 from sim.viewer.play import flat, guide, hud
+from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.room_screen import Connection
 from sim.viewer.play.round import RoundScreen
-from sim.viewer.play.round_panels import READY_HEIGHT
+from sim.viewer.play.round_panels import READY_HEIGHT, STARS_WIDTH
 from sim.viewer.tiles import turn as tile_turn
 from sim.viewer.tiles.turn import TileTurn
 from sim.viewer.ui.dialog import Answer
@@ -23,6 +25,7 @@ from sim.viewer.ui.widgets import BAD, FAINT, GOOD, MUTED, Spot, Ui
 _TILE = 0.7  # seconds between the tiles of a solution
 _MOST_BULBS = 4  # under a card, one for each hint
 _FULL = "#4be37a"  # the rim of a card that was filled in time
+_LOST = "#3c3c46a8"  # over a card that was not
 
 
 class TileRound(RoundScreen):
@@ -50,12 +53,10 @@ class TileRound(RoundScreen):
             self._send_cards()
         elif view.phase == "measure" and not self.prizes.flying:
             self.award()
-        self.watcher.update(seconds, wanted=not self.at_work and view.phase != "ready")
 
     def _send_cards(self) -> None:
         view, self._sent = self.view, True
-        self.watcher.feel("wince" if view.caller is None else "cheer")
-        if view.caller is not None and not self.awarded:
+        if view.caller is not None and not (self.awarded or view.solo):
             for seat, card in enumerate(self._cards(self.window.ui)):
                 self.prizes.send(
                     seat if view.playing[seat].filled else view.caller, card.rect.middle, wait=0.4
@@ -64,25 +65,34 @@ class TileRound(RoundScreen):
     def _board(self, ui: Ui) -> Rect:
         """The table on which the cards lie side by side, when nobody is at the screen."""
         floor = hud.floor_of(ui) - (READY_HEIGHT if self.view.phase == "ready" else hud.BAR) - hud.GAP
+        if self.view.solo and self.view.phase == "measure":
+            width = ui.rect.width - STARS_WIDTH - 5 * hud.GAP
+            return Rect(hud.GAP, ui.rect.middle[1] - 220, width, 440).centred(min(width, 460), 440)
         top = hud.TOP + (4 if self.view.phase == "ready" else 96)
         room = Rect(hud.GAP, top, ui.rect.width - 2 * hud.GAP, floor - top)
         return room.centred(min(room.width, 340 * len(self.row) + 40), room.height)
 
     def _cards(self, ui: Ui) -> list[flat.CardOnScreen]:
         board = self._board(ui)
+        has_outcome = self.view.phase not in ("ready", "deal") and not self.view.solo
         row = Rect(
             board.x + 28,
             board.y + 48,
             board.width - 56,
-            board.height - (76 if self.view.phase in ("ready", "deal") else 166),
+            board.height - (166 if has_outcome else 76),
         )
         rooms = zip(row.columns(len(self.row), 22), self.view.playing, strict=True)
         return [flat.CardOnScreen.within(room, place.puzzle.board) for room, place in rooms]
 
     def _draw_seat(self, ui: Ui, seat: int, card: flat.CardOnScreen) -> None:
-        scene = self.scene_of(seat)
-        flat.draw_card(ui, card, scene, _FULL if scene is not None and self.view.playing[seat].filled else "")
-        hud.name_tag(ui, card.rect.middle[0], card.rect.y - 8, seat, self.view.seats[seat], card.rect.width)
+        scene, playing, (x, _y) = self.scene_of(seat), self.view.playing[seat], card.rect.middle
+        flat.draw_card(ui, card, scene, _FULL if scene is not None and playing.filled else "")
+        if playing.board.ended and not playing.filled and scene is playing.board.scene:
+            ui.box(card.rect, _LOST, card.rect.width / 22)
+            ui.icon(card.rect.inset(0.3 * card.rect.height), words.result(self.view, seat).icon)
+        hud.name_tag(
+            ui, x, card.rect.y - 8, seat, self.view.seats[seat], card.rect.width, seat == self.own_seat
+        )
 
     def draw_table(self, ui: Ui) -> None:
         if self.building:
@@ -97,11 +107,10 @@ class TileRound(RoundScreen):
         flat.draw_table(ui, self._board(ui))
         for seat, card in zip(self.row, self._cards(ui), strict=True):
             self._draw_seat(ui, seat, card)
-            if self.view.phase == "measure":
+            if self.view.phase == "measure" and not self.view.solo:
                 self._draw_outcome(ui, self.view.playing[seat], card.rect)
-        if self.view.phase not in ("ready", "deal"):
+        if self.view.phase not in ("ready", "deal") and not self.view.solo:
             self._draw_count(ui, Rect(ui.rect.width / 2 - 210, hud.TOP + 4, 420, hud.BAR))
-        self.watcher.draw(ui, hud.TOP, ui.rect.right + 200, ui.rect.middle)
 
     def draw_in_hand(self, ui: Ui) -> None:
         if self.building:
@@ -112,6 +121,9 @@ class TileRound(RoundScreen):
         picture, caller = rect._replace(width=rect.height).inset(10), self.view.caller
         row = Rect(picture.right + 8, rect.y + 10, rect.right - picture.right - 22, 36)
         track = Rect(row.x, rect.bottom - 30, row.width, 16)
+        if self.view.solo:
+            self._draw_stars_left(ui, rect, self.view.solo)
+            return
         ui.box(track, FAINT, 8)
         if caller is None:
             ui.icon(picture, "clock")
@@ -126,37 +138,55 @@ class TileRound(RoundScreen):
         left = max(self.view.count_ends - self.view.clock, 0.0)
         colour = BAD if left <= HURRY else SEAT_COLOURS[caller]
         ui.face(picture, self.view.seats[caller].face, "cheer")
-        words, room = (
+        text, room = (
             _("{name}: “Ubongo!”").format(name=in_sentence(self.view.seats[caller].name)),
             row.width - 70,
         )
-        size = ui.fitting(words, room, 18, True)
-        ui.label(row._replace(width=room), words, size, SEAT_COLOURS[caller], bold=True)
+        size = ui.fitting(text, room, 18, True)
+        ui.label(row._replace(width=room), text, size, SEAT_COLOURS[caller], bold=True)
         ui.label(row, f"{math.ceil(left)} s", 26, colour, "right", True)
         ui.box(track._replace(width=track.width * left / (self.view.setup.count or 1)), colour, 8)
+
+    def _draw_stars_left(self, ui: Ui, rect: Rect, solo: Solo) -> None:
+        """The stars that can still be won, and how long the last of them stays."""
+        playing, clock = self.view.playing[0], self.view.clock
+        if playing.board.ended:
+            stars, clock = solo.stars, playing.at
+        else:
+            stars = 0 if solo.shown else stars_in_time(solo.lines, clock, playing.hints)
+        inner = rect.inset(14)
+        left = inner._replace(width=MOST_STARS * inner.height)
+        hud.stars(ui, left, stars, MOST_STARS)
+        row = inner._replace(x=left.right + 12, width=inner.right - left.right - 12)
+        ui.label(row._replace(height=32), f"{int(clock)} s", 22, MUTED, bold=True)
+        if stars > 1:
+            track = Rect(row.x, row.bottom - 16, row.width, 16)
+            ui.box(track, FAINT, 8)
+            ui.box(track._replace(width=track.width * (1 - clock / solo.lines[stars - 2])), hud.GOLD, 8)
 
     def _outcome(self, playing: Playing) -> tuple[str, str]:
         """A heading, and a line that gives the times."""
         solved = _("Solved in {n} s").format(n=round(playing.at)) if playing.at >= 1 else ""
         if playing.filled:
-            return _("Wins {cards}").format(cards=prizes_text(playing.points, "card")), solved
+            return _("Wins {cards}").format(cards=words.prizes_text(playing.points, "card")), solved
         if self.view.caller is None:
             return _("Nobody wins this card"), ""
         if playing.board.judgement.base_ok:
-            return solved, _("The count ended at {n} s").format(n=round(self.view.count_ends))
+            times = {"n": round(playing.at), "end": round(self.view.count_ends)}
+            return _("Too late"), _("{n} s, but the count ended at {end} s").format(**times)
         return _("Loses the card"), ""
 
     def _draw_outcome(self, ui: Ui, place: Playing, card: Rect) -> None:
         heading, times = self._outcome(place)
         size = ui.fitting(heading, card.width - 44, 16, True)
         colour, icon = (
-            (GOOD, "done") if place.filled else (INK, "slow" if place.board.judgement.base_ok else "close")
+            (GOOD, "done") if place.filled else (BAD, "slow" if place.board.judgement.base_ok else "close")
         )
         ui.pill(card.middle[0], card.bottom + 26, heading, colour, size, icon)
         line = Rect(card.x - 8, card.bottom + 44, card.width + 16, 24)
         ui.label(line, times, ui.fitting(times, line.width, 16, True), INK, "centre", True)
         marks = ["card"] * place.points + ["hint"] * min(place.hints, _MOST_BULBS)
-        if place.new_best:
+        if place.new_best and place.filled:
             marks.append("star")
         row = line.moved(0, 24)._replace(height=32).centred(min(32 * len(marks), line.width), 32)
         for cell, mark in zip(row.columns(len(marks), 0), marks, strict=True):
@@ -169,10 +199,10 @@ class TileRound(RoundScreen):
         count = _("After the first has finished, {n} seconds are left").format(n=self.view.setup.count)
         return [("card", _("Cover the white squares")), ("short", _("Be quick!")), ("clock", count)]
 
-    def advice(self) -> guide.Advice:
+    def lesson(self) -> Gesture | None:
         view = self.view
         assert self.building is not None and view.hand is not None and view.own is not None
-        return guide.for_a_card(view.hand, view.own.board.scene, self.building.card)
+        return guide.for_a_card(view.hand, view.own, self.building.card)
 
     def gestures(self) -> list[tuple[str, str]]:
         return tile_turn.gestures(self.view.hand) if self.view.hand else []

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from sim.match.raycast import Ray
-from sim.room import commands
+from sim.room import commands, words
+from sim.room.hand import DOUBLE_TAP
 from sim.room.view import AimView, HandView
 from sim.support.language import _, pgettext
 from sim.viewer.gl.events import Pointer, Rect
@@ -67,6 +68,7 @@ class TileTurn:
         self._board = screen.view.own.puzzle.board
         self._carrying = False  # the button is still down from the press that took the tile
         self._pointed: object = None
+        self._chosen_at = -math.inf
 
     @property
     def aim(self) -> AimView | None:
@@ -109,8 +111,12 @@ class TileTurn:
         self._pointed = pointed
 
     def _take(self, number: int) -> None:
-        hand = self.screen.view.hand
-        self.send(commands.Back() if hand and hand.chosen == number else commands.Choose(number))
+        hand, now = self.screen.view.hand, self.screen.window.now
+        if hand and hand.chosen != number:
+            self.send(commands.Choose(number))
+            self._chosen_at = now
+        elif now - self._chosen_at > DOUBLE_TAP:
+            self.send(commands.Back())
         self._carrying = True
         self.point()
 
@@ -160,14 +166,17 @@ class TileTurn:
     def _ask_to_give_up(self) -> None:
         give_up = Answer(_("Give up"), self.screen.sender(commands.Finish()), "danger", "flag")
         answers = Answer(_("Keep trying"), None, "primary", "mini"), give_up
-        title, text = _("Give up this card?"), _("Whoever finishes first gets it.")
-        self.screen.window.ask(Dialog(title, text, answers, icon="flag"))
+        if question := words.before_done(self.screen.view):
+            self.screen.window.ask(Dialog(*question, answers, icon="flag"))
 
     def draw(self, ui: Ui) -> None:
         hand, own, card, table = self.screen.view.hand, self.screen.view.own, self.card, _table_room(ui)
         assert own is not None
         flat.draw_table(ui, table)
         flat.draw_card(ui, card, own.board.scene)
+        seat = self.screen.view.seat
+        assert seat is not None
+        hud.name_tag(ui, card.rect.middle[0], card.rect.y + 2, seat, self.screen.view.seats[seat], own=True)
         if hand is None:
             return
         if hand.hint and hand.hint.add:
@@ -182,15 +191,15 @@ class TileTurn:
         self._draw_buttons(ui, hand, table)
 
     def _draw_buttons(self, ui: Ui, hand: HandView, table: Rect) -> None:
-        count, buttons, sender = count_room(ui), 3 + hand.offers_hints, self.screen.sender
+        count, sender = count_room(ui), self.screen.sender
         room = Rect(count.right + hud.GAP, count.y, table.right - count.right - hud.GAP, count.height)
-        turn, flip, *hint, give_up = room.centred(min(room.width, 140 * buttons), room.height).columns(
-            buttons
-        )
+        buttons = 3 + hand.offers_hints - hand.easy
+        turn, *rest, give_up = room.centred(min(room.width, 140 * buttons), room.height).columns(buttons)
         button = partial(ui.button, enabled=hand.aim is not None, size=16)
         button(turn, pgettext("a tile", "Turn"), sender(_KEYS["r"]), icon="turn", name="Turn")
-        button(flip, _("Flip"), sender(_KEYS["f"]), icon="flip", name="Flip")
-        for rect in hint:
+        if not hand.easy:
+            button(rest.pop(0), _("Flip"), sender(_KEYS["f"]), icon="flip", name="Flip")
+        for rect in rest:
             hud.hint_button(ui, rect, hand.hints_left, sender(commands.AskHint()))
         ui.button(give_up, _("Give up"), self._ask_to_give_up, icon="flag", size=16, name="Give up")
 
@@ -203,7 +212,8 @@ class TileTurn:
             if slot.spare and not hand.aim:
                 over = ui.spot(Spot(str(slot.piece.name), rect, press=partial(self._take, n), through=True))
             ui.box(rect, "#fffdf8c0" if over else "#fffdf860", 14)
-            ui.label(Rect(rect.x + 7, rect.y + 3, 24, 18), str(n + 1), 13, MUTED)
+            if not hand.easy:
+                ui.label(Rect(rect.x + 7, rect.y + 3, 24, 18), str(n + 1), 13, MUTED)
             stance, square = slot.lying.lie.stance, (rect.width - 12) / longest
             x, y, _z = (stance.centroid - [length / 2 for length in stance.size]) * square
             tint = "#ffffff" if slot.spare else "#ffffff30"

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 from sim.draw.models.look import INK
+from sim.parts.giraffe import ON_THE_LINE
 from sim.parts.polycube import Floats
 from sim.room.words import fault_of, height_text, prizes_text
 from sim.support.language import _, decimal
@@ -39,7 +40,10 @@ class Measuring:
     def judgement(self) -> Judgement:
         return self.top.pictures[self.seat].judgement
 
-    def _gems_at(self, height: float) -> int:
+    def _prizes_at(self, height: float) -> int:
+        solo = self.round.view.solo
+        if solo and height:
+            return min(1 + sum(height >= line - ON_THE_LINE for line in solo.lines), solo.stars)
         return min(self.round.scale.gems(height), self.judgement.gems) if height else 0
 
     def update(self, seconds: float) -> bool:
@@ -59,17 +63,17 @@ class Measuring:
         round_, judged = self.round, self.judgement
         share = min(self._seconds / (_CLIMB + _PER_CUBE * judged.height), 1.0)
         if judged.base_ok:
-            gems = self._gems_at(self.line)
+            gems = self._prizes_at(self.line)
             self.line = judged.height * share * share * (3 - 2 * share)
-            if self._gems_at(self.line) > gems:
+            if self._prizes_at(self.line) > gems:
                 round_.shell.sound("tick")
         if share == 1 or not judged.base_ok:
             self.doing, self._seconds = "result", 0.0
             points = round_.view.playing[self.seat].points
-            for _gem in range(points):
+            for _gem in range(0 if round_.view.solo else points):
                 round_.prizes.send(self.seat, self.camera.project(self.top.top_of(self.seat)), wait=0.6)
             round_.shell.sound("cheer" if points else "wrong")
-            round_.watcher.feel("cheer" if points else "wince")
+            self.top.feelings.feel("cheer" if points else "wince")
 
     def bounds(self) -> Floats:
         """For the camera: the stretch of the tower and of the giraffe's scale that the line is passing."""
@@ -86,13 +90,15 @@ class Measuring:
             self._draw_line(ui)
         if self.doing != "result":
             return
-        if not judged.base_ok:
+        if self.round.view.solo:
+            words = height_text(judged.height) if judged.base_ok else fault_of(judged)
+        elif not judged.base_ok:
             words = _("No gems: {fault}").format(fault=fault_of(judged))
         elif points < judged.gems:
             words = _("{gems}, for the bag is empty").format(gems=prizes_text(points, "gem"))
         else:
             words = f"{height_text(judged.height)}: {prizes_text(points, 'gem')}!"
-        colour, icon = (GOOD, "gem") if judged.base_ok else (BAD, "inside")
+        colour, icon = (GOOD, self.round.prize[0]) if judged.base_ok else (BAD, "inside")
         ui.pill(ui.rect.width / 2, hud.floor_of(ui) - hud.BAR - 28, words, colour, 22, icon)
 
     def _draw_line(self, ui: Ui) -> None:
@@ -105,7 +111,7 @@ class Measuring:
         ui.line(start, end, "#e02a2a", 4)
         ui.disc(*end, 9, WHITE)
         ui.disc(*end, 6, "#e02a2a")
-        most = len(self.round.scale.lines)
+        prize, most = self.round.prize
         size = min(34.0, 200 / most)
         width = max(1.1 * size * most + 16, 150)
         tag = Rect(max(start[0] - width, hud.GAP), start[1] - 48, width, 96)
@@ -113,4 +119,4 @@ class Measuring:
         ui.face(Rect(tag.x + 8, tag.y + 4, 50, 50), self.round.view.seats[self.seat].face)
         height = decimal(self.line, 1) if self.doing == "result" else str(int(self.line))
         ui.label(Rect(tag.x + 60, tag.y + 6, tag.width - 70, 46), height, 36, INK, "centre", True)
-        ui.gems(tag.middle[0] - 0.55 * size * most + 2, tag.y + 56, self._gems_at(self.line), size, most)
+        hud.prize_row(ui, Rect(tag.x, tag.y + 56, tag.width, size), prize, self._prizes_at(self.line), most)

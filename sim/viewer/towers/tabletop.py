@@ -8,23 +8,36 @@ import numpy as np
 
 from sim.draw.models import layout, look
 from sim.draw.models.giraffe import head_place, scarf_length
+from sim.draw.models.giraffe_head import Feeling
 from sim.draw.models.model import Item
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.parts.rotation import Point
 from sim.room.view import View
 from sim.viewer.building.tower_picture import TowerPicture
-from sim.viewer.gl.camera import Camera
-from sim.viewer.gl.stage import faded
-from sim.viewer.play.watcher import Watcher
 
 _PACE, _TURNING = 7.0, 420.0  # the giraffe's cubes and degrees a second
 _STRIDE = 1.6  # cubes
 _WIDER = 5.0  # cubes by which a piece that falls near its edge widens the table
 _ON_THE_TABLE = 2.5  # cubes; the middle of a piece that lies or stands on the table is lower
-_PIECE_RADIUS = 1.0  # cubes, roughly, from a piece's middle to its top
-_FAINT = 0.35  # the opacity of a piece that is about to leave the picture
+_FEELING = 2.0  # seconds for which the giraffe winces or cheers
 _EARS = 3.0  # cubes from the middle of the giraffe's head to its horns, with a little air
+
+
+class Feelings:
+    """The giraffe's. `since` is the seconds since its `mood` began."""
+
+    def __init__(self) -> None:
+        self.mood: Feeling = "watch"
+        self.since = 0.0
+
+    def feel(self, mood: Feeling) -> None:
+        self.mood, self.since = mood, 0.0
+
+    def update(self, seconds: float) -> None:
+        self.since += seconds
+        if self.since > _FEELING:
+            self.mood = "watch"
 
 
 class Walker:
@@ -53,17 +66,12 @@ class Walker:
         if abs(self.yaw - facing) < 90:
             self.x = _towards(self.x, self.goal, max(_PACE, abs(self.goal - self.x)) * seconds)
 
-    def items(self, watcher: Watcher, watching: Point | None) -> list[Item]:
-        """What it watches and its seconds are given in steps, so that a still table stays a still picture."""
-        height = math.ceil(self.height * 2) / 2
-        if watcher.leaning == 1:  # its one head is in the window's corner, so only the body is here
-            return list(look.lively_giraffe(self.giraffe, self.foot, height, self.yaw)[:1])
+    def items(self, feelings: Feelings, watching: Point | None) -> list[Item]:
+        """Its height and what it watches are given in steps, so that a still table stays a still picture."""
+        height, mood = math.ceil(self.height * 2) / 2, feelings.mood
         if watching is not None:
             watching = round(watching[0]), round(watching[1]), round(watching[2])
-        seconds = 0.0 if watcher.mood == "watch" else watcher.since
-        return list(
-            look.lively_giraffe(self.giraffe, self.foot, height, self.yaw, watcher.mood, watching, seconds)
-        )
+        return look.lively_giraffe(self.giraffe, self.foot, height, self.yaw, mood, watching, feelings.since)
 
 
 def _towards(value: float, goal: float, step: float) -> float:
@@ -75,6 +83,7 @@ class Tabletop:
 
     def __init__(self, view: View) -> None:
         self.dealt, self.row = view.dealt, list(range(len(view.seats)))
+        self.feelings = Feelings()
         if [seat.bot is None for seat in view.setup.seats[:2]] == [True, False]:
             self.row[:2] = 1, 0
         boards = [playing.puzzle.board for playing in view.playing]
@@ -127,6 +136,7 @@ class Tabletop:
     def update(self, seconds: float) -> None:
         self.walker.height = max(picture.judgement.height for picture in self.pictures)
         self.walker.update(seconds)
+        self.feelings.update(seconds)
         for picture in self.pictures:
             picture.update(seconds)
 
@@ -154,25 +164,14 @@ class Tabletop:
             if other != seat
         )
 
-    def items(self, watcher: Watcher, watched: int | None = None, builder: int | None = None) -> list[Item]:
-        """The giraffe looks at the `watched` seat. The `builder` sees their pieces wherever they fell."""
-        items = self.walker.items(watcher, None if watched is None else self.top_of(watched))
-        for seat, picture in enumerate(self.pictures):
-            own = [self._backs[seat]] if picture.board.face_down else picture.items()
-            items += own if seat == builder else [item for item in own if not self._strayed(seat, item)]
-        return [*items, self._table()]
+    def place_of(self, seat: int) -> list[Item]:
+        """A seat's board and all that is on it."""
+        picture = self.pictures[seat]
+        return [self._backs[seat]] if picture.board.face_down else picture.items()
 
-    def fading_above(self, edge: float, items: list[Item], camera: Camera, but: int | None) -> list[Item]:
-        """Pieces fade where they would reach above `edge` in the window, except those of the seat `but`."""
-        kept = set() if but is None else set(self.pictures[but].items())
-        solid, high = [], []
-        for item in items:
-            if item.kind != "piece" or item in kept:
-                solid.append(item)
-                continue
-            x, y, z = item.position
-            if camera.project((x, y, z + _PIECE_RADIUS))[1] >= edge:
-                solid.append(item)
-            elif camera.project(item.position)[1] >= edge:
-                high.append(item)
-        return solid + faded(high, _FAINT)
+    def items(self, watched: int | None = None, builder: int | None = None) -> list[Item]:
+        """The giraffe looks at the `watched` seat. The `builder` sees their pieces wherever they fell."""
+        items = self.walker.items(self.feelings, None if watched is None else self.top_of(watched))
+        for seat in self.row:
+            items += [it for it in self.place_of(seat) if seat == builder or not self._strayed(seat, it)]
+        return [*items, self._table()]

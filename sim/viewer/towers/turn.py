@@ -10,7 +10,6 @@ from sim.draw.models.model import Item
 from sim.room import commands, words
 from sim.room.view import HandView
 from sim.support.language import _
-from sim.viewer.building import tray
 from sim.viewer.building.controls import Controls
 from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.camera import Camera
@@ -31,23 +30,25 @@ class TowerTurn:
         self._shown: tuple[object, list[Item]] = (None, [])
 
     def say_done(self) -> None:
-        done = self.screen.sender(commands.Finish())
-        if self.picture.hand is None or self.picture.judgement.base_ok:
+        done, question = self.screen.sender(commands.Finish()), words.before_done(self.screen.view)
+        if question is None:
             done()
             return
         answers = Answer(_("Build on"), None, "primary", "piece"), Answer(_("Stop anyway"), done, icon="stop")
-        title, text = _("The base is not right yet"), _("A wrong base wins no gems.")
-        self.window.ask(Dialog(title, text, answers, None, self._draw_no_gems, 76, icon="board"))
+        self.window.ask(Dialog(*question, answers, None, self._draw_no_prize, 76, icon="board"))
 
-    def _draw_no_gems(self, ui: Ui, room: Rect) -> None:
+    def _draw_no_prize(self, ui: Ui, room: Rect) -> None:
         cells = room._replace(height=64).centred(64 * 4, 64).columns(4, 0)
-        for cell, icon in zip(cells, ("inside", "next", "gem"), strict=False):
+        fault = "inside" if self.picture.board.steady else "fallen"
+        for cell, icon in zip(cells, (fault, "next", self.screen.prize[0]), strict=False):
             ui.icon(cell.inset(4), icon)
         ui.icon(cells[2].inset(8).moved(14, 8), "close")
 
     def key(self, name: str) -> bool:
         if name == "i":
             self.screen.send(commands.AskHint())
+        elif name == "b":
+            self.screen.send(commands.Sweep())
         elif name == "ctrl+enter":
             self.say_done()
         else:
@@ -63,16 +64,16 @@ class TowerTurn:
                 item = replace(look.piece_item(hinted, "hint", hand.bevel), shows_through=True)
                 blinking = [tinted(item, f"#ffffff{round(140 * glow):02x}", 0.75)]
             self._shown = (hinted, glow), shifted(blinking, self.picture.offset)
-        on_its_way = self.screen.view.mode == "practice" and ui.spot_at(*ui.pointer)
+        on_its_way = hand.guided and ui.spot_at(*ui.pointer)
         if hinted and hand.aim and (hand.aim.ghost == hinted or on_its_way):
             of_the_ghost = ("ghost",) if self.picture.judgement.outside else ("ghost", "outside")
             items = [item for item in items if item.name not in of_the_ghost]
         return items + self._shown[1]
 
-    def draw(self, ui: Ui, hand: HandView, looking_away: bool, widen: Action) -> None:
-        strip, board, guided = tray.strip_of(ui), self.picture.board, self.screen.view.mode == "practice"
-        if hand.hint and hand.hint.remove and not guided:
-            placed = board.shown.pieces[hand.hint.remove[0]]
+    def draw(self, ui: Ui, strip: Rect, hand: HandView, looking_away: bool, widen: Action) -> None:
+        board, solo = self.picture.board, self.screen.view.solo
+        if self.picture.coming_off and not hand.guided:
+            placed = max((board.shown.pieces[n] for n in self.picture.coming_off), key=lambda one: one.top)
             x, y = self.camera.project(np.add((*placed.position[:2], placed.top), self.picture.offset))
             ui.icon(Rect(x - 26, y - 56, 52, 52), "lift")
         self.controls.draw(ui, strip)
@@ -81,15 +82,16 @@ class TowerTurn:
         under = ui.spot_at(*ui.pointer)
         if under is not None and under.tip and strip.holds(*ui.pointer):
             ui.spots.append(under._replace(tip=""))
-            if under.click is not None and not guided:
+            if under.click is not None and not hand.guided:
                 prompt = words.Saying("info", under.tip)
         hud.prompt(ui, ui.rect.width / 2, strip.y - 26, ui.rect.width - 2 * (SIDE + 2 * hud.GAP), prompt)
-        gems = 0 if board.falling else board.judgement.gems
-        state = self, looking_away, hand.hints_left, gems
-        ui.reuse("sides", state, partial(self._draw_sides, ui, hand, gems, looking_away, widen))
+        worth = solo.stars if solo else 0 if board.falling else board.judgement.gems
+        state = self, strip, looking_away, hand.hints_left, hand.offers_hints, hand.can_sweep, worth
+        ui.reuse("sides", state, partial(self._draw_sides, ui, strip, hand, worth, looking_away, widen))
 
-    def _draw_sides(self, ui: Ui, hand: HandView, gems: int, looking_away: bool, widen: Action) -> None:
-        strip = tray.strip_of(ui)
+    def _draw_sides(
+        self, ui: Ui, strip: Rect, hand: HandView, worth: int, looking_away: bool, widen: Action
+    ) -> None:
         button = Rect(ui.rect.width - SIDE - hud.GAP, strip.y - 100, SIDE, 92)
         ui.button(button, _("Done"), self.say_done, "primary", icon="done", size=19, name="Done")
         button = button._replace(y=button.y - 78, height=72)
@@ -99,11 +101,13 @@ class TowerTurn:
         if len(self.screen.row) > 1:
             text, icon = (_("My board"), "board") if looking_away else (_("All boards"), "boards")
             ui.button(button, text, widen, icon=icon)
-        self._draw_gems(ui, Rect(hud.GAP, strip.y - 200, SIDE, 28), gems)
-
-    def _draw_gems(self, ui: Ui, rect: Rect, gems: int) -> None:
-        """What the tower is worth just now, for a player who cannot read the line above the tray."""
-        most = len(self.screen.scale.lines)
-        size = min(22.0, (rect.width - 8) / most / 1.1)
-        ui.panel(rect)
-        ui.gems(rect.middle[0] - 0.55 * size * most + 1, rect.middle[1] - size / 2, gems, size, most)
+            button = button.moved(0, -78)
+        if hand.can_sweep:
+            broom = button._replace(y=button.y - 20, height=92)
+            ui.button(broom, _("Sweep"), self.screen.sender(commands.Sweep()), icon="broom", name="Sweep")
+        # What the tower is worth just now, for a player who cannot read the line above the tray.
+        row = Rect(hud.GAP, strip.y - 200, SIDE, 28)
+        if self.screen.view.solo:
+            row = Rect(hud.GAP, strip.y - 52, SIDE, 44)
+        ui.panel(row)
+        hud.prize_row(ui, row.inset(4, 3), self.screen.prize[0], worth, self.screen.prize[1])

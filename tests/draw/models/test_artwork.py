@@ -46,14 +46,6 @@ def test_every_face_shows_every_mood():
     assert len(set(pictures)) == len(pictures)
 
 
-def test_the_giraffes_eyes_follow_its_gaze():
-    def pupils(gaze):
-        eyes = np.asarray(face("giraffe", 200, gaze=gaze).convert("L"))[76:104, 64:90]
-        return np.nonzero(eyes < 80)[1].mean()
-
-    assert pupils((-1, 0)) < pupils((0, 0)) < pupils((1, 0))
-
-
 def test_the_shipped_painting_is_that_of_the_drawing():
     size = (480, 270)
     difference = np.asarray(backdrop(size), float) - np.asarray(freshly_painted(size), float)

@@ -120,6 +120,7 @@ def test_turns_are_animated_and_about_the_axes_that_the_player_sees(user, table,
     assert sandbox.picture.held_shown.lie.lean > 10
     user.wait(1)
     assert sandbox.picture.held_shown.rotation == pytest.approx(hand.held.rotation)
+    user.click("more")
     user.click("roll back")
     assert hand.held.rotation == pytest.approx(before)
 

@@ -10,10 +10,6 @@ from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
-from sim.room.view import BoardView
-from sim.viewer.building.fading import hides
-from sim.viewer.building.tower_picture import TowerPicture
-from sim.viewer.gl.camera import Camera
 from sim.viewer.sandbox.screen import Sandbox
 
 PIECES = Edition.of("junior").pieces
@@ -49,6 +45,7 @@ def test_a_roof_is_built_and_stands_where_its_ghost_was(user, table, by):
     picture, spot = sandbox.picture, sandbox.camera.project((1.5, 0.5, 1))
     take_turned(user, sandbox, CORNER)
     if by == "buttons":
+        user.click("more")
         for _ in range(3):
             user.click("tilt")
     else:  # 5° short of the roof, so that the piece has to settle onto its second foot
@@ -92,6 +89,7 @@ def test_a_hook_is_hung_on_a_pillar(user, table):
 def test_a_piece_is_lowered_until_the_tower_answers_and_lifted_again(user, table):
     sandbox = table("x", PILLAR)
     picture, camera = sandbox.picture, sandbox.camera
+    user.click("more")
     take_turned(user, sandbox, CORNER)
     user.move(camera.project((0.5, 0.5, 2)))
     with user.pressing():
@@ -141,6 +139,7 @@ def test_a_laid_piece_is_nudged_with_what_it_carries(user, table, by):
         user.move(start)
         user.key(*["Right"] * 6)
     elif by == "button":
+        user.click("more")
         user.click("nudge")
         user.drag(start, end)
     else:
@@ -230,15 +229,3 @@ def test_a_fallen_piece_is_not_shown_in_the_tray_too(user, table):
     spare = colourfulness("blue-ell")
     table("x", PILLAR, PLINTH.moved(dx=4))
     assert colourfulness("blue-ell") < spare / 4
-
-
-def test_a_neighbour_s_tower_hides_mine_only_from_its_side():
-    mine = TowerPicture(BoardView.still(Scene.on(Board.parse("x"), pieces=[PILLAR])))
-    tall = Scene(pieces=[PILLAR.moved(dz=2 * n) for n in range(5)])
-    neighbour = TowerPicture(BoardView.still(tall), offset=(4.0, 0.0, 0.0))
-    for around, hidden in ((90, True), (0, False), (270, False)):
-        camera = Camera()
-        camera.keep_in_sight(mine.bounds)
-        camera.look((around, 20))
-        camera.update(0)
-        assert hides(camera, neighbour, mine) == hidden

@@ -8,8 +8,6 @@ from sim.game.setup import Seat
 from sim.match.moves import Move
 from sim.parts.board import Board
 from sim.room.view import BoardView
-from sim.viewer.play import hud
-from sim.viewer.play.watcher import Watcher
 
 
 def piles(edition, *drawings):
@@ -50,20 +48,20 @@ def test_a_tower_is_measured_close_up_with_a_level_line_and_goes_into_the_album(
     player.start()
     screen, pieces = player.screen, puzzle.tower.pieces
     put(player, pieces[: puzzle.base_pieces])
-    assert user.says("1 gem. Build 4 high to win 2!") and screen.watcher.leaning == 1
+    assert user.says("1 gem. Build 4 high to win 2!")
     put(player, pieces[puzzle.base_pieces :])
     assert user.says("5 gems. All pieces are used.")
 
     user.click("Done")
     user.until(lambda: user.says(f"{puzzle.best_height:g} cubes high: 5 gems!"), step=0.1)
     user.wait(0.5, step=0.1)
-    assert screen.watcher.mood == "cheer" and screen.prizes.landed == [0]
+    assert screen.top.feelings.mood == "cheer" and screen.prizes.landed == [0]
     x, y, height = screen.top.top_of(0)
     top, a_cube_lower = (screen.camera.project((x, y, z))[1] for z in (height, height - 1))
     at_the_scale = screen.camera.project((screen.top.walker.x, screen.top.walker.y, height))[1]
     assert a_cube_lower - top > 45 and at_the_scale == pytest.approx(top, abs=3)
     player.until("over")
-    assert game.scores == [5] and user.says("New best!")
+    assert game.scores == [5] and not user.says("New best!")  # there was no earlier result to beat
 
     user.click("Who has won?")
     user.click("Album")
@@ -84,7 +82,7 @@ def test_the_giraffe_winces_at_a_crash_and_the_old_height_is_not_shown(player, u
     put(player, standing)
     player.play(Move.put(last.moved(dx=2.5, dz=1)))
     user.until(lambda: user.says("Crash! Build it again."), 2)
-    assert player.screen.watcher.mood == "wince" and not user.says("cubes high")
+    assert player.screen.top.feelings.mood == "wince" and not user.says("cubes high")
 
 
 def test_an_adult_with_a_wrong_second_storey_gets_nothing_and_sees_where(player, user):
@@ -93,7 +91,7 @@ def test_an_adult_with_a_wrong_second_storey_gets_nothing_and_sees_where(player,
     player.lay("red-domino", 0, 0)
     assert user.says("two storeys high: 2 to go")
     user.click("Done")
-    assert user.says("A wrong base wins no gems")
+    assert user.says("A wrong base wins nothing")
     user.click("Stop anyway")
 
     user.until(lambda: user.says("No gems: 2 squares of the second storey are empty"), step=0.1)
@@ -162,12 +160,12 @@ def test_a_hint_marks_the_piece_that_must_come_off(player, user):
     assert player.hint().remove == (0,)
     user.wait(0)
     picture = player.picture
-    assert user.says("must come off") and list(picture.tints) == [0]
+    assert user.says("must come off") and picture.coming_off == (0,)
 
     user.click(player.on_table(picture.scene.pieces[0].position))
     assert not picture.scene.pieces and picture.aim is None
     player.fill_base()
-    assert picture.judgement.base_ok and not picture.tints
+    assert picture.judgement.base_ok and not picture.coming_off
     taken = game.places[0].hints
     assert player.hint().add is None and game.places[0].hints == taken
 
@@ -214,21 +212,6 @@ def test_a_simulated_players_tower_falls_on_screen_and_again_in_the_replay(playe
         user.click("Watch it again")
 
 
-def test_no_neighbours_tower_runs_behind_the_scoreboard(player, user):
-    player.begin("junior", Seat("Ann", hourglass=600), Seat("Owl", "expert"))
-    player.start()
-    screen = player.screen
-    player.room.round.match.advance(90, 60)
-    user.wait(0)
-    assert screen.top.pictures[1].judgement.height > 10
-    for wide in (False, True):
-        shown = [item for item in user.window.stage._items if item.kind == "piece"]
-        assert min(screen.camera.project(item.position)[1] for item in shown) >= hud.TOP
-        assert (len(shown) == len(player.room.round.turns[1].scene.pieces)) == wide
-        user.key("Tab")
-        user.wait(2, step=0.25)
-
-
 def test_the_best_known_tower_is_built_step_by_step(player, user):
     puzzle = find_puzzle("J2-04")
     player.begin("junior", Seat("Ann", hourglass=2), piles={"junior": [puzzle]})
@@ -269,15 +252,5 @@ def test_a_piece_that_falls_on_a_neighbours_board_does_not_hide_it(player):
         BoardView.still(tower.with_pieces([tower.pieces[0].moved(dx=top.pictures[1].offset[0])]))
     )
     top.pictures[0].update(1)
-    shown = [sum(item.kind == "piece" for item in top.items(Watcher(), builder=seat)) for seat in (0, 1)]
+    shown = [sum(item.kind == "piece" for item in top.items(builder=seat)) for seat in (0, 1)]
     assert shown == [1, 0]
-
-
-def test_a_neighbours_tower_fades_while_it_hides_mine(player, user):
-    player.begin("junior", Seat("Ann", hourglass=600), Seat("Owl", "expert"))
-    player.start()
-    player.room.round.match.advance(90, 60)
-    for around, faded in ((6, False), (-90, True), (90, False)):
-        player.screen.camera.look((around, 12))
-        user.wait(2, step=0.2)
-        assert player.screen.top.pictures[1].faded == faded

@@ -56,8 +56,12 @@ def test_the_second_person_races_against_the_first_ones_time(player, user, secon
     player.until("scoring")
     user.until(lambda: not player.screen.prizes.flying, step=0.1)
     assert game.scores == player.screen.prizes.landed == scores
-    assert len(player.screen.scene_of(0).pieces) == 1 and user.says("Solved in 30 s")
-    assert user.says("The count ended at 23 s") == (seconds == 2)
+    assert len(player.screen.scene_of(0).pieces) == 1
+    assert user.says("Too late") == user.says("30 s, but the count ended at 23 s") == (seconds == 2)
+    assert user.says("Solved in 30 s") == (seconds != 2)
+    card = player.screen._cards(user.ui)[0]
+    red, _green, _blue = user.screenshot().getpixel(card.point(0.3, 0.5))
+    assert (red < 150) == (seconds == 2)  # the tile of a card that was too late is dimmed
 
 
 def test_a_trackpads_fractions_of_a_notch_turn_the_tile_once(player, user):
@@ -98,10 +102,10 @@ def test_when_everyone_gives_up_nobody_scores(player, user):
     assert game.scores == [0, 0] and user.says("Nobody wins this card")
 
 
-def test_a_double_click_lays_a_hint_once_and_takes_it_up_again(player, user):
+def test_a_double_click_lays_a_hint_once_and_leaves_it_there(player, user):
     game = two_people(player, "xxxx/xxxx")
     hinted = player.hint().add
     user.move(player.on_card(*hinted.centres[0][:2]))
     for kind in ("press", "release", "press", "release"):  # all before the next frame
         player.screen.pointer(Pointer(kind, *user.ui.pointer, button="left"))
-    assert len(game.places[0].history) == 2 and player.view.hand.aim.held.piece == hinted.piece
+    assert len(game.places[0].history) == 1 and player.view.hand.aim is None
