@@ -158,7 +158,7 @@ class TowerEnv(gymnasium.Env[Any, np.int64]):
     def _info(self, refused: bool) -> dict[str, Any]:
         judgement = self.turn.judgement
         return {
-            "action_mask": self._mask,
+            "action_mask": self._mask.copy(),
             "refused": refused,
             "base_ok": bool(judgement.base_ok),
             "height": judgement.height,
@@ -177,7 +177,7 @@ class TowerEnv(gymnasium.Env[Any, np.int64]):
         return {
             "area": self._area.astype(np.int8),
             "filled": filled,
-            "heights": self._heights,
+            "heights": self._heights.copy(),
             "spare": self._spare.astype(np.int8),
             "poses": np.array(poses, dtype=np.float32),
             "sand": np.array([self.turn.sand_left / self._hourglass], dtype=np.float32),

@@ -24,8 +24,10 @@ def random_round(env, seed):
     env.action_space.seed(seed)
     rewards, over = [], False
     while not over:
-        state, reward, over, _, info = env.step(env.action_space.sample(info["action_mask"]))
-        assert state in env.observation_space and not info["refused"]
+        action, before = env.action_space.sample(info["action_mask"]), env.unwrapped.turn.scene
+        state, reward, over, _, info = env.step(action)
+        assert state in env.observation_space
+        assert over or env.unwrapped.turn.scene != before  # the turn itself has taken the move
         rewards.append(reward)
     return rewards, info, env.unwrapped.turn.scene
 
@@ -61,6 +63,16 @@ def test_a_correct_base_earns_the_gems_that_check_gives_at_the_end(name):
     assert (state["filled"] == state["area"]).all() and state["spare"].sum() == 8 - puzzle.base_pieces
     _, reward, over, *_ = env.step(env.unwrapped.actions.done)
     assert over and reward == check(env.unwrapped.turn.scene).gems > 0
+
+
+def test_editing_what_was_handed_out_changes_no_rule():
+    env = gymnasium.make(JUNIOR).unwrapped
+    _, info = env.reset(seed=0)
+    allowed, forbidden = info["action_mask"].argmax(), info["action_mask"].argmin()
+    for action, pieces in ((forbidden, 0), (allowed, 1)):
+        info["action_mask"][:] = 1 - info["action_mask"]
+        *_, info = env.step(action)
+        assert (info["refused"], len(env.turn.scene.pieces)) == (action == forbidden, pieces)
 
 
 def test_a_forbidden_action_only_costs_time_and_the_sand_ends_the_round():
