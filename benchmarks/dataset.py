@@ -5,7 +5,7 @@
 
 Each label is compared with `check`, with Bullet, and with MuJoCo. A shortcut is a measure that needs no
 physics. Its score is the chance that a falling tower has more of it than a standing one (the area under the
-ROC curve), so 0.5 is a useless guess.
+ROC curve), so 0.5 is a useless guess. The second score compares each tower with its twin alone.
 """
 
 import argparse
@@ -18,13 +18,14 @@ from PIL import Image
 from scipy.stats import mannwhitneyu
 
 import sim
-from sim.study.twins import outline_of
+from sim.study.twins import contact_area, outline_of
 
 OUTLINE = ("width", "depth", "offset of the middle", "offset of the top", "longest step", "sum of steps")
 
 
 def shortcuts(folder, table, scenes):
     measures = table[["height", "pieces"]].join(pd.DataFrame(map(outline_of, scenes), columns=OUTLINE))
+    measures["area of contact"] = list(map(contact_area, scenes))
     masks = [np.array(Image.open(folder / name)) > 0 for name in table["mask"]]
     measures["pixels covered"] = [mask.sum() for mask in masks]
     measures["width in pixels"] = [mask.any(axis=0).sum() for mask in masks]
@@ -53,7 +54,8 @@ def main():
     )
     for name, values in shortcuts(folder, table, scenes).items():
         score = mannwhitneyu(values[~stands], values[stands]).statistic / (stands.sum() * (~stands).sum())
-        print(f"{name:22} {score:.2f}")
+        more = np.sign(values[~stands].to_numpy() - values[stands].to_numpy()).mean()
+        print(f"{name:22} {score:.2f}, within a pair {(1 + more) / 2:.2f}")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,11 @@
 A random tower is built piece by piece. It is then cut at one joint, and its upper part is put back at many
 random places of the same height. The twins are two of those, so they have the same pieces in the same
 order and orientations, and the same height. Both have been moved alike, and they are nearly
-equal in outline, so that neither width nor lopsidedness gives the label away.
+equal in outline, so that neither width nor lopsidedness gives the label away. Left to itself, the falling
+twin would mostly have less contact between its pieces, so a coin decides which of the two has.
 """
+
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +17,8 @@ from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
 from sim.support.errors import InputError
+from sim.tower.collision.contacts import TABLE, contacts_of
+from sim.tower.collision.polygons import area
 from sim.tower.collision.sweep import DOWN, free_run, landing
 from sim.tower.statics.margin import margin, surely_bears
 
@@ -34,17 +39,19 @@ def require_enough_pieces(edition: Edition) -> None:
         raise InputError(f"a tower needs at least {FEWEST_PIECES} pieces, and this set has one. Add some.")
 
 
-def twin_towers(edition: Edition, rng: np.random.Generator) -> tuple[Scene, Scene]:
-    """A tower that stands and its twin that falls, without a board."""
+def twin_towers(edition: Edition, rng: np.random.Generator, any_contact: bool = False) -> tuple[Scene, Scene]:
+    """A tower that stands and its twin that falls, without a board. `any_contact` tosses no coin."""
     require_enough_pieces(edition)
     pieces = list(edition.pieces)
     count = int(rng.integers(FEWEST_PIECES, min(len(pieces), MOST_PIECES) + 1))
-    for _ in range(_TOWER_TRIES):
+    coin = None if any_contact else bool(rng.integers(2))
+    for tried in range(_TOWER_TRIES):
         chosen = [pieces[n] for n in rng.permutation(len(pieces))[:count]]
         tower = _random_tower(Scene.on(None, edition), chosen, rng)
         if tower is None:
             continue
-        twins = _twins_of(tower, int(rng.integers(1, count)), rng)
+        falls_with_more = coin if tried < _TOWER_TRIES / 2 else None  # with plain cubes it never does
+        twins = _twins_of(tower, int(rng.integers(1, count)), falls_with_more, rng)
         if twins is not None:
             return twins
     raise InputError(
@@ -95,7 +102,9 @@ def _is_level(placed: Placed) -> bool:
     return abs(placed.bottom - round(placed.bottom)) < _LEVEL
 
 
-def _twins_of(tower: Scene, joint: int, rng: np.random.Generator) -> tuple[Scene, Scene] | None:
+def _twins_of(
+    tower: Scene, joint: int, falls_with_more: bool | None, rng: np.random.Generator
+) -> tuple[Scene, Scene] | None:
     standing, falling = [], []
     for dx, dy in rng.uniform(-_MOST_SLIDE, _MOST_SLIDE, (_SLIDE_TRIES, 2)):
         slid = _slid(tower, joint, dx, dy)
@@ -112,6 +121,9 @@ def _twins_of(tower: Scene, joint: int, rng: np.random.Generator) -> tuple[Scene
     tops = [np.array([scene.pieces[-1].position for scene in scenes]) for scenes in (standing, falling)]
     apart = np.linalg.norm(tops[0][:, None] - tops[1][None], axis=2)
     alike = np.argwhere((differences < _ALIKE) & (apart > _LEAST_APART))
+    if falls_with_more is not None:
+        more = [contact_area(falling[falls]) > contact_area(standing[stands]) for stands, falls in alike]
+        alike = alike[np.equal(more, falls_with_more)]
     if not len(alike):
         return None
     stands, falls = rng.choice(alike)
@@ -126,6 +138,13 @@ def _slid(tower: Scene, joint: int, dx: float, dy: float) -> Scene | None:
     if abs(drop - tower.top) > _LEVEL:
         return None
     return tower.with_pieces([*lower.pieces, *upper])
+
+
+@lru_cache(maxsize=_SLIDE_TRIES)
+def contact_area(scene: Scene) -> float:
+    """The area in square cubes of the patches on which pieces carry one another."""
+    patches = (contact.points for contact in contacts_of(scene) if contact.lower != TABLE)
+    return sum(area([(x, y) for x, y, _ in patch]) for patch in patches)
 
 
 def outline_of(scene: Scene) -> Floats:

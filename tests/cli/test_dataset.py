@@ -13,7 +13,7 @@ from sim.draw.formats.datasets import DatasetCampaign, dataset
 from sim.parts.scene import Scene
 from sim.tower.verdict.check import check
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "v1" / "dataset"
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def contents(folder):
@@ -62,16 +62,23 @@ def test_the_pictures_are_of_one_size_and_of_their_tower(made):
         assert upright == pytest.approx(row.height, abs=2)
 
 
+def test_hugging_face_finds_one_row_for_each_tower(made):
+    """Its loader wants `metadata.parquet`, with the path of each picture under a `file_name`."""
+    rows = pd.read_parquet(made.folder / "metadata.parquet")
+    names = {"file_name": "image", "depth_file_name": "depth", "mask_file_name": "mask"}
+    assert set(names) <= set(rows) and rows.rename(columns=names).equals(made.table().to_pandas())
+
+
 def test_workers_and_a_resume_give_the_same_files(ubongo, made, tmp_path):
     line = ["dataset", "--seed", "3", "--size", "48x64", "--out", "set", "--json"]
     assert ubongo(*line, "--towers", "4").records[0]["stands"] == 2
-    (tmp_path / "set/images/000001.png").unlink()
+    (tmp_path / "set/images/000001.png").rename(tmp_path / "set/images/.draft-1.png")  # as a kill leaves it
     (record,) = ubongo(*line, "--towers", "10", "--workers", "2").records
     assert (record["towers"], record["new"]) == (10, 6)
     grown, whole = contents(tmp_path / "set"), contents(made.folder)
     assert whole[Path("journal.jsonl")].startswith(grown.pop(Path("journal.jsonl")))
-    assert len(grown) == 4 * 10 + 1
-    assert [name for name in grown if grown[name] != whole[name]] == [Path("towers.parquet")]
+    assert len(grown) == 4 * 10 + 2
+    assert {name.suffix for name in grown if grown[name] != whole[name]} == {".parquet"}
     assert ubongo(*line, "--towers", "20", "--camera", "0,10").refused("camera")
 
 
@@ -116,8 +123,10 @@ def test_a_folder_with_someone_elses_pictures_is_left_alone(ubongo, tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*the towers before number 2")
-def test_a_data_set_of_version_1_opens_and_goes_on(tmp_path):
-    folder = shutil.copytree(SAMPLE, tmp_path / "old")
+@pytest.mark.parametrize("version", ["v1", "v2"])
+def test_a_stored_data_set_opens_and_goes_on_with_its_own_kind_of_twins(tmp_path, version):
+    folder = shutil.copytree(SAMPLES / version / "dataset", tmp_path / "old")
+    (folder / "images/000001.png").unlink()
     before = list(DatasetCampaign.open(folder).records())
     grown = dataset(4, folder, size=16)
     assert (grown.new, list(DatasetCampaign.open(folder).records(0, 2))) == (2, before)

@@ -6,7 +6,7 @@ import pytest
 
 from sim.parts.editions import Edition
 from sim.study import twins
-from sim.study.twins import twin_towers
+from sim.study.twins import contact_area, twin_towers
 from sim.support.errors import InputError
 from sim.tower.verdict.check import check
 
@@ -44,6 +44,13 @@ def test_width_does_not_give_the_label_away():
 
     wider = np.array([extents(falling) - extents(standing) for standing, falling in pairs()])
     assert np.abs(wider).max() < 0.2
+
+
+def test_a_coin_decides_which_twin_has_more_contact():
+    for n, (standing, falling) in enumerate(pairs()):
+        rng = np.random.default_rng([7, n])
+        _count, coin = rng.integers(2, 9), rng.integers(2)
+        assert (contact_area(falling) > contact_area(standing)) == coin
 
 
 def test_the_towers_vary_in_their_number_of_pieces():

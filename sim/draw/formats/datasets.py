@@ -30,6 +30,8 @@ from sim.tower.dynamics.settle import Settled, settle
 from sim.tower.verdict.check import check
 
 LABELS_FILE = "towers.parquet"
+_HUGGING_FACE_FILE = "metadata.parquet"  # its loader takes each column that ends in file_name for a picture
+_PICTURE_COLUMNS = {"image": "file_name", "depth": "depth_file_name", "mask": "mask_file_name"}
 DEPTH_STEPS = 100  # to a cube, in a picture of depth
 _SPLITS = ("train",) * 4 + ("validation",) + ("train",) * 4 + ("test",)  # by the number of the pair, in turn
 _LEAST_DRIFT = 0.05  # cubes; pieces that end nearer than this to where they began fell in no direction
@@ -78,6 +80,15 @@ class TowerRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return all(getattr(self, name) == getattr(other, name) for name in names)
 
 
+_PictureRow = msgspec.defstruct(
+    "_PictureRow",
+    [
+        (_PICTURE_COLUMNS.get(field.name, field.name), field.type)
+        for field in msgspec.structs.fields(TowerRow)
+    ],
+)
+
+
 class _Made(NamedTuple):
     """What a worker sends back, since one on another machine cannot write to the folder."""
 
@@ -106,10 +117,10 @@ class Dataset:
 
 
 class DatasetCampaign(Campaign[DatasetHead, TowerRow]):
-    FORMAT, VERSION = "ubongo-dataset", 1
+    FORMAT, VERSION = "ubongo-dataset", 2  # in version 1, the falling twin mostly has less contact
     NOUN, UNIT, COMMAND = "data set", "tower", "ubongo dataset"
     HEAD = "dataset.json"
-    MADE = (LABELS_FILE, "towers.csv", "scenes", "images", "depths", "masks")
+    MADE = (LABELS_FILE, _HUGGING_FACE_FILE, "towers.csv", "scenes", "images", "depths", "masks")
     head_form, record_form = DatasetHead, TowerRow
 
     def number_of(self, record: TowerRow) -> int:
@@ -126,15 +137,23 @@ class DatasetCampaign(Campaign[DatasetHead, TowerRow]):
 
     def write_files(self, wanted: int, csv: bool) -> None:
         write_parquet(self.folder / LABELS_FILE, TowerRow, self.records(0, wanted))
+        pictured = (_PictureRow(*msgspec.structs.astuple(row)) for row in self.records(0, wanted))
+        write_parquet(self.folder / _HUGGING_FACE_FILE, _PictureRow, pictured)
         refresh_csv(self.folder / "towers.csv", TowerRow, self.records(0, wanted), csv)
 
-    def restore_missing_files(self, wanted: int) -> None:
-        """Make again what has been deleted, if this version still makes the tower that the journal has."""
+    def task_of(self, number: int) -> tuple[DatasetSettings, int, int]:
+        return self.head.settings, self.head.version, number
+
+    def mend(self, wanted: int) -> None:
+        """Clear away a killed run's drafts, and make deleted files again if their tower is still the same."""
+        for draft in (*self.folder.glob(".draft-*"), *self.folder.glob("*/.draft-*")):
+            with refusing(draft):
+                draft.unlink()
         for row in self.records(0, wanted):
             missing = [name for name in row.files if not (self.folder / name).exists()]
             if not missing:
                 continue
-            made = _make((self.head.settings, row.tower))
+            made = _make(self.task_of(row.tower))
             if not made.row.is_of_the_same_tower(row):
                 raise InputError(
                     f"{self.folder}: its {missing[0]} is gone, and this version makes another tower in its "
@@ -195,14 +214,14 @@ def make_dataset(
     require_between("the number of towers", towers, 1, MOST_TASKS)
 
     def prepare() -> dict[str, Any]:
-        _pair(settings, 0)  # refuses pieces of which no tower can be built, before a folder is made
+        _pair(
+            settings, DatasetCampaign.VERSION, 0
+        )  # refuses pieces of which no tower can be built, before a folder is made
         return {}
 
     with DatasetCampaign.resumed(folder, settings, prepare) as campaign:
-        campaign.restore_missing_files(towers)
-        throughput = campaign.extend(
-            towers, _make, lambda number: (settings, number), backend, csv=csv, progress=progress
-        )
+        campaign.mend(towers)
+        throughput = campaign.extend(towers, _make, campaign.task_of, backend, csv=csv, progress=progress)
         standing = agreeing = 0
         for row in campaign.records(0, towers):
             if row.verdict == "stands":
@@ -213,17 +232,17 @@ def make_dataset(
 
 
 @lru_cache(maxsize=2)
-def _pair(settings: DatasetSettings, number: int) -> tuple[Scene, ...]:
+def _pair(settings: DatasetSettings, version: int, number: int) -> tuple[Scene, ...]:
     """In a random order, or else a tower's number would give its label away."""
     rng = np.random.default_rng([settings.seed, number])
-    twins = twin_towers(settings.box.edition(), rng)
+    twins = twin_towers(settings.box.edition(), rng, any_contact=version == 1)
     return tuple(twins[n] for n in rng.permutation(2))
 
 
-def _make(task: tuple[DatasetSettings, int]) -> _Made:
-    settings, number = task
+def _make(task: tuple[DatasetSettings, int, int]) -> _Made:
+    settings, version, number = task
     pair, twin = divmod(number, 2)
-    twins = _pair(settings, pair)
+    twins = _pair(settings, version, pair)
     text = twins[twin].text()
     scene = Scene.parse(text)  # the labels are those of the file, which rounds
     checked, settled = check(scene), settle(scene)
