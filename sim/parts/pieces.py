@@ -83,7 +83,8 @@ class PieceSet(Shown):
     @staticmethod
     def parse(text: str) -> "PieceSet":
         """Read the TOML of a piece set."""
-        return PieceSet.of_rows(read_toml(text, _SetFile).piece)
+        example = "`[[piece]]` and `cubes = [[0, 0, 0], [1, 0, 0]]`"
+        return PieceSet.of_rows(read_toml(text, _SetFile, example=example).piece)
 
     def rows(self) -> "tuple[SetRow, ...]":
         """The form in which a file stores it."""

@@ -28,17 +28,17 @@ _OTHER_KINDS = (
     (r"\A\s*+[{\[]", "JSON"),
     (r"(?m)^(?:import|from|def|class) \w", "Python"),
     (r"(?m)^(?:solid |v -?\d)", "a 3-D model"),
+    (r"(?m)^(?=.*[xX#1■*])[xX#1■*.0□ /|_-]{2,}+$", "a drawing"),
     (r"(?m)\A---|^[ -]*+\w++:(?: |$)", "YAML"),
-    (r"(?m)^[xX#.01 /|-]{2,}+$", "a drawing of a board"),
     (r"[,;\t]", "CSV"),
     (r"", "other text"),
 )
 _DEEPEST = 12
 
 
-def read_toml(text: str, form: type[T], newest: int = 1) -> T:
+def read_toml(text: str, form: type[T], newest: int = 1, example: str = "`version = 1`") -> T:
     """Parse `text` into `form`. Keys may be in any letter case; `version` is checked and dropped."""
-    values = _cleaned(_parsed(text), "$", 0)
+    values = _cleaned(_parsed(text, example), "$", 0)
     if not values:
         raise InputError("the file is empty. Save it again, with at least the line `version = 1`.")
     require_version(values.pop("version", 1), newest)
@@ -67,7 +67,7 @@ def require_version(version: object, newest: int) -> None:
         )
 
 
-def _parsed(text: str) -> dict[str, Any]:
+def _parsed(text: str, example: str) -> dict[str, Any]:
     require_no_markup(text)
     # tomllib takes quadratic time and memory over a key with thousands of dots.
     if re.search(r"""(?m)^[ \t\[]*(?:[\w"' \t-]++\.){40}""", text):
@@ -78,18 +78,18 @@ def _parsed(text: str) -> dict[str, Any]:
         # Word processors and web pages swap in these; a file that parses as it is keeps them.
         plain = text.translate(str.maketrans("“”„‘’\u00a0−", '"""\'\' -'))  # noqa: RUF001
         if plain != text:
-            return _parsed(plain)
-        raise InputError(_not_toml(text, str(error))) from None
+            return _parsed(plain, example)
+        raise InputError(_not_toml(text, str(error), example)) from None
     except (RecursionError, ValueError):
         raise InputError("not valid TOML: a value is nested too deeply or is too long. Shorten it.") from None
 
 
-def _not_toml(text: str, cause: str) -> str:
+def _not_toml(text: str, cause: str, example: str) -> str:
     """What kind of file this is instead, or what is wrong with the line at which the parser stopped."""
     if not re.search(r"(?m)^[ \t]*+(?:[\w\"-]++[ \t]*+=|\[\[?[a-zA-Z]++\])", text):
         for pattern, kind in _OTHER_KINDS:
             if re.search(pattern, text):
-                return f"this is {kind}, and a TOML file is needed here, with lines such as `version = 1`."
+                return f"this is {kind}, and a TOML file is needed here, with lines such as {example}."
     number = re.search(r"at line (\d+)", cause)
     line = text.split("\n")[int(number[1]) - 1] if number else ""
     if "twice" in cause or "overwrite" in cause:
