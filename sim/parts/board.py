@@ -9,6 +9,7 @@ from sim.parts.polycube import Cell
 from sim.parts.reading.forms import read_boards, read_file
 from sim.parts.reading.grouping import Picture
 from sim.support import limits
+from sim.support.doubts import reading
 from sim.support.errors import InputError, located
 from sim.support.files import read_bytes
 from sim.support.numbers import whole_number
@@ -52,7 +53,8 @@ class Board(Shown):
         """
         if not isinstance(drawing, str):
             raise InputError(f"a drawing is text such as 'xxx/.x.', not {drawing!r:.40}.")
-        return _only(_boards(read_boards(drawing)))
+        with reading():
+            return _only(_boards(read_boards(drawing)))
 
     @staticmethod
     def load(path: str | Path) -> "Board":
@@ -64,7 +66,7 @@ class Board(Shown):
     @staticmethod
     def load_all(path: str | Path) -> "tuple[Board, ...]":
         """Every board of a text file or an .xlsx workbook, from the top down."""
-        with located(path):
+        with reading(path):
             return _boards(read_file(read_bytes(path, limits.BOARD_FILE_BYTES)))
 
     @cached_property

@@ -7,8 +7,10 @@ import warnings
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from sim.support import limits
+from sim.support.doubts import doubt, quoted
 from sim.support.errors import InputError
 from sim.support.files import decode, is_workbook, read_bytes
 
@@ -19,19 +21,19 @@ _UNPACKED_TIMES = 50  # a workbook may unpack to this many times the limit of it
 _SAMPLED_LINES = 200
 
 
-def read_spreadsheet(path: str | Path, most_bytes: int = limits.FILE_BYTES) -> list[Cells]:
-    """The rows of a CSV file, or of the first sheet of an .xlsx workbook that is not empty.
+def read_spreadsheet(path: str | Path, most_bytes: int = limits.FILE_BYTES) -> dict[str, list[Cells]]:
+    """The rows of each tab of an .xlsx workbook, or those of a CSV file as one tab without a name.
 
     Cells are stripped, rows may differ in length, and an empty row keeps its place.
-    Errors leave the path out, so wrap the call in `located(path)`.
+    Errors leave the path out, so wrap the call in `reading(path)`.
     """
     data = read_bytes(path, most_bytes)
     if is_workbook(data):
-        return next((rows for rows in read_workbook(data, most_bytes).values() if any(map(any, rows))), [])
+        return read_workbook(data, most_bytes)
     text = decode(data)
     stated, text = stated_separator(text)
     separator = stated or _likeliest_separator(text.split("\n")[:_SAMPLED_LINES])
-    return split_cells(io.StringIO(text), separator)
+    return {"": split_cells(io.StringIO(text), separator)}
 
 
 def stated_separator(text: str) -> tuple[str | None, str]:
@@ -60,7 +62,7 @@ def _likeliest_separator(lines: list[str]) -> str:
 
 
 def read_workbook(data: bytes, most_bytes: int) -> dict[str, list[Cells]]:
-    """The rows of each visible sheet, by its name. A formula gives the value that was saved with it."""
+    """The rows of each visible tab that has any, by its name. A formula gives the value saved with it."""
     import openpyxl
 
     try:
@@ -74,8 +76,10 @@ def read_workbook(data: bytes, most_bytes: int) -> dict[str, list[Cells]]:
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # some programs state them wrongly
-                    sheets[sheet.title] = _rows(sheet.iter_rows(values_only=True))
-            return sheets
+                    sheets[sheet.title] = _rows(sheet.iter_rows())
+                else:
+                    doubt("hidden tabs are left out", quoted(sheet.title))
+            return {name: rows for name, rows in sheets.items() if any(map(any, rows))}
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML readers raise
@@ -83,10 +87,19 @@ def read_workbook(data: bytes, most_bytes: int) -> dict[str, list[Cells]]:
         raise InputError(f"this workbook is damaged ({cause}). Save it again, as .xlsx or CSV.") from None
 
 
-def _rows(values: Iterable[Iterable[object]]) -> list[Cells]:
+def _text(cell: Any) -> str:
+    """A number keeps a unit that its format shows, as `0.0 "cm"` does."""
+    if type(cell.value) in (int, float):
+        unit = re.search(r'(?i)(?:"|\\) ?(c\\?m|m\\?m|m(?=")|in(?:ch(?:es)?)?|zoll)\b', cell.number_format)
+        if unit:
+            return f"{cell.value} " + unit[1].replace("\\", "")
+    return "" if cell.value is None else str(cell.value).strip()
+
+
+def _rows(values: Iterable[Iterable[Any]]) -> list[Cells]:
     rows, cells = [], 0
     for row in values:
-        rows.append(["" if value is None else str(value).strip() for value in row])
+        rows.append([_text(cell) for cell in row])
         cells += max(len(rows[-1]), 1)
         if cells > limits.SHEET_CELLS:
             raise InputError(f"a sheet has at most {limits.SHEET_CELLS:,} cells. Delete its unused rows.")

@@ -275,6 +275,8 @@ def test_another_programs_file_is_named(tmp_path, content, kind):
         ("piece:\n  - name: a", "YAML"),
         ("name,cubes\na,1", "CSV"),
         ("xxx\n.x.", "drawing"),
+        ("red:\nxxx\nx..\n\nblue:\nxx", "drawing.*cubes ="),
+        ("---\npiece:\n  - name: a", "YAML"),
     ],
 )
 def test_other_text_is_not_told_that_it_needs_straight_quotes(text, kind):
@@ -302,10 +304,10 @@ def test_long_input_takes_no_long_time(unit):
 def test_a_spreadsheet_in_any_dialect(tmp_path, text):
     path = tmp_path / "rounds.csv"
     path.write_bytes(text.encode("cp1252"))
-    assert [row for row in read_spreadsheet(path) if row] == [["name", "height"], ["Zoë, 6", "9,5"]]
+    assert [row for row in read_spreadsheet(path)[""] if row] == [["name", "height"], ["Zoë, 6", "9,5"]]
 
 
 def test_one_column_may_have_decimal_commas(tmp_path):
     path = tmp_path / "rounds.csv"
     path.write_text("height\n9,5\n12,5\n7\n")
-    assert read_spreadsheet(path) == [["height"], ["9,5"], ["12,5"], ["7"]]
+    assert read_spreadsheet(path)[""] == [["height"], ["9,5"], ["12,5"], ["7"]]

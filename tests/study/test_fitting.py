@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import openpyxl
 import pytest
@@ -20,10 +22,17 @@ KEPT = {
     "Zoë;1;11,5;YES;No\nZoë;2;4;Yes;yes\nDad;2;13;NO;no\n",
     "centimetres": "player\tlevel\tHeight (cm)\tbase_ok\tcollapsed\n"
     "Zoë\t1\t23\ty\tn\nzoë \t2\t8\ty\ty\nDad\t2\t26\tn\tn",
-    "a title": "Height\n\nOur Sunday,,\nnote,player,level,height_mm,base_ok,collapsed\n"
+    "a title": "Height\n\nOur Sunday with 20 mm cubes,,\nnote,player,level,height_mm,base_ok,collapsed\n"
     ",Zoë,1,230,TRUE,FALSE\n,,,\n"
-    "hm,Zoë,2.0,80,TRUE,TRUE\nnote,player,level,height_mm,base_ok,collapsed\n,Dad,2,260,FALSE,FALSE\n,Dad,,,,\n",
-    "units in cells": 'name,level,height,base ok,fell\nZoë,1,"23,0 cm",1,0\nZoë,2,8cm,1,1\nDad,2,13,0,0\n',
+    "hm,Zoë,2.0,80,TRUE,TRUE\nnote,player,level,height_mm,base_ok,collapsed\n,Dad,2,260,FALSE,FALSE\n",
+    "units in cells": "name,level,height,base ok,fell\n"
+    'Zoë,1,"23,0 cm",1,0\nZoë,2,8cm,1,1\nDad,2,13 Würfel,0,0\n',
+    "longer headings": "Round,Player's name,Level,Tower height in cubes,Was the base correct? (y/n),"
+    "Did the tower fall?\n1,Zoë,1,11.5,y,n\n2,Zoë,2,4,y,y\n2,Dad,2,13,n,n\n",
+    "German": "Name des Kindes;Stufe;Turmhöhe in Zentimetern;Basis richtig (ja/nein);Turm umgefallen?\n"
+    "Zoë;1;23;ja;nein\nZoë;2;8;ja;ja\nDad;2;26;nein;nein\n",
+    "a column of units": "Kind,level,height,unit,base,falls\n"
+    "Zoë,1,23,cm,1,0\nZoë,2,80,mm,1,2\nDad,2,13,cubes,0,0",
     "pipes": "|player|level|height|base_ok|collapsed|\n|---|---|---|---|---|\n|Zoë|1|11.5|yes|no|\n"
     "|Zoë|2|4|yes|yes|\n|Dad|2|13|no|no|\n",
     "spaces": "player level height base_ok collapsed\n"
@@ -61,6 +70,45 @@ def test_so_does_a_workbook(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "rounds.xlsx")
     assert observations_in(tmp_path / "rounds.xlsx", Box(), "junior", None, 90) == read(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Heights in cm\nheight\n20\n16", "as cm, because of 'Heights in cm'"),
+        ("Alle Maße in Zentimetern;\nName;Höhe\nZoë;20\nZoë;16", "as cm"),
+        ("player,height\nZoë,20 cm\nZoë,16", "as cm, because of '20 cm'"),
+        ("player,height\n,(mm)\nZoë,200\nZoë,160", "as mm"),
+        ("player,height\nZoë,20\nZoë,16\nmeasured in cm,", "as cm"),
+        ("player,Tower (cm)\nZoë,20\nZoë,16", "'Tower .cm.' is taken as height"),
+        ("player,Height after 90 s\nZoë,10\nZoë,8", "is taken as height"),
+        ("Wer war dran,height\nZoë,10\nDad,8", "not used: 'Wer war dran'.*count for 'rounds'"),
+        ("player,height,No fall\nZoë,10,yes\nZoë,8,no", "not used: 'No fall'"),
+        ("player,height\nZoë,10,fell\nZoë,8", "not used: number 3"),
+        ("player,height\nZoë,10\nDad,?\nZoë,8", r"without a height are left out: 3 \('Dad"),
+        ("Level:,2\nplayer,height\nZoë,10\nZoë,8", "above the headings are left out: 1"),
+    ],
+)
+def test_whatever_is_guessed_or_left_out_is_named(tmp_path, text, said):
+    with pytest.warns(InputWarning) as warned:
+        (rounds,) = read(tmp_path, text).values()
+    assert [(one.height, one.collapsed) for one in rounds] == [(10, None), (8, None)]
+    assert re.search(said, " ".join(str(warning.message) for warning in warned))
+
+
+def test_every_tab_is_read_or_named_and_a_cells_format_gives_its_unit(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Our rules"])
+    for tab, shown in {"Zoë": '0.0 "cm"', "Dad": r"0\ \m\m", "Mia": "0.0", "Old": "0"}.items():
+        sheet = book.create_sheet(tab)
+        sheet["A1"], sheet["A2"] = "Height", 16
+        sheet["A2"].number_format = shown
+    book["Old"].sheet_state = "hidden"
+    book.save(tmp_path / "rounds.xlsx")
+    with pytest.warns(InputWarning) as warned:
+        players = observations_in(tmp_path / "rounds.xlsx", Box(), "junior", None, 90)
+    assert {name: one.height for name, (one,) in players.items()} == {"Zoë": 8, "Dad": 0.8, "Mia": 16}
+    assert re.search("'Old'.*'Sheet'.*1 of 'Mia'", " ".join(str(warning.message) for warning in warned))
 
 
 def test_heights_alone_do_and_centimetres_follow_the_box(tmp_path):

@@ -1,9 +1,9 @@
 """Reading the rounds that people have played: a sheet as they keep it, or a saved game."""
 
 import re
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, pairwise
 from pathlib import Path
 
 from sim.game.box import Box
@@ -14,8 +14,10 @@ from sim.game.setup import LONGEST_SECONDS
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
 from sim.parts.pieces import checked_name
+from sim.study.fitting.headings import columns_of, is_idle, name_of, unit_in, unit_in_sentence, words_of
 from sim.support import limits
-from sim.support.errors import InputError, InputWarning, located
+from sim.support.doubts import doubt, quoted, reading
+from sim.support.errors import InputError, located
 from sim.support.files import exists, read_bytes
 from sim.support.numbers import read_lengths, real_number, require_between
 from sim.support.spreadsheets import Cells, read_spreadsheet
@@ -23,23 +25,12 @@ from sim.support.spreadsheets import Cells, read_spreadsheet
 _MOST_BYTES = 50_000_000
 _HEADING_WITHIN = 50  # rows from the top
 _LEANING = 2.0  # cubes that a height may lie above the bound for level pieces, since pieces can lean
-_HEADINGS = {
-    "player": ("player", "name", "who", "spieler", "builder"),
-    "level": ("level", "stufe"),
-    "board": ("board", "board id", "tafel"),
-    "edition": ("edition",),
-    "base_ok": ("base ok", "base", "base correct", "correct base", "base right", "basis ok"),
-    "collapsed": ("collapsed", "fell", "fall", "collapse", "something fell", "eingestürzt"),
-    "hourglass": ("hourglass", "hourglass s"),
-    "friction": ("friction",),
-}
-_HEIGHT = re.compile(r"(?:tower |turm)?(?:height|höhe)(?: (?:in )?(cm|mm|m|in|inch|inches|cubes?|würfel))?")
-_UNITS = {"inch": "in", "inches": "in", "würfel": "cubes", None: "cubes"}
+_UNIT_AT_THE_END = re.compile(r"(?<![^\W\d])[^\W\d]++[.)\]]?$")
 _TICKS = {"x", "✓", "✔", "☑"}
-_YES = {"yes", "y", "true", "t", "1", "1.0", "ok", "ja", "j", "wahr"} | _TICKS
-_NO = {"no", "n", "false", "f", "0", "0.0", "nein", "falsch", "✗", "✘", "☐"}
+_YES = {"yes", "y", "true", "t", "1", "1.0", "ok", "ja", "j", "wahr", "richtig", "correct"} | _TICKS
+_NO = {"no", "n", "false", "f", "0", "0.0", "nein", "falsch", "wrong", "✗", "✘", "☐"}
 _BLANK = {"", "–", "—", "?", "na", "n/a", "nan", "none", "null"}
-_SUMS = {"total", "totals", "sum", "mean", "average", "avg", "summe", "mittelwert"}
+_SUMS = {"total", "totals", "sum", "mean", "average", "avg", "summe", "mittelwert", "durchschnitt", "gesamt"}
 _EDITIONS = {"child": "junior", "kid": "junior", "kind": "junior", "family": "adult"}
 
 
@@ -73,7 +64,7 @@ def read_observations(paths: Iterable[Path], usual: Terms) -> dict[str, list[Obs
     for path in paths:
         with located(path):
             is_game = read_bytes(path, _MOST_BYTES).lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"{")
-        for one in _of_game(path) if is_game else _of_sheet(path, usual):
+        for one in _of_game(path) if is_game else _of_sheets(path, usual):
             name = spellings.setdefault(" ".join(one.player.casefold().split()), one.player)
             players.setdefault(name, []).append(replace(one, player=name))
     return players
@@ -100,58 +91,67 @@ def _of_game(path: Path) -> list[Observation]:
     return found
 
 
-def _of_sheet(path: Path, usual: Terms) -> list[Observation]:
-    with located(path):
-        sheet = _Sheet(_parted(read_spreadsheet(path, _MOST_BYTES)), usual, path.stem)
-        found = sheet.observations()
-    for doubt in sheet.doubts:
-        warnings.warn(f"{path}: {doubt}", InputWarning, stacklevel=2)
+def _of_sheets(path: Path, usual: Terms) -> list[Observation]:
+    """Every tab with heights is read. Once one has given rounds, a fault in another only leaves that out."""
+    with reading(path):
+        tabs = {tab: _parted(rows) for tab, rows in read_spreadsheet(path, _MOST_BYTES).items()}
+        headed = [tab for tab, rows in tabs.items() if any(map(columns_of, rows[:_HEADING_WITHIN]))]
+        if not headed:
+            raise InputError(
+                "no column is headed `height`. Write that above the heights, or `height_cm` for centimetres."
+            )
+        found: list[Observation] = []
+        for tab, rows in tabs.items():
+            if tab not in headed:
+                doubt("tabs with no column headed `height` are left out", quoted(tab))
+                continue
+            try:
+                with reading(f"tab {tab!r}" if len(tabs) > 1 else None):
+                    rounds = _Sheet(rows, usual, tab if len(headed) > 1 else path.stem, tab).observations()
+            except InputError as error:
+                if not found:
+                    raise
+                doubt(f"{error} This tab is left out.")
+                continue
+            found += rounds
+            if len(headed) > 1:
+                doubt("the rounds of several tabs are taken together", f"{len(rounds)} of {quoted(tab)}")
+        if not found:
+            raise InputError("there is no height below the headings. Write one round in each row.")
     return found
 
 
 def _parted(rows: list[Cells]) -> list[Cells]:
     """Columns may be parted by spaces alone, which no reader of CSV can know."""
-    if any(map(_columns, rows[:_HEADING_WITHIN])):
+    top = rows[:_HEADING_WITHIN]
+    if any(len(columns_of(row)) > 1 for row in top):
         return rows
-    return [re.findall(r"\S+(?: (?:\(\w+\)|[cm]m\b))?", ",".join(row)) for row in rows]
-
-
-def _plain(heading: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", heading.casefold()))
-
-
-def _columns(row: Cells) -> dict[str, int]:
-    """Where each column that we know is, if this row is the headings."""
-    plain = [_plain(cell) for cell in row]
-    heights = [place for place, heading in enumerate(plain) if _HEIGHT.fullmatch(heading)]
-    if not heights:
-        return {}
-    columns = {"height": heights[0]}
-    for name, headings in _HEADINGS.items():
-        present = [heading for heading in headings if heading in plain]
-        if present:
-            columns[name] = plain.index(present[0])
-    return columns
+    spaced = [re.findall(r"\S+(?: (?:\(\w+\)|[cm]m\b))?", ",".join(row)) for row in rows]
+    is_headed = any(name_of(cell) == "height" for row in top for cell in row)
+    has_cells = any(
+        len(row) > 1 and re.match(r"\d", row[columns["height"]])
+        for above, row in pairwise(spaced)
+        if (columns := columns_of(above)) and len(row) > columns["height"]
+    )
+    return spaced if has_cells and not is_headed else rows
 
 
 class _Sheet:
-    def __init__(self, rows: Sequence[Cells], usual: Terms, owner: str) -> None:
+    def __init__(self, rows: Sequence[Cells], usual: Terms, owner: str, tab: str) -> None:
         self._usual = usual
         self._player = owner[: limits.NAME_LETTERS]
         self._boards: dict[tuple[str, str], Puzzle | None] = {}
-        self.doubts: dict[str, None] = {}
-        # A title may be the word "Height" too, so the row with the most headings is taken.
-        ranked = [(len(_columns(row)), number) for number, row in enumerate(rows[:_HEADING_WITHIN])]
-        known, top = max(ranked, key=lambda pair: (pair[0], -pair[1]), default=(0, 0))
-        if not known:
-            raise InputError(
-                "no column is headed `height`. Write that above the heights, or `height_cm` for centimetres."
-            )
-        self._headings = rows[top]
-        self._columns = _columns(rows[top])
-        if sum(1 for heading in rows[top] if _HEIGHT.fullmatch(_plain(heading))) > 1:
+        top = _heading_row(rows[:_HEADING_WITHIN])
+        self._headings, self._columns = rows[top], columns_of(rows[top])
+        if [*map(name_of, self._headings)].count("height") > 1:
             raise InputError("two columns are headed `height`. Keep one, with a row for each round.")
         self._rows = [(n, row) for n, row in enumerate(rows[top + 1 :], top + 2) if any(row)]
+        for number, row in enumerate(rows[:top], 1):
+            if sum(map(bool, row)) > 1:
+                _leave_out("above the headings", number, row)
+        self._name_doubtful_columns()
+        others = [row for _, row in self._rows if not self._cell(row, "height")[:1].isdigit()]
+        self._unit = self._usual_unit([tab, *chain(*rows[: top + 1], *others)])
         self._blank_means = {name: self._meaning_of_blank(name) for name in ("base_ok", "collapsed")}
 
     def observations(self) -> list[Observation]:
@@ -161,9 +161,29 @@ class _Sheet:
                 one = self._observation(number, row)
             if one is not None:
                 found.append(one)
-        if not found:
-            raise InputError("there is no height below the headings. Write one round in each row.")
         return found
+
+    def _name_doubtful_columns(self) -> None:
+        names = {place: name for name, place in self._columns.items()}
+        for place in sorted({place for _, row in self._rows for place, cell in enumerate(row) if cell}):
+            heading = "".join(self._headings[place : place + 1])
+            if place in names and not name_of(heading):
+                doubt(f"the column {quoted(heading)} is taken as {names[place]}.")
+            elif place not in names and not is_idle(heading):
+                doubt("these columns are not used", quoted(heading) if heading else f"number {place + 1}")
+                if "player" not in self._columns:
+                    doubt(f"no column is headed `player`, so all rounds count for {self._player!r}.")
+
+    def _usual_unit(self, remarks: list[str]) -> tuple[str, str | None]:
+        """The unit of a height that has none, and the text from which it is guessed, if it is."""
+        stated = unit_in(self._headings[self._columns["height"]])
+        if stated:
+            return stated, None
+        cells = (self._cell(row, name) for _, row in self._rows for name in ("height", "unit"))
+        hints = chain(
+            ((unit_in_sentence(text), text) for text in remarks), ((_own_unit(text), text) for text in cells)
+        )
+        return next(((unit, text) for unit, text in hints if unit), ("cubes", None))
 
     def _cell(self, row: Cells, name: str) -> str:
         place = self._columns.get(name, len(row))
@@ -171,16 +191,13 @@ class _Sheet:
         is_a_rule = re.fullmatch(r":?-+:?", text) is not None  # as under the headings in Markdown
         return "" if is_a_rule or text.casefold() in _BLANK else text
 
-    def _doubt(self, text: str) -> None:
-        self.doubts[text] = None
-
     def _observation(self, number: int, row: Cells) -> Observation | None:
-        if _HEIGHT.fullmatch(_plain(self._cell(row, "height"))):  # the headings again, on a second page
+        if name_of(self._cell(row, "height")) == "height":  # the headings again, on a second page
             if row != self._headings:
                 raise InputError("these headings differ from the first. Put each sheet in a file of its own.")
             return None
-        if _plain(next(filter(None, row))) in _SUMS:
-            self._doubt(f"row {number} sums up the others, and is left out.")
+        if " ".join(words_of(next(filter(None, row)))) in _SUMS:
+            _leave_out("that sum up the others", number, row)
             return None
         if len(row) > len(self._headings) and re.fullmatch(r"\d+", self._cell(row, "height")):
             following = row[self._columns["height"] + 1]
@@ -191,25 +208,28 @@ class _Sheet:
                 )
         noted = self._cell(row, "height")
         said_wrong = self._cell(row, "base_ok").casefold() in _NO
-        if not noted and not said_wrong:
-            if self._cell(row, "base_ok") or self._cell(row, "collapsed"):
-                self._doubt(f"row {number} has no height, and is left out.")
+        is_a_remark = not re.search(r"\d", noted) and unit_in(noted)
+        if is_a_remark or not (noted or said_wrong):
+            if re.search(r"\w", "".join(row)):
+                _leave_out("without a height", number, row)
             return None
         if self._cell(row, "player"):
             # A run's own CSV puts an apostrophe before a name that looks like a formula.
             self._player = checked_name(re.sub(r"^'(?=\s*[-=+@])", "", self._cell(row, "player")))
         elif "player" in self._columns:
-            self._doubt("a row without a player is taken to be of the player above it.")
-        height = self._height(noted) if noted else None
+            doubt("a row without a player is taken to be of the player above it.")
+        height = self._height(noted, row) if noted else None
         answers = self._answer(row, "base_ok"), self._answer(row, "collapsed")
         return Observation(self._player, self._terms(row), height, *answers)
 
-    def _height(self, text: str) -> float:
-        heading = _HEIGHT.fullmatch(_plain(self._headings[self._columns["height"]]))
-        assert heading is not None
-        has_unit = text[-1].isalpha() and text[0].isdigit()
-        if not has_unit:
-            text = f"{real_number('a height', text):f} {_UNITS.get(heading[1], heading[1])}"
+    def _height(self, text: str, row: Cells) -> float:
+        unit = _own_unit(text) or unit_in(self._cell(row, "unit"))
+        if unit is None:
+            unit, source = self._unit
+            if source is not None:
+                doubt(f"heights without a unit are taken as {unit}, because of {quoted(source)}.")
+        number = _UNIT_AT_THE_END.sub("", text) if _own_unit(text) else text
+        text = f"{real_number('a height', number):f} {unit}"
         box = self._usual.box
         lengths = read_lengths(f"{text};", box.cube_mm)
         bound = sum(max(piece.shape.size) for piece in box.edition().pieces)
@@ -224,7 +244,7 @@ class _Sheet:
 
     def _meaning_of_blank(self, name: str) -> bool | None:
         """People often note only the exceptions, or tick a box and leave it empty otherwise."""
-        noted = {self._cell(row, name).casefold() for _, row in self._rows if not _columns(row)} - {""}
+        noted = {self._cell(row, name).casefold() for _, row in self._rows if not columns_of(row)} - {""}
         if noted and noted <= (_YES if name == "collapsed" else _TICKS):
             return False
         if noted and noted <= _NO and name == "base_ok":
@@ -233,13 +253,13 @@ class _Sheet:
 
     def _answer(self, row: Cells, name: str) -> bool | None:
         text = self._cell(row, name).casefold()
-        if text in _YES | _NO:
-            return text in _YES
+        if text in _YES | _NO or (name == "collapsed" and text.isdigit()):  # the number of falls
+            return text not in _NO
         if text:
             raise InputError(f"{name} is yes or no, not {text[:40]!r}. Change it, or leave it empty.")
         meaning = self._blank_means[name]
         if meaning is not None:
-            self._doubt(f"an empty cell under {name} is taken as {'yes' if meaning else 'no'}.")
+            doubt(f"an empty cell under {name} is taken as {'yes' if meaning else 'no'}.")
         return meaning
 
     def _terms(self, row: Cells) -> Terms:
@@ -279,11 +299,30 @@ class _Sheet:
         except InputError:
             found = None
         if found is None or found.id is None:
-            self._doubt(
-                "some boards are neither an id nor a drawing, so any of their level stand in for them."
-            )
+            doubt("some boards are neither an id nor a drawing, so any of their level stand in for them.")
             return None
         return found
+
+
+def _heading_row(rows: Sequence[Cells]) -> int:
+    """A title may say "Height" too. The headings know the most columns, and no such row follows them."""
+    known = [
+        (len(columns), name_of(row[columns["height"]]) == "height", number)
+        for number, row in enumerate(rows)
+        if (columns := columns_of(row))
+    ]
+    best = max(known)[:2]
+    first, *later = (number for *rank, number in known if tuple(rank) == best)
+    return next((n for n in later[:1] if not any(map(any, rows[first + 1 : n]))), first)
+
+
+def _own_unit(cell: str) -> str | None:
+    end = _UNIT_AT_THE_END.search(cell)
+    return unit_in(end[0]) if end else None
+
+
+def _leave_out(why: str, number: int, row: Cells) -> None:
+    doubt(f"rows {why} are left out", f"{number} ({quoted(' '.join(filter(None, row)))})")
 
 
 def towers_edition(name: str) -> str:
