@@ -11,7 +11,9 @@ import numpy as np
 from sim.game.decks import deck
 from sim.game.setup import Seat, Setup
 from sim.parts.editions import Edition
+from sim.parts.placed import Placed
 from sim.parts.scene import Scene
+from sim.support.first_start import compiling_beside
 from sim.support.worker import Worker
 
 
@@ -45,6 +47,24 @@ def _load_the_hints() -> None:
         next_step(scene.adding(first))
 
 
+def load_the_eye() -> None:
+    """Judge a tower of one piece and look for places on it, which takes the two largest loops."""
+    from sim.bots.eye import Sight, stances_of
+    from sim.tower.statics.margin import margin
+
+    empty = Scene.on(None, Edition.standard("junior"))
+    stances = stances_of(empty.edition.pieces, empty.bevel)
+    piece = next(iter(empty.edition.pieces))
+    tower = empty.adding(Placed.lying(piece, piece.shape, (0.0, 0.0, 0.0)))
+    margin(tower)
+    Sight(tower, stances, stances.spare_in(tower))
+
+
+def _with_help(step: Callable[[], None]) -> None:
+    with compiling_beside(load_the_eye):
+        step()
+
+
 def _load_the_builders() -> None:
     from sim.bots.playing import plan_turn
 
@@ -60,7 +80,10 @@ class WarmUp:
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        self.steps: list[Callable[[], None]] = [*HAND_STEPS, _load_the_hints, _load_the_builders]
+        # The hints come first, because they need nothing of what is being compiled beside them.
+        self.steps: list[Callable[[], None]] = [
+            partial(_with_help, step) for step in (_load_the_hints, *HAND_STEPS, _load_the_builders)
+        ]
         self.loaded_here = False
 
     def update(self) -> None:

@@ -1,21 +1,33 @@
 """Compiling inner loops with numba, once for each installation.
 
 Importing this module loads numba, which takes a third of a second. Import it only where a loop is compiled.
+
+A function that Python calls is a *loop*, and one that compiled code calls is a *part*. Left to itself, numba
+makes each part a whole program, and again for every constant that it is given, which doubles the wait.
 """
 
-import hashlib
-import inspect
+import gc
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from pathlib import Path
-from types import CodeType, ModuleType
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, TypeVar, cast
 
-import numba
-import numpy as np
-from numba.core.caching import FunctionCache
+from numba import types
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
+
+from sim.support import first_start
+from sim.support.loop_cache import LoopCache
 
 F = TypeVar("F", bound=Callable[..., object])
+
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
+}
 
 
 def compiled(function: F) -> F:
@@ -23,69 +35,78 @@ def compiled(function: F) -> F:
 
     The function releases the GIL, and divides by zero as numpy does.
     """
-    return _compile(function, fastmath=False)
+    return cast(F, _Loop(function, fastmath=False))
 
 
 def compiled_fastmath(function: F) -> F:
     """Like `compiled`, but sums may be reordered, and no value may be NaN or infinite."""
-    return _compile(function, fastmath=True)
+    return cast(F, _Loop(function, fastmath=True))
 
 
-def _compile(function: F, fastmath: bool) -> F:
-    dispatcher = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
-    with suppress(RuntimeError):  # no folder can be written, so every run compiles
-        dispatcher._cache = _Cache(function)
-    return cast(F, dispatcher)
+class _Loop(CPUDispatcher):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., object], fastmath: bool) -> None:
+        options = _OPTIONS | {"fastmath": fastmath}
+        super().__init__(function, targetoptions=options)
+        self._part = _Part(function, targetoptions=options, pipeline_class=_PartCompiler)
+        self._kept: LoopCache | None = None
+        with suppress(RuntimeError, OSError):  # no folder can be written
+            self._cache = self._kept = LoopCache(function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """What compiled code sees under this name."""
+        return self._part._numba_type_
+
+    def compile(self, signature: Any) -> Any:
+        kept = self._kept
+        if kept is None:
+            first_start.cannot_keep("no folder for them can be written")
+        elif kept.holds(signature, self.targetctx):
+            return super().compile(signature)
+        else:
+            first_start.start_helpers()
+        with first_start.announced(), kept.lock() if kept else nullcontext(), _no_collecting():
+            return super().compile(signature)
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """numba watches only a function's own file, yet it builds in what the function takes from others.
-
-    So the key of an entry also has a digest of every compiled function and constant that it reaches.
-    """
-
-    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
-        digest = hashlib.sha256()
-        for part in _built_in(self._py_func, set()):
-            digest.update(part)
-        return (*super()._index_key(signature, codegen), digest.hexdigest())
-
-
-def _built_in(value: Any, seen: set[int]) -> Iterator[bytes]:
-    """What compiled code keeps of a global value: a function's source file, or a constant's contents."""
-    value = getattr(value, "py_func", value)
-    if inspect.isfunction(value):
-        if id(value) in seen:
-            return
-        seen.add(id(value))
-        with suppress(OSError):
-            yield Path(value.__code__.co_filename).read_bytes()
-        for used in _globals_used(value):
-            yield from _built_in(used, seen)
-    elif isinstance(value, np.ndarray):
-        yield value.tobytes()
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _built_in(item, seen)
-    elif isinstance(value, int | float | str | np.generic):
-        yield repr(value).encode()
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """Looking for cycles among the compiler's millions of small objects would take a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
-def _globals_used(function: Any) -> Iterator[Any]:
-    """The globals that a function names, and those of its own package's modules, such as `kernel.LIST`."""
-    names = sorted(_names_in(function.__code__))
-    package = function.__module__.partition(".")[0]
-    for name in names:
-        value = function.__globals__.get(name)
-        if not isinstance(value, ModuleType):
-            yield value
-        elif value.__name__.partition(".")[0] == package:
-            yield from (vars(value).get(attribute) for attribute in names)
+class _Part(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        return super().get_call_template([types.unliteral(one) for one in arguments], keywords)
 
 
-def _names_in(code: CodeType) -> set[str]:
-    names = set(code.co_names)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            names |= _names_in(constant)
-    return names
+class _PartCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        # As an option of `_Part`, this would make numba compile `min`, `np.empty` and their like twice.
+        self.state.flags.no_cpython_wrapper = True
+        self.state.library = _PartCode(self.state.targetctx.codegen(), self.state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
+class _PartCode(JITCodeLibrary):  # type: ignore[misc]
+    """It is optimised, and turned into machine code, only within each loop that calls it."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_specific(self) -> None:
+        self._finalized = True
+        self._get_module_for_linking()  # this sets the callers' copy aside
+        for function in self._final_module.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"
+        super()._finalize_specific()

@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
@@ -123,6 +124,11 @@ class Worker:
             threading.Thread(target=_converse, args=pipes, daemon=True).start()
 
 
+def in_a_worker() -> bool:
+    started_as = getattr(sys.modules["__main__"], "__spec__", None)
+    return started_as is not None and started_as.name == __name__
+
+
 def _converse(
     to: IO[bytes], back: IO[bytes], calls: "SimpleQueue[bytes]", results: "SimpleQueue[tuple[bool, Any]]"
 ) -> None:
@@ -134,11 +140,20 @@ def _converse(
     results.put(_STOPPED)
 
 
+def take_standard_input() -> int:
+    """A private descriptor of standard input, for a thread to wait on. All others then find it empty.
+
+    On Windows, loading numpy or scipy looks at standard input, and hangs while a thread waits to read from
+    that pipe (numpy issue 24290).
+    """
+    private = os.dup(0)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return private
+
+
 def _serve() -> None:
-    # On Windows, loading numpy or scipy looks at standard input, and hangs while a thread waits to read
-    # from it (numpy issue 24290). So the calls come through a private copy of the pipe.
-    incoming = os.fdopen(os.dup(0), "rb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    incoming = os.fdopen(take_standard_input(), "rb")
     back = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a job prints must not get among the results
     if sys.platform != "win32":

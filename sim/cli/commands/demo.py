@@ -6,6 +6,13 @@ from sim.cli import options
 from sim.cli.output import emit, say
 
 
+def _load_the_renderer() -> None:
+    from sim.draw.still.picture import picture
+    from sim.parts.scene import Scene
+
+    picture(Scene(), (64, 64), show_giraffe=False, captions=False)
+
+
 def command(
     seed: options.SeedOption = 0,
     giraffe: options.GiraffeOption = None,
@@ -17,7 +24,9 @@ def command(
     from sim.bots.demo import demo
     from sim.cli.verdicts import judgement_record, show_judgement
     from sim.draw.still.picture import render
+    from sim.room.warm_up import load_the_eye
     from sim.support.files import free_stem
+    from sim.support.first_start import compiling_beside
     from sim.tower.verdict import describe
     from sim.tower.verdict.check import check
 
@@ -25,7 +34,8 @@ def command(
     scale, stem = own.giraffe, free_stem(Path(), "ubongo-demo", ".png", ".toml")
     picture, saved = stem.with_suffix(".png"), stem.with_suffix(".toml")
     options.require_output(picture)
-    scene = demo(seed, own)
+    with compiling_beside(load_the_eye, _load_the_renderer):
+        scene = demo(seed, own)
     result = check(scene, scale)
     if not as_json:
         show_judgement("A Junior round", scene, result, balance="\n".join(describe.balance(result)))

@@ -11,6 +11,8 @@ from sim.viewer.play.shell import Shell
 from sim.viewer.ui.progress import draw_progress, share_of
 from sim.viewer.ui.widgets import Ui
 
+_SOFTWARE_FRAME = 0.1  # seconds; without a graphics card, each picture takes its time from the compiling
+
 
 class Preparing(GameScreen):
     """After the warm-up the worker does `calls`. `done` gets the last result, or `failed` an error."""
@@ -29,6 +31,7 @@ class Preparing(GameScreen):
         self._result: Any = None
         self._seconds = self._in_step = 0.0
         self._frames = 0
+        self._shown = (0.0, 0.0)  # the share and the seconds in the picture
 
     @property
     def _steps_left(self) -> int:
@@ -60,7 +63,9 @@ class Preparing(GameScreen):
 
     def draw(self, ui: Ui) -> None:
         self._frames += 1
-        draw_progress(ui, self.share, self._seconds)
+        if not self.window.stage.software or self._seconds - self._shown[1] >= _SOFTWARE_FRAME:
+            self._shown = self.share, self._seconds
+        draw_progress(ui, *self._shown)
         ui.button(hud.HOME, "", self.shell.go.menu, icon="home", tip=_("Start screen"))
 
     def key(self, name: str) -> None:
