@@ -37,6 +37,7 @@ class Result:
 def private_home(tmp_path_factory, monkeypatch):
     """Keep saved games and remembered choices away from the real ones."""
     monkeypatch.setenv("UBONGO_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")  # and ask nothing of the desktop's power settings
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
 """The host without a window: the terminal shows the code and the results, and takes a few commands."""
 
 import io
-import shlex
 import signal
 import sys
 import threading
@@ -16,6 +15,8 @@ from sim.room.view import View
 from sim.server.host import Host
 from sim.server.invitation import Invitation
 from sim.support.errors import InputError
+from sim.support.shell import quoted
+from sim.support.worker import take_standard_input
 
 _LOOK_EVERY = 0.1  # seconds
 _COMMANDS = """\
@@ -46,7 +47,7 @@ def attend(host: Host, as_json: bool) -> None:
     typed: SimpleQueue[str] = SimpleQueue()
     if not as_json:
         say(f"{_COMMANDS}\n")
-    threading.Thread(target=_read_lines, args=(typed,), daemon=True).start()
+    threading.Thread(target=_read_lines, args=(take_standard_input(), typed), daemon=True).start()
     with _quitting_on_signals(typed):
         while True:
             reporter.report(host.view())
@@ -76,11 +77,11 @@ def _quitting_on_signals(typed: "SimpleQueue[str]") -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _read_lines(typed: "SimpleQueue[str]") -> None:
+def _read_lines(descriptor: int, typed: "SimpleQueue[str]") -> None:
     if sys.platform != "win32":  # or else reading would stop a host that runs in the background
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])
     # Unbuffered, since Python cannot end while a thread holds the lock of standard input's buffer.
-    with suppress(OSError, ValueError), open(0, "rb", buffering=0, closefd=False) as keyboard:
+    with suppress(OSError, ValueError), open(descriptor, "rb", buffering=0) as keyboard:
         for line in keyboard:
             typed.put(line.decode(errors="replace"))
 
@@ -127,6 +128,8 @@ class _Reporter:
 
     def report(self, view: View) -> None:
         news = list(_news_in(view))
+        if view.phase == "shuffle" and self.host.warming_up:
+            news.append("Loading the searches. The first start after installing must also compile them.")
         for line in news:
             if not self.as_json and line not in self._news:
                 say(line)
@@ -180,4 +183,4 @@ def take_leave(view: View, as_json: bool) -> None:
     if view.unsaved:
         warn(view.unsaved)
     elif view.round and not view.last and not as_json:
-        say(f"The game is saved. Go on with: ubongo host --lan --resume {shlex.quote(str(view.path))}")
+        say(f"The game is saved. Go on with: ubongo host --lan --resume {quoted(view.path)}")

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import TypeVar
@@ -51,9 +51,12 @@ class Host(Invitation):
         except InputError:
             room.close()
             raise
-        super().__init__(addresses, self._listeners[0].getsockname()[1], room.code, lan)
+        port = self._listeners[network.LOOPBACK].getsockname()[1]
+        super().__init__(list(self._listeners), port, room.code, lan)
         self._room, room.port = room, self.port
-        self._loop = asyncio.new_event_loop()
+        # Windows' own kind of loop stops listening for good when one client resets early (cpython 93821).
+        self._loop = asyncio.SelectorEventLoop()
+        self._warm_up = WarmUp(room.worker)
         self._fault: Exception | None = None
         self._thread = threading.Thread(target=self._run, name="host", daemon=True)
         self._thread.start()
@@ -105,9 +108,21 @@ class Host(Invitation):
         if self._fault is not None:
             raise self._fault
 
+    @property
+    def warming_up(self) -> bool:
+        return bool(self._warm_up.steps)
+
+    def _keeping_awake(self) -> AbstractContextManager[object]:
+        """Nobody touches the computer while all play on phones. If the system refuses, the game goes on."""
+        if not self.on_the_network:
+            return nullcontext()
+        from wakepy import keep
+
+        return (keep.presenting if self._room.has_window else keep.running)(on_fail="pass")
+
     def _run(self) -> None:
         try:
-            with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            with self._keeping_awake(), asyncio.Runner(loop_factory=lambda: self._loop) as runner:
                 runner.run(self._serve())
         except Exception as fault:
             self._fault = fault
@@ -118,8 +133,8 @@ class Host(Invitation):
     async def _serve(self) -> None:
         loop, room = self._loop, self._room
         website = Website(room, [*self.addresses, "localhost"], self.port)
-        servers = [await loop.create_server(website.connection, sock=one) for one in self._listeners]
-        WarmUp(room.worker).before_all_else(then=self._warm_up_the_scenery)
+        servers = [await loop.create_server(website.connection, sock=one) for one in self._listeners.values()]
+        self._warm_up.before_all_else(then=self._warm_up_the_scenery)
         try:
             now = told_at = loop.time()
             while not room.closed:

@@ -15,7 +15,11 @@ USUAL_PORT = 8642
 # The private ranges, with the one that most home routers use first.
 _HOME_NETWORKS = tuple(map(IPv4Network, ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")))
 # Words in the names of interfaces that lead to containers, virtual machines and tunnels, and to no phone.
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "vmware", "virtual", "tun", "tap", "wg", "vpn")
+_VIRTUAL = (
+    *("docker", "podman", "br-", "lxcbr", "lxdbr", "veth"),
+    *("bridge", "virbr", "vbox", "vmnet", "vmware", "vnic", "virtual"),
+    *("tun", "tap", "wg", "vpn"),
+)
 _BUSY = (errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", errno.EADDRINUSE))
 _PORT_TRIES = 5
 
@@ -47,8 +51,11 @@ def bound(address: str, port: int) -> socket.socket:
     return listener
 
 
-def listen(addresses: list[str], port: int | None, usual: int = USUAL_PORT) -> list[socket.socket]:
-    """One socket for each address, all on one port. 0 is any free port; None is `usual`, or else any."""
+def listen(addresses: list[str], port: int | None, usual: int = USUAL_PORT) -> dict[str, socket.socket]:
+    """A socket for each address, all on one port. 0 is any free port; None is `usual`, or else any.
+
+    An address that cannot be had, such as that of an unplugged adapter, is left out. Loopback never is.
+    """
     ports = [usual if port is None else port]
     if not port:
         ports += [0] * _PORT_TRIES  # one that is free at the first address may be busy at the next
@@ -62,14 +69,15 @@ def listen(addresses: list[str], port: int | None, usual: int = USUAL_PORT) -> l
     raise InputError(f"the host cannot listen on port {ports[0]}: {failure.strerror}. Try another --port.")
 
 
-def _listen_on(addresses: list[str], port: int) -> list[socket.socket]:
-    listeners: list[socket.socket] = []
-    try:
-        for address in addresses:
-            listeners.append(bound(address, port))
-            port = listeners[0].getsockname()[1]
-    except OSError:
-        for listener in listeners:
-            listener.close()
-        raise
+def _listen_on(addresses: list[str], port: int) -> dict[str, socket.socket]:
+    listeners: dict[str, socket.socket] = {}
+    for address in addresses:
+        try:
+            listeners[address] = bound(address, port)
+            port = listeners[address].getsockname()[1]
+        except OSError as error:
+            if address == LOOPBACK or error.errno in _BUSY:
+                for listener in listeners.values():
+                    listener.close()
+                raise
     return listeners
