@@ -47,7 +47,10 @@ class _Loop(CPUDispatcher):  # type: ignore[misc]
     def __init__(self, function: Callable[..., object], fastmath: bool) -> None:
         options = _OPTIONS | {"fastmath": fastmath}
         super().__init__(function, targetoptions=options)
-        self._part = _Part(function, targetoptions=options, pipeline_class=_PartCompiler)
+        if fastmath:  # the rasteriser is a tenth slower unless its parts are optimised by themselves first
+            self._part = _Part(function, targetoptions=options | {"no_cpython_wrapper": True})
+        else:
+            self._part = _Part(function, targetoptions=options, pipeline_class=_PartCompiler)
         self._kept: LoopCache | None = None
         with suppress(RuntimeError, OSError):  # no folder can be written
             self._cache = self._kept = LoopCache(function)
