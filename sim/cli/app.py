@@ -41,10 +41,11 @@ from sim.support.errors import InputWarning, SolverError, UbongoError
 
 _READER_GONE = 141  # what a shell reports for any program whose pipe was closed, as by `head`
 _PANELS = {
-    "Play": (play, host, view, demo, replay),
-    "Explore stability": (check, settle, tallest, lab, render, dataset),
-    "Puzzles and statistics": (solve, boards, generate, stats, compare, rescore, tournament, fit),
-    "Take it elsewhere": (printing, export),
+    "Play": (play, host, replay, demo),
+    "Boards, pieces and your own box": (boards, solve, generate, printing, export),
+    "Explore stability": (view, check, settle, tallest, lab, render),
+    "Tower-height statistics": (stats, compare, rescore, tournament, fit),
+    "Machine learning": (dataset,),
 }
 
 app = typer.Typer(
