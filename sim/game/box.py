@@ -5,22 +5,27 @@ import re
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from sim.game.puzzles import Puzzle, PuzzleRow
 from sim.parts.board import Board
 from sim.parts.editions import EDITION_NAMES, USUAL_BEVEL, USUAL_FRICTION, Edition
 from sim.parts.giraffe import Giraffe
-from sim.parts.pieces import PieceSet, SetRow, checked_name
+from sim.parts.pieces import PieceSet, SetRow, checked_density, checked_name
 from sim.support import limits
 from sim.support.errors import InputError, located
 from sim.support.files import read_text
 from sim.support.numbers import read_length, real_number, require_between
 from sim.support.toml_io import looks_like_toml, read_toml
 
-VERSION = 2  # version 1 is a deck, which has boards and nothing else
+VERSION = 3  # version 2 has no density and no uncertainties; version 1 is a deck, which has only boards
+
+Measurable = Literal["friction", "bevel"]
+# How far to either side of a value that nobody has measured the real one may lie, 19 times in 20.
+ASSUMED_UNCERTAINTY: dict[Measurable, float] = {"friction": 0.3, "bevel": 0.04}
 
 
 class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, dict=True):
@@ -42,6 +47,8 @@ class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True,
     piece_rows: tuple[SetRow, ...] = ()  # without any, the Junior pieces
     tile_rows: tuple[SetRow, ...] = ()  # without any, the Mini tiles
     puzzle_rows: tuple[PuzzleRow, ...] = ()
+    friction_uncertainty: float | UnsetType = UNSET  # as `calibrate` measured it; what is unset is not stored
+    bevel_uncertainty: float | UnsetType = UNSET
 
     def __post_init__(self) -> None:
         ranges = {
@@ -50,6 +57,7 @@ class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True,
             "friction": (0, limits.FRICTION),
             "bevel": (0, limits.BEVEL),
         }
+        ranges |= {f"{key}_uncertainty": ranges[key] for key in ASSUMED_UNCERTAINTY if self.measured(key)}
         for key, (least, most) in ranges.items():
             value = real_number(key, getattr(self, key))
             require_between(key, value, least, most)
@@ -99,6 +107,13 @@ class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True,
                 )
         return box
 
+    def measured(self, key: Measurable) -> bool:
+        return getattr(self, f"{key}_uncertainty") is not UNSET
+
+    def uncertainty(self, key: Measurable) -> float:
+        """How far to either side of the friction or the bevel its 95% interval reaches."""
+        return getattr(self, f"{key}_uncertainty") if self.measured(key) else ASSUMED_UNCERTAINTY[key]
+
     def edition(self, edition: str | Edition = "junior") -> Edition:
         """That edition as this box has it: with its pieces, size of cube, friction and bevel."""
         return self._editions[Edition.of(edition).name]
@@ -142,7 +157,7 @@ class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True,
     ) -> "Box":
         """With whatever is given in place of its own. `pieces` and `cube_mm` are those of `edition`.
 
-        A `bevel` or a `giraffe` may have a unit.
+        A `bevel` or a `giraffe` may have a unit. Another friction or bevel is not a measured one.
         """
         flat = Edition.of(edition).flat
         if bevel is not None:
@@ -156,6 +171,9 @@ class Box(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True,
             "giraffe": giraffe,
         }
         changes = {key: value for key, value in given.items() if value is not None}
+        for key in ASSUMED_UNCERTAINTY:
+            if key in changes and changes[key] != getattr(self, key):
+                changes[f"{key}_uncertainty"] = UNSET
         return Box(**(msgspec.structs.asdict(self) | changes)) if changes else self
 
 
@@ -171,6 +189,9 @@ class _BoxFile(msgspec.Struct, forbid_unknown_fields=True):
     cube_mm: float | str | None = None
     friction: float | str | None = None
     bevel: float | str | None = None
+    friction_uncertainty: float | None = None
+    bevel_uncertainty: float | None = None
+    density: float | str | None = None
     giraffe: str | list[float | str] | None = None
     pieces: str | None = None
     piece: tuple[SetRow, ...] = ()
@@ -181,27 +202,33 @@ def _box_of(file: _BoxFile, path: Path, cube_mm: float | None) -> Box:
     with located("edition"):
         edition = Edition.of(file.edition)
     rows = tuple(msgspec.structs.replace(row, edition=row.edition or edition.name) for row in file.puzzle)
-    sizes = {"cube_mm": file.cube_mm if cube_mm is None else cube_mm}
-    sizes |= {"friction": file.friction, "bevel": file.bevel}
+    sizes = {"cube_mm": file.cube_mm if cube_mm is None else cube_mm, "friction": file.friction}
     numbers: dict[str, Any] = {
         key: real_number(key, value) for key, value in sizes.items() if value is not None
     }
     with located("name"):
         name = path.stem if file.name is None else checked_name(file.name)
-    box = Box(name=name, puzzle_rows=rows).changed(edition, pieces=_pieces(file, path), **numbers)
+    box = Box(name=name, puzzle_rows=rows)
+    box = box.changed(edition, pieces=_pieces(file, path, edition), bevel=file.bevel, **numbers)
+    doubts = {key: getattr(file, key) for key in ("friction_uncertainty", "bevel_uncertainty")}
+    box = Box(**msgspec.structs.asdict(box) | {key: far for key, far in doubts.items() if far is not None})
     if file.giraffe is None:
         return box
     with located("giraffe"):
         return box.changed(giraffe=Giraffe.of(file.giraffe, box.cube_mm, path.parent))
 
 
-def _pieces(file: _BoxFile, path: Path) -> PieceSet | None:
+def _pieces(file: _BoxFile, path: Path, edition: Edition) -> PieceSet | None:
+    """The box's density goes into its pieces. None stands for the edition's own."""
+    density = 1.0 if file.density is None else checked_density(real_number("density", file.density))
     if file.pieces is not None and file.piece:
         raise InputError("it names a file of `pieces`, and has [[piece]] entries too. Remove one of the two.")
     if file.pieces is not None:
         with located("pieces"):
-            return PieceSet.load(path.parent / Path(file.pieces).expanduser())
-    return PieceSet.of_rows(file.piece) if file.piece else None
+            return PieceSet.load(path.parent / Path(file.pieces).expanduser(), density)
+    if not file.piece and density == 1:
+        return None
+    return PieceSet.of_rows(file.piece or edition.pieces.rows(), density)
 
 
 def is_box_file(path: str | Path) -> bool:

@@ -1,4 +1,4 @@
-"""Writing boxes: a whole deck, or one more board below what the user has typed."""
+"""Writing boxes: a whole deck, or one more board or value among what the user has typed."""
 
 import re
 from collections.abc import Iterable
@@ -15,9 +15,10 @@ from sim.parts.editions import Edition, Level
 from sim.support.errors import InputError, located
 from sim.support.files import exists, read_bytes, read_text, refusing, write_text
 
+_PLAIN_VERSION = 2  # a box that needs no more is written so that earlier releases read it too
 _NEW_BOX = f"""\
 # Your own box. Remove the # in front of a line to set that value.
-version = {VERSION}
+version = {_PLAIN_VERSION}
 # cube_mm = 20
 # friction = 0.5
 # bevel = 0.06
@@ -28,7 +29,8 @@ version = {VERSION}
 def deck_text(edition: str | Edition, seed: int, puzzles: Iterable[Puzzle]) -> str:
     """A box with these puzzles, and with the pieces, friction and bevel for which their towers were found."""
     edition = Edition.standard(edition)
-    head = {"version": VERSION, "edition": edition.name, "seed": seed}
+    version = _PLAIN_VERSION if all(piece.density == 1 for piece in edition.pieces) else VERSION
+    head = {"version": version, "edition": edition.name, "seed": seed}
     head |= {"cube_mm": edition.cube_mm, "friction": edition.friction}
     if not edition.flat:
         head["bevel"] = edition.bevel
@@ -66,10 +68,7 @@ def add_board(
         board=str(board).replace("#", "x"),
     )
     with located(path):
-        text = read_text(path) if exists(path) else ""
-        if text.strip() and not is_box_file(path):
-            raise InputError("boards can only be added to a box, which is a .toml file. Choose one.")
-        text = text if text.strip() else _NEW_BOX
+        text = _text_to_add_to(path, "boards")
         longer = text.rstrip("\n") + "\n" + "\n".join(_puzzle_lines(row)) + "\n"
         *before, added = Box.parse(longer, path).puzzles
         for puzzle in before:
@@ -77,6 +76,45 @@ def add_board(
                 raise InputError(f"this board is in the box already, as {puzzle.id}.")
     _rewrite(path, longer)
     return added
+
+
+def _text_to_add_to(path: Path, things: str) -> str:
+    text = read_text(path) if exists(path) else ""
+    if text.strip() and not is_box_file(path):
+        raise InputError(f"{things} can only be added to a box, which is a .toml file. Choose one.")
+    return text if text.strip() else _NEW_BOX
+
+
+def set_values(path: str | Path, values: dict[str, float]) -> Box:
+    """Set keys of the whole box in its file, which is made if need be. All the user's other text stays."""
+    path, values = Path(path), {"version": VERSION} | values
+    with located(path):
+        text = _text_to_add_to(path, "measurements")
+        before = Box.parse(text, path)
+        head, *entries = re.split(r"(?m)^(?=[ \t]*\[\[? *[A-Za-z])", text, maxsplit=1)
+        for key, line in zip(values, _pairs(values), strict=True):
+            head = _with_line(head, key, line)
+        changed = "".join([head, *entries])
+        try:
+            after = Box.parse(changed, path)
+        except InputError:
+            after = None
+        if after is None or (after.name, after.puzzle_rows) != (before.name, before.puzzle_rows):
+            lines = "; ".join(_pairs(values))
+            raise InputError(f"this box cannot be changed safely. Put these lines in by hand: {lines}")
+    _rewrite(path, changed)
+    return after
+
+
+def _with_line(head: str, key: str, line: str) -> str:
+    """`line` in place of the key's own, whose comment stays, or of `# key = 1`, or after the last key."""
+    for pattern in (rf"""^[ \t]*["']?{key}["']?[ \t]*=[^#\n]*[^#\s]""", rf"^# {key} = [\d.]+$"):
+        changed, found = re.subn(pattern, line, head, count=1, flags=re.IGNORECASE | re.MULTILINE)
+        if found:
+            return changed
+    lines = head.splitlines()
+    end = max((n for n, one in enumerate(lines, 1) if re.match(r"\s*[^#\s]", one)), default=0)
+    return "\n".join([*lines[:end], line, *lines[end:]]) + "\n"
 
 
 def remove_board(path: str | Path, name: str) -> None:

@@ -259,7 +259,7 @@ class Game(ABC, Shown):
     @staticmethod
     def _scene(place: Place, rows: Sequence[PieceRow]) -> Scene:
         for row in rows:
-            if row.name is None or row.density != 1:
+            if row.name is None or row.density is not None:
                 raise IllegalMove(
                     f"{row.label or 'that piece'} is not one of this player's pieces, or is used twice."
                 )

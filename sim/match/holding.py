@@ -93,7 +93,7 @@ class Holding:
         scene = self.turn.now()
         target = aiming.next_target(scene)
         above = np.add(target.point, (0, 0, _TAKEN_AT))
-        held = Placed.posed(piece, above, np.eye(3), self._densities.get(piece, 1.0))
+        held = Placed.posed(piece, above, np.eye(3), self._densities.get(piece, piece.density))
         self.aim = Aim(scene, held, room_of(scene), self.easy, self.snap)
         self.aim.at(target)
 

@@ -177,7 +177,7 @@ class Turn:
 
     def _why_not_spare(self, placed: Placed) -> str | None:
         laid = sum(other.piece == placed.piece for other in self.scene.pieces)
-        if laid >= self.pieces[placed.piece] or placed.density != 1:
+        if laid >= self.pieces[placed.piece] or placed.density != placed.piece.density:
             return f"{placed.name or 'that piece'} is not one of this player's spare pieces."
         return None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -13,9 +13,11 @@ from sim.parts.polycube import Polycube, connected_parts
 from sim.support import limits
 from sim.support.errors import InputError, located, suggest
 from sim.support.files import read_text
+from sim.support.numbers import require_between
 from sim.support.shown import Shown
 from sim.support.toml_io import read_toml
 
+VERSION = 2  # version 1 has no density
 _SPARE_COLOURS = (
     *("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#8e5bbf", "#f08a24"),
     *("#1f9e94", "#e877ae", "#2857b8", "#a8713c", "#a9c93a", "#7d8b99"),
@@ -25,7 +27,7 @@ _OFF_LATTICE = 0.011  # cubes; corners typed with two decimals may round apart b
 
 @dataclass(frozen=True)
 class Piece(Shown):
-    """A shape with a name (None for any polycube) and a `#rrggbb` colour.
+    """A shape with a name (None for any polycube), a `#rrggbb` colour and a density in g/cm³.
 
     >>> len(sim.Edition.of("junior").pieces["red-domino"].shape)
     2
@@ -34,6 +36,7 @@ class Piece(Shown):
     name: str | None
     shape: Polycube
     colour: str
+    density: float = field(default=1.0, repr=False)  # stored runs know their pieces by a digest of the repr
 
     def __hash__(self) -> int:
         return hash((self.name, self.colour))  # far quicker than hashing the shape
@@ -75,26 +78,34 @@ class PieceSet(Shown):
         return PieceSet(tuple(piece for piece in self.pieces if piece not in gone))
 
     @staticmethod
-    def load(path: str | Path) -> "PieceSet":
-        """Read the TOML file of a piece set."""
+    def load(path: str | Path, density: float = 1.0) -> "PieceSet":
+        """Read the TOML file of a piece set. `density` holds where the file gives none."""
         with located(path):
-            return PieceSet.parse(read_text(path))
+            return PieceSet.parse(read_text(path), density)
 
     @staticmethod
-    def parse(text: str) -> "PieceSet":
+    def parse(text: str, density: float = 1.0) -> "PieceSet":
         """Read the TOML of a piece set."""
         example = "`[[piece]]` and `cubes = [[0, 0, 0], [1, 0, 0]]`"
-        return PieceSet.of_rows(read_toml(text, _SetFile, example=example).piece)
+        file = read_toml(text, _SetFile, VERSION, example=example)
+        return PieceSet.of_rows(file.piece, density if file.density is None else file.density)
 
     def rows(self) -> "tuple[SetRow, ...]":
         """The form in which a file stores it."""
         return tuple(
-            SetRow(piece.name or f"piece {number}", tuple(piece.shape.cells), piece.colour)
+            SetRow(
+                piece.name or f"piece {number}",
+                tuple(piece.shape.cells),
+                piece.colour,
+                None if piece.density == 1 else piece.density,
+            )
             for number, piece in enumerate(self.pieces, 1)
         )
 
     @staticmethod
-    def of_rows(rows: "Sequence[SetRow]") -> "PieceSet":
+    def of_rows(rows: "Sequence[SetRow]", density: float = 1.0) -> "PieceSet":
+        """`density` is that of the rows which give none."""
+        checked_density(density)
         if not 1 <= len(rows) <= limits.SET_PIECES:
             raise InputError(
                 f"a set has at least 1 and at most {limits.SET_PIECES} pieces, and this has {len(rows)}. "
@@ -106,19 +117,22 @@ class PieceSet(Shown):
                 name = checked_name(row.name)
                 if name in pieces:
                     raise InputError(f"the name {name!r} is used twice. Give each piece its own.")
-                pieces[name] = Piece(name, shape_of(row.cubes), colour_of(row.colour, number))
+                own = density if row.density is None else checked_density(row.density)
+                pieces[name] = Piece(name, shape_of(row.cubes), colour_of(row.colour, number), own)
         return PieceSet(tuple(pieces.values()))
 
 
-class SetRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class SetRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """One [[piece]] of a piece set."""
 
     name: str
     cubes: tuple[tuple[float, float, float], ...]
     colour: str | None = None
+    density: float | None = None
 
 
 class _SetFile(msgspec.Struct, forbid_unknown_fields=True):
+    density: float | None = None
     piece: list[SetRow] = []
 
 
@@ -134,6 +148,11 @@ def checked_name(name: str) -> str:
             f"a name has 1 to at most {limits.NAME_LETTERS} characters on one line. Change {name[:40]!r}."
         )
     return name
+
+
+def checked_density(density: float) -> float:
+    require_between("density", density, *limits.DENSITY)
+    return density
 
 
 def colour_of(text: str | None, number: int) -> str:

@@ -25,6 +25,7 @@ X, Y, Z, AXES, MASS, CUBES = 0, 1, 2, 3, 12, 13
 COLUMNS = 14
 
 _ROUNDING = 1e-9  # cubes; a middle this little short of a grid line is on it
+_OF_THE_PIECE: Any = None  # in place of a density
 _UNIT_WITHIN = 1e-9  # a quaternion whose length is further from 1 is scaled
 _ROTATION_WITHIN = 0.01  # of a determinant or a squared length; a matrix typed with three decimals passes
 _FLAT_ROTATIONS = ROTATIONS.reshape(24, 9).astype(float)
@@ -54,14 +55,15 @@ class Placed(Shown):
     piece: Piece
     position: Point
     quaternion: Quaternion = (0.0, 0.0, 0.0, 1.0)
-    density: float = 1.0  # g/cm³
+    density: float = _OF_THE_PIECE  # g/cm³
 
     def __post_init__(self) -> None:
         _require_piece(self.piece)
         try:
             x, y, z = map(float, self.position)
             i, j, k, w = map(float, self.quaternion)
-            density, length = float(self.density), math.hypot(i, j, k, w)
+            density = float(self.piece.density if self.density is _OF_THE_PIECE else self.density)
+            length = math.hypot(i, j, k, w)
         except (TypeError, ValueError):
             raise self._no_pose() from None
         if not math.isfinite(x + y + z + length + density) or length == 0 or density <= 0:
@@ -83,14 +85,18 @@ class Placed(Shown):
 
     @staticmethod
     def posed(
-        piece: Piece, position: Sequence[float] | Floats, rotation: Floats, density: float = 1.0
+        piece: Piece, position: Sequence[float] | Floats, rotation: Floats, density: float = _OF_THE_PIECE
     ) -> "Placed":
         x, y, z = map(float, position)
         return Placed(piece, (x, y, z), quaternion_of(rotation), density)
 
     @staticmethod
     def lying(
-        piece: Piece, stance: Polycube, corner: Sequence[float], yaw: float = 0.0, density: float = 1.0
+        piece: Piece,
+        stance: Polycube,
+        corner: Sequence[float],
+        yaw: float = 0.0,
+        density: float = _OF_THE_PIECE,
     ) -> "Placed":
         """`piece` turned to `stance`, its box's lowest corner at `corner`, then turned by `yaw` degrees."""
         _require_piece(piece)
@@ -115,7 +121,7 @@ class Placed(Shown):
 
     @staticmethod
     def at(
-        piece: Piece, cubes: Sequence[Sequence[float]], yaw: float = 0.0, density: float = 1.0
+        piece: Piece, cubes: Sequence[Sequence[float]], yaw: float = 0.0, density: float = _OF_THE_PIECE
     ) -> "Placed":
         """`piece` with the lowest corners of its cubes at `cubes`, then turned by `yaw` degrees."""
         corners = _array("the list of cubes", cubes, 3).reshape(-1, 3)

@@ -10,11 +10,18 @@ import tomli_w
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.pieces import Piece, PieceSet, checked_name, colour_of, require_within_reach, shape_of
+from sim.parts.pieces import (
+    Piece,
+    PieceSet,
+    checked_density,
+    checked_name,
+    colour_of,
+    require_within_reach,
+    shape_of,
+)
 from sim.parts.placed import Placed, require_few_enough
 from sim.parts.polycube import Polycube
 from sim.parts.rotation import Point, Quaternion, matrix_of
-from sim.support import limits
 from sim.support.errors import InputError, located, suggest
 from sim.support.files import exists, shipped
 from sim.support.toml_io import read_toml
@@ -33,7 +40,7 @@ class PieceRow(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     yaw: float | None = None
     position: Point | None = None
     quaternion: Quaternion | None = None
-    density: float = 1.0
+    density: float | None = None  # by default the piece's own
 
 
 class _SceneFile(msgspec.Struct, forbid_unknown_fields=True):
@@ -121,15 +128,11 @@ def _piece(row: PieceRow, box: PieceSet, number: int) -> Piece:
 
 
 def _placed(row: PieceRow, piece: Piece) -> Placed:
-    least, most = limits.DENSITY
-    if not least <= row.density <= most:
-        raise InputError(
-            f"density is a finite number from {least:g} to {most:g}, not {row.density:g}. Change it."
-        )
+    density = piece.density if row.density is None else checked_density(row.density)
     if row.position is None and row.quaternion is None:
         if row.cubes is None:
             raise InputError("'cubes' is missing. Add it, or give 'position' and 'quaternion'.")
-        return Placed.at(piece, row.cubes, math.fmod(row.yaw or 0.0, 360), row.density)
+        return Placed.at(piece, row.cubes, math.fmod(row.yaw or 0.0, 360), density)
     if row.position is None or row.quaternion is None or row.yaw is not None:
         raise InputError("a tilted piece has both 'position' and 'quaternion', and no 'yaw'. Give those two.")
     require_within_reach(row.position)
@@ -139,8 +142,8 @@ def _placed(row: PieceRow, piece: Piece) -> Placed:
     x, y, z, w = row.quaternion if abs(length - 1) < 1e-12 else (part / length for part in row.quaternion)
     shape = piece.shape if row.cubes is None else shape_of(row.cubes)
     if shape == piece.shape:
-        return Placed(piece, row.position, (x, y, z, w), row.density)
-    turned = Placed.lying(piece, shape, (0, 0, 0), density=row.density).turned(matrix_of((x, y, z, w)))
+        return Placed(piece, row.position, (x, y, z, w), density)
+    turned = Placed.lying(piece, shape, (0, 0, 0), density=density).turned(matrix_of((x, y, z, w)))
     return replace(turned, position=row.position)
 
 
@@ -165,7 +168,7 @@ def write_rows(pieces: tuple[Placed, ...], box: PieceSet) -> list[dict[str, Any]
             row["cubes"] = _lists(piece.shape)
             row["position"] = placed.position
             row["quaternion"] = placed.quaternion
-        if placed.density != 1:
+        if placed.density != piece.density or (placed.density != 1 and "name" not in row):
             row["density"] = placed.density
         rows.append(row)
     return rows

@@ -60,6 +60,35 @@ def read_numbers(what: str, text: str) -> list[float]:
     return values
 
 
+def read_slopes(what: str, text: str) -> list[float]:
+    """Degrees from a list such as `24, 23.5°, 12.1cm/30cm`. The last is a book's rise over its length."""
+    plain = re.sub(r" ?/ ?", "/", re.sub(r" ?(?:°|º|deg(?:rees?)?)", "", _plain(text)))
+    if "." not in plain:  # 12,1cm/29,7cm has decimal commas, where 24,12cm/30cm could hardly be meant
+        plain = re.sub(rf"(?<![\d/])(\d+),(\d ?(?:{_UNIT})?/)", r"\1.\2", plain)
+        plain = re.sub(rf"(/\d+),(\d(?! ?(?:{_UNIT})?/|[\d.]))", r"\1.\2", plain)
+    slopes = []
+    for item in _items(plain):
+        slopes.append(
+            real_number(what, item) if re.fullmatch(_NUMBER, item, re.ASCII) else _slope(what, item)
+        )
+    return slopes
+
+
+def _slope(what: str, item: str) -> float:
+    rise, _, length = item.partition("/")
+    both = _LENGTH.fullmatch(rise), _LENGTH.fullmatch(length)
+    if both[0] is None or both[1] is None:
+        raise InputError(f"{what}: {item[:40]!r} is no slope. Write one like 24 or 12.1cm/30cm.")
+    unit = both[0][2] or both[1][2]  # one unit holds for both
+    up, along = (real_number(what, one[1]) * _MM_IN.get(one[2] or unit, 1.0) for one in both if one)
+    if not 0 < up < along:
+        raise InputError(
+            f"{what}: in {item[:40]}, the rise is not between 0 and the book's length. "
+            "Write the rise first, as in 12.1cm/30cm."
+        )
+    return math.degrees(math.asin(up / along))
+
+
 def is_lengths(text: str) -> bool:
     """Whether `read_lengths` is the right reader for this text, which might else be a file's name."""
     words = re.sub(rf"(?<=[\d.]) ?(?:{_UNIT})\b|(?<=\d)e(?=[-+]?\d)", "", _plain(text))

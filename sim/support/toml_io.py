@@ -50,7 +50,7 @@ def read_toml(text: str, form: type[T], newest: int = 1, example: str = "`versio
 
 def looks_like_toml(text: str) -> bool:
     """Whether some line sets a key or opens a [[section]]. No drawing of a board has such a line."""
-    keys = "version|edition|board|cube_mm|friction|bevel|giraffe|pieces|lines|cubes"
+    keys = "version|edition|board|cube_mm|friction|bevel|density|giraffe|pieces|lines|cubes"
     return (
         re.search(rf"(?im)^[ \t]*+(?:\[\[? *+(?:puzzle|piece)s? *+\]|(?:{keys})[ \t]*+=)", text) is not None
     )

@@ -1,3 +1,4 @@
+import json
 import pickle
 from dataclasses import replace
 from pathlib import Path
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim import Board, Box, Edition, InputError, Seat, Setup
+from sim import Board, Box, Edition, InputError, PieceSet, Placed, Scene, Seat, Setup
 from sim.game import grading
 from sim.game.box_writing import add_board, deck_text, remove_board
 from sim.game.decks import find_puzzle, find_puzzles
@@ -91,7 +92,7 @@ def test_the_files_that_a_box_names_lie_beside_it(tmp_path):
         ('[[puzzle]]\nboard = "xx"\nlevel = 5', "puzzle 1: junior has no level '5'"),
         ('[[puzzle]]\nboard = "xx"\nbevel = 0', "above the first"),
         ('[[puzzle]]\nboard = "xx"\n[[puzzle]]\nid = "B-01"\nboard = "x"', "both called"),
-        ("version = 3", "newer"),
+        ("version = 4", "newer"),
     ],
 )
 def test_a_fault_in_a_box_is_named(path, text, cause):
@@ -190,3 +191,34 @@ def test_the_box_of_the_manual():
     box = Box.parse(page.split("```toml\n")[1].split("```")[0])
     assert [str(puzzle.board) for puzzle in box.puzzles] == ["###/.#.", "##./###/.#."]
     assert box.giraffe.lines[-1] == 15
+
+
+def test_a_calibrated_box_and_a_piece_set_with_densities_open_whole():
+    box = Box.load(SAMPLES / "v3" / "box.toml")
+    assert (box.bevel, box.uncertainty("bevel"), box.uncertainty("friction")) == (0.05, 0.0125, 0.0312)
+    assert [piece.density for piece in box.edition().pieces] == [0.6, 2.7]
+    assert msgspec.json.decode(msgspec.json.encode(box), type=Box) == box
+    assert not box.changed(bevel=0.1).measured("bevel") and box.changed(bevel=0.1).measured("friction")
+    assert [piece.density for piece in PieceSet.load(SAMPLES / "v2" / "pieces.toml")] == [0.6, 7.8]
+
+
+def test_a_box_without_them_is_stored_as_before():
+    stored = json.loads((SAMPLES / "v2" / "game.json").read_text("utf-8"))["setup"]["box"]
+    assert json.loads(msgspec.json.encode(Box.load(SAMPLES / "v2" / "box.toml"))) == stored
+
+
+def test_pieces_weigh_what_their_box_says_in_scenes_and_games(ubongo, tmp_path):
+    (tmp_path / "wood.toml").write_text("density = 0.5")
+    plain, wooden = (
+        ubongo("check", "good-tower", *box, "--json").records[0] for box in ((), ("--box", "wood.toml"))
+    )
+    assert wooden["forces"][0]["newtons"][2] == pytest.approx(plain["forces"][0]["newtons"][2] / 2, rel=0.02)
+    game = sim.play_game(sim.Setup("junior", "careful", rounds=1, box=Box.load(SAMPLES / "v3" / "box.toml")))
+    sim.save_game(game, "game.json")
+    assert sim.load_game("game.json").scores == game.scores != [0]
+    pair = Placed.at(game.setup.box.edition().pieces["pair"], [(0, 0, 0), (1, 0, 0)])
+    for placed in (pair, replace(pair, density=1)):
+        scene = Scene.on(None, game.setup.box.edition(), [placed])
+        assert Scene.parse(scene.text()).pieces[0].mass == placed.mass
+        assert Scene.parse(scene.text(), scene.edition.pieces).pieces[0].mass == placed.mass
+    assert pair.mass == 5.4
