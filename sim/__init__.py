@@ -60,6 +60,8 @@ if TYPE_CHECKING:
     from sim.search.tallest import Tallest as Tallest
     from sim.server.host import Host as Host
     from sim.server.host import host as host
+    from sim.study.calibration import Calibration as Calibration
+    from sim.study.calibration import calibrate as calibrate
     from sim.study.fitting.fit import Fit as Fit
     from sim.study.fitting.fit import fit as fit
     from sim.study.frontier import Frontier as Frontier
@@ -126,6 +128,7 @@ _HOMES = {
     "bots.builders": ("Builder",),
     "bots.demo": ("demo",),
     "bots.playing": ("new_match", "play_game"),
+    "study.calibration": ("Calibration", "calibrate"),
     "study.frontier": ("Frontier", "frontier"),
     "study.lab": ("Lab", "lab"),
     "study.runs.stats": ("replay_round", "stats"),

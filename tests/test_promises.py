@@ -63,6 +63,7 @@ NAMES = {
     "watch": "game",
     "Piece": "name shape colour",
     "Push": "point newtons seconds",
+    "calibrate": "slides tips * cube_mm out",
     "compare": "run other * by values",
     "dataset": "towers out * seed size camera pieces box workers scheduler csv progress",
     "fit": "files * box edition level hourglass seed workers scheduler progress",
@@ -75,7 +76,8 @@ NAMES = {
 }
 # Types that users receive, or make only through the methods below.
 TYPES = (
-    "Box Check Dataset Fit Frontier Game Hint Host Lab Match Move Puzzle Settled Snapshot Tallest Tournament"
+    "Box Calibration Check Dataset Fit Frontier Game Hint Host Lab Match Move Puzzle Settled Snapshot "
+    "Tallest Tournament"
 )
 METHODS = {
     "Box": "edition load",
@@ -126,6 +128,7 @@ LATER_OPTIONS = {
     "boards": "--box --bevel",
     "generate": "--box --bevel",
     "stats": "--box --bevel",
+    "calibrate": "--slides --tips --cube-mm --out --json",
     "compare": "--by --values --json",
     "rescore": "--giraffe --builder --json",
     "tournament": "--games --even-out --players --level --adult-level --rounds --hourglass --count "

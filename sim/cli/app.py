@@ -13,6 +13,7 @@ import typer
 
 from sim.cli.commands import (
     boards,
+    calibrate,
     check,
     compare,
     dataset,
@@ -42,7 +43,7 @@ from sim.support.errors import InputWarning, SolverError, UbongoError
 _READER_GONE = 141  # what a shell reports for any program whose pipe was closed, as by `head`
 _PANELS = {
     "Play": (play, host, replay, demo),
-    "Boards, pieces and your own box": (boards, solve, generate, printing, export),
+    "Boards, pieces and your own box": (boards, solve, generate, calibrate, printing, export),
     "Explore stability": (view, check, settle, tallest, lab, render),
     "Tower-height statistics": (stats, compare, rescore, tournament, fit),
     "Machine learning": (dataset,),

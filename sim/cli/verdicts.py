@@ -29,6 +29,8 @@ def show_judgement(title: str, scene: Scene, judgement: Judgement, **more: str) 
     if not scene.edition.flat:
         facts.add_row("Height", describe.length(scene, judgement.height))
         facts.add_row("Gems", Text.assemble(str(judgement.gems), (" ◆" * judgement.gems, "cyan")))
+    if edges := describe.sharpness(scene):
+        facts.add_row("Edges", edges)
     for name, text in more.items():
         facts.add_row(name.capitalize(), Text(text))
     say()

@@ -152,9 +152,9 @@ def _hint(hint: Hint) -> str:
 
 @html_of.register
 def _lab(found: Lab) -> str:
-    from sim.draw.reports.lab_report import findings
+    from sim.draw.reports.lab_report import story
 
-    lines = [*describe.balance(found.check), *findings(found)]
+    lines = story(found)
     items = "".join(f"<li>{escape(line)}</li>" for line in lines)
     return beside(_picture(found.check.scene), f"<ul>{items}</ul>")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.game.box import Box
 from sim.parts.editions import USUAL_BEVEL
 from sim.parts.giraffe import Giraffe
 from sim.parts.scene import Scene
@@ -22,6 +23,7 @@ from sim.study.experiments import (
     Tick,
     TiltRow,
 )
+from sim.study.risks import Risk, risks
 from sim.study.sheets import DataTable, data_table
 from sim.support import limits
 from sim.support.errors import InputError, suggest
@@ -33,6 +35,7 @@ from sim.tower.collision.hand import Hand
 from sim.tower.dynamics.settle import Settled, settle
 from sim.tower.statics.equilibrium import acceleration_of, least_friction, statics_of
 from sim.tower.verdict import describe
+from sim.tower.verdict.builds import most_bevel
 from sim.tower.verdict.check import Check, check
 
 VERSION = 1
@@ -65,6 +68,8 @@ class Lab(Shown):
     bevel: list[BevelRow] = field(default_factory=list)
     knock: list[KnockRow] = field(default_factory=list)  # the smallest, if one was found
     knocked: bool = False  # whether any was tried
+    most_bevel: float | None = None  # with which every step balances; not sought for a large tower
+    risks: list[Risk] = field(default_factory=list)  # the likeliest first; none for a tower that falls
 
     @property
     def sharp_and_bevelled(self) -> tuple[BevelRow, BevelRow]:
@@ -123,6 +128,8 @@ class Lab(Shown):
             "needs_friction": result.needs_friction,
             "bevel": result.scene.bevel,
             "bevel_cost_deg": round(self.bevel_cost_deg, 6),
+            "most_bevel": self.most_bevel,
+            "greatest_risk": self.risks[0].cause if self.risks else None,
             "weakest_joint": result.weakest and describe.joint(result.scene, result.weakest),
             "stood_in_bullet": self.settled.stood,
             "least_friction": self.least_friction,
@@ -143,11 +150,13 @@ def lab(
     skip: Collection[str] = (),
     giraffe: Giraffe | None = None,
     progress: Progress | None = None,
+    box: Box | None = None,
 ) -> Lab:
     """Run the experiments on the scene's tower. Spare pieces elsewhere on the table take no part.
 
     `builds` is how often `hand` builds it: by default 400, and fewer for a large tower. `skip` names
-    any of "tilt", "shake", "knock" and "hand".
+    any of "tilt", "shake", "knock" and "hand". A calibrated `box` says how well the bevel and the friction
+    are known.
 
     >>> found = sim.lab("column", skip="tilt,shake,knock,hand")
     >>> round(found.check.tilt_deg, 2), round(found.bevel_cost_deg, 2)
@@ -211,6 +220,9 @@ def lab(
     found.friction = experiments.frictions(tower, grips, worth(5))
     bevels = {0.0, scene.bevel or USUAL_BEVEL, *(() if large else _OTHER_BEVELS)}
     found.bevel = [experiments.bevelled(tower, bevel, by_steps=not large) for bevel in sorted(bevels)]
+    found.most_bevel = None if large or scene.edition.flat else most_bevel(tower)
+    by_hand = found.hand[found.given] if built else None
+    found.risks = risks(result, found.settled.stood, found.most_bevel, found.least_friction, by_hand, box)
     return found
 
 

@@ -118,3 +118,16 @@ def test_a_bevel_may_have_a_unit_and_check_takes_a_friction(ubongo, tmp_path):
     (slippery,) = ubongo("check", "column", "--friction", 0.1, "--json").records
     assert (slippery["gives"], slippery["tilt_deg"]) == ("slide", pytest.approx(5.7106, abs=1e-3))
     assert ubongo("check", "column", "hook", "--friction", -1).err.count("friction is") == 1
+
+
+def test_check_says_why_a_tower_falls_and_that_it_is_sharp(ubongo, tmp_path):
+    def said(*words):
+        return " ".join(ubongo("check", *words).out.split())
+
+    (tmp_path / "air.toml").write_text("[[piece]]\ncubes = [[0, 0, 2]]")
+    (tmp_path / "ledge.toml").write_text("[[piece]]\ncubes = [[0, 0, 0]]\n[[piece]]\ncubes = [[0.6, 0, 1]]")
+    assert "centre of mass is 2.0 mm beyond the edge" in said("ledge.toml")
+    assert "centre of mass is 3.2 mm beyond the edge" in said("ledge.toml", "--bevel", "1.2mm")
+    assert "nothing holds up piece 1" in said("air.toml")
+    assert "would take a friction of 0.17" in said("diamond-five", "--friction", 0.1)
+    assert "sharp" in said("air.toml") and "sharp" not in said("air.toml", "--bevel", 0.06)

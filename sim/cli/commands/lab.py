@@ -77,10 +77,9 @@ def command(
     if scene is not None and edition is not None:
         raise InputError("a scene names its own edition. Leave out --edition.")
 
-    from sim.draw.reports.lab_report import findings, require_place, save_report
+    from sim.draw.reports.lab_report import require_place, save_report, story
     from sim.study.lab import lab
     from sim.tower.collision.hand import Hand
-    from sim.tower.verdict.describe import balance
 
     kind = "frontier" if scene is None else "lab"
     stem = Path(scene or frontier or "").stem
@@ -101,11 +100,14 @@ def command(
         loaded, scale = scene_from(scene, pieces, giraffe, box, bevel)
         cubes = Hand.slip if slip is None else read_length("--slip", slip, loaded.cube_mm)
         hand = Hand(cubes, Hand.twist if twist is None else twist)
+        own = options.box_from(box)
         skipped = re.findall(r"[^,;\s]+", (skip or "").lower())
         with located(scene), progress("Experimenting") as report:
-            found = lab(loaded, hand, builds=builds, seed=seed, skip=skipped, giraffe=scale, progress=report)
+            found = lab(
+                loaded, hand, builds=builds, seed=seed, skip=skipped, giraffe=scale, progress=report, box=own
+            )
         page = save_report(found, out, Path(scene).name, scale)
-        record, lines = {"scene": scene} | found.summary, [*balance(found.check), *findings(found)]
+        record, lines = {"scene": scene} | found.summary, story(found)
     if as_json:
         emit(record | {"report": str(page)})
     else:

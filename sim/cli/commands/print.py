@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from sim.game.box import Box
     from sim.game.decks import Puzzle
 
-_WORDS = ("giraffe", "tiles", "scores")
-_HELP = f"{options.BOARD_HELP} Also a box or deck, or the words `giraffe`, `tiles` (Mini) and `scores`."
+_WORDS = ("giraffe", "tiles", "scores", "calibration")
+_HELP = f"{options.BOARD_HELP} Also a box or deck, or `giraffe`, `tiles` (Mini), `scores` or `calibration`."
 
 
 def command(
@@ -41,7 +41,7 @@ def command(
     box: options.BoxOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Make a PDF of boards, Mini cards and tiles, the giraffe and score sheets, at true size."""
+    """Make a PDF of boards, Mini cards and tiles, the giraffe, and sheets for scores and for measuring."""
     from sim.draw.paper.printing import save_pdf
     from sim.draw.still.endings import require_ending
     from sim.parts.editions import Edition
@@ -49,6 +49,7 @@ def command(
     from sim.support.numbers import require_between
 
     typed = boards or []
+    typed = ["calibration" if name.lower() == "calibrate" else name for name in typed]  # as the command is
     words = [name.lower() for name in typed if name.lower() in _WORDS]
     names = [name for name in typed if name.lower() not in _WORDS]
     nothing_named = not typed and level is None and pieces is None
@@ -73,7 +74,7 @@ def command(
         tile_sets = max(tile_sets, 1)
     tiles = [*(options.pieces_from(pieces) or own.edition("mini").pieces)] * tile_sets
     scale = own.giraffe if "giraffe" in words or giraffe is not None or whole_box else None
-    if puzzles or tiles or scale or "scores" in words:
+    if puzzles or tiles or scale or "scores" in words or "calibration" in words:
         with progress("Printing") as report:
             pages = save_pdf(
                 out,
@@ -84,6 +85,7 @@ def command(
                 paper=paper,
                 progress=report,
                 score_sheets=words.count("scores"),
+                calibration_sheets=words.count("calibration"),
                 box=None if box is None else own,
             )
         if as_json:

@@ -15,6 +15,7 @@ from matplotlib.patches import Rectangle
 
 from sim.draw.models.look import INK
 from sim.draw.paper import cutouts
+from sim.draw.paper.calibration_sheet import calibration_sheet
 from sim.draw.paper.cutouts import Cutout
 from sim.draw.paper.packing import in_rows
 from sim.draw.paper.score_sheet import score_sheet
@@ -75,8 +76,9 @@ def save_pdf(
     progress: Progress | None = None,
     score_sheets: int = 0,
     box: Box | None = None,
+    calibration_sheets: int = 0,
 ) -> int:
-    """Lay out boards, flat pieces, a giraffe and score sheets, and return the number of pages.
+    """Lay out boards, flat pieces, a giraffe and sheets to fill in, and return the number of pages.
 
     Without `cube_mm`, the sizes are those of `box`: Mini's for cards and tiles, and Junior's for the rest.
     Without a box either, a board has the size of the deck or box that it came from.
@@ -85,6 +87,7 @@ def save_pdf(
     if cube_mm is not None:
         require_between("the cube's edge in mm", cube_mm, *limits.CUBE_MM)
     require_between("the number of score sheets", score_sheets, 0, MOST_PAGES)
+    require_between("the number of calibration sheets", calibration_sheets, 0, MOST_PAGES)
     size = PAPERS.get(paper.strip().lower())
     if size is None:
         raise InputError(f"no paper is called {paper[:40]!r}. {suggest(paper, PAPERS)}")
@@ -100,6 +103,7 @@ def save_pdf(
     if giraffe is not None:
         shapes.append(cutouts.measuring_giraffe(giraffe, cube_mm or sizes.cube_mm))
     shapes += [score_sheet(cube_mm or sizes.cube_mm)] * score_sheets
+    shapes += [calibration_sheet()] * calibration_sheets
     if not shapes:
         raise InputError(f"{path}: there is nothing to print. Give a board, tiles, a giraffe or scores.")
     room = size[0] - 2 * _MARGIN, size[1] - _MARGIN - _FOOT

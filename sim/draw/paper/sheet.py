@@ -17,28 +17,33 @@ from matplotlib.patheffects import withStroke
 from numpy.typing import ArrayLike
 
 from sim.draw.models import look
+from sim.draw.paper.raised_book import RaisedBook
 from sim.draw.paper.steps import Step, step_of
-from sim.draw.reports.plots import GREY, short, styled
+from sim.draw.reports.plots import BLUE, GREY, short, styled
 from sim.draw.still.camera import Camera, view
 from sim.draw.still.endings import require_ending
 from sim.draw.still.picture import picture
 from sim.draw.still.raster import paint
+from sim.game.box import Box
 from sim.parts.giraffe import Giraffe
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
+from sim.study.prediction import Prediction, predict
 from sim.support.errors import InputError
 from sim.support.files import writing
 from sim.support.words import counted
+from sim.tower.collision.hand import Hand
 from sim.tower.collision.polygons import Polygon, hull
 
 ENDINGS = (".pdf", ".png")
 MOST_IN_A_PNG = 59  # steps
 _COLUMNS, _ROWS = 3, 3
-_PANEL, _MARGIN = (86.0, 63.0), 10.0  # mm; a page fits both A4 and Letter
+_PANEL, _STRIP, _MARGIN = (86.0, 55.0), 27.0, 9.0  # mm; a page fits both A4 and Letter
 _MOST_LINES = 3  # of a step's words at their usual size
 _SQUARE = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 _CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
+_ON_TOP = 10  # the order of drawing of ○ and ●, which nothing may hide
 _MARK = "#d6249f"  # no shipped piece has this colour
 _HOW_TO_READ = (
     "Each step shows the new piece in full colour, from the front and from above. The numbers are the "
@@ -46,36 +51,72 @@ _HOW_TO_READ = (
 )
 
 
-def save_sheet(scene: Scene, path: str | Path, giraffe: Giraffe | None = None) -> None:
-    """Save the steps in the scene's order, as pages of a `.pdf` or as one `.png`."""
+def save_sheet(
+    scene: Scene,
+    path: str | Path,
+    giraffe: Giraffe | None = None,
+    *,
+    hand: Hand | None = None,
+    box: Box | None = None,
+) -> None:
+    """Save the steps in the scene's order, as pages of a `.pdf` or as one `.png`.
+
+    It ends with a prediction for `hand`, which also covers how uncertain the bevel and friction of `box` are.
+    """
     ending = require_ending(path, ENDINGS)
     if ending == ".png" and len(scene.pieces) > MOST_IN_A_PNG:
         raise InputError(f"{path}: one picture holds at most {MOST_IN_A_PNG} steps. End the name with .pdf.")
     panels = range(len(scene.pieces) + 1)
+    prediction = None if scene.edition.flat or not scene.pieces else predict(scene, hand, box)
     with styled(), writing(path) as draft:
         if ending == ".png":
-            _page(scene, giraffe, panels, math.ceil(len(panels) / _COLUMNS)).savefig(draft, dpi=170)
+            _page(scene, giraffe, panels, math.ceil(len(panels) / _COLUMNS), prediction).savefig(
+                draft, dpi=170
+            )
             return
         with PdfPages(draft, metadata={"CreationDate": None}) as pages:
             for first in panels[:: _COLUMNS * _ROWS]:
-                pages.savefig(_page(scene, giraffe, panels[first : first + _COLUMNS * _ROWS], _ROWS), dpi=220)
+                these = panels[first : first + _COLUMNS * _ROWS]
+                last = prediction if panels[-1] in these else None
+                pages.savefig(_page(scene, giraffe, these, _ROWS, last), dpi=220)
 
 
-def _page(scene: Scene, giraffe: Giraffe | None, panels: Sequence[int], rows: int) -> Figure:
-    """Panel 0 is the finished tower, and panel n is step n."""
-    size = np.multiply(_PANEL, (_COLUMNS, rows)) + 2 * _MARGIN
+def _page(
+    scene: Scene, giraffe: Giraffe | None, panels: Sequence[int], rows: int, prediction: Prediction | None
+) -> Figure:
+    """Panel 0 is the finished tower, and panel n is step n. The prediction is a strip below them."""
+    size = np.multiply(_PANEL, (_COLUMNS, rows)) + 2 * _MARGIN + (0, _STRIP)
     page = Figure(tuple(size / 25.4))
+
+    def frame(column: int, row: int, width: float, height: float) -> Axes:
+        corner = np.array([_MARGIN + column * _PANEL[0], size[1] - _MARGIN - row * _PANEL[1] - height])
+        axes = page.add_axes((*(corner / size), *((width, height) / size)), xlim=(0, width), ylim=(0, height))
+        axes.set(xticks=[], yticks=[])
+        axes.spines[:].set(visible=True, color="#d5d8de")
+        return axes
+
     for place, number in enumerate(panels):
-        row, column = divmod(place, _COLUMNS)
-        corner = np.multiply(_PANEL, (column, rows - 1 - row)) + _MARGIN
-        panel = page.add_axes((*(corner / size), *(_PANEL / size)), xlim=(0, _PANEL[0]), ylim=(0, _PANEL[1]))
-        panel.set(xticks=[], yticks=[])
-        panel.spines[:].set(visible=True, color="#d5d8de")
+        panel = frame(place % _COLUMNS, place // _COLUMNS, *_PANEL)
         if number:
             _step(panel, step_of(scene, number - 1))
         else:
             _overview(panel, scene, giraffe)
+    if prediction is not None:
+        _prediction(frame(0, math.ceil(len(panels) / _COLUMNS), _COLUMNS * _PANEL[0], _STRIP), prediction)
     return page
+
+
+def _prediction(strip: Axes, prediction: Prediction) -> None:
+    strip.text(3, 21.5, "A prediction to test", size=10, weight="bold")
+    claims = "\n".join(textwrap.fill(claim, 128) for claim in prediction.claims)
+    strip.text(3, 19.3, claims, size=7.5, va="top", linespacing=1.35)
+    strip.text(3, 1.5, prediction.basis, size=6, color="#5d626b")
+    if prediction.tips_deg is not None:
+        book = RaisedBook(strip, (200, 3), 36, 10)
+        for storey, shift in enumerate((0, 0.6, 0.1, 0.5)):
+            book.block(15 + shift, 3.8 * storey, 3.8, 3.8, BLUE)
+        book.label_rise("rise")
+        strip.text(198, 4, prediction.downhill, size=7, ha="right")
 
 
 def _inset(panel: Axes, left: float, bottom: float, width: float, height: float) -> Axes:
@@ -85,27 +126,24 @@ def _inset(panel: Axes, left: float, bottom: float, width: float, height: float)
 
 
 def _overview(panel: Axes, scene: Scene, giraffe: Giraffe | None) -> None:
-    _inset(panel, 2, 2, 47, 59).imshow(picture(scene, (470, 590), giraffe, captions=False))
+    _inset(panel, 2, 2, 43, 51).imshow(picture(scene, (470, 558), giraffe, captions=False))
     height = scene.top
-    panel.text(51, 60, counted(height, "cube"), size=12, weight="bold", va="top")
+    panel.text(47, 52.5, counted(height, "cube"), size=12, weight="bold", va="top")
     facts = f"{scene.centimetres(height):.4g} cm high\n{scene.cube_mm:g} mm cubes"
-    if scene.bevel:
-        facts += f"\n{scene.bevel * scene.cube_mm:.2g} mm bevel"
-    panel.text(51, 53, facts, size=7.5, va="top")
-    panel.text(51, 41, textwrap.fill(_HOW_TO_READ, 24), size=7, va="top", linespacing=1.35)
+    facts += f"\n{scene.bevel * scene.cube_mm:.2g} mm bevel" if scene.bevel else "\nsharp edges"
+    panel.text(47, 46, facts, size=7.5, va="top")
+    panel.text(47, 34, textwrap.fill(_HOW_TO_READ, 27), size=7, va="top", linespacing=1.35)
 
 
 def _step(panel: Axes, step: Step) -> None:
-    panel.text(
-        3, 57.5, f"{step.index + 1}  {short(step.scene.label(step.index), 30)}", size=10, weight="bold"
-    )
-    _from_the_front(_inset(panel, 2, 14, 40, 41), step)
-    _from_above(_inset(panel, 44, 14, 40, 41), step)
+    panel.text(3, 50, f"{step.index + 1}  {short(step.scene.label(step.index), 30)}", size=10, weight="bold")
+    _from_the_front(_inset(panel, 2, 12, 40, 37), step)
+    _from_above(_inset(panel, 44, 12, 40, 41), step)
     lines = textwrap.wrap(step.instruction, 60)
     size = 7.0
     if len(lines) > _MOST_LINES:
         lines, size = textwrap.wrap(step.instruction, 70), 6.0
-    panel.text(3, 12.8, "\n".join(lines), size=size, va="top")
+    panel.text(3, 11.2, "\n".join(lines), size=size, va="top")
 
 
 def _from_the_front(axes: Axes, step: Step) -> None:
@@ -133,8 +171,10 @@ def _from_the_front(axes: Axes, step: Step) -> None:
 
 
 def _mark_seat_and_cube(axes: Axes, seat: Floats, cube: Floats) -> None:
-    axes.plot(*seat, "o", markersize=6, markerfacecolor="white", color=look.INK, markeredgewidth=0.8)
-    axes.plot(*cube, "o", markersize=3, color=look.INK)
+    axes.plot(
+        *seat, "o", markersize=6, markerfacecolor="white", color=look.INK, markeredgewidth=0.8, zorder=_ON_TOP
+    )
+    axes.plot(*cube, "o", markersize=3.6, color=look.INK, mec="white", mew=0.4, zorder=_ON_TOP)
 
 
 def _mark_touch(axes: Axes, place: Floats) -> None:
@@ -180,7 +220,9 @@ def _from_above(axes: Axes, step: Step) -> None:
         halo = [withStroke(linewidth=1.5, foreground="white")]
         for (x, y), numbers in storeys.items():
             size = min(6.5, 13 / reach)
-            axes.text(x, y + 0.31, _run_of(numbers), size=size, ha="center", va="center", path_effects=halo)
+            is_taken = abs(step.seat[0] - x) < 0.6 and 0.02 < step.seat[1] - y < 0.65  # by the mark ○
+            y += -0.33 if is_taken else 0.31
+            axes.text(x, y, _run_of(numbers), size=size, ha="center", va="center", path_effects=halo)
     else:
         draw(_outlines(new, new.centres), new.piece.colour + "70", look.INK, 0.8)
         for points in step.touches:

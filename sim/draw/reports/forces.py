@@ -24,20 +24,6 @@ _LONGEST_ARROW = 1.7  # cubes
 _WHITE = ("#ffffff", "#ffffff")
 
 
-def weakest_joint(result: Check) -> Joint | None:
-    """The joint that gives way, if it alone carries its load and tips. For a fall, the highest such."""
-    joints = {contact: joint for contact, joint in result.statics.lone_joints.items() if joint.edges}
-    if result.verdict == "falls":
-        failing = (
-            joint for joint in joints.values() if not joint.holds and set(joint.pieces) <= set(result.falling)
-        )
-        return max(failing, key=lambda joint: joint.contact.points[0][2], default=None)
-    if result.weakest not in joints or result.gives != "tip":
-        return None
-    joint = joints[result.weakest]
-    return joint if set(joint.pieces) == set(result.first_to_go) else None
-
-
 def forces_plot(found: Lab) -> Figure:
     """The pieces that go first have their full colour, and the others are pale."""
     result, scene = found.check, found.check.scene
@@ -59,7 +45,7 @@ def forces_plot(found: Lab) -> Figure:
     panel.autoscale(False)
     _draw_forces(panel, camera, found)
     labels = _force_labels(found.forces, min(_MOST_LABELS, height // 70))
-    joint = weakest_joint(result)
+    joint = result.tipping_joint
     if joint is not None:
         centre = np.array(joint.load.centre)
         plumb = camera.pixels([centre, np.append(centre[:2], joint.contact.points[0][2])])

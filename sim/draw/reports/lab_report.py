@@ -16,8 +16,10 @@ from sim.study.experiments import HARDEST_SHAKE, MARBLE_GRAMS
 from sim.study.fitting.fit import Fit, Fits
 from sim.study.frontier import Frontier
 from sim.study.lab import MOST_STEPS, Lab
+from sim.study.risks import headline
 from sim.study.sheets import csv_text
 from sim.study.tournaments.tournament import Tournament
+from sim.support import limits
 from sim.support.errors import InputError
 from sim.support.files import exists, refusing, require_writable, write_text
 from sim.tower.verdict import describe
@@ -25,9 +27,17 @@ from sim.tower.verdict import describe
 PAGE = "report.html"
 
 
+def story(found: Lab) -> list[str]:
+    """All that was found, with the most important sentence first."""
+    return [*headline(found.risks), *describe.balance(found.check), *findings(found)]
+
+
 def findings(found: Lab) -> list[str]:
-    """A sentence for each experiment, after those of `describe.balance`."""
+    """A sentence for each experiment."""
     result, lines = found.check, _bevel_findings(found)
+    if found.most_bevel is not None and found.most_bevel < limits.BEVEL:
+        mm = found.most_bevel * result.scene.cube_mm
+        lines.append(f"Every step balances with a bevel of up to {found.most_bevel:g} cube ({mm:.2g} mm).")
     shake, failure = found.worst_shake, found.usual_failure
     if shake:
         lines.append(
@@ -149,7 +159,7 @@ def save_report(
 
 def _lab_page(found: Lab, name: str, giraffe: Giraffe, files: dict[str, str]) -> str:
     result, left = found.check, found.settled
-    joint = forces.weakest_joint(result)
+    joint = result.tipping_joint
     return page_text(
         "lab.html",
         title=f"Stability of {name}",
@@ -157,6 +167,7 @@ def _lab_page(found: Lab, name: str, giraffe: Giraffe, files: dict[str, str]) ->
         check=result,
         scene=result.scene,
         words=describe,
+        headline=headline(found.risks),
         findings=findings(found),
         files=files,
         plots=lab_plots,

@@ -11,6 +11,7 @@ from sim.parts.scene import Scene
 from sim.tower.collision.catches import catches_of
 from sim.tower.collision.contacts import TABLE, Contact, contacts_of, joined
 from sim.tower.statics.equilibrium import Statics, acceleration_of, statics_of
+from sim.tower.statics.joints import Joint
 from sim.tower.tolerances import MARGINAL_DEG
 from sim.tower.verdict import diagnosis
 from sim.tower.verdict.judge import Judgement, judge
@@ -70,6 +71,19 @@ class Check(Judgement):
         if self.verdict != "falls":
             return ()
         return tuple(sorted(diagnosis.falling_pieces(self.scene, self.statics)))
+
+    @cached_property
+    def tipping_joint(self) -> Joint | None:
+        """The joint that gives way, if it alone carries its load and tips. For a fall, the highest such."""
+        joints = {contact: joint for contact, joint in self.statics.lone_joints.items() if joint.edges}
+        if self.verdict == "falls":
+            going = set(self.falling)
+            failing = (joint for joint in joints.values() if not joint.holds and set(joint.pieces) <= going)
+            return max(failing, key=lambda joint: joint.contact.points[0][2], default=None)
+        if self.weakest not in joints or self.gives != "tip":
+            return None
+        joint = joints[self.weakest]
+        return joint if set(joint.pieces) == set(self.first_to_go) else None
 
     @cached_property
     def saving_slide(self) -> diagnosis.Slide | None:

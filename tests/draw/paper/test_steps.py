@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 from blocks import block
+from matplotlib.figure import Figure
 
+from sim.draw.paper import sheet
 from sim.draw.paper.steps import step_of
 from sim.parts.editions import Edition
 from sim.parts.placed import Placed
@@ -31,3 +33,14 @@ def test_a_roof_is_shown_across_its_lean_with_both_its_feet(yaw, side):
     assert step.azimuth == pytest.approx(yaw, abs=0.5)
     assert len(step.touches) == 2
     assert f"leaning by 45°, as seen here from {side}," in words(scene, 1)
+
+
+@pytest.mark.parametrize("shift", [(0, 0), (0.15, -0.35), (0, -0.15), (-0.3, 0.3), (0.4, -0.45)])
+def test_no_number_lies_over_the_marks(shift):
+    step = step_of(Scene([block((1, 1, 10)), block((2, 1, 2), (*shift, 10))]), 1)
+    page = Figure((40 / 25.4, 41 / 25.4))
+    axes = page.add_axes((0, 0, 1, 1))
+    sheet._from_above(axes, step)
+    page.draw_without_rendering()
+    marks = axes.transData.transform([step.seat[:2], step.cube[:2]])
+    assert not any(text.get_window_extent().contains(*mark) for text in axes.texts for mark in marks)
