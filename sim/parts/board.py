@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from sim.parts.polycube import Cell
+from sim.parts.polycube import Cell, connected_parts
 from sim.parts.reading.forms import read_boards, read_file
 from sim.parts.reading.grouping import Picture
 from sim.support import limits
-from sim.support.doubts import reading
+from sim.support.doubts import doubt, reading
 from sim.support.errors import InputError, located
 from sim.support.files import read_bytes
 from sim.support.numbers import whole_number
@@ -54,7 +54,7 @@ class Board(Shown):
         if not isinstance(drawing, str):
             raise InputError(f"a drawing is text such as 'xxx/.x.', not {drawing!r:.40}.")
         with reading():
-            return _only(_boards(read_boards(drawing)))
+            return _only(_boards(read_boards(drawing), is_plain=set(drawing) <= set("#xX./")))
 
     @staticmethod
     def load(path: str | Path) -> "Board":
@@ -98,20 +98,42 @@ def _whole(coordinate: object) -> int:
     return coordinate if type(coordinate) is int else whole_number("a square's x or y", coordinate)
 
 
-def _boards(pictures: list[Picture]) -> tuple[Board, ...]:
+def _boards(pictures: list[Picture], is_plain: bool = False) -> tuple[Board, ...]:
     if len(pictures) > limits.BOX_BOARDS:
         raise InputError(f"a file has at most {limits.BOX_BOARDS:,} boards. Split it in two.")
     if len(pictures) == 1:
-        return (_board(pictures[0]),)
+        return (_board(pictures[0], is_plain),)
     boards = []
     for number, picture in enumerate(pictures, 1):
-        with located(f"board {number}"):
-            boards.append(_board(picture))
+        with reading(f"board {number}"):
+            boards.append(_board(picture, is_plain))
     return tuple(boards)
 
 
-def _board(picture: Picture) -> Board:
-    return Board.of((x, -y) for y, row in enumerate(picture) for x, mark in enumerate(row) if mark == "#")
+def _board(picture: Picture, is_plain: bool) -> Board:
+    """A board in separate parts is often a misreading, unless it `is_plain`, as in `xx.xx`."""
+    squares, zeros = (
+        [(x, -y) for y, row in enumerate(picture) for x, mark in enumerate(row) if mark == wanted]
+        for wanted in "#0"
+    )
+    board = Board.of(squares)
+    is_parted = not is_plain and not _is_one_area(squares)
+    if is_parted:
+        doubt("the squares are read as separate parts of one board", f"{board!s:.60}")
+    if 3 <= len(zeros) <= limits.BOARD_SQUARES and _is_one_area(zeros):
+        zeros_sides, squares_sides = (_sides_reached(some, zeros + squares) for some in (zeros, squares))
+        if is_parted or not zeros_sides or (zeros_sides == 4 and squares_sides):
+            doubt("0 is read as a gap. If the zeros are the squares, write x for each.")
+    return board
+
+
+def _sides_reached(some: list[Square], drawing: list[Square]) -> int:
+    axes = zip(zip(*some, strict=True), zip(*drawing, strict=True), strict=True)
+    return sum(end(own) == end(whole) for own, whole in axes for end in (min, max))
+
+
+def _is_one_area(squares: list[Square]) -> bool:
+    return len(connected_parts((x, y, 0) for x, y in squares)) == 1
 
 
 def _only(boards: tuple[Board, ...]) -> Board:

@@ -15,6 +15,8 @@ from sim import Board, InputError, PieceSet
 from sim.support.errors import InputWarning
 from sim.support.spreadsheets import read_spreadsheet
 
+pytestmark = pytest.mark.filterwarnings("ignore::sim.support.errors.InputWarning")
+
 ONE, TWO = "#.#/###/.#.", "##/##"
 areas = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1).map(Board.of)
 
@@ -166,13 +168,14 @@ def test_two_boards(read, text):
         ("##\n##\n# the stem", "line 3"),
         ("xx\nxx\nx the stem", "line 3"),
         ("far row: xxx\n.x.\n.x.", "line 1"),
+        ("top xxx\n.x.\n.x.", "line 1"),
         ("top: x\nxxx", "line 1"),
         ("X\n##\n##", "line 1"),
         ("1\n1,1\n1,0", "line 1"),
         (".###\n### near row", "line 2"),
-        ("##\n#   # stem", "a # comment"),
+        ("##\n#   # stem", "line 2"),
         ("1\n111\n010", "a number"),
-        ("###\nxxx\n.x.", "an underline"),
+        ("###\nxxx\n.x.", "a rule"),
         ("x . x\nxxx", "spaces among its marks"),
         ("██████\n  ██", r"with two it is xxx/\.x\."),
         ("x,x\nx,?", r"line 2, cell 2: '\?'"),
@@ -201,9 +204,41 @@ def test_a_remark_after_a_tab_makes_no_spreadsheet(read):
     assert read("111\n111\n1\tthe stem") == ["###/###/#.."]
 
 
-def test_an_empty_row_between_small_parts_is_a_gap_and_says_so(read):
-    with pytest.warns(InputWarning, match="empty row 2"):
-        assert read("x,x\n,\nx,") == ["##/../#."]
+@pytest.mark.parametrize(
+    ("text", "board", "said"),
+    [
+        ("x,x\n,\nx,", "##/../#.", "empty row 2"),
+        ("xxx\n,x.", "###/.#.", "comma"),
+        ("xxx\n;;x", "###/..#", "semicolon"),
+        ("1000\n0000\n0011\n1001", "#.../..../..##/#..#", "0 is read as a gap"),
+        ("0011\n0000\n0000", "##", "0 is read as a gap"),
+        ("[[0,0,0],[1,0,1]]", "#.#", "0 is read as a gap"),
+        ("1,1,1,1\n1,0,0,1\n1,0,1,1\n1,1,1,1", "####/#..#/#.##/####", "0 is read as a gap"),
+        ("Easy\nxxx  far row\n.x.", "###/.#.", "'Easy' in line 1, 'far row' in line 2"),
+        (",A,B\n1,x,x\n2,x,,stem", "##/#.", "'A B' in line 1, '1 2' in line 2, 'stem' in line 3"),
+        ("xx\n\nxx\n\nx.", "##/##/#.", "blank line after every row"),
+        ("|xx|/|xx|", "##/../../##", "separate parts"),
+        ('{"board": "xx/x.", "level": 2}', "##/#.", "not used: 'level'"),
+    ],
+)
+def test_whatever_is_guessed_or_left_out_is_named(read, text, board, said):
+    with pytest.warns(InputWarning) as warned:
+        assert read(text) == [board]
+    assert any(said in str(one.message) and "boards: " in str(one.message) for one in warned)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "111\n100",
+        ",xxx\n,x..",
+        "00000\n01110\n01000\n00000",
+        "[[1,1,1],[1,0,0]],",
+        '{"rows": ["xxx", "x",],}',
+    ],
+)
+def test_what_leaves_no_doubt_gets_no_warning(read, recwarn, text):
+    assert read(text) == ["###/#.."] and not recwarn
 
 
 @given(areas)

@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from sim import Board, InputError
 
+pytestmark = pytest.mark.filterwarnings("ignore::sim.support.errors.InputWarning")
+
 WANTED = "#.#/###/.#."
 ROWS = WANTED.split("/")
 areas = st.sets(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1).map(Board.of)

@@ -45,6 +45,11 @@ def cell_value(cell: str, squares: str = SQUARES) -> bool | None:
     return None
 
 
+def drawn(cell: str, squares: str = SQUARES) -> str:
+    """A cell as one character of a picture."""
+    return "#" if cell_value(cell, squares) else {"": " ", "0": "0"}.get(cell[:1], ".")
+
+
 def is_words(text: str) -> bool:
     """Whether text that is not all marks is a title or a remark, and not a row with a slip in it."""
     letters = {letter for letter in text.casefold() if letter.isalpha()} - {"x"}
@@ -60,7 +65,3 @@ def is_words(text: str) -> bool:
 def is_number(text: str) -> bool:
     """Whether text is a board's number or a date, such as `7`, `#2`, `3.` or `25/12/2026`."""
     return re.fullmatch(r"(?:#+ ?|\()?\d{1,4}[.):]?|\d{1,4}[-./]\d\d?[-./]\d{2,4}", text.strip()) is not None
-
-
-def quoted(text: str) -> str:
-    return repr(text.strip()[:40])
