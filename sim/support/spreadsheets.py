@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -53,10 +54,10 @@ def split_cells(lines: Iterable[str], separator: str) -> list[Cells]:
 def _likeliest_separator(lines: list[str]) -> str:
     """The first that parts most lines. With none there is one column, which may have decimal commas."""
     filled = [re.sub(r'"[^"]*"', "cell", line) for line in lines if line.strip()]
-    for separator in SEPARATORS + "|":
-        parted = [line for line in filled if separator in line]
+    for some, separator in product((filled, filled[-2:]), SEPARATORS + "|"):  # titles may outnumber the rows
+        parted = [line for line in some if separator in line]
         only_decimals = separator == "," and all(re.fullmatch(r"\s*-?\d+,\d+\D*", line) for line in parted)
-        if 2 * len(parted) > len(filled) and not only_decimals:
+        if 2 * len(parted) > len(some) and not only_decimals:
             return separator
     return ";"
 

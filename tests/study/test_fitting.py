@@ -22,9 +22,9 @@ KEPT = {
     "Zoë;1;11,5;YES;No\nZoë;2;4;Yes;yes\nDad;2;13;NO;no\n",
     "centimetres": "player\tlevel\tHeight (cm)\tbase_ok\tcollapsed\n"
     "Zoë\t1\t23\ty\tn\nzoë \t2\t8\ty\ty\nDad\t2\t26\tn\tn",
-    "a title": "Height\n\nOur Sunday with 20 mm cubes,,\nnote,player,level,height_mm,base_ok,collapsed\n"
+    "a title": "Height\n\nOur Sunday with 20 mm cubes,,\ndate,player,level,height_mm,base_ok,collapsed\n"
     ",Zoë,1,230,TRUE,FALSE\n,,,\n"
-    "hm,Zoë,2.0,80,TRUE,TRUE\nnote,player,level,height_mm,base_ok,collapsed\n,Dad,2,260,FALSE,FALSE\n",
+    ",Zoë,2.0,80,TRUE,TRUE\ndate,player,level,height_mm,base_ok,collapsed\n,Dad,2,260,FALSE,FALSE\n",
     "units in cells": "name,level,height,base ok,fell\n"
     'Zoë,1,"23,0 cm",1,0\nZoë,2,8cm,1,1\nDad,2,13 Würfel,0,0\n',
     "longer headings": "Round,Player's name,Level,Tower height in cubes,Was the base correct? (y/n),"
@@ -77,6 +77,9 @@ def test_so_does_a_workbook(tmp_path):
     [
         ("Heights in cm\nheight\n20\n16", "as cm, because of 'Heights in cm'"),
         ("Alle Maße in Zentimetern;\nName;Höhe\nZoë;20\nZoë;16", "as cm"),
+        ("Sunday\nat home\n(in centimetres)\nplayer,height\nZoë,20\nZoë,16", "as cm"),
+        ("Tower heights (cm)\nname height\nZoë 20\nZoë 16", "as cm"),
+        ("height,my notes\n20,all in cm\n16,", "not used: 'my notes'.*as cm"),
         ("player,height\nZoë,20 cm\nZoë,16", "as cm, because of '20 cm'"),
         ("player,height\n,(mm)\nZoë,200\nZoë,160", "as mm"),
         ("player,height\nZoë,20\nZoë,16\nmeasured in cm,", "as cm"),

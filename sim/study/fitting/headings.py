@@ -13,7 +13,7 @@ _WORDS = {
     "level": "level stufe schwierigkeitsstufe",
     "board": "board tafel legetafel",
     "edition": "edition",
-    "base_ok": "base basis fundament sockel grundfläche",
+    "base_ok": "base basis fundament sockel boden grundfläche",
     "collapsed": "collapsed fell fall collapse fallen falls toppled eingestürzt umgefallen umgekippt "
     "gefallen einsturz eingestuerzt",
     "hourglass": "hourglass sanduhr",
@@ -25,7 +25,7 @@ _FILLERS = (
     "name first played built sec seconds der die des ist war wie turm turms turmes etwas richtig korrekt "
     "stimmt spielers kindes sekunden"
 )
-_IDLE = "round rounds runde nr no gems edelsteine date datum note notes notiz comment comments bemerkung"
+_IDLE = "round rounds runde nr no gems edelsteine date datum"
 _UNITS = {
     "cm": "cm centimetre centimetres centimeter centimeters zentimeter zentimetern",
     "mm": "mm millimetre millimetres millimeter millimeters millimetern",

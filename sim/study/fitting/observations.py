@@ -95,7 +95,9 @@ def _of_sheets(path: Path, usual: Terms) -> list[Observation]:
     """Every tab with heights is read. Once one has given rounds, a fault in another only leaves that out."""
     with reading(path):
         tabs = {tab: _parted(rows) for tab, rows in read_spreadsheet(path, _MOST_BYTES).items()}
-        headed = [tab for tab, rows in tabs.items() if any(map(columns_of, rows[:_HEADING_WITHIN]))]
+        tops = {tab: [*chain(*rows[:_HEADING_WITHIN])] for tab, rows in tabs.items()}
+        headed = [tab for tab, cells in tops.items() if "height" in map(name_of, cells)]
+        headed = headed or [tab for tab, cells in tops.items() if columns_of(cells)]
         if not headed:
             raise InputError(
                 "no column is headed `height`. Write that above the heights, or `height_cm` for centimetres."
@@ -123,17 +125,15 @@ def _of_sheets(path: Path, usual: Terms) -> list[Observation]:
 
 def _parted(rows: list[Cells]) -> list[Cells]:
     """Columns may be parted by spaces alone, which no reader of CSV can know."""
-    top = rows[:_HEADING_WITHIN]
-    if any(len(columns_of(row)) > 1 for row in top):
+    if any(len(row) > 1 and columns_of(row) for row in rows[:_HEADING_WITHIN]):
         return rows
     spaced = [re.findall(r"\S+(?: (?:\(\w+\)|[cm]m\b))?", ",".join(row)) for row in rows]
-    is_headed = any(name_of(cell) == "height" for row in top for cell in row)
-    has_cells = any(
-        len(row) > 1 and re.match(r"\d", row[columns["height"]])
-        for above, row in pairwise(spaced)
-        if (columns := columns_of(above)) and len(row) > columns["height"]
-    )
-    return spaced if has_cells and not is_headed else rows
+    top = [row for row in spaced[:_HEADING_WITHIN] if re.search(r"\w", "".join(row))]
+    for above, row in pairwise(top):
+        columns = columns_of(above) if len(above) > 1 and len(row) > 1 else {}
+        if len(columns) > 1 or (columns and "".join(row[columns["height"] :])[:1].isdigit()):
+            return spaced
+    return rows
 
 
 class _Sheet:
@@ -150,8 +150,14 @@ class _Sheet:
             if sum(map(bool, row)) > 1:
                 _leave_out("above the headings", number, row)
         self._name_doubtful_columns()
-        others = [row for _, row in self._rows if not self._cell(row, "height")[:1].isdigit()]
-        self._unit = self._usual_unit([tab, *chain(*rows[: top + 1], *others)])
+        read = set(self._columns.values())
+        remarks = [
+            cell
+            for _, row in self._rows
+            for place, cell in enumerate(row)
+            if place not in read or not self._cell(row, "height")[:1].isdigit()
+        ]
+        self._unit = self._usual_unit([tab, *chain(*rows[: top + 1]), *dict.fromkeys(remarks)])
         self._blank_means = {name: self._meaning_of_blank(name) for name in ("base_ok", "collapsed")}
 
     def observations(self) -> list[Observation]:
@@ -217,7 +223,7 @@ class _Sheet:
             # A run's own CSV puts an apostrophe before a name that looks like a formula.
             self._player = checked_name(re.sub(r"^'(?=\s*[-=+@])", "", self._cell(row, "player")))
         elif "player" in self._columns:
-            doubt("a row without a player is taken to be of the player above it.")
+            doubt("a row without a player is taken to be of the player above it, or else of the file.")
         height = self._height(noted, row) if noted else None
         answers = self._answer(row, "base_ok"), self._answer(row, "collapsed")
         return Observation(self._player, self._terms(row), height, *answers)
