@@ -58,6 +58,7 @@ class PlayerHand(ABC):
         self._clock = 0.0  # seconds
         self._tapped: tuple[float, Ray | None] = -math.inf, None  # when and where a press last did something
         self._chosen_at = -math.inf
+        self._lifted_by: Ray | None = None  # the tap that brought the held piece into the hand
         self._doubted: tuple[float, object] = -math.inf, None  # what was refused until it is pressed again
         self._blocking: tuple[int, ...] = ()
 
@@ -151,7 +152,12 @@ class PlayerHand(ABC):
             case commands.Tap() if held:
                 self._tap_while_holding(command.ray)
             case commands.Tap() | commands.Take() if not held:
+                self._lifted_by = command.ray if isinstance(command, commands.Tap) else None
                 self._tap(command.ray)
+            case commands.LayPiece() if self._lifted_by and self._is_second_half(
+                self._ray or self._lifted_by
+            ):
+                pass  # in the window a click lays, so a double click would undo itself
             case commands.TurnPiece(way) if held:
                 self._turn_piece(way)
             case commands.LayPiece() if held:
@@ -175,7 +181,7 @@ class PlayerHand(ABC):
                 self._turn_piece("next")
             return
         hinted, guide = self.hint.add if self.hint else None, self.hints.guide if self.hints else None
-        self._ray, self._chosen_at = None, self._clock
+        self._ray, self._lifted_by, self._chosen_at = None, None, self._clock
         self._choose(piece)
         if guide and hinted and hinted.piece == piece and (self.easy or not guide.teaches_turning):
             self._hold_like(hinted)
@@ -239,6 +245,7 @@ class PlayerHand(ABC):
             self._turn_piece("next")
         else:
             self._lay_or_follow_hint()
+        self._lifted_by = None
         self._tapped = self._clock, None if tapped == 0 else ray  # quick taps may well turn it twice
 
     def _hint_pointed_at(self) -> Placed | None:

@@ -78,7 +78,8 @@ class TowerHand(PlayerHand):
             return (), 0.0
         if self._judged[0] != (ghost, self.turn.scene, self.easy):
             outside = aiming.outside(scene, ghost) if ghost.bottom < scene.edition.storeys else ()
-            danger = self._danger(ghost) if self.easy and self.hints and self.turn.steady else 0.0
+            warned = self.easy and self.hints and not self.hints.guide  # a guide decides where it goes
+            danger = self._danger(ghost) if warned and self.turn.steady else 0.0
             self._judged = (ghost, self.turn.scene, self.easy), (tuple(outside), danger)
         return self._judged[1]
 

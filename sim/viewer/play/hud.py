@@ -14,6 +14,7 @@ from sim.draw.models import icons
 from sim.draw.models.faces import Mood
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.setup import HURRY
+from sim.game.stars import MOST_STARS
 from sim.support.language import _, decimal, ngettext
 from sim.viewer.gl.display import Size
 from sim.viewer.gl.events import Rect
@@ -21,7 +22,7 @@ from sim.viewer.ui.dialog import Answer
 from sim.viewer.ui.widgets import BAD, GOOD, HELP_HEIGHT, MUTED, PAPER, WARN, WHITE, Action, Ui
 
 if TYPE_CHECKING:  # the start screen must not wait for the room's physics to load
-    from sim.room.view import SeatView
+    from sim.room.view import SeatView, Solo
     from sim.room.words import Saying, Tone
 
 GOLD = "#ffd21f"
@@ -121,6 +122,14 @@ def stars(ui: Ui, rect: Rect, count: int, of: int) -> None:
     row = rect.centred(of * rect.height, rect.height)
     for n, cell in enumerate(row.columns(of, 0)):
         ui.icon(cell, "star" if n < count else "no-star")
+
+
+def standing(ui: Ui, rect: Rect, solo: "Solo") -> None:
+    """The stars of one board. While its best tower is shown there are none to miss."""
+    if solo.shown:
+        ui.icon(rect, "best")
+    else:
+        prize_row(ui, rect, "star", solo.stars, MOST_STARS)
 
 
 def prize_row(ui: Ui, rect: Rect, prize: str, count: int, of: int) -> None:

@@ -91,7 +91,7 @@ def stars_card(ui: Ui, view: View, since: float, answers: Sequence[Answer]) -> N
     card = Rect(ui.rect.right - STARS_WIDTH - 2 * hud.GAP, ui.rect.middle[1] - 190, STARS_WIDTH, height)
     ui.panel(card, radius=24)
     row = Rect(card.x + 16, card.y + 16, card.width - 32, 124)
-    hud.stars(ui, row, min(view.solo.stars, int(since / _STAR)), MOST_STARS)
+    hud.standing(ui, row, view.solo._replace(stars=min(view.solo.stars, int(since / _STAR))))
     row = row._replace(y=row.bottom + 8, height=36)
     result, remark = _said_of_a_board(view)
     ui.label(row, result, ui.fitting(result, row.width, 26, True), align="centre", bold=True)

@@ -51,7 +51,7 @@ class TileRound(RoundScreen):
             self.building.point()
         if view.phase == "measure" and not self._sent:
             self._send_cards()
-        elif view.phase == "measure" and not self.prizes.flying:
+        elif view.phase == "measure" and not (self.prizes.flying or self.awarded):
             self.award()
 
     def _send_cards(self) -> None:
@@ -156,7 +156,7 @@ class TileRound(RoundScreen):
             stars = 0 if solo.shown else stars_in_time(solo.lines, clock, playing.hints)
         inner = rect.inset(14)
         left = inner._replace(width=MOST_STARS * inner.height)
-        hud.stars(ui, left, stars, MOST_STARS)
+        hud.standing(ui, left, solo._replace(stars=stars))
         row = inner._replace(x=left.right + 12, width=inner.right - left.right - 12)
         ui.label(row._replace(height=32), f"{int(clock)} s", 22, MUTED, bold=True)
         if stars > 1:

@@ -1,11 +1,10 @@
 """A person's turn in Junior: the controls, the hint on the board, and the buttons beside it."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from sim.draw.models import look
+from sim.draw.models import marks
 from sim.draw.models.model import Item
 from sim.room import commands, words
 from sim.room.view import HandView
@@ -61,8 +60,9 @@ class TowerTurn:
         if self._shown[0] != (hinted, glow):
             blinking = []
             if hinted is not None:
-                item = replace(look.piece_item(hinted, "hint", hand.bevel), shows_through=True)
-                blinking = [tinted(item, f"#ffffff{round(140 * glow):02x}", 0.75)]
+                model = marks.ghost_model(hinted.piece.shape, hinted.piece.colour, hand.bevel)
+                item = Item("mark", "hint", model, hinted.position, hinted.rotation, shows_through=True)
+                blinking = [tinted(item, f"#ffffff{round(110 * glow):02x}", 0.75)]
             self._shown = (hinted, glow), shifted(blinking, self.picture.offset)
         on_its_way = hand.guided and ui.spot_at(*ui.pointer)
         if hinted and hand.aim and (hand.aim.ghost == hinted or on_its_way):
@@ -106,8 +106,10 @@ class TowerTurn:
             broom = button._replace(y=button.y - 20, height=92)
             ui.button(broom, _("Sweep"), self.screen.sender(commands.Sweep()), icon="broom", name="Sweep")
         # What the tower is worth just now, for a player who cannot read the line above the tray.
-        row = Rect(hud.GAP, strip.y - 200, SIDE, 28)
-        if self.screen.view.solo:
-            row = Rect(hud.GAP, strip.y - 52, SIDE, 44)
+        solo = self.screen.view.solo
+        row = Rect(hud.GAP, strip.y - 52, SIDE, 44) if solo else Rect(hud.GAP, strip.y - 200, SIDE, 28)
         ui.panel(row)
-        hud.prize_row(ui, row.inset(4, 3), self.screen.prize[0], worth, self.screen.prize[1])
+        if solo:
+            hud.standing(ui, row.inset(2), solo)
+        else:
+            hud.prize_row(ui, row.inset(4, 3), "gem", worth, len(self.screen.scale.lines))
