@@ -13,7 +13,7 @@ import numpy as np
 
 import sim
 from sim.bots.builders import BUILDERS
-from sim.study.runs.plan import Dealer, plan_of
+from sim.study.runs.plan import plan_of
 from sim.study.runs.rounds import play
 
 EXAMPLE = runpy.run_path(str(Path(__file__).parents[1] / "docs" / "examples" / "learn.py"))
@@ -52,7 +52,7 @@ def baselines(rounds):
 
 def speed(rounds):
     plan = plan_of(builders=["eager"], levels=[2])
-    dealer, rng = Dealer(plan, plan.cards()), np.random.default_rng(0)
+    task_of, rng = plan.tasks(), np.random.default_rng(0)
     envs = {name: Timed(gymnasium.make("sim.envs:UbongoJunior-v0", level=2)) for name in ("learnt", "random")}
     for warming in (True, False):
         seconds = releases = 0
@@ -60,7 +60,7 @@ def speed(rounds):
             env.seconds = env.steps = 0
         for number in range(10 if warming else rounds):
             start = time.process_time()
-            releases += play(dealer.task(number)).row.releases
+            releases += play(task_of(number)).row.releases
             seconds += time.process_time() - start
             EXAMPLE["play"](envs["learnt"], LEARNT, rng)
             if number % 4 == 0:

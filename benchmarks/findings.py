@@ -31,7 +31,7 @@ def draw(folder, column):
         stem = column.replace("_", "-")
         plots = {stem: stats_plots.crossing(summary.crossed("builder", column), column_name(column))}
         if column == "level":
-            plots["heights"] = stats_plots.heights(summary.profiles, summary.giraffe)
+            plots["heights"] = stats_plots.heights(summary.profiles, summary.run.giraffe)
         for name, plot in plots.items():
             plot.savefig(DOCS / "img" / f"findings-{name}.png", dpi=90)
 

@@ -1,10 +1,12 @@
-"""The engines of `stats` beside plain loops in Bullet and MuJoCo, and two workers beside one.
+"""The engines of `stats` beside plain loops in Bullet and MuJoCo, and what ranges, workers and length cost.
 
 All play the eager builder's rounds on level 2, with the same bevelled shapes.
 
-python benchmarks/stats.py [ROUNDS [ROUNDS_FOR_WORKERS]]
+python benchmarks/stats.py [engines | ranges | workers | memory] [ROUNDS]
 """
 
+import os
+import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -19,7 +21,7 @@ import numpy as np
 from sim.draw.formats.mjcf import mjcf_text
 from sim.parts.placed import Placed
 from sim.study.campaigns.workers import Backend
-from sim.study.runs.plan import Dealer, plan_of
+from sim.study.runs.plan import plan_of
 from sim.study.runs.rounds import play
 from sim.study.runs.stats import play_run
 from sim.tower.collision.contacts import forget
@@ -60,9 +62,9 @@ def plain_mujoco(scene):
 
 
 def engines(plan, rounds):
-    dealer = Dealer(plan, plan.cards())
+    task_of = plan.tasks()
     for number in range(rounds, rounds + 50):  # compile, and meet every board
-        play(dealer.task(number))
+        play(task_of(number))
     ways = {"plain Bullet": (plain_bullet, PLAIN_EVERY), "plain MuJoCo": (plain_mujoco, MUJOCO_EVERY)}
     ways |= {engine: (partial(release, engine=engine), 1) for engine in ("bullet", "auto")}
     seconds, records = dict.fromkeys(ways, 0.0), {name: {} for name in ways}
@@ -71,7 +73,7 @@ def engines(plan, rounds):
             if number % every == 0:
                 forget()
                 start = time.process_time()
-                records[name][number] = play(dealer.task(number), let_go)
+                records[name][number] = play(task_of(number), let_go)
                 seconds[name] += time.process_time() - start
     each = {name: seconds[name] / len(records[name]) for name in ways}
     print("On one core, in CPU time. The last two columns compare with auto on the same rounds.")
@@ -111,9 +113,31 @@ def workers(plan, rounds):
         print(f"1 worker {one:.1f} a second, 2 workers {two:.1f}: {two / one:.2f}x", flush=True)
 
 
+def ranges(plan, rounds):
+    """Each figure is drawn from a range about its usual value, so that about as many towers fall."""
+    builder = "eager:slip=0.05..0.09:misjudge=0.03..0.05:dare_deg=1..2:think_seconds=5..9"
+    drawing = plan_of(builders=builder, levels=[2], bevels="0.04..0.08", frictions="0.4..0.6")
+    tasks, seconds = (plan.tasks(), drawing.tasks()), [0.0, 0.0]
+    for number in range(-50, rounds):
+        for side, task_of in enumerate(tasks):
+            start = time.process_time()
+            play(task_of(number % (rounds + 50)))
+            seconds[side] += (time.process_time() - start) * (number >= 0)
+    print(f"With six ranges, {rounds} rounds cost {seconds[1] / seconds[0]:.2f} times as much.")
+
+
+def memory(_, rounds):
+    """The peak of the whole command with its report. A drawn bevel gives the caches the most to keep."""
+    for count in (rounds, 10 * rounds):
+        with TemporaryDirectory() as folder:
+            options = f"--builder eager --level 2 --bevel 0.04..0.08 --workers 1 --json --rounds {count}"
+            command = [sys.executable, "-m", "sim", "stats", *options.split(), "--out", folder]
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+            print(f"{count} rounds: {os.wait4(process.pid, 0)[2].ru_maxrss / 1024:.0f} MB", flush=True)
+
+
 if __name__ == "__main__":
-    sizes = [*map(int, sys.argv[1:]), *(400, 3000)[len(sys.argv) - 1 :]]
-    eager = plan_of(builders=["eager"], levels=[2])
-    for job, size in zip((engines, workers), sizes, strict=True):
-        if size:
-            job(eager, size)
+    usual_rounds = {engines: 400, ranges: 400, workers: 3000, memory: 400}
+    for job, size in usual_rounds.items():
+        if sys.argv[1:2] in ([], [job.__name__]):
+            job(plan_of(builders=["eager"], levels=[2]), int(sys.argv[2]) if sys.argv[2:] else size)

@@ -2,8 +2,9 @@
 
 import inspect
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache, partialmethod
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _BASE_TILT_DEG = 2.0  # nobody keeps a base that wobbles
 _LAST_RESORT_DEG = 0.5  # unless the board has no other
+_TILT_STEP_DEG = 0.5  # a base is not judged more finely
 _SECOND_THOUGHT = 4  # placing times that must be left for taking a piece back and laying two
 _ON_PLAN = 0.4  # cubes; a piece that is nearer to its place in the best tower counts as there
 _RANGES = {"wrong_base": (0, 1), "place_seconds": (0.1, 3600), "base_tries": (1, 1000), "looks": (1, 10_000)}
@@ -73,15 +75,18 @@ class Builder:
         """The pieces of a base in building order, or None if it finds none. `table` is still empty."""
         from sim.search.build_order import fewest_standing, standing_base
 
+        # It plans for the bluntest cubes that it may be dealt, so that one search serves a range of bevels.
+        blunt = replace(table.edition, bevel=max(table.bevel, (puzzle.built_with or table.edition).bevel))
         best = _best_tower(puzzle) if self.studied else None
-        if best is not None and best.edition == table.edition:
+        if best is not None and best.edition == blunt:
             return best.pieces[: puzzle.base_pieces]
-        for tilt in (_BASE_TILT_DEG + self.dare_deg, _BASE_TILT_DEG, _LAST_RESORT_DEG):
-            fewest = fewest_standing(puzzle.board, table.edition, min(tilt, 89))
+        wary = _BASE_TILT_DEG + math.ceil(self.dare_deg / _TILT_STEP_DEG) * _TILT_STEP_DEG
+        for edition, tilt in product((blunt, table.edition), (wary, _BASE_TILT_DEG, _LAST_RESORT_DEG)):
+            fewest = fewest_standing(puzzle.board, edition, min(tilt, 89))
             if fewest is not None:
                 most = fewest + self.spare_base_pieces
                 bases = [
-                    standing_base(puzzle.board, table.edition, rng, min_tilt_deg=tilt, most_pieces=most)
+                    standing_base(puzzle.board, edition, rng, min_tilt_deg=tilt, most_pieces=most)
                     for _ in range(self.base_tries)
                 ]
                 return min((base.pieces for base in bases if base), key=_wasted_height, default=None)
@@ -118,8 +123,12 @@ def _wasted_height(base: tuple[Placed, ...]) -> float:
     return round(tallest - max(placed.top for placed in base))
 
 
-@lru_cache(maxsize=8)
 def _best_tower(puzzle: Puzzle) -> Scene | None:
+    return _tower_of(puzzle, puzzle.built_with, id(puzzle.rows))
+
+
+@lru_cache(maxsize=8)
+def _tower_of(puzzle: Puzzle, *_what_equal_puzzles_differ_in: object) -> Scene | None:
     return puzzle.tower
 
 

@@ -1,6 +1,7 @@
 """How long simulated players take. These are assumptions; docs/builders.md lists them."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -26,14 +27,14 @@ def effort(puzzle: Puzzle, edition: Edition) -> float:
     """
     as_graded = puzzle.edition == edition.name and edition.pieces == _graded_with(puzzle).pieces
     graded = puzzle.difficulty if as_graded else None
-    return max(0.5, math.log(graded or _measured(puzzle.board, edition), _EASIEST))
+    return max(0.5, math.log(graded or _measured(puzzle.board, replace(edition, bevel=0.0)), _EASIEST))
 
 
 def _graded_with(puzzle: Puzzle) -> Edition:
     return puzzle.built_with or Edition.of(puzzle.edition)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _measured(board: Board, edition: Edition) -> float:
     from sim.puzzle.difficulty import difficulty
 

@@ -55,9 +55,12 @@ def _about_the_origin(piece: Piece, shape: Polycube) -> Placed:
     return Placed.lying(piece, shape, (-shape.centroid).tolist())
 
 
-@lru_cache(maxsize=16)
+_stances = lru_cache(maxsize=256)(Stances)
+
+
 def stances_of(pieces: PieceSet, bevel: float) -> Stances:
-    return Stances(pieces, bevel)
+    """The bevel is rounded up to a hundredth of a cube, so that a range of bevels has few of these."""
+    return _stances(pieces, math.ceil(round(bevel * 100, 6)) / 100)
 
 
 class Sight:

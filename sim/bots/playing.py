@@ -47,8 +47,8 @@ def plan_turn(setup: Setup, round_number: int, seat: int, puzzle: Puzzle, bot: s
     seed = setup.seed, round_number, seat
     if setup.flat:
         return race(find_racer(bot), puzzle, scene, seed).script
-    as_in_a_match = partial(release, whole_fall=True)
-    return build(find_builder(bot), puzzle, scene, seed, setup.hourglass_of(seat), as_in_a_match).script
+    builder, as_in_a_match = find_builder(bot, scene.cube_mm), partial(release, whole_fall=True)
+    return build(builder, puzzle, scene, seed, setup.hourglass_of(seat), as_in_a_match).script
 
 
 def seat_the_bots(match: Match, builders: Builders = ()) -> None:
@@ -60,9 +60,8 @@ def seat_the_bots(match: Match, builders: Builders = ()) -> None:
             # Nobody watches, so the builder plays the real turn, and no fall is simulated twice.
             its_turn.state = "building"
             given = builders[seat] if seat < len(builders) else None
-            play_turn(
-                given or find_builder(bot or ""), puzzle, its_turn, (game.setup.seed, len(game.rounds), seat)
-            )
+            builder = given or find_builder(bot or "", its_turn.scene.cube_mm)
+            play_turn(builder, puzzle, its_turn, (game.setup.seed, len(game.rounds), seat))
         else:
             match.schedule(seat, plan_turn(game.setup, len(game.rounds), seat, puzzle, bot))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sim.cli.options import require_output
 from sim.cli.output import console, plural, progress, say
 
 if TYPE_CHECKING:
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 
 WorkersOption = Annotated[int | None, typer.Option(help="Local processes. By default one for each core.")]
 SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+PageOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Also write a web page: a name with .html, or a folder.")
+]
+MEASURE_HEADS = ("", "height on a\ncorrect base", "gems", "correct\nbases", "rounds with\na fall")
 
 _INTERRUPTED = 130  # the exit code after Ctrl-C
 
@@ -39,6 +44,17 @@ def stages() -> Iterator[Callable[[str], Callable[[float, float], None]]]:
             return shown.enter_context(progress(title))
 
         yield begin
+
+
+def page_for(out: Path | None, name: str, *runs: Path | None) -> Path | None:
+    """Where --out puts a page about these runs. It never replaces the report of one."""
+    if out is None:
+        return None
+    from sim.draw.reports.page import page_in
+
+    page = page_in(out, name)
+    require_output(page, *(run / "report.html" for run in runs if run))
+    return page
 
 
 def throughput_text(new: int, seconds: float, unit: str) -> str:

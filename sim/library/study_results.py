@@ -10,8 +10,9 @@ import pyarrow
 from sim.library.markup import html_of, rows_html
 from sim.study.fitting.fit import Fit, Fits
 from sim.study.runs.comparing import Comparison
-from sim.study.runs.findings import MEASURES
-from sim.study.runs.scales import Rescoring, lines_text
+from sim.study.runs.measures import BY_KEY
+from sim.study.runs.plan import lines_text
+from sim.study.runs.scales import Rescoring
 from sim.study.tournaments.standings import Standings, seat_words
 from sim.study.tournaments.tournament import Tournament
 
@@ -62,10 +63,9 @@ def _fit(fit: Fit) -> str:
 
 @html_of.register
 def _comparison(comparison: Comparison) -> str:
-    measures = {measure.key: measure for measure in MEASURES}
     rows = []
     for one in comparison.differences:
-        measure = measures[one.measure]
+        measure = BY_KEY[one.measure]
         size = one.difference.text(f"+{measure.digits}") + (" *" if one.clear else "")
         rows.append((f"{one.second} minus {one.first}", one.builder or "all", measure.title, size))
     return rows_html(["", "builder", "measure", "difference"], rows) + _paragraphs(comparison.notes)
@@ -78,7 +78,8 @@ def _rescoring(found: Rescoring) -> str:
     for scale in found.scales:
         gems = [estimate.text(".2f") for estimate in scale.gems.values()]
         rows.append([scale.role, lines_text(scale.giraffe), scale.ranking_chance.text(".0%"), *gems])
-    return rows_html(heads, rows) + _paragraphs([found.note])
+    doubts = [f"{lines_text(one.giraffe)}: {doubt}" for one in found.scales for doubt in one.doubts]
+    return rows_html(heads, rows) + _paragraphs([*doubts, found.note])
 
 
 def rounds_html(rounds: Any) -> str | None:

@@ -24,6 +24,15 @@ class Estimate(NamedTuple):
         return self.low > 0 or self.high < 0
 
     @property
+    def sign(self) -> int:
+        """1 or -1 if the whole interval lies on that side of 0, and else 0."""
+        return int(math.copysign(self.excludes_zero, self.value or 0))
+
+    def less(self, number: float) -> "Estimate":
+        value, low, high = (None if one is None else one - number for one in self[:3])
+        return Estimate(value, low, high, self.samples)
+
+    @property
     def span(self) -> list[float] | None:
         """The interval as JSON has it."""
         if self.low is None or self.high is None:
@@ -64,8 +73,8 @@ def among(comparisons: int) -> float:
     return 1 - (1 - CONFIDENCE) / max(1, comparisons)
 
 
-def normal_quantile() -> float:
-    return float(ndtri((1 + CONFIDENCE) / 2))
+def normal_quantile(confidence: float = CONFIDENCE) -> float:
+    return float(ndtri((1 + confidence) / 2))
 
 
 def student_quantile(samples: int, confidence: float = CONFIDENCE) -> float:

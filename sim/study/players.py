@@ -2,13 +2,14 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from types import CodeType, FunctionType
 
 from sim.bots.builders import Builder
 from sim.bots.specs import Recipe, recipe_of
 from sim.support.errors import InputError
+from sim.support.ranges import Luck, Range
 
 Player = Recipe | Builder
 
@@ -19,7 +20,7 @@ def digest(thing: object) -> str:
     return hashlib.sha256(repr(thing).encode("utf-8", "replace")).hexdigest()[:16]
 
 
-def players_from(given: object) -> list[Player]:
+def players_from(given: object, cube_mm: float = 20.0) -> list[Player]:
     """From a builder, or from a text such as `child,eager:slip=0.1`."""
     if isinstance(given, Builder):
         return [given]
@@ -28,11 +29,28 @@ def players_from(given: object) -> list[Player]:
     if not isinstance(given, str):
         raise InputError(f"{given!r:.40} is not a builder. Give a name such as 'eager', or a sim.Builder.")
     # A comma between digits is a decimal comma, as in `eager:slip=0,1`.
-    return [recipe_of(spec) for spec in re.split(r"(?<!\d),|,(?!\d+(?:[:,]|$))", given)]
+    return [
+        recipe_of(spec, cube_mm) for spec in re.split(r"(?<!\d),|,(?!\d+ ?[cm]?m?(?:[:,]|\.\.|$))", given)
+    ]
 
 
-def builder_of(player: Player) -> Builder:
-    return player.builder() if isinstance(player, Recipe) else player
+def builder_of(player: Player, luck: Luck | None = None) -> Builder:
+    return player.builder(luck) if isinstance(player, Recipe) else player
+
+
+def ranges_of(player: Player) -> dict[str, Range]:
+    return player.ranges if isinstance(player, Recipe) else {}
+
+
+def figures_of(players: Iterable[Player]) -> dict[str, str]:
+    """By name, all the figures of each builder, for the record."""
+    texts = {}
+    for player in players:
+        text = repr(builder_of(player))
+        for key, span in ranges_of(player).items():
+            text = re.sub(rf"(?<=, ){key}=[^,)]+", f"{key}={span}", text)
+        texts[player.name] = text
+    return texts
 
 
 def identity(player: Player) -> str:

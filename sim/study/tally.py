@@ -59,7 +59,10 @@ class Tally:
 
     @property
     def mean(self) -> Estimate:
-        return contrast([(1, self)])
+        return self.mean_at(CONFIDENCE)
+
+    def mean_at(self, confidence: float) -> Estimate:
+        return contrast([(1, self)], confidence)
 
     @property
     def rate(self) -> Estimate:
@@ -96,6 +99,28 @@ class Tally:
         """What each block adds to the error of the mean. Their squares sum to its variance."""
         errors: Floats = (self._totals - self.average * self._counts) / self.count
         return errors * math.sqrt(self._blocks / (self._blocks - 1))
+
+
+def explained_variance(parts: Sequence[Tally], variance: float) -> Estimate:
+    """The share of the values' `variance` that lies between the means of these parts of the deals.
+
+    What chance alone puts between the means is taken off, so a figure that does nothing gets about 0.
+    """
+    whole = Tally.merged(parts)
+    if variance < _NO_VARIANCE or min(part._blocks for part in parts) < 2:
+        return UNKNOWN
+    weights = np.array([part.count / whole.count for part in parts])
+    gaps = np.array([part.average - whole.average for part in parts])
+    errors = np.array([part._errors() for part in parts])
+    chance = weights * (1 - weights) * (errors**2).sum(axis=1)
+    between, by_chance = float(weights @ gaps**2), float(chance.sum())
+    # The root of a sum of squares is nearly normal, with one part of chance as its own scatter.
+    own_chance = by_chance / (len(parts) - 1)
+    scatter = float(((weights * gaps @ errors) ** 2).sum()) / between if between else 0.0
+    half = intervals.student_quantile(whole._blocks) * math.sqrt(max(scatter, own_chance))
+    low, high = (max(0.0, math.sqrt(between) + end) ** 2 - by_chance + own_chance for end in (-half, half))
+    value, low, high = np.clip(np.array([between - by_chance, low, high]) / variance, 0, 1).tolist()
+    return Estimate(value, min(low, value), high, whole.count)
 
 
 def difference(first: Tally, second: Tally, confidence: float = CONFIDENCE) -> Estimate:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,8 @@ import sim
 from sim import InputError
 from sim.study.campaigns.campaign import locked
 from sim.study.runs.folder import Run
+from sim.study.runs.measures import GEMS
+from sim.study.runs.plan import plan_of
 from sim.study.runs.summary import Summary
 from sim.study.tally import difference
 from sim.tower.verdict.judge import judge
@@ -103,7 +106,10 @@ def test_ctrl_c_and_a_kill_lose_nothing_and_leave_no_worker(whole, tmp_path):
         run.kill()
         run.communicate(timeout=60)  # the pipes close only when every worker has gone
     assert len(workers) >= 2
+    assert "unfinished: it has" in Run.open(folder).unfinished()
     assert sim.stats(ROUNDS, out=folder, **EAGER) == whole[1]
+    assert Run.open(folder).unfinished() is None
+    assert contents(folder)["journal.jsonl"].startswith(contents(whole[0])["journal.jsonl"])
 
 
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_rows(whole, tmp_path):
@@ -195,8 +201,68 @@ def test_things_that_are_compared_share_boards_and_luck(tmp_path):
     table = sim.stats(24, builder=["careful", twin], level=1, hourglass=[90, 20], out=tmp_path).to_pydict()
     assert all(len(set(table["board"][n : n + 4])) == 1 for n in range(0, 24, 4))
     by = Summary(Run.open(tmp_path)).by
-    assert difference(*(group.gems for group in by("builder").values())).value == 0
-    assert difference(*(group.gems for group in by("hourglass").values())).high < 0
+    assert difference(*(group[GEMS] for group in by("builder").values())).value == 0
+    assert difference(*(group[GEMS] for group in by("hourglass").values())).high < 0
+
+
+def test_any_setting_is_compared_on_the_same_deals(tmp_path):
+    (tmp_path / "big.toml").write_text("cube_mm = 25\nfriction = 0.4\ngiraffe = [0, 5]")
+    choices = {"box": f"standard,{tmp_path / 'big.toml'}", "bevel": "0,0.06", "without": "none,Red Domino"}
+    rows = sim.stats(
+        16, builder="careful", board=["J1-01", "J1-02"], out=tmp_path / "a", **choices
+    ).to_pylist()
+    keys = [(row["deal"], row["bevel"], row["box"], row["without"], row["pile"]) for row in rows]
+    values = [0], [0, 0.06], ["standard", "big"], ["none", "red-domino"], ["J1-01", "J1-02"]
+    assert keys == list(product(*values))
+    for row in rows:
+        scene, big = sim.replay_round(tmp_path / "a", row["round"]), row["box"] == "big"
+        assert (scene.cube_mm, scene.friction) == ((25, 0.4) if big else (20, 0.5))
+        assert (scene.bevel, row["board_id"]) == (row["bevel"], row["pile"]) and row["gems"] <= 5 - 3 * big
+        assert row["without"] not in [placed.name for placed in scene.pieces]
+    assert "bevel 0 minus bevel 0.06" in sim.stats_report(tmp_path / "a").read_text("utf-8")
+    with pytest.raises(InputError, match=r"other settings \(without"):
+        sim.stats(
+            1, builder="careful", board=["J1-01", "J1-02"], out=tmp_path / "a", **choices | {"without": None}
+        )
+
+
+def test_a_board_that_needs_the_piece_left_out_is_named_and_earns_nothing(ubongo, tmp_path):
+    (tmp_path / "two.toml").write_text(
+        '[[piece]]\nname = "dot"\ncubes = [[0,0,0]]\n[[piece]]\nname = "slab"\n'
+        "cubes = [[0,0,0],[1,0,0],[0,1,0],[1,1,0]]"
+    )
+    command = "stats --pieces two.toml --board xx --without each --builder expert:wrong_base=0 --rounds 6"
+    (summary,) = ubongo(*command.split(), "--json").records
+    assert summary["uncovered"] == {"without dot": [], "without slab": ["xx"]}
+    assert [group["mean_valid_height"] for group in summary["groups"]] == [3, 2, None]
+
+
+def test_each_deal_draws_its_figures_and_the_rows_hold_them():
+    child = "child:slip=1..4mm:rebuilds=0..1:feels=false..true"
+    rows = sim.stats(24, builder=child, level=1, bevel="0,04..0,1", hourglass="20..30,40").to_pydict()
+    for column, low, high in (("hand_error", 0.05, 0.2), ("bevel", 0.04, 0.1)):
+        drawn = rows[column]
+        assert drawn[::2] == drawn[1::2] and len(set(drawn)) == 12 and low <= min(drawn) < max(drawn) <= high
+    assert set(rows["rebuilds"]) == set(rows["feels"]) == {0, 1}
+    assert set(rows["hourglass"][1::2]) == {40} and all(20 < one < 30 for one in rows["hourglass"][::2])
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("0,06", 0.06), ("1.2mm", 0.06), ("1,2 mm", 0.06), ("0,1mm", (0, 0.05)), ("0.06..0.06", 0.06)],
+)
+def test_a_bevel_is_read_as_people_type_it(typed, meant):
+    settings = plan_of(bevels=typed).settings
+    assert (settings.bevels or settings.bevel) == meant
+
+
+def test_the_tower_from_before_a_fall_is_the_one_that_falls(whole, ubongo):
+    folder, table = whole
+    falls = table["collapsed"].to_pylist()
+    ubongo("replay", folder, "--round", falls.index(True), "--before-fall", "--out", "before.toml")
+    scene = sim.Scene.load("before.toml")
+    assert [sim.check(one).verdict == "stands" for one in (scene.without(-1), scene)] == [True, False]
+    assert ubongo("replay", folder, "--round", falls.index(False), "--before-fall").refused("Nothing fell")
 
 
 def test_editions_are_compared_on_the_same_board():
@@ -259,6 +325,11 @@ def test_a_run_in_which_nothing_is_built_still_has_a_report(ubongo):
         (["--board", "/".join(["x" * 8] * 8)], "has no junior base"),
         (["--friction", "nan"], "friction is a finite number"),
         (["--hand-error", "much"], "--hand-error"),
+        (["--slip", "0.2..0.1"], "lower end first"),
+        (["--bevel", "0.04.."], "both ends"),
+        (["--bevel", "0..9"], "--bevel is a finite number from 0"),
+        (["--builder", "child:wrong_base=0..2"], "wrong_base"),
+        (["--without", "green-hok"], "green-hook"),
         (["--engine", "bulet"], "Did you mean 'bullet'"),
     ],
 )

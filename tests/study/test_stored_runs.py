@@ -72,6 +72,37 @@ def test_a_run_of_version_2_carries_its_box(tmp_path):
         sim.stats(6, builder="child,eager", seed=1, box=other, giraffe=box.giraffe, out=run)
 
 
+def test_a_run_of_version_3_keeps_what_it_compares_and_draws(tmp_path, recwarn):
+    run = shutil.copytree(SAMPLES / "v3" / "run", tmp_path / "run")
+    request = {
+        "builder": "child:slip=0.1..0.3:goal=8..12",
+        "bevel": "0.04..0.1",
+        "without": "none,red-domino",
+    }
+    rows = sim.stats(5, board=["J1-01", "J2-01"], out=run, **request).to_pylist()
+    assert [(row["without"], row["pile"]) for row in rows[1:3]] == [
+        ("none", "J2-01"),
+        ("red-domino", "J1-01"),
+    ]
+    fall = next(row["round"] for row in rows if row["collapsed"])
+    assert sim.check(sim.replay_round(run, fall, before_fall=True)).verdict != "stands"
+    # The stored draws are those that are made today, by which the crowd's rounds are sorted.
+    task_of = plan_of(builders=request["builder"], bevels=request["bevel"], boards="J1-01").tasks()
+    assert (rows[0]["goal"], rows[0]["bevel"]) == (task_of(0).builder.goal, task_of(0).scene.bevel)
+    assert "without red-domino" in sim.stats_report(run).read_text("utf-8")
+
+
+def test_boards_that_a_run_has_pooled_stay_pooled(tmp_path):
+    run, boards = tmp_path / "run", ["J1-01", "J2-01"]
+    sim.stats(1, board=boards, builder="careful", out=run)
+    head = json.loads((run / "run.json").read_text())
+    del head["settings"]["choices"], head["cards"][1]["pile"]  # as version 2 stored it
+    (run / "run.json").write_text(json.dumps(head | {"version": 2}))
+    with pytest.warns(InputWarning, match="from one pile"):
+        rows = sim.stats(3, board=boards, builder="careful", out=run).to_pydict()
+    assert rows["deal"] == [0, 1, 2] and set(rows["board_id"]) == set(boards) and "pile" not in rows
+
+
 @pytest.mark.parametrize("change", [{}, {"seed": 9}])
 def test_a_run_without_its_journal_keeps_its_rows(tmp_path, change):
     sim.stats(3, out=tmp_path, **ONE)

@@ -1,6 +1,5 @@
 """`ubongo compare`."""
 
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,38 +20,44 @@ def command(
     ] = None,
     by: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="Within one run: builder, level, hand-error and so on."),
+        typer.Option(metavar="COLUMN", help="Within one run: builder, level, without, bevel and so on."),
     ] = None,
     values: Annotated[
         list[str] | None,
         typer.Option("--values", metavar="A,B", help="Only these values, such as child,eager or 1,4."),
     ] = None,
+    out: campaigns.PageOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Compare two finished runs, or any values within one."""
+    """Compare two runs, or any values within one."""
     from sim.study.runs.comparing import compare
 
     comparison = compare(run, other, by=by, values=values or None)
+    page = campaigns.page_for(out, "compare.html", run, other)
+    if page is not None:
+        from sim.draw.reports.stats_report import save_comparison
+
+        save_comparison(comparison, page)
     if not as_json:
         _show(comparison)
+        if page is not None:
+            say(f"The page is {page}")
         return
     for one in comparison.differences:
         emit(vars(one) | {"difference": one.difference.value, "interval": one.difference.span})
 
 
 def _show(comparison: "Comparison") -> None:
-    from sim.study.runs.findings import MEASURES
+    from sim.study.runs.measures import BY_KEY
 
-    digits = {measure.key: f"+{measure.digits}" for measure in MEASURES}
-    heads = ["", "height on a\ncorrect base", "gems", "correct\nbases", "rounds with\na fall"]
-    for (first, second), pair in groupby(comparison.differences, lambda one: (one.first, one.second)):
-        say(f"{second} minus {first}", style="bold")
-        rows = []
-        for builder, differences in groupby(pair, lambda one: one.builder):
-            cells = [
-                ("*" if one.clear else "") + campaigns.cell(one.difference, digits[one.measure])
-                for one in differences
+    for builder, pairs in comparison.tables.items():
+        rows = [
+            [pair.replace(" minus ", "\nminus ")]
+            + [
+                "*" * one.clear + campaigns.cell(one.difference, f"+{BY_KEY[one.measure].digits}")
+                for one in row
             ]
-            rows.append([builder or "all", *cells])
-        campaigns.show_grid(heads, [rows])
+            for pair, row in pairs.items()
+        ]
+        campaigns.show_grid([builder, *campaigns.MEASURE_HEADS[1:]], [rows])
     campaigns.show_sentences(comparison.notes)

@@ -22,6 +22,10 @@ def command(
         int | None, typer.Option(help="Whose pieces of a game --out saves. By default the first seat's, 1.")
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save that round as a scene.")] = None,
+    before_fall: Annotated[
+        bool,
+        typer.Option("--before-fall", help="A run's round as it was just before its first fall, for lab."),
+    ] = False,
     window: Annotated[bool, typer.Option("--window", help="Watch it in the window.")] = False,
     as_json: options.JsonOption = False,
 ) -> None:
@@ -36,32 +40,39 @@ def command(
         raise InputError(f"{saved}: the round is missing. Add --round N.")
     if seat is not None and (out is None or saved.is_dir()):
         warn("--seat is ignored, because it only says whose pieces of a saved game --out saves.")
+    if before_fall and not saved.is_dir():
+        raise InputError(f"{saved}: --before-fall is for the folder of a run. Watch a game with --window.")
     if number is not None and saved.is_dir():
-        _round_of_run(saved, number, out, window, as_json)
+        _round_of_run(saved, number, before_fall, out, window, as_json)
     else:
         _game(saved, number, 1 if seat is None else seat, out, window, as_json)
     if out is not None and not as_json:
         say(f"Saved {out}")
 
 
-def _round_of_run(folder: Path, number: int, out: Path | None, window: bool, as_json: bool) -> None:
+def _round_of_run(
+    folder: Path, number: int, before_fall: bool, out: Path | None, window: bool, as_json: bool
+) -> None:
     import msgspec
 
     from sim.cli.verdicts import show_judgement
-    from sim.parts.giraffe import Giraffe
     from sim.study.runs.folder import HEAD, JOURNAL, Run
     from sim.tower.verdict.judge import judge
 
     options.require_output(out, folder / HEAD, folder / JOURNAL, text=True)
     run = Run.open(folder)
     record = run.round(number)
-    scene, giraffe = run.scene(record), Giraffe(run.head.settings.giraffe)
+    scene, giraffe = run.scene(record, "falling" if before_fall else "pieces"), run.box_of(number).giraffe
     if out is not None:
         scene.save(out)
     if as_json:
         emit(msgspec.structs.asdict(record.row))
+    elif before_fall:
+        say(f"{scene.note} Its last piece is {scene.label(len(scene.pieces) - 1)}.")
     else:
         show_judgement(str(folder), scene, judge(scene, giraffe), ended=record.row.ended)
+        if record.falling:
+            say("Something fell in this round. --before-fall gives the tower as it was just before.")
     if window:
         from sim.viewer.sandbox.start import view
 

@@ -14,18 +14,25 @@ def command(
     giraffe: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="SCALE", help="A scale to try, such as 0,7,11,14,16. Repeat the option for more."
+            metavar="SCALE", help="A scale to try, such as 0,5,8,11,13. Repeat the option for more."
         ),
     ] = None,
     builder: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="The players to tell apart. By default all.")
     ] = None,
+    out: campaigns.PageOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Score a finished run under other giraffes, and suggest the one that best tells its players apart."""
-    from sim.study.runs.scales import lines_text, rescore
+    from sim.study.runs.plan import lines_text
+    from sim.study.runs.scales import rescore
 
     found = rescore(run, giraffe, builder=builder)
+    page = campaigns.page_for(out, "rescore.html", run)
+    if page is not None:
+        from sim.draw.reports.stats_report import save_rescoring
+
+        save_rescoring(found, page)
     if as_json:
         for scale in found.scales:
             gems = [
@@ -33,9 +40,8 @@ def command(
                 for name, e in scale.gems.items()
             ]
             head = {"giraffe": scale.giraffe.lines, "suggested": scale.giraffe == found.suggested}
-            emit(
-                head | campaigns.with_intervals({"ranking_chance": scale.ranking_chance}) | {"builders": gems}
-            )
+            chance = campaigns.with_intervals({"ranking_chance": scale.ranking_chance})
+            emit(head | chance | {"builders": gems, "doubts": scale.doubts})
         return
     say("Gems a round under each giraffe, with 95% intervals", style="bold")
     heads = ["", *(f"{scale.role}\n{lines_text(scale.giraffe)}" for scale in found.scales)]
@@ -49,6 +55,9 @@ def command(
             [["ranking chance", *(campaigns.cell(one.ranking_chance, ".0%") for one in found.scales)]]
         )
     campaigns.show_grid(heads, sections)
-    campaigns.show_sentences([found.note])
+    doubts = [f"{lines_text(one.giraffe)}: {' '.join(one.doubts)}" for one in found.scales if one.doubts]
+    campaigns.show_sentences([*doubts, found.note])
+    if page is not None:
+        say(f"The page is {page}")
     if found.suggested is not None:
         say(f"To play with the suggested scale, add --giraffe {lines_text(found.suggested)}")

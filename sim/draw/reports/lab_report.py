@@ -8,6 +8,7 @@ from sim.draw.reports.fit_report import save_fits
 from sim.draw.reports.frontier_report import frontier_page, tower_files
 from sim.draw.reports.page import page_in, page_text
 from sim.draw.reports.plots import styled
+from sim.draw.reports.stats_report import save_comparison, save_rescoring
 from sim.draw.reports.tournament_report import save_tournament
 from sim.draw.still.framing import Framing
 from sim.draw.still.picture import picture
@@ -17,6 +18,8 @@ from sim.study.fitting.fit import Fit, Fits
 from sim.study.frontier import Frontier
 from sim.study.lab import MOST_STEPS, Lab
 from sim.study.risks import headline
+from sim.study.runs.comparing import Comparison
+from sim.study.runs.scales import Rescoring
 from sim.study.sheets import csv_text
 from sim.study.tournaments.tournament import Tournament
 from sim.support import limits
@@ -120,7 +123,7 @@ def _is_page(out: Path) -> bool:
 
 
 def save_report(
-    found: Lab | Frontier | Tournament | Fits | Fit,
+    found: Lab | Frontier | Tournament | Fits | Fit | Comparison | Rescoring,
     out: str | Path,
     name: str = "",
     giraffe: Giraffe | None = None,
@@ -128,10 +131,14 @@ def save_report(
     """Write the page and its numbers to the folder `out`, and return the page's path.
 
     If `out` ends in .html, only the page is written; it offers the numbers as downloads.
-    A tournament and a fit have only their page.
+    A tournament, a fit, a comparison and a rescoring have only their page.
     """
     if isinstance(found, Tournament):
         return save_tournament(found, page_in(out, "tournament.html"))
+    if isinstance(found, Comparison):
+        return save_comparison(found, page_in(out, "compare.html"))
+    if isinstance(found, Rescoring):
+        return save_rescoring(found, page_in(out, "rescore.html"))
     if isinstance(found, Fits | Fit):
         return save_fits(found if isinstance(found, Fits) else [found], page_in(out, "fit.html"))
     out, giraffe = Path(out), giraffe or Giraffe.standard()

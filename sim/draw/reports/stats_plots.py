@@ -15,14 +15,17 @@ from sim.draw.models.look import INK
 from sim.draw.reports.plots import BLUE, GREY, ORANGE, figure, short
 from sim.parts.giraffe import Giraffe
 from sim.study.intervals import Estimate
-from sim.study.runs.findings import FALLS, GEMS, HEIGHT
-from sim.study.runs.summary import BAND, BoardHeights, Group, Profile
+from sim.study.runs.crowd import Influence
+from sim.study.runs.measures import FALLS, GEMS, HEIGHT, MEASURES, Group
+from sim.study.runs.summary import BAND, BoardRounds, Profile
 
 MOST_PANELS = 8
 FEWEST_RELEASES = 10  # a band of heights with fewer has too wide an interval to show
 FEWEST_DEALS = 5  # and so has a board that was dealt less often
 _PLOTTED = (HEIGHT, GEMS, FALLS)
-_MOST_TICKS = 6
+_MOST_TICKS = 12
+_LETTERS_ABREAST = 22  # of the ticks below one of three panels
+_ROUND_STEPS = (1, 2, 5, 10)
 _COLOURS = 6  # after so many lines the colours come round again
 
 
@@ -92,16 +95,63 @@ def risk(groups: Mapping[str, Profile]) -> Figure:
     return plot
 
 
-def comparison(groups: Mapping[str, Group]) -> Figure:
-    plot = figure(9, 1.0 + 0.36 * min(len(groups), 40))
+def dots(tables: Mapping[str, Mapping[str, Sequence[Estimate]]], zero: bool = False) -> Figure:
+    """A colour for each table, and a line for each of its rows, which has an estimate of each of MEASURES."""
+    shown = list(tables.items())[:MOST_PANELS]
+    names = list(shown[0][1])
+    plot = figure(9, 1.2 + (0.26 + 0.1 * len(shown)) * min(len(names), 40))
     panels = plot.subplots(1, len(_PLOTTED), sharey=True)
     for axes, measure in zip(panels, _PLOTTED, strict=True):
-        values, errors = error_bars([measure.estimate(group) for group in groups.values()])
-        axes.errorbar(values, range(len(groups)), xerr=errors, fmt="o", color=BLUE, capsize=3)
-        axes.set_title(measure.title.capitalize())
-    panels[0].set_yticks(range(len(groups)), [short(name) for name in groups])
-    panels[0].set(ylim=(len(groups) - 0.5, -0.5), xlabel="cubes")
+        lines: list[Any] = []
+        for number, (_, rows) in enumerate(shown):
+            values, errors = error_bars([row[MEASURES.index(measure)] for row in rows.values()])
+            places = np.arange(len(names)) + (number - (len(shown) - 1) / 2) * 0.6 / len(shown)
+            lines.append(axes.errorbar(values, places, xerr=errors, fmt="o", markersize=4, elinewidth=1.2))
+        if zero:
+            axes.axvline(0, color=INK, linewidth=1)
+        axes.set_title(measure.title.capitalize(), fontsize=10)
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=_ROUND_STEPS))
+    panels[0].set_yticks(
+        range(len(names)), [short(name, 44).replace(" minus ", "\nminus ") for name in names], fontsize=9
+    )
+    panels[0].set(ylim=(len(names) - 0.5, -0.5), xlabel="cubes")
     panels[-1].xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    if len(shown) > 1:
+        plot.legend(lines, [short(name) for name, _ in shown], loc="outside lower center", ncols=4)
+    return plot
+
+
+def influences(ranking: Sequence[Influence]) -> Figure:
+    """A panel for each figure, with the mean height along its range."""
+    shown, abreast = ranking[:MOST_PANELS], min(len(ranking), 4)
+    down = math.ceil(len(shown) / abreast)
+    plot = figure(9, 0.4 + 2.1 * down)
+    panels = plot.subplots(down, abreast, sharey=True, squeeze=False)
+    for axes, one in zip(panels.flat, shown, strict=False):
+        axes.errorbar(
+            one.unknown.middles, *error_bars(one.means[HEIGHT]), fmt="o-", markersize=4, elinewidth=1
+        )
+        axes.set_title(short(one.unknown.figure))
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=_ROUND_STEPS, integer=one.unknown.span.whole))
+    for axes in panels.flat[len(shown) :]:
+        axes.remove()
+    for axes in panels[:, 0]:
+        axes.set_ylabel("mean height (cubes)")
+    return plot
+
+
+def giraffes(scales: Mapping[str, Giraffe]) -> Figure:
+    """Each scale as a stick with its fields."""
+    plot, top = figure(9, 0.8 + 0.5 * len(scales)), max(scale.lines[-1] for scale in scales.values()) + 3
+    axes = plot.subplots()
+    for place, scale in enumerate(scales.values()):
+        widths = np.diff([*scale.lines, top])
+        bars = axes.barh(place, widths, 0.7, scale.lines, color=field_colours(scale), alpha=0.45)
+        axes.bar_label(bars, [f"{gems} ◆" for gems in range(1, len(widths) + 1)], label_type="center")
+    axes.set_yticks(range(len(scales)), [short(name, 40) for name in scales])
+    axes.set(xlabel="height (cubes)", xlim=(0, top), ylim=(len(scales) - 0.5, -0.5))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=20))
+    axes.grid(axis="y", visible=False)
     return plot
 
 
@@ -109,8 +159,11 @@ def crossing(crossed: Mapping[str, Mapping[str, Group]], along: str) -> Figure:
     """A line for each outer name, over the inner ones. Lines that are not parallel show an interplay."""
     plot = figure(9, 3.6)
     shown = list(crossed.items())[:MOST_PANELS]
-    ticks = [short(name.removeprefix(f"{along} "), 12) for name in shown[0][1]]
+    ticks = [short(name.removeprefix(f"{along} ").removeprefix("without "), 14) for name in shown[0][1]]
     step = math.ceil(len(ticks) / _MOST_TICKS)
+    slant: dict[str, Any] = {}
+    if sum(map(len, ticks[::step])) > _LETTERS_ABREAST:
+        slant = {"rotation": 50, "ha": "right", "rotation_mode": "anchor", "fontsize": 8}
     panels = plot.subplots(1, len(_PLOTTED))
     for axes, measure in zip(panels, _PLOTTED, strict=True):
         lines: list[Any] = []
@@ -121,19 +174,19 @@ def crossing(crossed: Mapping[str, Mapping[str, Group]], along: str) -> Figure:
             lines.append(axes.errorbar(places, values, errors, fmt=style, markersize=4, elinewidth=1))
         axes.set_title(measure.title.capitalize())
         axes.set(xlabel=along, xlim=(-0.4, len(ticks) - 0.6))
-        axes.set_xticks(range(0, len(ticks), step), ticks[::step])
+        axes.set_xticks(range(0, len(ticks), step), ticks[::step], **slant)
     panels[0].set_ylabel("cubes")
     panels[-1].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     plot.legend(lines, [short(name) for name, _ in shown], loc="outside lower center", ncols=4)
     return plot
 
 
-def boards(named: Sequence[tuple[str, BoardHeights]]) -> Figure:
+def boards(named: Sequence[tuple[str, BoardRounds]]) -> Figure:
     names = [name for name, _ in named]
     found = [board for _, board in named]
     plot = figure(9, 4)
     axes, places = plot.subplots(), np.arange(len(found))
-    best = np.array([board.row.best_height for board in found], dtype=float)
+    best = np.array([board.card.best_height for board in found], dtype=float)
     axes.plot(places, best, "_", color=INK, markersize=min(14, 500 / len(found)), label="best known tower")
     tallest = [board.tallest if board.height.count else math.nan for board in found]
     axes.plot(places, tallest, "^", color=ORANGE, markersize=4, label="tallest in this run")

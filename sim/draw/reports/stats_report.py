@@ -1,7 +1,7 @@
-"""report.html of a run."""
+"""The pages of a run, of a comparison and of a rescoring."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from matplotlib.figure import Figure
 from PIL.Image import Image
@@ -11,100 +11,114 @@ from sim.draw.reports.page import save_page
 from sim.draw.reports.plots import styled
 from sim.draw.still.picture import picture
 from sim.study.campaigns.provenance import model_name, spans
-from sim.study.runs import findings
-from sim.study.runs.folder import Run
-from sim.study.runs.rounds import Row
-from sim.study.runs.scales import lines_text, rescored
-from sim.study.runs.summary import BoardHeights, Group, Summary, column_name
+from sim.study.runs import boards, measures
+from sim.study.runs.comparing import Comparison, of_column
+from sim.study.runs.findings import Findings
+from sim.study.runs.folder import Moment, Run
+from sim.study.runs.plan import lines_text
+from sim.study.runs.rounds import RoundRecord, Row
+from sim.study.runs.scales import Rescoring, rescored
+from sim.study.runs.summary import BoardRounds, Summary, column_name
 from sim.support.files import FileName
 
-_PICTURE = (560, 640)  # pixels
-_MOST_PAIRED = 8  # values, of which the report shows every pair
+_PICTURE = (480, 600)  # pixels
+_MOST_PAIRS = 28  # that a run's report shows of one column: all those of 8 values
 
 
-class _Compared(NamedTuple):
-    what: str
-    groups: dict[str, Group]
-    plot: Figure
-    pairs: dict[findings.Measure, Any]
+def _differences_plot(comparison: Comparison) -> Figure:
+    tables = {
+        builder: {pair: [one.difference for one in row] for pair, row in rows.items()}
+        for builder, rows in comparison.tables.items()
+    }
+    return stats_plots.dots(tables, zero=True)
 
 
-class _Crossing(NamedTuple):
-    what: str
-    other: str
-    groups: dict[str, dict[str, Group]]
-    plot: Figure
-
-
-def _compared(summary: Summary, column: str) -> _Compared:
+def _compared(summary: Summary, column: str) -> dict[str, Any]:
     groups = summary.by(column)
-    pairs = {}
-    if len(groups) <= _MOST_PAIRED:
-        pairs = {one: findings.all_pairs(summary, column, one) for one in (findings.HEIGHT, findings.GEMS)}
-    return _Compared(column_name(column), groups, stats_plots.comparison(groups), pairs)
+    comparison = of_column(summary, column) if len(summary.pairs(column)) <= _MOST_PAIRS else None
+    if comparison is not None and summary.usual(column) is not None:
+        plot = _differences_plot(comparison)
+    else:
+        rows = {name: [one.estimate(group) for one in measures.MEASURES] for name, group in groups.items()}
+        plot = stats_plots.dots({"": rows})
+    return {"column": column, "groups": groups, "plot": plot, "comparison": comparison}
 
 
-def _crossing(summary: Summary, lines: str, along: str) -> _Crossing:
+def _crossing(summary: Summary, lines: str, along: str) -> tuple[str, str, Any, Figure]:
     if len(summary.compared[lines]) > max(stats_plots.MOST_PANELS, len(summary.compared[along])):
         lines, along = along, lines
     plot = stats_plots.crossing(summary.crossed(lines, along), column_name(along))
-    return _Crossing(column_name(along), column_name(lines), summary.crossed(along, lines), plot)
+    return column_name(along), column_name(lines), summary.crossed(along, lines), plot
 
 
-def _boards(summary: Summary) -> list[tuple[str, BoardHeights]]:
-    named = []
-    for board in summary.boards.values():
-        name = board.row.board_id or board.row.board
-        named.append((f"{name} {board.row.edition}" if "edition" in summary.compared else name, board))
-    return sorted(named, key=lambda pair: pair[0])
+def _boards(summary: Summary) -> list[tuple[str, BoardRounds]]:
+    named = [
+        (f"{one.card.name} {one.card.edition}" if "edition" in summary.compared else one.card.name, one)
+        for one in summary.boards.values()
+    ]
+    return sorted((pair for pair in named if pair[1].card.tower), key=lambda pair: pair[0])
 
 
 def _examples(summary: Summary) -> list[tuple[str, Row, Image]]:
-    chosen = [
-        ("The tallest", summary.tallest, False),
-        ("A typical one", summary.typical, False),
-        ("A fall", summary.fallen, True),
+    run = summary.run
+    chosen: list[tuple[str, RoundRecord | None, Moment]] = [
+        ("The tallest", summary.tallest, "pieces"),
+        ("A typical one", summary.typical, "pieces"),
+        ("Just before a fall", summary.fallen, "falling"),
+        ("After the fall", summary.fallen, "fallen"),
     ]
     return [
-        (title, record.row, picture(summary.run.scene(record, fallen), _PICTURE, summary.giraffe))
-        for title, record, fallen in chosen
-        if record is not None
+        (title, one.row, picture(run.scene(one, moment), _PICTURE, run.box_of(one.row.round).giraffe))
+        for title, one, moment in chosen
+        if one is not None and getattr(one, moment)
     ]
 
 
-def save_summary(summary: Summary) -> Path:
-    run = summary.run
-    path = run.folder / "report.html"
-    boards = _boards(summary)
+def _save(path: Path, template: str, title: str, **values: object) -> Path:
+    helpers = {"lines_text": lines_text, "column_name": column_name, "model_name": model_name}
     with styled():
-        save_page(
-            path,
+        save_page(path, template, title=title, m=measures, plots=stats_plots, **helpers, **values)
+    return path
+
+
+def save_summary(summary: Summary, findings: Findings) -> Path:
+    run = summary.run
+    rankings = {builder: findings.crowd.ranking(builder) for builder in summary.profiles}
+    one_box = not run.head.other_boxes
+    with styled():
+        return _save(
+            run.folder / "report.html",
             "stats.html",
-            title=f"Tower heights in {summary.rounds:,} simulated rounds",
+            f"Tower heights in {summary.rounds:,} simulated rounds",
             summary=summary,
-            findings=findings.findings(summary),
-            measures=findings.MEASURES,
+            findings=findings,
+            rankings={builder: ranking for builder, ranking in rankings.items() if ranking},
             settings=run.head.settings,
-            box=run.head.box,
             provenances=spans(run.head.provenances, summary.rounds),
-            model_name=model_name,
-            heights=stats_plots.heights(summary.profiles, summary.giraffe),
-            risk=stats_plots.risk(summary.profiles),
-            fewest_releases=stats_plots.FEWEST_RELEASES,
-            fewest_deals=stats_plots.FEWEST_DEALS,
-            crossings=[_crossing(summary, *columns) for columns in findings.crossings(summary)],
-            comparisons=[_compared(summary, column) for column in summary.compared],
-            rescoring=rescored(run, (), list(summary.profiles), summary.rounds),
-            lines_text=lines_text,
-            boards=boards,
-            boards_plot=stats_plots.boards(boards),
+            crossings=[_crossing(summary, *columns) for columns in summary.crossings()],
+            comparisons=[_compared(summary, column) for column in summary.asked_first],
+            rescoring=rescored(run, (), list(summary.profiles), summary.rounds) if one_box else None,
+            boards=_boards(summary),
+            uncovered=[(name, lost, total) for name, lost, total in boards.uncovered(summary) if lost],
             examples=_examples(summary),
         )
-    return path
+
+
+def save_comparison(comparison: Comparison, path: Path) -> Path:
+    pairs = list(next(iter(comparison.tables.values())))
+    title = f"A comparison: {pairs[0]}" if len(pairs) == 1 else f"A comparison of {len(pairs)} pairs"
+    with styled():
+        return _save(path, "compare.html", title, comparison=comparison, plot=_differences_plot(comparison))
+
+
+def save_rescoring(rescoring: Rescoring, path: Path) -> Path:
+    sticks = {f"{one.role}\n{lines_text(one.giraffe)}": one.giraffe for one in rescoring.scales}
+    return _save(
+        path, "rescore.html", "The same rounds under other giraffes", rescoring=rescoring, sticks=sticks
+    )
 
 
 def stats_report(folder: FileName) -> Path:
     """Write report.html into the folder of a run, and return its path."""
-    run = Run.open(folder)
-    run.round(0)
-    return save_summary(Summary(run))
+    summary = Summary(Run.played(folder))
+    return save_summary(summary, Findings(summary))

@@ -7,6 +7,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
@@ -82,7 +83,7 @@ class Campaign(ABC, Generic[HeadT, RecordT]):
         """Make the files of rows from the first `wanted` records, or from as many as there are."""
 
     def keep(self, result: Any) -> RecordT:
-        """The record of what a worker sent back. Override this to store pictures beside the journal."""
+        """The record of a result that is none itself. Override this to store pictures beside the journal."""
         record: RecordT = result
         return record
 
@@ -230,9 +231,11 @@ class Campaign(ABC, Generic[HeadT, RecordT]):
                 with backend.started(len(missing)) as pool, self.journal.appending() as append:
                     provenance = Provenance(missing.start, MODEL, versions_here(), details or {})
                     self._note(provenance, backend.notify)
-                    results = pool.results(work, map(task_of, missing), self.BATCH)
+                    results = pool.results(partial(_encoded, work), map(task_of, missing), self.BATCH)
                     for done, result in enumerate(results, 1):
-                        append(msgspec.json.encode(self.keep(result)))
+                        append(
+                            result if isinstance(result, bytes) else msgspec.json.encode(self.keep(result))
+                        )
                         if progress is not None:
                             progress(done, len(missing))
         except KeyboardInterrupt:
@@ -253,6 +256,12 @@ class Campaign(ABC, Generic[HeadT, RecordT]):
         if tuple(provenances) != self.head.provenances:
             self.head = msgspec.structs.replace(self.head, provenances=tuple(provenances))
             self.save_head()
+
+
+def _encoded(work: Callable[[TaskT], Any], task: TaskT) -> Any:
+    """A record is encoded where it is made: once it was pickled, msgspec no longer omits a default of 1.0."""
+    result = work(task)
+    return msgspec.json.encode(result) if isinstance(result, msgspec.Struct) else result
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from sim.game.grading import deck_of, is_playable, worked_out
 from sim.parts.polycube import Floats
 from sim.study.campaigns.workers import Pool
 from sim.study.fitting.observations import Observation, Terms
-from sim.study.runs.plan import DealtBoard, Task
+from sim.study.runs.dealing import DealtBoard, Task
 from sim.support.errors import InputError
 from sim.support.progress import Progress
 from sim.tower.verdict.judge import judge

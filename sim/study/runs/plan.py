@@ -1,174 +1,103 @@
-"""What a run is to play, and which board, builder and seed each of its rounds gets.
+"""From what a user asks for to the settings, the builders, the boxes and the boards of a run."""
 
-The variants are all combinations of the things that are compared. A *deal* is one round of each
-variant, all with the same random numbers and, within a level, the same board.
-"""
-
-from collections.abc import Sequence
+import os
+import warnings
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import partial
 from itertools import product
-from math import prod
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 
-from sim.bots.builders import BUILDERS, Builder
+from sim.bots.builders import BUILDERS
 from sim.game.box import Box
 from sim.game.decks import deck, find_puzzles
 from sim.game.grading import is_playable, worked_out
 from sim.game.puzzles import Puzzle, level_of
 from sim.game.setup import LONGEST_SECONDS, USUAL_HOURGLASS
-from sim.parts.board import Board
 from sim.parts.editions import Edition
-from sim.parts.scene import Scene
-from sim.parts.scene_file import PieceRow
+from sim.parts.giraffe import Giraffe
+from sim.parts.pieces import PieceSet
 from sim.study.campaigns.campaign import MOST_SEED
-from sim.study.players import Player, builder_of, digest, identity, players_from
+from sim.study.players import Player, digest, identity, players_from, ranges_of
+from sim.study.runs.dealing import Dealer, DealtBoard, Task, lacking
+from sim.study.runs.settings import STANDARD, WHOLE_SET, Settings
 from sim.support import arguments, limits
-from sim.support.errors import InputError, suggest
+from sim.support.errors import InputError, InputWarning, located, suggest
+from sim.support.files import exists
 from sim.support.numbers import checked_seed
 from sim.support.progress import Progress
+from sim.support.ranges import has_unit, read_figures
 from sim.tower.dynamics.release import Engine
+
+T = TypeVar("T")
+Pile = tuple[Puzzle, ...]
 
 MOST_VARIANTS = 1000
 ENGINES: tuple[Engine, ...] = ("auto", "bullet")
 _MOST_HAND_ERROR = 2.0  # cubes
-_MOST_TWIST = 90.0  # degrees
-
-_board = lru_cache(maxsize=1024)(Board.parse)  # reading a drawing costs a tenth of a round
-
-
-class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """All that the user decides about a run's rows. Two runs with equal settings differ only in length."""
-
-    seed: int
-    engine: Engine
-    editions: tuple[str, ...]
-    levels: tuple[int, ...]  # empty when the boards are not dealt by level
-    boards: tuple[str, ...]  # empty for the shipped decks
-    builders: dict[str, str]  # by name, the identity of each
-    hand_errors: tuple[float, ...]  # cubes; empty for each builder's own
-    frictions: tuple[float, ...]
-    hourglasses: tuple[float, ...]  # seconds
-    giraffe: tuple[float, ...]
-    pieces: str | None  # a digest of the user's own piece set
-    cube_mm: float = 20.0
-    bevel: float | None = None  # cubes; None in a run from before there were bevels
-
-    @property
-    def values(self) -> dict[str, Sequence[Any]]:
-        """For each column of the rows that may be compared, the values that were asked for."""
-        return {
-            "builder": list(self.builders),
-            "level": self.levels,
-            "edition": self.editions,
-            "hand_error": self.hand_errors,
-            "friction": self.frictions,
-            "hourglass": self.hourglasses,
-        }
-
-    @property
-    def variants(self) -> int:
-        return prod(len(values) for values in self.values.values() if values)
-
-
-class DealtBoard(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A board as a run stores it, so that the run does not depend on the shipped decks."""
-
-    edition: str
-    board: str
-    id: str | None
-    level: int | None
-    difficulty: float | None
-    best_height: float | None
-    base_pieces: int
-    tower: tuple[PieceRow, ...]
-
-    @staticmethod
-    def of(puzzle: Puzzle) -> "DealtBoard":
-        return DealtBoard(
-            edition=puzzle.edition,
-            board=str(puzzle.board),
-            id=puzzle.id,
-            level=puzzle.level if isinstance(puzzle.level, int) else None,
-            difficulty=puzzle.difficulty,
-            best_height=None if puzzle.best_height is None else float(puzzle.best_height),
-            base_pieces=puzzle.base_pieces,
-            tower=puzzle.rows,
-        )
-
-    def puzzle(self, box: Box) -> Puzzle:
-        return Puzzle(
-            _board(self.board),
-            self.edition,
-            id=self.id,
-            level=self.level,
-            difficulty=self.difficulty,
-            best_height=self.best_height,
-            base_pieces=self.base_pieces,
-            rows=self.tower,
-            built_with=box.edition(self.edition),
-        )
-
-
-class Task(NamedTuple):
-    """One round, with all that a worker on another machine needs for it."""
-
-    round: int
-    deal: int
-    seed: int
-    card: DealtBoard
-    player: Player
-    hand_error: float | None
-    friction: float
-    hourglass: float
-    engine: Engine
-    box: Box  # without its boards
-
-    @property
-    def builder(self) -> Builder:
-        builder = builder_of(self.player)
-        if self.hand_error is None:
-            return builder
-        twist = builder.twist * self.hand_error / builder.slip if builder.slip else builder.twist
-        return replace(builder, slip=self.hand_error, twist=min(twist, _MOST_TWIST))
-
-    @property
-    def scene(self) -> Scene:
-        """The empty board."""
-        empty = Scene.on(_board(self.card.board), self.box.edition(self.card.edition))
-        return replace(empty, friction=self.friction)
+_MOST_PILES = 20
 
 
 @dataclass(frozen=True)
 class Plan:
+    """`piles[box]` are the boards of each --board, or one pile of all of them."""
+
     settings: Settings
     players: tuple[Player, ...]
-    puzzles: tuple[Puzzle, ...]
-    box: Box
+    boxes: tuple[Box, ...]
+    piles: tuple[tuple[Pile, ...], ...]
+
+    def tasks(self) -> Callable[[int], Task]:
+        """What gives each round its task, for playing without a folder."""
+        return partial(Dealer(self.settings, self.boxes, self.cards()).task, self.players)
 
     def cards(self, progress: Progress | None = None) -> list[DealtBoard]:
-        """Each board in each edition. The best tower of one that no deck has is searched for here."""
-        editions = [self.box.edition(name) for name in self.settings.editions]
-        cards: dict[str, list[DealtBoard]] = {edition.name: [] for edition in editions}
-        for done, puzzle in enumerate(self.puzzles, 1):
-            versions = [worked_out(puzzle, edition) for edition in editions]
-            for edition, version in zip(editions, versions, strict=True):
-                if self.settings.boards and not is_playable(version):
-                    raise _no_base(puzzle, edition)
-                # A shipped board that the user's own pieces cannot fill is left out.
-                if all(map(is_playable, versions)):
-                    cards[edition.name].append(DealtBoard.of(replace(version, level=versions[0].level)))
+        """Each board in each edition and box. The best tower of one that no deck has is searched for here."""
+        places = [
+            (box, pile, puzzle)
+            for box, piles in enumerate(self.piles)
+            for pile, puzzles in enumerate(piles)
+            for puzzle in puzzles
+        ]
+        sides: list[list[DealtBoard]] = []
+        for box, pile, puzzle in places:
+            editions = [self.boxes[box].edition(name) for name in self.settings.editions]
+            cards = [self._card(puzzle, edition) for edition in editions]
+            sides.append(
+                [msgspec.structs.replace(c, level=cards[0].level, box=box, pile=pile) for c in cards]
+            )
             if progress is not None:
-                progress(done, len(self.puzzles))
-        dealt = [card for pile in cards.values() for card in pile]
-        for level in self.settings.levels:
-            if not any(card.level == level for card in dealt):
+                progress(len(sides), len(places))
+        playable = {cards[0].board for cards in sides if all(card.tower for card in cards)}
+        for (box, _, puzzle), cards in zip(places, sides, strict=True):
+            # A shipped board that none of the user's own pieces can fill is left out, unless it was named.
+            if self.settings.boards and cards[0].board not in playable:
+                raise _no_base(puzzle, self.boxes[box].edition(next(c for c in cards if not c.tower).edition))
+        dealt = [card for cards in sides for card in cards if card.board in playable]
+        for box, level in product(range(len(self.boxes)), self.settings.levels):
+            if not any((card.box, card.level) == (box, level) for card in dealt):
                 which = "in the box" if self.settings.boards else "that these pieces can fill"
                 raise InputError(f"there is no board of level {level} {which}. Choose another level.")
         return dealt
+
+    def _card(self, puzzle: Puzzle, edition: Edition) -> DealtBoard:
+        from sim.search.build_order import fewest_standing
+
+        worked = worked_out(puzzle, edition)
+        if worked.rows is puzzle.rows and edition.pieces != (puzzle.built_with or edition).pieces:
+            worked = replace(worked, upper_bound=None)  # it was proven for other pieces
+        needs = tuple(
+            piece
+            for piece in self.settings.choices.get("without", ())
+            if piece != WHOLE_SET
+            and is_playable(worked)
+            and fewest_standing(puzzle.board, lacking(edition, piece)) is None
+        )
+        return msgspec.structs.replace(DealtBoard.of(worked), needs=needs)
 
 
 def _no_base(puzzle: Puzzle, edition: Edition) -> InputError:
@@ -178,52 +107,6 @@ def _no_base(puzzle: Puzzle, edition: Edition) -> InputError:
     return InputError(
         f"the board {puzzle.label[:60]} has no {edition.name} base. {reason} Choose another board."
     )
-
-
-class _Variant(NamedTuple):
-    pile: list[DealtBoard]
-    player: Player
-    hand_error: float | None
-    friction: float
-    hourglass: float
-
-
-@dataclass(frozen=True)
-class Dealer:
-    plan: Plan
-    cards: Sequence[DealtBoard]
-
-    @cached_property
-    def _variants(self) -> list[_Variant]:
-        settings = self.plan.settings
-        piles = []
-        for edition, level in product(settings.editions, settings.levels or [None]):
-            pile = [card for card in self.cards if card.edition == edition and level in (None, card.level)]
-            # Going round a shuffled pile gives every board its turn before any has a second.
-            piles.append([pile[n] for n in np.random.default_rng(settings.seed).permutation(len(pile))])
-        errors = settings.hand_errors or [None]
-        combinations = product(piles, self.plan.players, errors, settings.frictions, settings.hourglasses)
-        return [_Variant(*combination) for combination in combinations]
-
-    @cached_property
-    def _box(self) -> Box:
-        return msgspec.structs.replace(self.plan.box, puzzle_rows=())
-
-    def task(self, number: int) -> Task:
-        deal, place = divmod(number, len(self._variants))
-        variant = self._variants[place]
-        return Task(
-            round=number,
-            deal=deal,
-            seed=self.plan.settings.seed,
-            card=variant.pile[deal % len(variant.pile)],
-            player=variant.player,
-            hand_error=variant.hand_error,
-            friction=variant.friction,
-            hourglass=variant.hourglass,
-            engine=self.plan.settings.engine,
-            box=self._box,
-        )
 
 
 def plan_of(
@@ -237,48 +120,83 @@ def plan_of(
     hand_errors: object = None,
     frictions: object = None,
     hourglasses: object = None,
-    box: Box | None = None,
+    bevels: object = None,
+    box: object = None,
+    pieces: object = None,
+    giraffes: object = None,
+    without: object = None,
 ) -> Plan:
     """Check a request, in which anything to compare is one value, several, or their text.
 
     What is left out is all levels, all shipped builders, or the box's own value.
     """
-    box = Box.of(box)
-    named = _named_puzzles(boards, box)
-    names = _edition_names(editions, named, box)
+    boxes, choices = _boxes(box, pieces, giraffes)
+    cube_mm = boxes[0].cube_mm
+    if len({one.cube_mm for one in boxes}) > 1 and has_unit([hand_errors, bevels, builders]):
+        raise InputError("these boxes have cubes of different sizes, so give the lengths in cubes.")
+    cuts = read_figures("--bevel", bevels, 0, limits.BEVEL, cube_mm)
+    if len(cuts) == 1 and isinstance(cuts[0], float):
+        boxes, cuts = [one.changed(bevel=cuts[0]) for one in boxes], ()
+    first = boxes[0]
+
+    names = arguments.several("board", boards)
+    named = [_named_piles(names, one) for one in boxes]
+    edition_names = _edition_names(editions, [p for pile in named[0].values() for p in pile], first)
     asked_levels = _whole(arguments.words("level", levels))
     numbers = tuple(dict.fromkeys(int(level_of("junior", str(level))) for level in asked_levels))
-    if named and numbers:
+    if names and numbers:
         raise InputError("a run takes its boards from --board or from --level. Leave one of them out.")
     # Editions that are compared share the adults' boards, since not every Junior area takes two storeys.
-    hardest = max(map(Edition.of, names), key=lambda edition: edition.storeys)
-    own = named or box.puzzles_of(hardest)
-    if not own and len(names) > 1:
-        own = box.puzzles_of(min(map(Edition.of, names), key=lambda edition: edition.storeys))
-    if not own:
-        numbers = numbers or tuple(map(int, hardest.levels))
-    players = _players(builders)
+    hardest_first = sorted(map(Edition.of, edition_names), key=lambda edition: -edition.storeys)
+    own = [
+        tuple(piles.values()) or tuple(filter(None, map(one.puzzles_of, hardest_first)))[:1]
+        for one, piles in zip(boxes, named, strict=True)
+    ]
+    if not any(own):
+        numbers = numbers or tuple(map(int, hardest_first[0].levels))
+    shipped = tuple(puzzle for level in numbers or [None] for puzzle in deck(hardest_first[0], level))
+
+    players = _players(builders, cube_mm)
+    slips = read_figures("--hand-error", hand_errors, 0, _MOST_HAND_ERROR, cube_mm)
+    if slips and any("slip" in ranges_of(player) for player in players):
+        raise InputError("--hand-error would replace a builder's range of slip. Leave one of them out.")
+    engines = list(dict.fromkeys(map(_engine, arguments.words("engine", engine) or ["auto"])))
+    choices["engine"] = {name: name for name in engines}
+    choices = {column: values for column, values in choices.items() if len(values) > 1}
+    left_out = _left_out(without, boxes)
+    if left_out != [WHOLE_SET]:
+        choices["without"] = {name: name for name in left_out}
+    grips = read_figures("--friction", frictions, 0, limits.FRICTION)
     settings = Settings(
         seed=checked_seed(seed, MOST_SEED),
-        engine=_engine(engine),
-        editions=names,
+        engine=engines[0],
+        editions=edition_names,
         levels=numbers,
-        boards=tuple(map(_board_identity, own)),
+        boards=tuple(dict.fromkeys(_board_identity(p) for piles in own for pile in piles for p in pile)),
         builders={player.name: identity(player) for player in players},
-        hand_errors=arguments.numbers("--hand-error", hand_errors, 0, _MOST_HAND_ERROR),
-        frictions=arguments.numbers("--friction", frictions, 0, limits.FRICTION) or (box.friction,),
-        hourglasses=arguments.numbers("--hourglass", hourglasses, 1, LONGEST_SECONDS) or (USUAL_HOURGLASS,),
-        giraffe=box.giraffe.lines,
-        pieces=digest(box.edition().pieces) if box.piece_rows else None,
-        cube_mm=box.cube_mm,
-        bevel=box.bevel,
+        hand_errors=slips,
+        frictions=grips or ((first.friction,) if len(boxes) == 1 else ()),
+        hourglasses=read_figures("--hourglass", hourglasses, 1, LONGEST_SECONDS) or (USUAL_HOURGLASS,),
+        giraffe=first.giraffe.lines,
+        pieces=_set_identity(first.edition().pieces) if first.piece_rows else None,
+        cube_mm=cube_mm,
+        bevel=first.bevel,
+        bevels=cuts,
+        choices=choices,
+        ranges={player.name: ranges_of(player) for player in players if ranges_of(player)},
     )
-    if settings.variants > MOST_VARIANTS:
+    if settings.deal_size > MOST_VARIANTS:
         raise InputError(
-            f"a run compares at most {MOST_VARIANTS} combinations, not {settings.variants}. Split it."
+            f"a run compares at most {MOST_VARIANTS} combinations, not {settings.deal_size}. Split it."
         )
-    puzzles = own or tuple(puzzle for level in numbers for puzzle in deck(hardest, level))
-    return Plan(settings, players, puzzles, box)
+    if len(named[0]) > max(1, min(_MOST_PILES, MOST_VARIANTS // settings.deal_size)):
+        text = f"{len(named[0])} boards are too many to compare, so they are dealt in turn from one pile."
+        warnings.warn(text, InputWarning, stacklevel=2)
+        own = [(tuple(dict.fromkeys(puzzle for pile in piles for puzzle in pile)),) for piles in own]
+    elif len(named[0]) > 1:
+        piles = {name: digest(list(map(_board_identity, pile))) for name, pile in named[0].items()}
+        settings = msgspec.structs.replace(settings, choices=choices | {"board": piles})
+    return Plan(settings, players, tuple(boxes), tuple(piles or (shipped,) for piles in own))
 
 
 def _whole(levels: list[object]) -> list[object]:
@@ -293,9 +211,93 @@ def _engine(given: object) -> Engine:
     raise InputError(f"no engine is called {str(given)[:40]!r}. {suggest(str(given), ENGINES)}")
 
 
-def _named_puzzles(boards: object, box: Box) -> tuple[Puzzle, ...]:
-    names = arguments.several("board", boards)
-    return tuple(dict.fromkeys(puzzle for name in names for puzzle in find_puzzles(name, box)))
+def _by_name(named: Iterable[tuple[str, T]]) -> dict[str, T]:
+    """What was given twice counts once, and different things of one name are numbered."""
+    things: dict[str, T] = {}
+    for name, thing in named:
+        if things.setdefault(name, thing) != thing:
+            things[f"{name} ({len(things) + 1})"] = thing
+    return things
+
+
+def _files(what: str, given: object, kind: Any, standard: Any) -> dict[str, Any]:
+    """Boxes or piece sets by name: objects, files, or the word for the standard one."""
+    named = []
+    for item in [given] if isinstance(given, kind) else arguments.several(what, given):
+        for one in arguments.words(what, item) if isinstance(item, str) and not exists(item) else [item]:
+            if isinstance(one, kind):
+                named.append((getattr(one, "name", "") or (STANDARD if one == standard else "own"), one))
+            elif not isinstance(one, str | os.PathLike):
+                raise InputError(f"{what} is a sim.{kind.__name__} or its file, not {one!r:.40}. Change it.")
+            elif str(one).lower() == STANDARD and not exists(str(one)):
+                named.append((STANDARD, standard))
+            else:
+                named.append((Path(one).stem, kind.load(one)))
+    return _by_name(named)
+
+
+def giraffes_of(given: object, cube_mm: float) -> list[Giraffe]:
+    """From one scale or a list of scales."""
+    listed = arguments.several("giraffe", given)
+    if any(one is None for one in listed):
+        raise InputError("None is not a giraffe. Give its heights, like (0, 4, 7, 10, 13).")
+    is_a_line = [isinstance(one, int | float | np.number) or str(one)[:1].isdigit() for one in listed]
+    if len(listed) > 1 and all(is_a_line) and not any("," in str(one) or exists(str(one)) for one in listed):
+        listed = [listed]
+    with located("--giraffe"):
+        return [Giraffe.of([one] if isinstance(one, int | float) else one, cube_mm) for one in listed]
+
+
+def _boxes(box: object, pieces: object, giraffes: object) -> tuple[list[Box], dict[str, dict[str, str]]]:
+    """Each box with each piece set and each giraffe, and for those three columns what was chosen."""
+    boxes = _files("box", box, Box, Box.of(None)) or {STANDARD: Box.of(None)}
+    sets = _files("pieces", pieces, PieceSet, Edition.of("junior").pieces)
+    all_boxes = [
+        one.changed(pieces=own, giraffe=scale)
+        for one in boxes.values()
+        for own in sets.values() or [None]
+        for scale in giraffes_of(giraffes, one.cube_mm) or [one.giraffe]
+    ]
+    scales = giraffes_of(giraffes, all_boxes[0].cube_mm)
+    if len(set(scales)) < len(scales):
+        raise InputError("one giraffe is given twice. Leave one out.")
+    choices = {
+        "box": {name: digest(msgspec.json.encode(one)) for name, one in boxes.items()},
+        "pieces": {name: _set_identity(one) for name, one in sets.items()},
+        "giraffe": {lines_text(scale): digest(scale.lines) for scale in scales},
+    }
+    return all_boxes, choices
+
+
+def lines_text(giraffe: Giraffe) -> str:
+    """As --giraffe takes it."""
+    return ",".join(f"{line:g}" for line in giraffe.lines)
+
+
+def _left_out(given: object, boxes: Sequence[Box]) -> list[str]:
+    sets = [box.edition().pieces for box in boxes]
+    names = []
+    for word in map(str, filter(None, arguments.words("without", given))):
+        if word.lower() == WHOLE_SET:
+            names.append(WHOLE_SET)
+            continue
+        if min(map(len, sets)) < 2:
+            raise InputError("a set of one piece has none to spare. Leave out --without.")
+        asked = [word]
+        if word.lower() == "each":
+            names.append(WHOLE_SET)
+            asked = [str(piece.name) for piece in sets[0]]
+        with located("--without"):
+            names += [str(pieces[name].name) for name in asked for pieces in sets]
+    return list(dict.fromkeys(names)) or [WHOLE_SET]
+
+
+def _named_piles(names: Sequence[Any], box: Box) -> dict[str, Pile]:
+    piles = ((name, find_puzzles(name, box)) for name in names)
+    return _by_name(
+        (pile[0].label if len(pile) == 1 else Path(name).name, tuple(dict.fromkeys(pile)))
+        for name, pile in piles
+    )
 
 
 def _edition_names(given: object, named: Sequence[Puzzle], box: Box) -> tuple[str, ...]:
@@ -319,10 +321,16 @@ def _board_identity(puzzle: Puzzle) -> str:
     return f"{puzzle.id} {puzzle.board}{level}"
 
 
-def _players(given: object) -> tuple[Player, ...]:
+def _set_identity(pieces: PieceSet) -> str:
+    """Stored runs know a set without densities by the digest of its repr."""
+    densities = [piece.density for piece in pieces]
+    return digest(pieces if set(densities) == {1} else (pieces, densities))
+
+
+def _players(given: object, cube_mm: float) -> tuple[Player, ...]:
     players: dict[str, Player] = {}
     for item in arguments.several("builder", given) or BUILDERS:
-        for player in players_from(item):
+        for player in players_from(item, cube_mm):
             if players.setdefault(player.name, player) != player:
                 raise InputError(
                     "two builders have the same name. Rename one, like eager:slip=0.1:name=shaky."

@@ -10,7 +10,9 @@ from sim.game.puzzles import tower_rows
 from sim.match.physics import Releasing
 from sim.parts.scene_file import PieceRow
 from sim.study.campaigns.provenance import MODEL
-from sim.study.runs.plan import Task
+from sim.study.players import ranges_of
+from sim.study.runs.dealing import Task
+from sim.study.runs.settings import WHOLE_SET
 from sim.support.errors import located
 from sim.tower.dynamics.release import release
 from sim.tower.verdict.judge import judge
@@ -54,13 +56,15 @@ class ReleaseRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     simulated: bool
 
 
-class RoundRecord(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """`pieces` are the poses at the end of the round, and `fallen` those just after its first fall."""
+class RoundRecord(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The poses at the end of the round, just after its first fall, and as the hand left them before it."""
 
     row: Row
     releases: tuple[ReleaseRow, ...]
     pieces: tuple[PieceRow, ...]
     fallen: tuple[PieceRow, ...]
+    falling: tuple[PieceRow, ...] = ()  # stored from format version 3 on
+    drawn: dict[str, float] = {}  # the builder's figures that are ranges
 
 
 def _releases(number: int, attempt: Attempt, heights: Sequence[float]) -> tuple[ReleaseRow, ...]:
@@ -88,10 +92,10 @@ def play(task: Task, let_go: Releasing | None = None) -> RoundRecord:
     let_go = let_go or partial(release, engine=task.engine)
     with located(f"round {task.round}"):
         luck = task.seed, task.deal
-        attempt = build(builder, card.puzzle(task.box), task.scene, luck, task.hourglass, let_go)
+        attempt = build(builder, task.puzzle, task.scene, luck, task.hourglass, let_go)
     heights = [0.0, *(step.height for step in attempt.moves)]
     releases = _releases(task.round, attempt, heights)
-    fallen = next((step.rested for step in attempt.moves if step.fell), None)
+    fall = next((step for step in attempt.moves if step.fell), None)
     judgement = judge(attempt.scene, task.box.giraffe)
     row = Row(
         round=task.round,
@@ -108,12 +112,14 @@ def play(task: Task, let_go: Releasing | None = None) -> RoundRecord:
         height=judgement.height,
         gems=judgement.gems,
         releases=len(releases),
-        collapsed=fallen is not None,
+        collapsed=fall is not None,
         peak_height=max(heights),
         ended=attempt.ended,
         sand_used=attempt.seconds,
-        best_height=card.best_height,
+        best_height=card.best_height if task.without == WHOLE_SET else None,
         bevel=attempt.scene.bevel,
         model=MODEL,
     )
-    return RoundRecord(row, releases, tower_rows(attempt.scene), () if fallen is None else tower_rows(fallen))
+    fallen, falling = ((), ()) if fall is None else (tower_rows(fall.rested), tower_rows(fall.held))
+    drawn = {figure: float(getattr(builder, figure)) for figure in ranges_of(task.player)}
+    return RoundRecord(row, releases, tower_rows(attempt.scene), fallen, falling, drawn)

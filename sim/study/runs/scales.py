@@ -2,23 +2,27 @@
 
 A scale is judged by its *ranking chance*: how often, in a game of six rounds, the one of two players who
 builds higher on average also gets more gems. A tie counts half, and all pairs of players count alike.
+A scale is only suggested if every board lets a player reach its top, and weak players have fields to climb.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
+from sim.game.decks import deck
 from sim.game.rulebooks import rulebook_of
 from sim.parts.giraffe import Giraffe
 from sim.parts.polycube import Floats
 from sim.study import intervals
 from sim.study.chances import game_scores, win_shares
 from sim.study.intervals import UNKNOWN, Estimate
+from sim.study.runs.comparing import warn_if_unfinished
 from sim.study.runs.folder import Run
+from sim.study.runs.plan import giraffes_of
 from sim.study.runs.summary import whole_cubes
 from sim.study.tally import Tally
 from sim.support import arguments
@@ -31,17 +35,22 @@ _PARTS = 20  # into which the judging deals are cut, to see how much the ranking
 _WORTH_A_MOVE = 0.001  # of ranking chance; for less, a line stays where it is
 _WORTH_A_CHANGE = 0.01
 _MOST_PLAYERS = 12
+_WIDEST_FIELD = 1.5  # times the width that even fields would have
 _ROUNDS = rulebook_of("junior").rounds
 
 
 @dataclass(frozen=True)
 class Scored:
-    """A run under one `giraffe`. `gems` is each builder's mean for a round. `role` says whose scale it is."""
+    """A run under one `giraffe`. `gems` is each builder's mean for a round. `role` says whose scale it is.
+
+    `doubts` say what speaks against the scale, whatever its ranking chance.
+    """
 
     giraffe: Giraffe
     role: str
     gems: dict[str, Estimate]
     ranking_chance: Estimate
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,9 +67,9 @@ def rescore(run: FileName, giraffe: object = None, *, builder: object = None) ->
 
     `giraffe` is a scale or a list of scales. `builder` names the players to tell apart; by default all.
     """
-    opened = Run.open(run)
-    opened.round(0)
-    return rescored(opened, _giraffes(giraffe, opened), _builders(builder, opened))
+    opened = Run.played(run)
+    found = rescored(opened, giraffes_of(giraffe, opened.head.settings.cube_mm), _builders(builder, opened))
+    return replace(found, note=f"{warn_if_unfinished(opened) or ''} {found.note}".strip())
 
 
 def rescored(
@@ -69,48 +78,82 @@ def rescored(
     roles = {run.giraffe: "the run's own"} | {scale: "given" for scale in given if scale != run.giraffe}
     choosing, deals = _heights(run, builders, rounds)
     order = _lowest_first(choosing)
+    reach, climb = _best_heights(run), _median(choosing[order[0]])
+    top = math.floor(min(height for heights in reach.values() for height in heights))
     suggested = None
     if not 2 <= len(builders) <= _MOST_PLAYERS:
         note = f"A scale is suggested for 2 to {_MOST_PLAYERS} builders."
     elif deals < FEWEST_DEALS:
         note = f"A scale is suggested from {FEWEST_DEALS} deals on, and this run has {deals}."
+    elif top < len(run.giraffe.lines) - 1:
+        note = f"No scale is suggested, because one board allows only {top} cubes."
     else:
-        suggested = best_scale(choosing[order], run.giraffe)
+        suggested = best_scale(choosing[order], run.giraffe, top)
         roles[suggested] = f"{roles[suggested]}, and suggested" if suggested in roles else "suggested"
         note = (
             f"The ranking chance is how often the higher of two builders also has more gems after {_ROUNDS} "
             "rounds, with ties counted half. The suggestion is chosen on half of the deals, and every "
-            "ranking chance is measured on the other half."
+            f"ranking chance is measured on the other half. Its top line is at most {top} cubes, which the "
+            f"best known tower reaches on each of the {sum(map(len, reach.values()))} boards that share it, "
+            "and its lower lines leave weak players something to climb."
         )
 
     means, counts = _scores(run, list(roles), builders, rounds)
     scales = []
     for scale, role in roles.items():
         chance = UNKNOWN if suggested is None else _judged(counts[scale][:, order])
-        scales.append(Scored(scale, role, {name: one.mean for name, one in means[scale].items()}, chance))
+        gems = {name: one.mean for name, one in means[scale].items()}
+        scales.append(
+            Scored(scale, role, gems, chance, tuple(_doubts(scale, reach, builders[order[0]], climb)))
+        )
     chances = {one.giraffe: one.ranking_chance.value or 0.0 for one in scales}
     gain = chances[suggested or run.giraffe] - chances[run.giraffe]
-    if suggested not in (None, run.giraffe) and gain < _WORTH_A_CHANGE:
-        note += " There it gains less than a point on the run's own scale, so a change is hardly worth it."
+    if suggested not in (None, run.giraffe) and gain < _WORTH_A_CHANGE and not scales[0].doubts:
+        note += " It gains less than a point on the run's own scale, so a change is hardly worth it."
     return Rescoring(tuple(scales), suggested, note)
 
 
-def lines_text(giraffe: Giraffe) -> str:
-    """As --giraffe takes it."""
-    return ",".join(f"{line:g}" for line in giraffe.lines)
+def _best_heights(run: Run) -> dict[str, list[float]]:
+    """By edition, the best known height on each board that shares the giraffe, an adult's too."""
+    box = run.dealer.boxes[0]
+    decks = () if run.head.settings.pieces else (*deck("junior"), *deck("adult"))
+    known = {(one.edition, str(one.board)): one.best_height for one in box.puzzles or decks}
+    known |= {(card.edition, card.board): card.best_height for card in run.head.cards if not card.box}
+    heights: dict[str, list[float]] = {}
+    for (edition, _), height in known.items():
+        if height is not None and not box.edition(edition).flat:
+            heights.setdefault(edition, []).append(height)
+    return heights or {"junior": [run.height_bound]}
+
+
+def _median(heights: Floats) -> int:
+    """Of one builder's heights on correct bases."""
+    passed = np.cumsum(heights[1:])
+    return int(np.searchsorted(passed, passed[-1] / 2))
+
+
+def _doubts(scale: Giraffe, reach: dict[str, list[float]], weakest: str, climb: int) -> Iterator[str]:
+    for edition, heights in reach.items():
+        short = sum(scale.gems(height) < len(scale.lines) for height in heights)
+        if short:
+            yield f"The top field is out of reach on {short} of {len(heights)} {edition} boards."
+    if len(scale.lines) > 1 and climb and scale.gems(climb) < 2:
+        yield f"It gives {weakest} nothing to climb: its middling tower of {climb} cubes passes no line."
+    elif len(scale.lines) > 2 and _excess_width(scale.lines) > 1:
+        low, high = max(pairwise(scale.lines), key=lambda field: field[1] - field[0])
+        yield f"From {low:g} to {high:g} cubes a player has nothing to climb."
+
+
+def _excess_width(lines: Sequence[float]) -> float:
+    """The cubes by which fields are wider than they should be."""
+    widest = math.ceil(_WIDEST_FIELD * lines[-1] / max(1, len(lines) - 1))
+    return sum(max(0, high - low - widest) for low, high in pairwise(lines))
 
 
 def _lowest_first(heights: Floats) -> list[int]:
     """The builders in the order of their mean heights, with a wrong base counted as 0."""
     totals = heights[:, 1:] @ np.arange(heights.shape[1] - 1)
     return [int(builder) for builder in np.argsort(totals / heights.sum(axis=1).clip(1))]
-
-
-def _giraffes(given: object, run: Run) -> list[Giraffe]:
-    listed = arguments.several("giraffe", given)
-    if listed and all(isinstance(item, int | float | np.number) for item in listed):  # the lines of one scale
-        listed = [listed]
-    return [Giraffe.of(item, run.head.settings.cube_mm) for item in listed]
 
 
 def _builders(given: object, run: Run) -> list[str]:
@@ -182,28 +225,31 @@ def gem_counts(heights: Floats, lines: Sequence[int]) -> Floats:
     return counts
 
 
-def best_scale(heights: Floats, present: Giraffe) -> Giraffe:
-    """Whole lines, as many as `present` has, with the first at 0 so that a correct base always earns a gem.
+def best_scale(heights: Floats, present: Giraffe, top: int) -> Giraffe:
+    """Whole lines up to `top`, as many as `present` has. The first is 0, so a correct base earns a gem.
 
-    From the present scale and from an even one, the line whose move gains most is moved until none gains.
+    The second is one that the weakest builder passes half of the time, and no field is very wide. From the
+    present scale and from an even one, the line whose move gains most is moved until none gains.
     """
-    places = range(1, max(heights.shape[1] - 1, len(present.lines)))
-    free = len(present.lines) - 1
+    places, free, climb = range(1, top + 1), len(present.lines) - 1, max(1, _median(heights[0]))
 
     @cache
-    def chance(lines: frozenset[int]) -> float:
-        return ranking_chance(gem_counts(heights, [0, *sorted(lines)]))
+    def worth(lines: frozenset[int]) -> float:
+        """The ranking chance, less 1 for each cube by which the scale fails weak players."""
+        scale = [0, *sorted(lines)]
+        faults = _excess_width(scale) + max(0, min(lines, default=0) - climb)
+        return ranking_chance(gem_counts(heights, scale)) - faults
 
     def climbed(lines: frozenset[int]) -> frozenset[int]:
         while True:
             moves = [lines - {old} | {new} for old in sorted(lines) for new in places if new not in lines]
-            best = max(moves, key=chance, default=lines)
-            if chance(best) < chance(lines) + _WORTH_A_MOVE:
+            best = max(moves, key=worth, default=lines)
+            if worth(best) < worth(lines) + _WORTH_A_MOVE:
                 return lines
             lines = best
 
-    even = frozenset(places[len(places) * (n + 1) // (free + 1)] for n in range(free))
-    own = frozenset(math.ceil(line) for line in present.lines[1:])
-    found = [climbed(start) for start in (own, even) if len(start) == free] or [frozenset(places[:free])]
-    best = found[-1] if chance(found[-1]) >= chance(found[0]) + _WORTH_A_MOVE else found[0]
+    even = frozenset(top * (n + 1) // free for n in range(free))
+    own = frozenset(math.ceil(line) for line in present.lines[1:] if line <= top)
+    found = [climbed(start) for start in (own, even) if len(start) == free]
+    best = found[-1] if worth(found[-1]) >= worth(found[0]) + _WORTH_A_MOVE else found[0]
     return Giraffe((0, *sorted(best)))

@@ -2,18 +2,21 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import combinations
+from typing import Any
 
+from sim.game.setup import USUAL_HOURGLASS
 from sim.parts.giraffe import ON_THE_LINE
+from sim.study.runs.dealing import DealtBoard
 from sim.study.runs.folder import Run
+from sim.study.runs.measures import ANY_HEIGHT, GEMS, HEIGHT, RELEASES, Group
 from sim.study.runs.rounds import RoundRecord, Row
+from sim.study.runs.settings import BOX_COLUMNS, STANDARD, WHOLE_SET, Value
 from sim.study.tally import Tally
-
-Value = str | int | float | None
-
-COLUMNS = ("builder", "level", "edition", "hand_error", "friction", "hourglass", "model")
-"""The columns of the rows that a run can compare."""
+from sim.support.ranges import Figure, Range, ends
 
 BAND = 3  # cubes of height whose releases are counted together
 _ROUNDING = 1e-9  # cubes; keeps a height that is exactly on a line's edge above it
@@ -27,46 +30,18 @@ def whole_cubes(height: float) -> int:
 def value_name(column: str, value: Value) -> str:
     """What to call one of the values that are compared, such as "level 2" or "eager"."""
     match column:
-        case "builder" | "edition":
+        case "builder" | "edition" | "board":
             return str(value)
         case "hourglass":
             return f"{value:g} s"
+        case "without":
+            return "the whole set" if value == WHOLE_SET else f"without {value}"
         case _:
-            return f"{column_name(column)} {value:g}"
+            return f"{column.replace('_', ' ')} {value:{'' if isinstance(value, str) else 'g'}}"
 
 
 def column_name(column: str) -> str:
-    return column.replace("_", " ")
-
-
-@dataclass
-class Group:
-    """The figures of some rounds. `valid_height` is of those with a correct base."""
-
-    height: Tally
-    valid_height: Tally
-    gems: Tally
-    base_ok: Tally
-    collapsed: Tally
-    releases: Tally
-
-    @staticmethod
-    def empty(tallest: float, most_gems: int) -> "Group":
-        return Group(Tally(0, tallest), Tally(0, tallest), Tally(0, most_gems), Tally(), Tally(), Tally())
-
-    @staticmethod
-    def merged(groups: Iterable["Group"]) -> "Group":
-        parts = list(groups)
-        return Group(*(Tally.merged(getattr(part, one.name) for part in parts) for one in fields(Group)))
-
-    def add(self, row: Row) -> None:
-        self.height.add(row.deal, row.height)
-        if row.base_ok:
-            self.valid_height.add(row.deal, row.height)
-        self.gems.add(row.deal, row.gems)
-        self.base_ok.add(row.deal, row.base_ok)
-        self.collapsed.add(row.deal, row.collapsed)
-        self.releases.add(row.deal, row.releases)
+    return {"without": "piece left out", "pieces": "piece set"}.get(column, column.replace("_", " "))
 
 
 @dataclass
@@ -96,11 +71,12 @@ class Profile:
 
 
 @dataclass
-class BoardHeights:
-    """Heights on the correct bases of one board in one edition."""
+class BoardRounds:
+    """The rounds of one board in one edition on the usual terms: heights on correct bases, and gems."""
 
-    row: Row
+    card: DealtBoard
     height: Tally
+    gems: dict[str, Tally]  # by builder
     tallest: float = 0.0
 
 
@@ -109,27 +85,86 @@ class Summary:
 
     def __init__(self, run: Run, rounds: int | None = None) -> None:
         self.run = run
-        self.giraffe = run.giraffe
         self.profiles: dict[str, Profile] = {}
-        self.boards: dict[tuple[str, str], BoardHeights] = {}
         self.simulated = Tally()
         self.tallest: RoundRecord | None = None
         self.fallen: RoundRecord | None = None  # the greatest fall
+        self.rounds = min(len(run), rounds or len(run))
+        self._settings = settings = run.head.settings
         self._examples: dict[int, RoundRecord] = {}
         self._variants: dict[tuple[Value, ...], Group] = {}
         self._merged: dict[frozenset[tuple[str, Value]], Group] = {}
-        self._varied = [column for column in COLUMNS if run.varies(column)]
-        for record in run.records(0, rounds):
-            self._add(record)
-        seen = {
-            column: list(dict.fromkeys(variant[place] for variant in self._variants))
-            for place, column in enumerate(self._varied)
+        self._most_gems = max(len(box.giraffe.lines) for box in run.dealer.boxes)
+        played = settings.variants[: self.rounds]
+        columns = dict.fromkeys(
+            column for column in ("builder", "level", *settings.values) if column in played[0]
+        )
+        seen = {column: [variant[column] for variant in played] for column in columns}
+        seen["model"] = [one.model for one in run.head.provenances if one.first < self.rounds]
+        self.compared: dict[str, list[Any]] = {
+            column: list(dict.fromkeys(seen[column])) for column in seen if len(set(seen[column])) > 1
         }
-        self.compared = {column: values for column, values in seen.items() if len(values) > 1}
+        asked = {column: settings.values.get(column, seen[column]) for column in seen}
+        self._varied = [column for column in seen if len(set(asked[column])) > 1]
+        self.boards = self._empty_boards()
+        for record in self.records():
+            self._add(record)
+
+    def records(self) -> Iterator[RoundRecord]:
+        return self.run.records(0, self.rounds)
+
+    def facts(self, row: Row) -> dict[str, Any]:
+        """All by which a round can be picked out."""
+        more = {"model": row.model, "tier": (row.edition, row.level), "area": row.board}
+        return {**self._settings.variant_of(row.round), **more}
+
+    def called(self, builder: str) -> str:
+        """A short name for sentences: "the child crowd" for the only builder like `child:slip=0.1..0.2`."""
+        kind = builder.partition(":")[0]
+        is_alone = [name.partition(":")[0] for name in self._settings.builders].count(kind) == 1
+        return f"the {kind} crowd" if is_alone and ".." in builder else builder
 
     @property
-    def rounds(self) -> int:
-        return self.overall.height.count
+    def asked_first(self) -> list[str]:
+        """Builders and levels are compared by default, so any other column is what was asked about."""
+        return sorted(self.compared, key=lambda column: column in ("builder", "level"))
+
+    def usual(self, column: str) -> Value:
+        """The value with which the others are compared: the game's own, or the one that is nearest to it."""
+        values: list[Any] = self.compared[column]
+        own = self._own(column)
+        if isinstance(own, float):
+            own = min(values, key=partial(_distance, own))
+        if own in values:
+            return own
+        return values[0] if column in BOX_COLUMNS else None
+
+    def usual_name(self, column: str) -> str:
+        name, own = value_name(column, self.usual(column)), self._own(column)
+        if not isinstance(own, float):
+            return name
+        return (
+            f"the usual {name}" if own == self.usual(column) else f"{name}, the nearest to the usual {own:g}"
+        )
+
+    def _own(self, column: str) -> Value:
+        box = self.run.dealer.boxes[0]
+        sizes = {"hourglass": float(USUAL_HOURGLASS), "friction": box.friction, "bevel": box.bevel}
+        names = {"edition": "junior", "without": WHOLE_SET, "box": STANDARD, "pieces": STANDARD}
+        return names.get(column) or sizes.get(column)
+
+    @cached_property
+    def usual_terms(self) -> dict[str, Value]:
+        """The values under which boards are judged. Each edition has boards of its own."""
+        usual = {column: self.usual(column) for column in self.compared if column != "edition"}
+        return {column: value for column, value in usual.items() if value is not None}
+
+    def pairs(self, column: str) -> list[tuple[Value, Value]]:
+        """The usual value with each other one, or if there is none, every two values."""
+        usual, values = self.usual(column), self.compared[column]
+        if usual is None:
+            return list(combinations(values, 2))
+        return [(usual, value) for value in values if value != usual]
 
     @property
     def overall(self) -> Group:
@@ -161,7 +196,11 @@ class Summary:
             for value in self.compared[first]
         }
 
-    def combinations(self) -> list[tuple[dict[str, Value], Group]]:
+    def crossings(self) -> list[tuple[str, str]]:
+        """Each two columns that the run compares. The builder, if it is one of them, comes first."""
+        return list(combinations(self.compared, 2))
+
+    def groups(self) -> list[tuple[dict[str, Value], Group]]:
         """Each combination of the varied values that was played."""
         return [(dict(zip(self._varied, key, strict=True)), group) for key, group in self._variants.items()]
 
@@ -176,31 +215,38 @@ class Summary:
                 return self._examples[height]
         return None
 
-    def _add(self, record: RoundRecord) -> None:
-        row = record.row
-        most_gems = len(self.giraffe.lines)
-        variant = tuple(getattr(row, column) for column in self._varied)
-        if variant not in self._variants:
-            self._variants[variant] = Group.empty(
-                self.run.height_bound, self.giraffe.gems(self.run.height_bound)
+    def _empty_boards(self) -> dict[tuple[str, str], BoardRounds]:
+        box = self._settings.place(self._settings.variants[0] | self.usual_terms, *BOX_COLUMNS)
+        return {
+            (card.edition, card.board): BoardRounds(
+                card, Tally(0, self.run.bound_on(card)), defaultdict(lambda: Tally(0, self._most_gems))
             )
+            for card in self.run.head.cards
+            if card.box == box and (not self._settings.levels or card.level in self._settings.levels)
+        }
+
+    def _add(self, record: RoundRecord) -> None:
+        row, run = record.row, self.run
+        facts = self.facts(row)
+        variant = tuple(facts[column] for column in self._varied)
+        if variant not in self._variants:
+            tallest = max(map(run.bound_on, run.dealer.pile(row.round)), default=run.height_bound)
+            most_gems = run.box_of(row.round).giraffe.gems(run.height_bound)
+            most = {HEIGHT: tallest, GEMS: most_gems, ANY_HEIGHT: run.height_bound, RELEASES: 1}
+            self._variants[variant] = Group.empty(most)
         self._variants[variant].add(row)
         if row.builder not in self.profiles:
-            self.profiles[row.builder] = Profile([Tally() for _ in range(most_gems + 1)])
+            self.profiles[row.builder] = Profile([Tally() for _ in range(self._most_gems + 1)])
         self.profiles[row.builder].add(record)
         for release in record.releases:
             self.simulated.add(row.deal, release.simulated)
-        self._add_to_board(row)
+        board = self.boards.get((row.edition, row.board))
+        if board is not None and self.usual_terms.items() <= facts.items():
+            board.gems[row.builder].add(row.deal, row.gems)
+            if row.base_ok:
+                board.height.add(row.deal, row.height)
+                board.tallest = max(board.tallest, row.height)
         self._keep_if_notable(record)
-
-    def _add_to_board(self, row: Row) -> None:
-        key = row.edition, row.board
-        if key not in self.boards:
-            self.boards[key] = BoardHeights(row, Tally(0, self.run.height_bound))
-        if row.base_ok:
-            board = self.boards[key]
-            board.height.add(row.deal, row.height)
-            board.tallest = max(board.tallest, row.height)
 
     def _keep_if_notable(self, record: RoundRecord) -> None:
         row = record.row
@@ -210,6 +256,10 @@ class Summary:
                 self.tallest = record
         if record.fallen and (self.fallen is None or _drop(record) > _drop(self.fallen)):
             self.fallen = record
+
+
+def _distance(usual: float, value: Figure) -> tuple[float, bool]:
+    return abs(sum(ends(value)) / 2 - usual), isinstance(value, Range)
 
 
 def _drop(record: RoundRecord) -> float:

@@ -5,7 +5,8 @@ import re
 import msgspec
 
 from sim.study.campaigns.provenance import Provenance
-from sim.study.runs.plan import DealtBoard, Settings
+from sim.study.runs.dealing import DealtBoard
+from sim.study.runs.settings import Settings
 
 _MODEL = 1
 _PARAMETERS = (

@@ -15,7 +15,7 @@ from sim.game.setup import Setup
 from sim.study.campaigns.campaign import Campaign, CampaignHead, Throughput
 from sim.study.campaigns.parquet import refresh_csv, write_parquet
 from sim.study.campaigns.workers import Backend
-from sim.study.players import Player, builder_of, identity
+from sim.study.players import Player, builder_of, figures_of, identity
 from sim.support.errors import located
 from sim.support.progress import Progress
 from sim.tower.dynamics.release import release
@@ -127,7 +127,7 @@ class Lineup:
         progress: Progress | None = None,
     ) -> tuple[GameLog, Throughput]:
         """Bring the tournament in `folder` to `games` games."""
-        figures = {player.name: repr(builder_of(player)) for player in self.players}
+        figures = figures_of(self.players)
         with GameLog.resumed(folder, self.settings(purpose)) as log:
             task_of = partial(self.task, purpose)
             return log, log.extend(games, play, task_of, backend, csv=csv, progress=progress, details=figures)
@@ -141,7 +141,7 @@ class GameTask(NamedTuple):
 
 def play(task: GameTask) -> GameRecord:
     game = new_game(task.setup)
-    builders = [builder_of(player) for player in task.players]
+    builders = [builder_of(player, (task.setup.seed, task.game)) for player in task.players]
     with located(f"game {task.game}"):
         while not game.over:
             play_round(game, builders, let_go=release)  # as in a run, a fall ends once it is decided

@@ -140,7 +140,8 @@ def lineup_of(setup: Setup, builders: Iterable[Builder] = (), progress: Progress
     if setup.flat:
         require_known(setup)
     specs = [] if setup.flat else [seat.bot or "" for seat in setup.seats]
-    players = tuple(own[spec] if spec in own else recipe_of(spec) for spec in specs)
+    cube_mm = setup.edition_of(0).cube_mm
+    players = tuple(own[spec] if spec in own else recipe_of(spec, cube_mm) for spec in specs)
     shuffled_piles(setup, progress)
     # Neither changes a game between simulated players, so neither may stop a tournament from going on.
     seats = tuple(msgspec.structs.replace(seat, face=None, easy=False) for seat in setup.seats)
