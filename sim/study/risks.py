@@ -11,7 +11,7 @@ from sim.study.prediction import deviation
 from sim.tower.verdict.check import Check
 
 _TABLE_DEG = 0.5  # how far an ordinary table is out of level, as a standard deviation along each edge
-_SLIGHT = 0.02  # a smaller chance is not worth a warning
+_SLIGHT, _SERIOUS = 0.02, 0.1  # the chances from which the first cause is named, and the second
 
 
 class Risk(NamedTuple):
@@ -40,7 +40,7 @@ def risks(
         words = f"the order of building: it falls at step {step + 1}, {scene.label(step)}, unless it is held"
         found.append(Risk("order", 1.0, words))
     if result.needs_friction and not stood_in_bullet:
-        found.append(Risk("grip", 1.0, "that its pieces have to grip one another: in Bullet they slip"))
+        found.append(Risk("grip", 1.0, "the grip that its pieces need on one another: in Bullet they slip"))
     if most_bevel is not None:
         chance = ndtr((box.bevel - most_bevel) / deviation(box, "bevel"))
         found.append(Risk("bevel", float(chance), _bevel_words(result, most_bevel, box)))
@@ -61,12 +61,15 @@ def _bevel_words(result: Check, most_bevel: float, box: Box) -> str:
     if most < own:
         return f"the bevel: real edges are cut back by about {own:.2g} mm, and it bears only {most:.2g} mm"
     known = "measured" if box.measured("bevel") else "assumed"
-    words = f"the bevel: it cannot be built if edges are cut back {most - own:.2g} mm more than the {known}"
-    return f"{words} {own:.2g} mm" + ("" if box.measured("bevel") else ". `ubongo calibrate` measures yours")
+    words = f"the bevel: it cannot be built if edges are cut over {most - own:.2g} mm deeper than the {known}"
+    return f"{words} {own:.2g} mm" + (
+        "" if box.measured("bevel") else ". To measure yours, run ubongo calibrate"
+    )
 
 
 def headline(found: list[Risk]) -> list[str]:
-    """One sentence, or none for a tower that falls."""
+    """The greatest risk, and the next if that is serious too. A tower that falls has neither."""
     if found and found[0].chance < _SLIGHT:
         return ["No ordinary risk that was looked at is likely to bring a real copy down."]
-    return [f"The greatest risk to a real copy is {risk.words}." for risk in found[:1]]
+    lines = [f"The greatest risk to a real copy is {risk.words}." for risk in found[:1]]
+    return lines + [f"Next comes {risk.words}." for risk in found[1:2] if risk.chance >= _SERIOUS]

@@ -52,7 +52,7 @@ def test_a_slab_slides_and_a_tower_that_falls_has_no_slope():
 @pytest.mark.parametrize(
     ("scene", "hand", "box", "cause", "words"),
     [
-        (ledge(0.425), EXACT, None, "bevel", "0.3 mm more than the assumed 1.2 mm"),
+        (ledge(0.425), EXACT, None, "bevel", "0.3 mm deeper than the assumed 1.2 mm"),
         (ledge(0.425), EXACT, KNOWN, "table", "tips at 0.43°"),
         (ledge(0.47, bevel=0), EXACT, None, "bevel", "bears only 0.6 mm"),
         (ledge(0.3), Hand(0.2, 0), None, "hand", "errs by 4 mm"),
