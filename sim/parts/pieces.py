@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -36,7 +36,12 @@ class Piece(Shown):
     name: str | None
     shape: Polycube
     colour: str
-    density: float = field(default=1.0, repr=False)  # stored runs know their pieces by a digest of the repr
+    density: float = 1.0
+
+    def __repr__(self) -> str:
+        """Stored runs know their pieces by a digest of this, so the usual density is left out."""
+        density = "" if self.density == 1 else f", density={self.density!r}"
+        return f"Piece(name={self.name!r}, shape={self.shape!r}, colour={self.colour!r}{density})"
 
     def __hash__(self) -> int:
         return hash((self.name, self.colour))  # far quicker than hashing the shape

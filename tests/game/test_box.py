@@ -14,6 +14,7 @@ from sim.game.box_writing import add_board, deck_text, remove_board
 from sim.game.decks import find_puzzle, find_puzzles
 from sim.game.kinds import new_game
 from sim.game.piles import TooFewBoards, shuffled_piles
+from sim.study.players import digest
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 TYPED = """\
@@ -222,3 +223,8 @@ def test_pieces_weigh_what_their_box_says_in_scenes_and_games(ubongo, tmp_path):
         assert Scene.parse(scene.text()).pieces[0].mass == placed.mass
         assert Scene.parse(scene.text(), scene.edition.pieces).pieces[0].mass == placed.mass
     assert pair.mass == 5.4
+
+
+def test_a_run_tells_pieces_of_another_density_from_its_own():
+    usual, wooden = (digest(Box.parse(f"density = {density}").edition().pieces) for density in (1, 0.6))
+    assert usual == "7e132226ab78d832" != wooden  # as released runs have it

@@ -97,7 +97,9 @@ def command(
             _show(found, gems, free)
         if sheet:
             with progress("Drawing the steps"):
-                save_sheet(found.scene, sheet, scale)
+                save_sheet(
+                    found.scene, sheet, scale, box=options.box_from(box or options.box_named_by(board))
+                )
         for path in (out, sheet):
             if path and not as_json:
                 say(f"Saved {path}")
