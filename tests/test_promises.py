@@ -119,7 +119,7 @@ LATER_OPTIONS = {
     "demo": "--box --bevel",
     "check": "--box --bevel --friction",
     "settle": "--at --push --push-seconds --knock --fps --bevel --box",
-    "tallest": "--box --bevel --free",
+    "tallest": "--box --bevel --free --slip --hand-error --twist --chance",
     "lab": "--box --bevel --hand-error",
     "render": "--size --camera --show-giraffe --captions --jungle --box --bevel",
     "dataset": "--towers --seed --size --camera --workers --scheduler --out --csv --box --pieces "

@@ -21,6 +21,8 @@ from sim.support.errors import InputError
 from sim.support.files import read_text, write_text
 from sim.support.progress import Progress
 
+_SEARCH = 2  # raise it when the search finds better towers, so that remembered ones are worked out again
+
 
 def deck_of(
     box: Box, edition: str | Edition = "junior", level: Level | None = None, progress: Progress | None = None
@@ -105,7 +107,15 @@ def _remembered(board: Board, edition: Edition) -> Puzzle:
 
 
 def _memory(board: Board, edition: Edition) -> Path:
-    facts = _version(), str(board), edition.name, edition.pieces.rows(), edition.friction, edition.bevel
+    facts = (
+        _SEARCH,
+        _version(),
+        str(board),
+        edition.name,
+        edition.pieces.rows(),
+        edition.friction,
+        edition.bevel,
+    )
     return home() / "worked-out" / f"{hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:32]}.json"
 
 

@@ -25,6 +25,7 @@ from sim.search.tallest import SECONDS, Tallest
 from sim.search.tallest import tallest as search_tallest
 from sim.support.numbers import require_between
 from sim.support.progress import Progress
+from sim.tower.collision.hand import Hand
 from sim.tower.tolerances import MARGINAL_DEG
 
 BoxName = Box | str | os.PathLike[str] | None
@@ -118,10 +119,15 @@ def tallest(
     free: bool = False,
     keep_on_interrupt: bool = True,
     box: BoxName = None,
+    hand: Hand | None = None,
+    chance: float | None = None,
 ) -> Tallest | None:
     """The tallest tower found whose every step leaves `min_tilt_deg` to spare; None if no base is found.
 
-    Its pieces lie level, unless `free` also lets them lean, hang, nest and bridge. The search ends by itself,
+    Among towers of that height it is the one that an erring hand finishes most often. With `hand` or `chance`
+    it is the tallest that this hand finishes so often; the one left out is `Hand()`, or 0.9.
+
+    Its pieces lie level, unless `free` also lets them lean and hang. The search ends by itself,
     with the same tower each time, unless `seconds` or Ctrl-C cut it short and it returns the best so far.
     In a loop over many searches, set `keep_on_interrupt` to False, so that Ctrl-C ends the loop.
 
@@ -135,6 +141,8 @@ def tallest(
         progress,
         free=free,
         keep_on_interrupt=keep_on_interrupt,
+        hand=hand,
+        chance=chance,
     )
 
 

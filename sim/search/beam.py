@@ -5,6 +5,7 @@ holds for good, whatever comes below. The last link is the top of a base. The fi
 *crown* of pieces in any poses.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -30,10 +31,13 @@ from sim.search.joints import (
     OFFSET_X,
     OFFSET_Y,
     STRAIN,
+    SWAY,
+    Demand,
     Link,
     Links,
     best_offsets,
 )
+from sim.tower.collision.hand import Hand
 from sim.tower.statics.equilibrium import tipping_acceleration
 
 Index = NDArray[np.intp]
@@ -43,6 +47,7 @@ _RESERVES = 3  # stacks with more height than this in reserve compete with one a
 _PAIRS = 300  # stacks and links tried together at one height, for each place in the beam
 _CHUNK = 2048  # pairs fitted between two checks of the clock
 _STRAIN_DIGITS = 7  # of its logarithm; stacks that agree in all of them are turns of one another
+_EXACT_HAND = Hand(0, 0)
 _NONE = -1  # the parent of a stack's top link
 _CENTRE = slice(CENTRE_X, CENTRE_Z + 1)
 _ACROSS = slice(CENTRE_X, CENTRE_Y + 1)
@@ -53,6 +58,8 @@ class Effort(NamedTuple):
     width: int  # stacks kept for each height and reserve
     caution: float  # 1 gives every joint the same care; less spends the upper joints' margin on the lower
     step: float  # cubes; offsets are multiples of it
+    hand: Hand = _EXACT_HAND
+    tilt_weight: float = 1.0  # less than 1 lets the risk of this hand count too
 
 
 class Crown(NamedTuple):
@@ -99,7 +106,10 @@ class Beam:
         tick: Callable[[], None],
         crown: Crown | None = None,
     ) -> None:
-        self._goal, self._acceleration, self._effort = goal, acceleration, effort
+        self._goal, self._effort = goal, effort
+        self._demand = Demand(
+            acceleration, effort.tilt_weight, effort.hand.slip, math.radians(effort.hand.twist)
+        )
         self._tick, self._crown = tick, crown
         self._rng = np.random.default_rng(effort.width)
         self._pieces = pieces = list(edition.pieces)
@@ -130,8 +140,8 @@ class Beam:
                 self._feet[foot.link, base.top].append((base, foot))
         self._base_masks = np.array(list(bounds), dtype=np.uint64)
         self._bounds = np.array(list(bounds.values()))
-        links = [Link.of(stance.cells) for _, _, stance in self._stances] + [link for link, _ in self._feet]
-        self._links = Links.of(links, edition.bevel)
+        laid = [Link.of(stance.cells) for _, _, stance in self._stances]
+        self._links = Links.of(laid, [link for link, _ in self._feet], edition.bevel)
         self._heights = self._links.bodies[: len(self._stances), HEIGHT].astype(np.int64)
         self._stacks: dict[int, Stacks] = {}
         self._loads: dict[int, Floats] = {}
@@ -167,7 +177,7 @@ class Beam:
             mask=self._bits,
             price=self._prices,
             joints=np.zeros(count),
-            strain=(self._acceleration / self._bears) ** 4,
+            strain=self._demand.tilt_weight * (self._demand.acceleration / self._bears) ** 4,
         )
 
     def _start_with(self, crown: Crown) -> None:
@@ -181,7 +191,8 @@ class Beam:
         masses = np.array([[placed.mass] for placed in crown.pieces])
         moments = masses * [placed.position for placed in crown.pieces]
         totals = masses.cumsum(axis=0)
-        self._loads[crown.level_height] = np.hstack([totals, moments.cumsum(axis=0) / totals])[None]
+        loads = totals, moments.cumsum(axis=0) / totals, (masses**2).cumsum(axis=0)
+        self._loads[crown.level_height] = np.hstack(loads)[None]
 
     def _reserve(self, masks: Bits, losses: NDArray[np.int64]) -> NDArray[np.int64]:
         """By how much the best base that is left, and all other pieces at their tallest, exceed the goal."""
@@ -225,13 +236,14 @@ class Beam:
             upper, lower = above[..., [MASS]], own[these, None][..., [MASS]]
             centres = (upper * above[..., _CENTRE] + lower * own[these, None, _CENTRE]) / (upper + lower)
             masses = np.where(upper > 0, upper + lower, 0.0)
-            loads[these, 1 : above.shape[1] + 1] = np.dstack([masses, centres])
+            sways = above[..., SWAY] + own[these, None, SWAY]
+            loads[these, 1 : above.shape[1] + 1] = np.dstack([masses, centres, sways])
         steps = (loads[..., MASS] > 0).any(axis=0).sum()
         return np.ascontiguousarray(loads[:, : max(1, steps)])
 
     def _fit(self, height: int, stack: Index, lower: Index) -> tuple[Index, Index, Floats]:
         """The pairs of a stack and a link beneath it that hold, and `best_offsets` for them."""
-        width, caution, step = self._effort
+        width, caution, step, *_ = self._effort
         if len(stack) > _PAIRS * width:
             some = np.sort(self._rng.choice(len(stack), _PAIRS * width, replace=False))
             stack, lower = stack[some], lower[some]
@@ -241,7 +253,7 @@ class Beam:
             these = stack[start : start + _CHUNK]
             lowers = lower[start : start + _CHUNK].astype(np.int32)
             loads, uppers = self._loads[height][these], self._stacks[height].link[these]
-            fits.append(best_offsets(self._links, loads, uppers, lowers, self._acceleration, caution, step))
+            fits.append(best_offsets(self._links, loads, uppers, lowers, self._demand, caution, step))
         fit = np.concatenate(fits)
         holds = fit[:, STRAIN] < FAILS
         return stack[holds], lower[holds], fit[holds]

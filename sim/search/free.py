@@ -1,6 +1,6 @@
 """The search for a tower that is taller than the best one of level-lying pieces."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 
 from sim.search.beam import Crown, Effort
@@ -19,10 +19,9 @@ _MOST_CROWNS = 150  # of one kind; each takes up to a twentieth of a second
 class FreeSearch:
     """Goes on from a finished level search. `best` is at every moment a tower that passed all checks."""
 
-    def __init__(self, level: LevelSearch) -> None:
-        assert level.best is not None
-        self.best = level.best
-        self._level = level
+    def __init__(self, level: LevelSearch, best: Tower, will_do: Callable[[Tower], bool]) -> None:
+        self.best = best
+        self._level, self._will_do = level, will_do
 
     def run(self) -> None:
         level, clock = self._level, self._level.clock
@@ -57,7 +56,8 @@ class FreeSearch:
             self._offer(tower)
 
     def _offer(self, tower: Tower | None) -> None:
-        if tower and tower.height >= self.best.height + LEAST_GAIN and self._stands_in_bullet(tower):
+        taller = tower and tower.height >= self.best.height + LEAST_GAIN
+        if tower and taller and self._will_do(tower) and self._stands_in_bullet(tower):
             self.best = tower
 
     def _stands_in_bullet(self, tower: Tower) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -40,6 +40,11 @@ class Tower(NamedTuple):
     @property
     def height(self) -> float:
         return self.scene.top
+
+    @property
+    def base(self) -> "Tower":
+        """Any hand finishes this much, because the board guides its pieces."""
+        return Tower(self.scene.with_pieces(self.scene.pieces[: self.base_pieces]), self.base_pieces)
 
 
 def stands_in_bullet(scene: Scene) -> bool:
@@ -156,8 +161,10 @@ class LevelSearch:
         reserved = sum(1 << n for n, piece in enumerate(self.empty.edition.pieces) if piece in pieces)
         return [base for base in self.bases.found if base.bound >= goal and not base.mask & reserved]
 
-    def grown(self, goal: int, effort: Effort, crown: Crown | None = None) -> Beam | None:
-        """A beam that has found its stacks, or None if no base could reach the goal."""
+    def grown(
+        self, goal: int, effort: Effort, crown: Crown | None = None, highest: float = math.inf
+    ) -> Beam | None:
+        """A beam that has found its stacks for towers up to `highest`; None if no base can reach the goal."""
         bases = self.bases_without([placed.piece for placed in crown.pieces] if crown else [], goal)
         if not bases:
             return None
@@ -165,26 +172,27 @@ class LevelSearch:
         beam = Beam(self.empty.edition, bases, goal, acceleration, effort, self.tick, crown)
         spent = self.clock.share_spent
         last_call = spent + 0.6 * (1 - spent)  # leave time to stand the stacks on a base
-        for _ in beam.grow():
+        lowest_top = min(base.top for base in bases)
+        for height in beam.grow():
+            if height + lowest_top >= highest:
+                break
             if self.clock.share_spent > last_call:
                 self.clock.cut_short = True
                 break
         return beam
 
-    def tower_of(self, beam: Beam, height: int, most_falls: int = _MOST_FALLS) -> Tower | None:
-        """The least strained of the beam's towers of this height that passes exact statics and Bullet."""
-        falls = 0
+    def checked_towers(self, beam: Beam, height: int) -> Iterator[Tower]:
+        """The beam's towers of this height that pass exact statics, the least strained first."""
         for base, stack in islice(beam.towers(height), _MOST_TRIES):
             self.tick()
             scene = self._checked(base, stack)
-            if scene is None:
-                continue
-            if stands_in_bullet(scene):
-                return Tower(scene, len(base.rows))
-            falls += 1
-            if falls == most_falls:
-                break
-        return None
+            if scene:
+                yield Tower(scene, len(base.rows))
+
+    def tower_of(self, beam: Beam, height: int, most_falls: int = _MOST_FALLS) -> Tower | None:
+        """The first of those that stands in Bullet too."""
+        towers = islice(self.checked_towers(beam, height), most_falls)
+        return next((tower for tower in towers if stands_in_bullet(tower.scene)), None)
 
     def _checked(self, base: Base, stack: Sequence[Placed]) -> Scene | None:
         """The tower, if exact statics accepts every step."""

@@ -44,9 +44,11 @@ def test_the_frontier_saves_each_tower(ubongo, tmp_path):
     for row in record["towers"]:
         tower = Scene.load(tmp_path / "frontier" / f"tower-{row['tower']}.toml")
         assert max(placed.top for placed in tower.pieces) == pytest.approx(row["height"])
-    assert (tmp_path / record["report"]).read_text(encoding="utf-8").count("<img") == len(
-        record["towers"]
-    ) + 1
+    for row in record["chances"]:
+        assert Scene.load(tmp_path / "frontier" / f"{row['hand']}-{row['height']}.toml").top == row["height"]
+    page = (tmp_path / record["report"]).read_text(encoding="utf-8")
+    plots, hands = 2, 3
+    assert page.count("<img") == len(record["towers"]) + plots + hands
 
 
 def test_a_folder_with_other_work_is_left_alone(ubongo, tmp_path):

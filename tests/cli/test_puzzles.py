@@ -61,6 +61,16 @@ def test_tallest_saves_the_tower_and_its_sheet(ubongo, tmp_path):
     assert "Proven" not in ubongo("tallest", "x", *options, "--min-tilt", 20).out
 
 
+def test_tallest_takes_a_hand_in_millimetres_and_a_chance_in_percent(ubongo, tmp_path):
+    (tmp_path / "set.toml").write_text(set_text([DOMINO] * 4))
+    command = "tallest", "x", "--pieces", "set.toml"
+    (found,) = ubongo(*command, "--hand-error", "4mm", "--chance", "90%", "--json").records
+    assert (found["height"], found["slip_cubes"], found["most_bevel"]) == (4, 0.2, 0.25)
+    assert 0.9 < found["chance_low"] < found["chance"] < found["chance_high"] < 1
+    assert f"{found['chance']:.1%}" in ubongo(*command, "--slip", 0.2).out
+    assert "--chance" in ubongo(*command, "--chance", 80).err
+
+
 BOX = """
 cube_mm = 25
 bevel = 0.1

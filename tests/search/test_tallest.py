@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from statistics import NormalDist
 
 import pytest
 from puzzle_sets import SOMA, edition_of, rectangle, tile
@@ -12,10 +13,12 @@ from sim.search.level import Tower
 from sim.search.rebuilding import taller_towers
 from sim.search.tallest import tallest
 from sim.support.errors import InputError
+from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import can_reach
 from sim.tower.dynamics.settle import settle
 from sim.tower.statics.equilibrium import critical_tilt
 from sim.tower.statics.margin import margin
+from sim.tower.verdict.builds import count_builds
 from sim.tower.verdict.judge import judge
 
 
@@ -70,6 +73,37 @@ def test_a_large_tilt_with_other_pieces():
     assert 7 <= found.height < found.upper_bound
 
 
+def test_the_tallest_tower_is_one_that_an_ordinary_hand_finishes():
+    found = tallest(Board.parse("xxx/xx."))
+    assert found.proven and found.most_bevel >= 0.09
+    assert count_builds(found.scene, Hand(0.1, 4), 1000, seed=5).chance > 0.95
+    assert (found.hand, found.builds) == (Hand(), count_builds(found.scene, Hand(), 4000))
+
+
+def test_a_hand_gets_a_column_of_cubes_as_high_as_it_can_finish():
+    """A second cube stays in 91% of builds, by the normal law along two axes, and a third in far fewer."""
+    cubes, hand = edition_of([tile("x")] * 6, bevel=0), Hand(0.25, 0)
+    found = tallest(Board.parse("x"), cubes, hand=hand, chance=0.85)
+    first_on_the_base = (2 * NormalDist(0, 0.25).cdf(0.5) - 1) ** 2
+    assert (found.height, found.chance) == (2, pytest.approx(first_on_the_base, abs=0.015))
+    assert tallest(Board.parse("x"), cubes, hand=hand, chance=1).height == 1
+    assert tallest(Board.parse("x"), cubes, hand=hand, chance=0).height == 6
+
+
+def test_a_clumsy_hand_gets_lower_and_wider_stances():
+    """One slab on edge stays on another in 84% of builds, and on a flat one nearly always."""
+    slabs = edition_of([tile("xx/xx")] * 4, bevel=0)
+    assert tallest(rectangle(2, 2), slabs).height == 7
+    found = tallest(rectangle(2, 2), slabs, hand=Hand(0.25, 0), chance=0.95)
+    require_buildable(found, 1)
+    assert [placed.lie.stance.size[2] for placed in found.scene.pieces] == [2, 2, 1, 2]
+
+
+def test_the_time_limit_does_not_give_a_tower_that_lacks_the_chance():
+    found = tallest(rectangle(3, 2), seconds=0.05, hand=Hand(0.2, 8))
+    assert found.cut_short and found.chance >= 0.88
+
+
 def test_the_time_limit_gives_the_best_so_far():
     found = tallest(rectangle(3, 2), min_tilt_deg=7, seconds=0.05)
     require_buildable(found, 7)
@@ -121,7 +155,7 @@ def test_a_piece_nests_in_a_notch_where_no_top_face_would_carry_it():
 
 def test_ctrl_c_in_the_free_search_keeps_the_level_tower():
     def press(done, total):
-        if done >= 0.4 * total:
+        if done >= 0.45 * total:
             raise KeyboardInterrupt
 
     found = tallest(Board.parse("x../xxx"), free=True, seconds=1000, progress=press)
@@ -141,7 +175,8 @@ def test_no_tower():
 
 
 @pytest.mark.parametrize(
-    "bad", [{"edition": "mini"}, {"min_tilt_deg": -1}, {"min_tilt_deg": math.nan}, {"seconds": 0}]
+    "bad",
+    [{"edition": "mini"}, {"min_tilt_deg": -1}, {"min_tilt_deg": math.nan}, {"seconds": 0}, {"chance": 80}],
 )
 def test_bad_requests(bad):
     with pytest.raises(InputError):

@@ -1,3 +1,4 @@
+import itertools
 import math
 
 import pytest
@@ -7,6 +8,7 @@ from scipy.stats import norm
 
 from sim.parts.board import Board
 from sim.parts.editions import Edition
+from sim.parts.giraffe import Giraffe
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.study import frontier as frontiers
@@ -110,6 +112,12 @@ def test_the_frontier_trades_height_for_tilt(few_pieces):
     assert tall.tilt_deg < 20 <= safe.tilt_deg
     for row, tower in zip(found.rows, found.towers, strict=True):
         assert critical_tilt(tower.scene) >= row.tilt_deg - 1e-3
+    for hand, towers in found.by_hand.items():
+        assert towers[0].height == tall.height and towers[-1].chance >= 0.995
+        assert all(a.height > b.height and a.chance < b.chance for a, b in itertools.pairwise(towers))
+        assert found.most_gems(hand, Giraffe((0,))) is towers[-1]
+    steady, ordinary, child = (towers[0].chance for towers in found.by_hand.values())
+    assert steady >= ordinary > child
 
 
 def test_ctrl_c_keeps_the_towers_found_so_far(few_pieces):

@@ -10,6 +10,7 @@ import typer
 from sim.cli import options
 from sim.cli.output import emit, plural, progress, say
 from sim.support.errors import InputError, located
+from sim.support.numbers import read_length, real_number
 
 if TYPE_CHECKING:
     from sim.parts.board import Board
@@ -17,8 +18,9 @@ if TYPE_CHECKING:
     from sim.parts.placed import Placed
     from sim.parts.scene import Scene
     from sim.search.tallest import Tallest
-
-_DELICATE_DEG = 2.0  # a leaning tower with less to spare balances on edges that are under 2 mm wide
+    from sim.study.intervals import Estimate
+    from sim.tower.collision.hand import Hand
+    from sim.tower.verdict.builds import Builds
 
 
 def command(
@@ -28,11 +30,30 @@ def command(
     box: options.BoxOption = None,
     bevel: options.BevelOption = None,
     free: Annotated[
-        bool, typer.Option("--free", help="Also let pieces above the base lean, hang, nest and bridge.")
+        bool, typer.Option("--free", help="Also let pieces above the base lean and hang.")
     ] = False,
     min_tilt: Annotated[
         float, typer.Option(metavar="DEG", help="The tilt of the table that every step must bear.")
     ] = 1.0,
+    slip: Annotated[
+        str | None,
+        typer.Option(
+            "--slip",
+            "--hand-error",
+            metavar="LENGTH",
+            help="Find a tower for a hand with this typical error of place, in cubes or as 2mm.",
+        ),
+    ] = None,
+    twist: Annotated[
+        float | None, typer.Option(metavar="DEG", help="That hand's typical error of turn. By default 2.")
+    ] = None,
+    chance: Annotated[
+        str | None,
+        typer.Option(
+            metavar="P",
+            help="How often the hand must finish it, as 0.8 or 80%. By default 0.9 if a hand is given.",
+        ),
+    ] = None,
     seconds: Annotated[
         float, typer.Option(metavar="S", help="Stop after this long with the best so far, as Ctrl-C does.")
     ] = 30.0,
@@ -63,12 +84,22 @@ def command(
 
     with located("--min-tilt"):
         require_tilt(min_tilt)
+    wanted = None if chance is None else _chance_from(chance)
     several = len(boards) > 1
     for puzzle, rules in boards:
+        hand = _hand_from(slip, twist, rules.cube_mm)
         start = time.monotonic()
         with progress(f"Searching {puzzle.label}" if several else "Searching") as report:
             found = tallest(
-                puzzle.board, rules, min_tilt, seconds, report, free=free, keep_on_interrupt=not several
+                puzzle.board,
+                rules,
+                min_tilt,
+                seconds,
+                report,
+                free=free,
+                keep_on_interrupt=not several,
+                hand=hand,
+                chance=wanted,
             )
         heading = f"{puzzle.label}: " if several else ""
         named = {"board": str(puzzle.board), "id": puzzle.id}
@@ -81,6 +112,7 @@ def command(
                     "proven": False,
                     "pieces": [],
                     "base_pieces": 0,
+                    **dict.fromkeys(("chance", "chance_low", "chance_high", "most_bevel")),
                 }
                 emit(nothing | {"reason": reason} | named)
             else:
@@ -92,9 +124,9 @@ def command(
         if as_json:
             emit(_record(found, gems) | named)
         elif several:
-            say(f"{heading}{_height(found, gems)} {_bound(found)}")
+            say(f"{heading}{_height(found, gems)} {_bound(found)} Finished in {found.chance:.1%} of builds.")
         else:
-            _show(found, gems, free)
+            _show(found, gems, free, own_hand=hand is not None or wanted is not None)
         if sheet:
             with progress("Drawing the steps"):
                 save_sheet(
@@ -103,6 +135,39 @@ def command(
         for path in (out, sheet):
             if path and not as_json:
                 say(f"Saved {path}")
+
+
+def _chance_from(text: str) -> float:
+    from sim.search.tallest import require_chance
+
+    number = text.strip().removesuffix("%")
+    with located("--chance"):
+        chance = real_number("the chance", number) / (1 if number == text.strip() else 100)
+        require_chance(chance)
+    return chance
+
+
+def _hand_from(slip: str | None, twist: float | None, cube_mm: float) -> "Hand | None":
+    from sim.tower.collision.hand import Hand
+
+    if slip is None and twist is None:
+        return None
+    cubes = Hand.slip if slip is None else read_length("--slip", slip, cube_mm)
+    return Hand(cubes, Hand.twist if twist is None else twist)
+
+
+def _rate(counted: "Builds") -> "Estimate":
+    from sim.study.intervals import rate
+
+    return rate(counted.finished, counted.builds)
+
+
+def _finishes(found: "Tallest", hand: "Hand", counted: "Builds") -> str:
+    low, high = _rate(counted).ends(".1%")
+    return (
+        f"A hand that errs by {hand.slip * found.scene.cube_mm:.3g} mm and {hand.twist:g}° finishes it in "
+        f"{counted.chance:.1%} of {counted.builds:,} builds (95% interval {low} to {high})."
+    )
 
 
 def _why_none(board: "Board", edition: "Edition", min_tilt: float, late: bool) -> str:
@@ -123,10 +188,18 @@ def _record(found: "Tallest", gems: int) -> dict[str, Any]:
     facts = ("height", "upper_bound", "proven", "cut_short", "base_pieces")
     record = {fact: getattr(found, fact) for fact in facts}
     pieces = [_piece_record(placed) for placed in found.scene.pieces]
+    chance, low, high, builds = _rate(found.builds)
     return record | {
         "gems": gems,
         "tilt_deg": round(found.tilt_deg, 3),
         "bevel": found.scene.bevel,
+        "most_bevel": found.most_bevel,
+        "chance": chance,
+        "chance_low": low,
+        "chance_high": high,
+        "builds": builds,
+        "slip_cubes": found.hand.slip,
+        "twist_deg": found.hand.twist,
         "pieces": pieces,
     }
 
@@ -166,10 +239,13 @@ def _how_it_lies(scene: "Scene", placed: "Placed") -> str:
     return ", ".join(words)
 
 
-def _show(found: "Tallest", gems: int, free: bool) -> None:
+def _show(found: "Tallest", gems: int, free: bool, own_hand: bool) -> None:
     from rich.table import Table
 
     from sim.cli.storeys import storeys
+    from sim.search.steady import ORDINARY_HAND, builds_for
+    from sim.support import limits
+    from sim.tower.verdict.builds import count_builds
 
     scene = found.scene
     say(storeys(scene))
@@ -185,11 +261,18 @@ def _show(found: "Tallest", gems: int, free: bool) -> None:
     say(steps)
     say()
     say(_height(found, gems), style="bold")
+    say(_finishes(found, found.hand, found.builds))
+    if not own_hand and found.chance > 0.5:
+        say(_finishes(found, ORDINARY_HAND, count_builds(scene, ORDINARY_HAND, builds_for(scene))))
+    if found.most_bevel is not None and found.most_bevel < limits.BEVEL:
+        most, assumed = (f"{bevel * scene.cube_mm:.2g} mm" for bevel in (found.most_bevel, scene.bevel))
+        say(f"It can be built if the pieces' bevel is at most {most}. We assume {assumed}.")
     say(f"Every step bears a tilt of {math.floor(round(found.tilt_deg * 10, 5)) / 10:.1f}°.")
     say(_bound(found), style="green" if found.proven else None)
     if not all(placed.level for placed in scene.pieces):
         say("The plans show a leaning piece only roughly; --sheet shows how to hold it.")
-        if found.tilt_deg < _DELICATE_DEG:
-            say("It takes a very steady hand. A larger --min-tilt gives a tower that is easier to build.")
-    if found.cut_short and (free or not found.proven):
-        say("The search was cut short; more --seconds may find a taller one.", style="yellow")
+    if not own_hand and found.chance < 0.5:
+        say("--chance 0.9 gives a tower that is easier to build.")
+    if found.cut_short:
+        better = "steadier" if found.proven and not free else "taller"
+        say(f"The search was cut short; more --seconds may find a {better} one.", style="yellow")

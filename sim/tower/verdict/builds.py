@@ -1,9 +1,10 @@
 """How often an erring hand finishes a tower. It aims each piece at its place, and corrects nothing."""
 
+import itertools
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -46,19 +47,25 @@ def build_once(tower: Scene, hand: Hand, rng: np.random.Generator) -> Scene:
     return built
 
 
-def count_builds(
-    tower: Scene, hand: Hand, builds: int, seed: int = 0, tick: Callable[[], None] = lambda: None
-) -> Builds:
-    """Build n is `build_once` with `default_rng([seed, n])`, so all hands and towers get the same luck.
+def builds_of(tower: Scene, hand: Hand, seed: int = 0) -> Iterator[int]:
+    """For one build after another, how many pieces the copy keeps.
 
-    `tick` is called once for each build.
+    Build n is `build_once` with `default_rng([seed, n])`, so all hands and towers get the same luck.
     """
     lay = _quick_builder(tower, hand)
-    failures: Counter[int] = Counter()
-    for build in range(builds):
+    for build in itertools.count():
         laid = lay(_luck(seed, build, len(tower.pieces))) if lay else None
         if laid is None:
             laid = len(build_once(tower, hand, np.random.default_rng([seed, build])).pieces)
+        yield laid
+
+
+def count_builds(
+    tower: Scene, hand: Hand, builds: int, seed: int = 0, tick: Callable[[], None] = lambda: None
+) -> Builds:
+    """The first of `builds_of`. `tick` is called once for each."""
+    failures: Counter[int] = Counter()
+    for laid in itertools.islice(builds_of(tower, hand, seed), builds):
         if laid < len(tower.pieces):
             failures[laid] += 1
         tick()
@@ -104,14 +111,18 @@ def _quick_builder(tower: Scene, hand: Hand) -> Callable[[Floats], int | None] |
     return lay
 
 
+def can_be_built(tower: Scene) -> bool:
+    """Whether every step balances when the hand is exact."""
+    return all(balances(tower.with_pieces(tower.pieces[:count])) for count in range(len(tower.pieces), 0, -1))
+
+
 def most_bevel(tower: Scene) -> float | None:
     """The greatest bevel in cubes, up to the limit, with which every step balances; None if there is none."""
 
-    def can_be_built(thousandths: int) -> bool:
-        cut = rebevelled(tower, thousandths / 1000)
-        return all(balances(cut.with_pieces(cut.pieces[:count])) for count in range(len(cut.pieces), 0, -1))
+    def falls(thousandths: int) -> bool:
+        return not can_be_built(rebevelled(tower, thousandths / 1000))
 
     own = math.floor(1000 * tower.bevel)  # a piece on its edge needs a bevel, so 0 is no safe start
-    bevels = range(own if can_be_built(own) else 0, round(1000 * limits.BEVEL) + 1)
-    good = bisect_left(bevels, True, key=lambda thousandths: not can_be_built(thousandths))
+    bevels = range(0 if falls(own) else own, round(1000 * limits.BEVEL) + 1)
+    good = bisect_left(bevels, True, key=falls)
     return bevels[good - 1] / 1000 if good else None
