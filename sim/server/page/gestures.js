@@ -173,8 +173,11 @@ export class Gestures {
       Escape: { type: "back" },
       i: { type: "hint" },
     };
-    if (/^[1-9]$/.test(event.key)) this.link.send({ type: "choose", piece: Number(event.key) - 1 });
-    else if (event.key in moves) this.link.send(moves[event.key]);
+    // A key also counts by its place, for French digits need Shift, and Russian keys have other letters.
+    const place = event.code.replace(/^(Digit|Numpad|Key)/, "").toLowerCase();
+    const move = moves[event.key] ?? moves[place];
+    if (/^[1-9]$/.test(place)) this.link.send({ type: "choose", piece: Number(place) - 1 });
+    else if (move) this.link.send(move);
   }
 }
 

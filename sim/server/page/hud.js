@@ -52,8 +52,6 @@ export class Hud {
     this.picture = view;
     this.joining = joining;
     this.changed = changed;
-    /** @type {Map<HTMLCanvasElement, string>} What each picture in the tray shows. */
-    this.portrayed = new Map();
   }
 
   /** @param {Party} party */
@@ -177,7 +175,6 @@ export class Hud {
     parent.style.setProperty("--half", String(Math.ceil(tray.pieces.length / 2)));
     const names = tray.pieces.map((piece) => piece.name);
     show(parent, names, () => {
-      this.portrayed.clear();
       return names.map((name, number) => {
         const canvas = Object.assign(element("canvas", ""), {
           width: PORTRAIT_PIXELS,
@@ -190,13 +187,10 @@ export class Hud {
         return slot;
       });
     });
-    tray.pieces.forEach(({ item, spare }, number) => {
+    tray.pieces.forEach(({ spare }, number) => {
       const slot = parent.children[number];
-      const canvas = /** @type {HTMLCanvasElement} */ (slot.firstChild);
       slot.classList.toggle("gone", !spare);
       slot.classList.toggle("chosen", number === tray.chosen);
-      if (this.portrayed.get(canvas) !== String(item)) this.picture.portraits.set(canvas, item);
-      this.portrayed.set(canvas, String(item));
     });
   }
 

@@ -6,6 +6,7 @@ import { language } from "./words.js";
 
 const SILENCE = 7000; // ms; the host says something at least every 2.5 s
 const RETRY = 1000; // ms
+const KNOCK = 4000; // ms for which the host may take to show that it is there
 const POINTING_GAP = 30; // ms; the held piece follows without the host, and a ghost needs no more
 const MOST_UNANSWERED = 20; // pointings, so that a stalled network does not pile them up
 const FINAL = ["code", "slow", "version", "elsewhere"]; // trying again would not help
@@ -23,12 +24,14 @@ export class Link {
     this.socket = null;
     /** @type {import("./messages.js").Ray | null} */
     this.unsent = null;
+    /** @type {AbortController | null} */
+    this.knocking = null;
     this.pointings = 0;
     this.pointedAt = 0;
     this.timer = 0;
     this.pointingTimer = 0;
     document.addEventListener("visibilitychange", () => {
-      if (!document.hidden && !this.online && this.code && !FINAL.includes(this.closed)) this.open(this.code);
+      if (!document.hidden && !this.online && this.code && !FINAL.includes(this.closed)) this.knock();
     });
   }
 
@@ -49,8 +52,21 @@ export class Link {
     this.timer = setTimeout(() => this.lost(), SILENCE);
   }
 
+  /** Open a socket only once the host answers. After each one that fails, Firefox delays the next for longer. */
+  async knock() {
+    this.hangUp();
+    this.knocking = new AbortController();
+    const { signal } = this.knocking;
+    this.timer = setTimeout(() => this.lost(), KNOCK);
+    const answer = await fetch("/", { method: "HEAD", cache: "no-store", signal }).catch(() => null);
+    if (signal.aborted) return;
+    if (answer) this.open(this.code);
+    else this.lost();
+  }
+
   hangUp() {
     clearTimeout(this.timer);
+    this.knocking?.abort();
     if (this.socket) {
       this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
       this.socket.close();
@@ -61,7 +77,7 @@ export class Link {
 
   lost() {
     this.hangUp();
-    if (!FINAL.includes(this.closed)) this.timer = setTimeout(() => this.open(this.code), RETRY);
+    if (!FINAL.includes(this.closed)) this.timer = setTimeout(() => this.knock(), RETRY);
     this.changed();
   }
 

@@ -16,7 +16,7 @@ await speak();
 
 const gl = /** @type {HTMLCanvasElement} */ (byId("picture")).getContext("webgl2");
 export const link = new Link(redraw);
-export const picture = gl && new Picture(gl);
+export const picture = gl && new Picture(gl, redraw);
 const joining = new Joining(link, redraw);
 const hud = picture && new Hud(link, picture, joining, redraw);
 const card = element("div", "card");
@@ -92,6 +92,8 @@ function showSheet() {
   } else if (party.phase === "winners") {
     const facts = [own?.ready, own?.state, joining.offered(party)];
     cover("winners", facts, () => sheets.winners(party, own, link, joining));
+  } else if (picture?.lost) {
+    cover("no picture", null, sheets.noPicture);
   } else if (party.paused) {
     cover("pause", table, () => sheets.pause(party, own, link, joining));
   } else {

@@ -13,8 +13,9 @@ const NO_GLIDING = matchMedia("(prefers-reduced-motion: reduce)");
 const FROM_ABOVE = 1.5; // cubes from which a new piece comes down
 
 export class Picture {
-  /** @param {WebGL2RenderingContext} gl */
-  constructor(gl) {
+  /** @param {WebGL2RenderingContext} gl @param {() => void} changed Called when `lost` has changed. */
+  constructor(gl, changed) {
+    this.lost = false; // a phone takes the graphics away when it is short of memory
     this.camera = new Camera();
     this.stage = new Stage(gl, () => this.refresh());
     /** @type {import("./messages.js").State} */
@@ -24,8 +25,8 @@ export class Picture {
     this.dragging = false;
     /** @type {Map<string, Item>} Where each moving thing was last drawn. */
     this.drawn = new Map();
-    /** @type {Map<HTMLCanvasElement, Item>} The tray's pictures that are still to be drawn. */
-    this.portraits = new Map();
+    /** @type {WeakMap<HTMLCanvasElement, string>} What each picture in the tray shows so far. */
+    this.portrayed = new WeakMap();
     /** @type {Vector} */
     this.lift = [0, 0, 0];
     this.subject = "";
@@ -34,10 +35,17 @@ export class Picture {
     this.paintedAt = 0;
     this.moving = false;
     addEventListener("resize", () => this.refresh());
-    gl.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+    gl.canvas.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // or else it would never be restored
+      this.lost = true;
+      changed();
+    });
     gl.canvas.addEventListener("webglcontextrestored", () => {
       this.stage = new Stage(gl, () => this.refresh());
+      this.portrayed = new WeakMap();
+      this.lost = false;
       this.refresh();
+      changed();
     });
   }
 
@@ -46,8 +54,8 @@ export class Picture {
     this.state = state;
     const { view, hand, tray, party } = state;
     const pieces = [state.pieces0, state.pieces1, state.pieces2, state.pieces3];
-    const seen = JSON.stringify([view, pieces, hand, tray?.marks, party?.phase, this.freePart()]);
-    if (seen !== this.painted || this.portraits.size) this.refresh();
+    const seen = JSON.stringify([view, pieces, hand, tray, party?.phase, this.freePart()]);
+    if (seen !== this.painted) this.refresh();
     this.painted = seen;
   }
 
@@ -60,7 +68,7 @@ export class Picture {
       if (NO_GLIDING.matches) seconds = Infinity;
       this.paintedAt = now;
       this.requested = this.moving = false;
-      this.paint(seconds);
+      if (!this.lost) this.paint(seconds);
       if (this.moving) this.refresh();
     });
   }
@@ -102,10 +110,13 @@ export class Picture {
 
   /** @param {boolean} flat */
   drawPortraits(flat) {
-    for (const [canvas, item] of this.portraits) {
+    const canvases = byId("tray").querySelectorAll("canvas");
+    this.state.tray?.pieces.forEach(({ item }, number) => {
+      const canvas = canvases[number];
+      if (!canvas || this.portrayed.get(canvas) === String(item)) return;
       if (this.stage.portray(item, flat ? axesOf(0, 90) : axesOf(25, 32), canvas))
-        this.portraits.delete(canvas);
-    }
+        this.portrayed.set(canvas, String(item));
+    });
   }
 
   /** @param {import("./messages.js").View} view @param {number} share Of the way to each pose. */

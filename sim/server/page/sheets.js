@@ -28,11 +28,19 @@ export function noWebGl() {
   return notice("warning", _("This browser cannot show the game"), advice);
 }
 
+function reloadButton() {
+  return button(icon("again"), _("Load the page again"), () => location.reload(), "wide primary");
+}
+
+export function noPicture() {
+  const advice = _("If it does not, load the page again. You lose nothing.");
+  return notice("hourglass", _("The picture is coming back…"), advice, reloadButton());
+}
+
 /** Why there is no connection. @param {Link} link */
 export function offline(link) {
   if (link.closed === "version") {
-    const reload = button(icon("again"), _("Load the page again"), () => location.reload(), "wide primary");
-    return notice("warning", _("This page is from another version of the game"), "", reload);
+    return notice("warning", _("This page is from another version of the game"), "", reloadButton());
   }
   if (link.closed === "elsewhere") {
     const asNewcomer = () => {

@@ -11,9 +11,16 @@ const heard = new WeakMap();
 
 // A browser lets a page sound only after it has been touched.
 addEventListener("pointerup", () => {
+  claimTheSpeaker();
   speaker ??= new AudioContext();
   speaker.resume().catch(() => {});
 });
+
+/** An iPhone's silent switch mutes all but playback, and the page's own button would then be untrue. */
+function claimTheSpeaker() {
+  const { audioSession } = /** @type {{audioSession?: {type: string}}} */ (navigator);
+  if (audioSession) audioSession.type = muted() ? "ambient" : "playback";
+}
 
 export function muted() {
   return recall("muted") === "yes";
@@ -21,6 +28,7 @@ export function muted() {
 
 export function toggleSound() {
   remember("muted", muted() ? "no" : "yes");
+  claimTheSpeaker();
 }
 
 /** @param {string} name */
