@@ -176,13 +176,12 @@ class PlayerHand(ABC):
                 self.play(Move.give_up())
 
     def _choose_or_turn(self, piece: Piece) -> None:
-        if self.held and self.held.piece == piece:
-            if not self.hints or self._clock - self._chosen_at > DOUBLE_TAP:
-                self._turn_piece("next")
-            return
         hinted, guide = self.hint.add if self.hint else None, self.hints.guide if self.hints else None
-        self._ray, self._lifted_by, self._chosen_at = None, None, self._clock
-        self._choose(piece)
+        if not self.held or self.held.piece != piece:
+            self._ray, self._lifted_by, self._chosen_at = None, None, self._clock
+            self._choose(piece)
+        elif not self.hints or self._clock - self._chosen_at > DOUBLE_TAP:
+            self._turn_piece("next")
         if guide and hinted and hinted.piece == piece and (self.easy or not guide.teaches_turning):
             self._hold_like(hinted)
 
@@ -235,7 +234,11 @@ class PlayerHand(ABC):
             self._take(index, ray)
 
     def _tap_while_holding(self, ray: Ray) -> None:
-        """A tap on the piece turns it, one on its ghost lays it, and one elsewhere sends it there."""
+        """A tap on the piece turns it, one on its ghost or its hint lays it, and any other aims it."""
+        if self.hint and self._hint_under(ray):
+            self._follow_hint(self.hint)
+            self._tapped = self._clock, ray
+            return
         aim = self._aim(self._hint_pointed_at())
         assert aim is not None
         tapped = piece_under([aim.hover] if aim.ghost is None else [aim.hover, aim.ghost], ray)
@@ -249,12 +252,15 @@ class PlayerHand(ABC):
         self._tapped = self._clock, None if tapped == 0 else ray  # quick taps may well turn it twice
 
     def _hint_pointed_at(self) -> Placed | None:
+        return None if self._ray is None else self._hint_under(self._ray)
+
+    def _hint_under(self, ray: Ray) -> Placed | None:
         """The hint's piece, if it is in the hand and aimed there. Outside easy mode it must be turned so."""
         held, hinted = self.held, self.hint.add if self.hint else None
-        if held is None or hinted is None or self._ray is None or self.turn.held is not None:
+        if held is None or hinted is None or self.turn.held is not None:
             return None
         same = held.piece == hinted.piece and (self.easy or held.lie.stance == hinted.lie.stance)
-        return hinted if same and piece_under([hinted], self._ray) is not None else None
+        return hinted if same and piece_under([hinted], ray) is not None else None
 
     def _lay_or_follow_hint(self) -> None:
         if self.hint and self._hint_pointed_at():

@@ -455,7 +455,7 @@ class Room:
         game, round_, live, phase = self.game, self.round, self._live, self.phase
         measured = round_.number - (phase != "measure") if round_ else None
         results = tuple(map(tuple, game.finished_rounds[:measured])) if game else ()
-        winners = game.winners if game and self.is_last else []
+        winners = game.winners if game and self.is_last and any(game.scores) else []
         seats = []
         for number, seat in enumerate(self.seating):
             player = game.setup.seats[number] if game else seat.player

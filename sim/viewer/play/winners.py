@@ -77,6 +77,8 @@ class Winners(RoomScreen):
         """The title, and the line under it."""
         view = self.view
         most = prizes_text(max(seat.score for seat in view.seats), view.setup.rulebook.prize)
+        if not any(seat.score for seat in view.seats):
+            return _("Nobody wins this time."), most
         if not self.winners:
             return _("The scores so far"), _("This game is not finished.")
         if len(view.seats) == 1:
