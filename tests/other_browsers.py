@@ -10,7 +10,7 @@ from http.client import HTTPConnection
 from io import BytesIO
 
 import psutil
-from phone import until
+from phone import HAS_PLAYED, until
 from PIL import Image
 from websockets.sync.client import connect
 
@@ -36,7 +36,10 @@ class Browser:
 
     def open(self, url):
         self._navigate(url)
-        until(lambda: self._evaluate("document.querySelector('.card')?.className ?? ''"))  # its module has run
+        until(
+            lambda: self._evaluate("document.querySelector('.card')?.className ?? ''")
+        )  # its module has run
+        self._evaluate(f"String((() => {{ {HAS_PLAYED} }})())")
 
     def ask(self, expression):
         asked = f"import('/main.js').then(({{link, picture}}) => JSON.stringify(({expression}) ?? null))"
@@ -161,5 +164,8 @@ def firefox(display, home):
 @contextmanager
 def webkit(display, home):
     port = _free_port()
+    for toolkit in ("gtk-3.0", "gtk-4.0"):  # the page then glides nowhere, which spares software OpenGL
+        (home / ".config" / toolkit).mkdir(parents=True)
+        (home / ".config" / toolkit / "settings.ini").write_text("[Settings]\ngtk-enable-animations=0\n")
     with _running(["WebKitWebDriver", f"--port={port}", "--host=127.0.0.1"], port, display, home):
         yield _WebKit(port)

@@ -4,7 +4,7 @@ import os
 import shutil
 import time
 
-PHONE, TABLET = (390, 664), (820, 1100)
+SMALL, PHONE, TABLET = (320, 520), (390, 664), (820, 1100)
 ABOVE_THE_FINGER = 64  # pixels, as in gestures.js
 _FLAGS = [
     "--disable-background-networking",
@@ -17,6 +17,11 @@ _FLAGS = [
     "--enable-unsafe-swiftshader",
     "--mute-audio",
 ]
+HAS_PLAYED = (
+    "for (const kind of ['tiles', 'towers', 'storeys']) localStorage[`ubongo.taught.${kind}`] = 'yes'"
+)
+_NOTE_EARLY_PRESSES = """addEventListener('pointerdown', (event) => {
+    window.tooSoon = event.target.closest('[aria-disabled=true]') !== null }, true)"""
 
 
 def find_chromium():
@@ -40,7 +45,7 @@ def until(condition, seconds=40.0):
 
 
 class Phone:
-    def __init__(self, browser, size=PHONE, locale="en-GB", touch=True, sharpness=0.5):
+    def __init__(self, browser, size=PHONE, locale="en-GB", touch=True, sharpness=0.5, first_time=False):
         """Software OpenGL pays for every pixel and frame, so the picture is coarse and does not glide."""
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
@@ -50,6 +55,9 @@ class Phone:
             device_scale_factor=sharpness,
             reduced_motion="reduce",
         )
+        self.context.add_init_script(_NOTE_EARLY_PRESSES)
+        if not first_time:
+            self.context.add_init_script(f"if (location.host) {HAS_PLAYED}")
         self.page = self.context.new_page()
         self.faults, self.requests = [], []
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -72,14 +80,20 @@ class Phone:
         return True
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).first.tap()
+        self._press(self.page.get_by_role("button", name=name, exact=True).first)
+
+    def _press(self, button):
+        """Once more if it has moved just then, since it ignores that tap."""
+        button.tap()
+        while self.page.evaluate("window.tooSoon"):
+            button.tap()
 
     def join(self, url, name, *choices):
         self.page.goto(url)
         self.page.get_by_role("textbox").fill(name)
         for choice in choices:
             self.press(choice)
-        self.page.locator(".card button.primary").tap()
+        self._press(self.page.locator(".card button.primary"))
         self.wait_for("link.state.you.seat !== null")
 
     def touch(self, kind, *spots):
@@ -89,6 +103,10 @@ class Phone:
     def tap(self, spot):
         self.touch("touchStart", spot)
         self.touch("touchEnd")
+
+    def double_tap(self, spot):
+        self.tap(spot)
+        self.tap(spot)
 
     def drag(self, start, end, lift=True):
         self.touch("touchStart", start)
@@ -100,6 +118,9 @@ class Phone:
     def settle(self):
         """Until the picture stands still, with all that it shows."""
         self.wait_for("!picture.requested && [...picture.stage.meshes.known.values()].every(Boolean)")
+
+    def wait_for_the_buttons(self):
+        self.wait_for("!document.querySelector('[aria-disabled=true]')")
 
     def spot_of(self, point):
         return tuple(self.ask(f"picture.camera.project({[float(n) for n in point]})"))

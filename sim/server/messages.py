@@ -54,6 +54,9 @@ Message = (
     | commands.Back
     | commands.AskHint
     | commands.Finish
+    | commands.Sweep
+    | commands.Teach
+    | commands.PlayBoard
 )
 
 

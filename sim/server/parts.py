@@ -18,14 +18,16 @@ from sim.room.hand import NO_FIT
 from sim.room.seating import BAD_NAME, BEGUN, FULL
 from sim.room.view import Event, HandView, Playing, Refusal, View
 from sim.server.meshes import Meshes
-from sim.server.scenery import scenery_of
+from sim.server.scenery import exhibits_of, is_worried, scenery_of
 from sim.support.language import _, current_language
+from sim.tower.verdict.judge import filled_cells
 
 Drawn = tuple[str, str, list[float], list[float]]  # mesh, style, position, rotation
 Fields = dict[str, object]
 
 _DIGITS = 3  # a thousandth of a cube is far less than a pixel
 _SOUNDS = 6  # the latest ones, of which a page plays those that it has not heard
+_LARGEST_PLAN = 10  # squares along a side; more would be too small to see
 _encode = msgspec.json.Encoder().encode
 
 
@@ -58,46 +60,60 @@ class Parts:
             "sounds": _encode(sounds[-_SOUNDS:]),
             "refused": _encode(_refused_join(view)),
             "hand": self.hand(view.hand, answered),
+            "lesson": _encode(_lesson(view)),
             "tray": b"null",
             "view": b"null",
         }
-        playing, own, hand = view.playing, view.own, view.hand
-        if not playing:
+        exhibits, own, hand = exhibits_of(view), view.own, view.hand
+        if not exhibits:
             return parts
         if own and hand:
             facts = own.board.scene, own.board.steady, hand._replace(aim=None), hand.chosen, view.refusal
             parts["tray"] = self._while(facts, ("tray", view.seat), lambda: self._tray(view, own, hand))
         seen = view.seat if hand else looks_at
-        seen = seen if seen in range(len(playing)) else None
-        boards = {n: one.board for n, one in enumerate(playing) if seen in (None, n)}
-        looks = [(board.scene, board.steady, board.ended, board.face_down) for board in boards.values()]
-        parts["view"] = self._while((view.phase, looks), ("view", seen), partial(self._view, view, seen))
-        for number, board in boards.items():
-            unwanted = hand.hint.remove if hand and hand.hint else ()
+        seen = seen if seen in range(len(exhibits)) else None
+        shown = {n: one for n, one in enumerate(exhibits) if seen in (None, n)}
+        looks = [one._replace(board=one.board._replace(shown=one.board.scene)) for one in shown.values()]
+        parts["view"] = self._while(
+            (view.phase, looks, view.solo, is_worried(view), hand and hand.hint),
+            ("view", seen, bool(hand)),
+            partial(self._view, view, seen),
+        )
+        unwanted = (*hand.blocking, *(hand.hint.remove if hand.hint else ())) if hand else ()
+        for number, one in shown.items():
+            pieces = one.board.shown, "failed" if one.failed else "piece", unwanted
             parts[f"pieces{number}"] = self._while(
-                (board.shown, unwanted), (number, bool(hand)), partial(self._pieces, board.shown, unwanted)
+                pieces, (number, bool(hand)), partial(self._pieces, *pieces)
             )
         return parts
 
     def _view(self, view: View, seat: int | None) -> Fields:
-        scenery = scenery_of(view, seat)
+        scenery, exhibits = scenery_of(view, seat), exhibits_of(view)
         places = []
         for number, (x, y, z) in scenery.offsets.items():
-            tag = x + view.playing[number].puzzle.board.width / 2, y - 1.3 * look.CARD_MARGIN, z
+            tag = x + exhibits[number].area.width / 2, y - look.CARD_MARGIN, z
             places.append({"seat": number, "offset": (x, y, z), "tag": tag})
-        items = [self._item(item) for item in scenery.items]
+        items = [self._item(item, "goal" if item.name == "goal" else None) for item in scenery.items]
         return {"seat": seat, "places": places, "scenery": items, "bounds": scenery.bounds}
 
-    def _pieces(self, scene: Scene, unwanted: tuple[int, ...]) -> list[Drawn]:
+    def _pieces(self, scene: Scene, style: str, unwanted: tuple[int, ...]) -> list[Drawn]:
         return [
-            self._piece(placed, scene.bevel, "unwanted" if index in unwanted else "piece")
+            self._piece(placed, scene.bevel, "unwanted" if index in unwanted else style)
             for index, placed in enumerate(scene.pieces)
         ]
 
     def hand(self, hand: HandView | None, answered: int) -> bytes:
         aim = hand.aim if hand else None
         if hand is None or aim is None:
-            return _encode({"n": answered, "held": None, "ghost": [], "anchor": (0, 0, 0), "lift": (0, 0, 0)})
+            empty: Fields = {
+                "held": None,
+                "ghost": [],
+                "cells": [],
+                "danger": 0,
+                "anchor": (0, 0, 0),
+                "lift": (0, 0, 0),
+            }
+            return _encode({"n": answered, **empty})
         ghost = [] if aim.ghost is None else [self._ghost(aim.ghost, hand.bevel, "ghost")]
         ghost += [self._item(item, "mark") for item in look.wrong_items((), aim.outside)]
         lift = tuple(there - here for there, here in zip(aim.hover.position, aim.target.point, strict=True))
@@ -106,6 +122,8 @@ class Parts:
                 "n": answered,
                 "held": self._piece(aim.hover, hand.bevel),
                 "ghost": ghost,
+                "cells": aim.ghost.cells if aim.ghost else [],
+                "danger": aim.danger,
                 "anchor": _rounded(aim.target.point),
                 "lift": _rounded(lift),
             }
@@ -115,7 +133,9 @@ class Parts:
         bevel, judgement = own.board.scene.bevel, own.board.judgement
         guides = []
         if own.board.steady and not view.setup.flat:
-            guides += [self._item(item, "gap") for item in marks.gap_items(judgement.empty)]
+            in_sight = [cell for cell in judgement.empty if cell not in hand.covered]
+            guides += [self._item(item, "gap") for item in marks.gap_items(in_sight)]
+            guides += [self._item(item, "covered") for item in marks.covered_items(hand.covered)]
             guides += [self._item(item, "mark") for item in look.wrong_items((), judgement.outside)]
         if hand.hint and hand.hint.add:
             guides.append(self._ghost(hand.hint.add, bevel, "hint"))
@@ -132,6 +152,8 @@ class Parts:
             "hint": _kind_of_hint(hand, own.filled),
             "hints": hand.hints_left,
             "marks": guides,
+            "sweep": hand.can_sweep,
+            "plans": _plans(own, hand),
             "gems": judgement.gems,
             "refused": _refused_gesture(view.refusal),
         }
@@ -151,6 +173,27 @@ class Parts:
         return self.meshes.name_of(model), style, _rounded(position), _rounded(rotation)
 
 
+def _plans(own: Playing, hand: HandView) -> list[list[tuple[int, int, str | None]]]:
+    """For each storey, each square with the colour of its piece. One open storey needs no plan."""
+    scene, area = own.board.scene, own.puzzle.board
+    needed = not own.filled and (scene.edition.storeys > 1 or hand.covered)
+    if not needed or max(area.width, area.depth) > _LARGEST_PLAN:
+        return []
+    colours = {cell: scene.pieces[n].piece.colour for cell, n in filled_cells(scene).items()}
+    squares = sorted(area.squares)
+    return [[(x, y, colours.get((x, y, z))) for x, y in squares] for z in range(scene.edition.storeys)]
+
+
+def _lesson(view: View) -> Fields | None:
+    own, hand = view.own, view.hand
+    if own is None or hand is None or not hand.guided:
+        return None
+    lesson = words.lesson(hand, own)
+    slot = hand.chosen if lesson.button == "turn" else lesson.slot  # a tap there turns it as it is needed
+    cubes = [_rounded(centre) for centre in lesson.at.centres.tolist()] if lesson.at else []
+    return {"slot": slot, "cubes": cubes, "done": lesson.button == "done"}
+
+
 def _party(view: View) -> Fields:
     setup, in_lobby = view.setup, view.phase == "lobby"
     return {
@@ -162,6 +205,9 @@ def _party(view: View) -> Fields:
         "room": view.has_room,
         "round": view.round,
         "rounds": setup.rounds if view.round else 0,
+        "dealt": view.dealt,
+        "solo": view.solo and {"stars": view.solo.stars, "shown": view.solo.shown, "tower": _has_tower(view)},
+        "harder": view.harder,
         "last": view.last,
         "wait": view.wait,
         "caller": view.caller,
@@ -175,6 +221,10 @@ def _party(view: View) -> Fields:
             "lengths": lobby.lengths_of(setup) if in_lobby else [],
         },
     }
+
+
+def _has_tower(view: View) -> bool:
+    return not view.setup.flat and view.playing[0].puzzle.tower is not None
 
 
 def _seat(view: View, number: int) -> Fields:
@@ -201,6 +251,10 @@ def _seat(view: View, number: int) -> Fields:
         "height": round(playing.board.judgement.height, 1) if playing else 0,
         "laid": len(playing.board.scene.pieces) if playing else 0,
         "status": words.status(view, number),
+        "result": words.result(view, number),
+        "crowned": bool(playing and playing.crowned),
+        "best": bool(playing and playing.new_best),
+        "award": seat.award and words.award(seat.award),
     }
 
 
@@ -209,6 +263,7 @@ def _words(view: View) -> Fields:
     return {
         "prompt": words.prompt(view),
         "call": words.call(view),
+        "doubt": words.before_done(view) if view.hand else None,
         "refusal": refusal and (refusal.number, _(refusal.text)),
         "closed": "" if view.has_room else _(FULL) if view.phase == "lobby" else _(BEGUN),
     }

@@ -109,8 +109,8 @@ class Visitor:
             self.room.send(self._client, pointing)
 
     def _moment(self) -> object:
-        round_ = self.room.round
-        return self.room.phase == "measure", round_ and round_.number
+        view = self.room.view(self._client)
+        return view.phase == "measure", view.dealt
 
     def _state(self) -> dict[str, bytes]:
         view = self.room.view(self._client)

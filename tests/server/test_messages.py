@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 
 from sim.game.saved import load_game
 from sim.game.seats import Seat
-from sim.room.commands import Way
+from sim.match.moves import Move
+from sim.parts.placed import Placed
+from sim.room.commands import Tap, Way
 from sim.server import messages
 from sim.server.messages import SentAway, read_hello, read_message
 from sim.server.page_files import PAGE_FOLDER
@@ -32,7 +34,9 @@ GESTURES = st.one_of(
     st.builds(lambda kind, ray: {"type": kind, **ray}, st.sampled_from(["point", "tap", "take"]), RAYS),
     st.builds(lambda piece: {"type": "choose", "piece": piece}, st.integers(0, 8)),
     st.builds(lambda way: {"type": "turn", "way": way}, st.sampled_from(get_args(Way))),
-    st.sampled_from([{"type": "lay"}] * 4 + [{"type": "back"}, {"type": "hint"}]),
+    st.sampled_from(
+        [{"type": "lay"}] * 4 + [{"type": "back"}, {"type": "hint"}, {"type": "sweep"}, {"type": "teach"}]
+    ),
 )
 
 
@@ -89,3 +93,24 @@ def test_the_page_and_the_manual_have_this_version_and_these_messages():
     assert [name for name in (*KINDS, *FIELDS, *get_args(messages.Reason)) if f"`{name}`" not in manual] == []
     scripts = "".join(path.read_text(encoding="utf-8") for path in PAGE_FOLDER.glob("*.js"))
     assert set(re.findall(r'type: "(\w+)"', scripts)) == {"hello", *KINDS}
+
+
+def test_a_covered_hole_gets_its_mark_and_a_plan_and_what_must_come_off_is_marked():
+    room = room_for()
+    (page,) = seat_people(room, "A")
+    match, sender = begin(room), Parts()
+    scene = match.turns[0].scene
+    domino, corner = (next(p for p in scene.spares if p.name == n) for n in ("red-domino", "green-corner"))
+    squares = scene.board.squares
+    x, y = next((x, y) for x, y in sorted(squares) if (x + 1, y) in squares)
+    match.play(0, Move.put(Placed.at(corner, [(x, y, 0), (x, y, 1), (x + 1, y, 1)])))
+    match.play(0, Move.put(Placed.at(domino, [(x, y, 2), (x, y, 3)])))
+    pass_time(room, 2)
+    room.send(page, Tap((x + 0.5, y - 9, 0.5), (0, 1, 0)))
+    parts = {name: json.loads(part) for name, part in sender.for_page(room.view(page), 0, 0).items()}
+    assert [at for _, style, at, _ in parts["tray"]["marks"] if style == "covered"] == [
+        [x + 1.5, y + 0.5, 0.5]
+    ]
+    (plan,) = parts["tray"]["plans"]
+    assert [x, y, corner.colour] in plan and [x + 1, y, None] in plan and len(plan) == len(squares)
+    assert [style for _, style, _, _ in parts["pieces0"]] == ["piece", "unwanted"]

@@ -1,21 +1,18 @@
 """The page in real Chromium. The tests read the host's state to decide what to do, and act by touch alone."""
 
 import threading
-import time
 from contextlib import contextmanager
 from io import BytesIO
 
 import numpy as np
 import pytest
+from by_touch import alone, answered, drag_tile, finish_tower, held, is_filled, tap_hint, turn_of, wanted_next
 from hosted import seat_people
-from phone import PHONE, until
+from phone import PHONE, SMALL, until
 from PIL import Image
 
 from sim.game.seats import Seat
-from sim.match.hints import next_step
 from sim.room.commands import Free, GiveToBot, GoOn, Pause
-
-SMALL = (320, 520)
 
 
 def seat_two(host, phones, *second_chooses):
@@ -29,37 +26,8 @@ def seat_two(host, phones, *second_chooses):
     return zoe, dad
 
 
-def alone(host, phone, *choices):
-    phone.join(host.url, "Zoë", *choices)
-    phone.press("Everyone is here")
-    phone.wait_for("link.state.tray")
-    phone.settle()
-    return phone
-
-
-def turn_of(room, seat):
-    return room.round.turns[seat]
-
-
-def hand_of(host, seat):
-    return host.ask(lambda room: room.hand_view(room.seating[seat].client))
-
-
 def states(host):
     return [(seat.name, seat.state) for seat in host.view().seats]
-
-
-def is_filled(host, seat):
-    return host.ask(lambda room: turn_of(room, seat).judgement.base_ok)
-
-
-def wanted_next(host, seat):
-    until(lambda: host.ask(lambda room: turn_of(room, seat).at_rest))
-    return host.ask(lambda room: next_step(turn_of(room, seat).scene).add)
-
-
-def held(host, seat):
-    return hand_of(host, seat).aim
 
 
 @contextmanager
@@ -72,43 +40,6 @@ def silent(host):
         yield
     finally:
         both.wait()
-
-
-def answered(phone):
-    """Until the host has dealt with all that the page has sent."""
-    phone.wait_for("!link.unsent && link.state.hand.n === link.pointings && !link.socket.bufferedAmount")
-    time.sleep(0.05)
-
-
-def tap_hint(host, phone, seat):
-    """Ask for a hint, and tap the piece that it shows."""
-    laid = host.ask(lambda room: len(turn_of(room, seat).scene.pieces))
-    phone.press("Hint")
-    phone.wait_for("link.state.tray.hint === 'lay'")
-    phone.settle()
-    phone.tap(phone.spot_of(hand_of(host, seat).hint.add.centres[0]))
-    phone.wait_for(f"link.state.party.seats[{seat}].laid > {laid}")
-
-
-def turn_until(host, phone, seat, wanted, buttons):
-    """Press the turning buttons as a player would, until the piece lies the wanted way round."""
-    spots = {name: phone.slot(name) for name in set(buttons)}
-    for name in buttons:
-        if held(host, seat).hover.lie.stance == wanted.lie.stance:
-            return
-        phone.tap(spots[name])
-        answered(phone)
-    assert held(host, seat).hover.lie.stance == wanted.lie.stance
-
-
-def drag_tile(host, phone, seat):
-    wanted = wanted_next(host, seat)
-    phone.tap(phone.slot(wanted.name))
-    phone.wait_for("link.state.hand.held")
-    turn_until(host, phone, seat, wanted, ["Turn"] * 4 + ["Flip"] + ["Turn"] * 4)
-    phone.settle()
-    phone.drag(phone.slot(wanted.name), phone.finger_for((*wanted.position[:2], 1)))
-    until(lambda: host.ask(lambda room: wanted.cells in [p.cells for p in turn_of(room, seat).scene.pieces]))
 
 
 def replayed_scores(host, ubongo):
@@ -133,11 +64,6 @@ def reload_and_lose_nothing(phone, seat):
     after = phone.state
     assert after["you"] == before["you"] and after["tray"]["pieces"] == before["tray"]["pieces"]
     assert after[f"pieces{seat}"] == before[f"pieces{seat}"] != []
-
-
-def finish_tower(phone):
-    phone.press("Done")
-    phone.press("Yes")
 
 
 @pytest.mark.parametrize(("kind", "rounds"), [("junior", 2), ("family", 1)])
@@ -273,6 +199,10 @@ def test_a_watcher_types_the_code_reads_german_and_sees_names_as_text(hosting, p
     player.wait_for("link.online && link.state.tray")
     host.close()
     assert player.sees("The table is closed")
+    sockets, asked = [], len(player.requests)
+    player.page.on("websocket", sockets.append)
+    until(lambda: player.ask("true") and len(player.requests) >= asked + 2)
+    assert sockets == []  # each one that failed would make Firefox wait longer
 
 
 def test_a_new_tab_returns_to_the_seat_and_a_laptop_plays_with_its_mouse(hosting, phones):

@@ -119,9 +119,13 @@ export class Camera {
     return add(start, along, dot(add(anchor, start, -1), this.axes[2]) / dot(along, this.axes[2]));
   }
 
+  /** The quarter turns, from 0 to 3, that the eye has gone around the table. */
+  get quarter() {
+    return ((Math.round(this.around / 90) % 4) + 4) % 4;
+  }
+
   /** The direction of the grid that the player sees as left: "x", "y", "-x" or "-y". */
   get left() {
-    const quarter = ((Math.round(this.around / 90) % 4) + 4) % 4;
-    return ["-x", "-y", "x", "y"][quarter];
+    return ["-x", "-y", "x", "y"][this.quarter];
   }
 }

@@ -123,15 +123,18 @@ export class Gestures {
   /** @param {PointerEvent} event */
   up(event) {
     const does = this.touches.get(event.pointerId)?.does;
+    const { tray } = this.link.state;
     this.forget(event);
     const mouse = event.pointerType === "mouse";
-    if (!this.link.state.tray) return;
+    if (!tray) return;
     if (does === "carry" && overTheTray(event)) {
       this.link.send({ type: "back" });
     } else if (does === "carry" && (mouse || this.laysOnLifting)) {
       this.link.send({ type: "lay" });
-    } else if (does === "turn" || (does === "tap" && this.picture.dragging)) {
-      this.link.send({ type: "turn", way: "next" }); // also by a second finger, while the first carries it
+    } else if (does === "turn" && tray.chosen !== null) {
+      this.link.send({ type: "choose", piece: tray.chosen });
+    } else if (does === "tap" && this.picture.dragging) {
+      this.link.send({ type: "turn", way: "next" }); // by a second finger, while the first carries it
     } else if (does === "tap" && mouse && this.holding) {
       this.link.send({ type: "lay" });
     } else if (does === "tap") {

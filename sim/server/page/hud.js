@@ -1,7 +1,9 @@
-// All around the picture during a round: the players, the sand, the tray, the buttons and the results.
+// All around the picture during a round: the players, the sand, the prompt, the tray and the buttons.
 
-import { button, byId, element, face, icon, instant, picture, show } from "./dom.js";
+import { button, byId, element, face, icon, instant, picture, pill, show } from "./dom.js";
 import { askIfDone } from "./popups.js";
+import { showResults, whoWins } from "./results.js";
+import { faceOf, inColourOf, looking, prize, stars } from "./seats.js";
 import { muted, toggleSound } from "./sounds.js";
 import { _, nameOf } from "./words.js";
 
@@ -11,36 +13,8 @@ import { _, nameOf } from "./words.js";
 /** @typedef {import("./messages.js").Tray} Tray */
 
 const HURRY = 10; // seconds
+const RISKY = 0.3; // the danger from which the button that lays a piece warns
 const PORTRAIT_PIXELS = 192;
-
-/** @param {Party} party @param {Seat} seat */
-export function faceOf(party, seat) {
-  if (party.phase === "winners") return face(seat.face, seat.wins ? "cheer" : "watch");
-  if (party.phase === "measure") return face(seat.face, seat.points ? "cheer" : "wince");
-  if (seat.falling) return face(seat.face, "wince");
-  return face(seat.face, seat.filled && !seat.building ? "cheer" : "watch");
-}
-
-/** @param {Party} party */
-export function prize(party) {
-  return icon(party.flat ? "card" : "gem");
-}
-
-/** @param {Seat} seat @param {HTMLElement} made */
-function inColourOf(seat, made) {
-  made.style.setProperty("--seat", seat.colour);
-  return made;
-}
-
-/**
- * @param {Seat} seat @param {Seat | null} own @param {Node} image @param {string} text
- * @param {import("./dom.js").Child[]} more
- */
-export function seatRow(seat, own, image, text, ...more) {
-  const words = element("span", "words", element("b", "", nameOf(seat)), text);
-  const classes = `result${seat === own ? " own" : ""}${seat.away ? " away" : ""}${seat.wins ? " wins" : ""}`;
-  return inColourOf(seat, element("div", classes, image, words, ...more));
-}
 
 export class Hud {
   /**
@@ -58,13 +32,15 @@ export class Hud {
   show(party) {
     const { you, tray, sand, view, words } = this.link.state;
     const own = party.seats[you?.seat ?? -1] ?? null;
-    byId("play").className = tray ? "building" : party.phase;
+    const over = ["measure", "winners"].includes(party.phase);
+    byId("play").className = tray ? "building" : over ? "over" : "";
+    byId("stage").className = party.flat || view?.seat === null ? "broad" : "tall";
     this.showSeats(party, own, view?.seat ?? null);
     this.showSand(party, sand ?? null);
     this.showCorner(party, own, tray ?? null);
-    this.showPrompt(words?.prompt ?? null);
+    this.showPrompt(party.phase === "winners" ? whoWins(party, own) : (words?.prompt ?? null));
     this.showCall(party, own, words?.call ?? null);
-    this.showResults(party, own);
+    showResults(over, party, own, this.link);
     if (tray && own) {
       this.showActions(party, own, tray);
       this.showTray(tray);
@@ -73,19 +49,24 @@ export class Hud {
 
   /** @param {Party} party @param {Seat | null} own @param {number | null} seen */
   showSeats(party, own, seen) {
-    const facts = party.seats.map((seat) => ({ ...seat, laid: 0, height: 0, status: seat.status[0] }));
-    show(byId("seats"), [facts, own?.colour, party.phase, seen], () =>
+    const facts = party.seats.map((seat) => ({
+      ...seat,
+      laid: 0,
+      height: 0,
+      result: 0,
+      status: seat.status[0],
+    }));
+    show(byId("seats"), [facts, own?.colour, party.phase, party.solo, seen], () =>
       party.seats.map((seat, number) => {
         const made = element(
           "button",
           `seat${seat === own ? " own" : ""}${seat.away ? " away" : ""}`,
           faceOf(party, seat),
           element("span", "name", nameOf(seat)),
-          element("span", "score", prize(party), String(seat.score)),
-          element("span", "badge", icon(seat.status[0])),
+          party.solo ? stars(party.solo.stars) : element("span", "score", prize(party), String(seat.score)),
+          !party.solo && element("span", "badge", icon(seat.status[0])),
         );
-        made.onclick = () => this.link.send({ type: "look", seat: number === seen ? null : number });
-        return inColourOf(seat, made);
+        return looking(inColourOf(seat, made), number, this.link);
       }),
     );
   }
@@ -95,36 +76,38 @@ export class Hud {
     const glass = byId("sand");
     glass.classList.toggle("hurry", sand !== null && sand.left <= HURRY);
     glass.style.setProperty("--left", String(sand ? sand.left / sand.whole : 0));
-    show(glass, [sand?.left, party.round, party.rounds, party.flat], () => [
+    const round = !party.solo && party.phase !== "winners" && `${party.round} / ${party.rounds}`;
+    show(glass, [sand?.left, round, party.flat], () => [
       sand &&
         element("div", "dial", icon(party.flat ? "clock" : "hourglass"), element("b", "", String(sand.left))),
-      element("div", "round", `${party.round} / ${party.rounds}`),
+      round && element("div", "round", round),
     ]);
   }
 
   /** @param {Party} party @param {Seat | null} own @param {Tray | null} tray */
   showCorner(party, own, tray) {
-    const hint = tray?.hints === 0 ? null : () => this.link.send({ type: "hint" });
+    const offersHints = tray?.hints !== 0 && !this.link.state.lesson;
+    const hint = offersHints ? () => this.link.send({ type: "hint" }) : null;
     const stop = () => askIfDone(this.link, party.flat);
     const sound = () => {
       toggleSound();
       this.changed();
     };
-    const facts = [Boolean(tray), tray?.hints, party.flat, muted(), own?.state, this.joining.offered(party)];
-    show(byId("corner"), facts, () => [
+    const way = [own?.state, this.joining.offered(party), Boolean(party.solo)];
+    show(byId("corner"), [Boolean(tray), offersHints, party.flat, muted(), way], () => [
       tray && (party.flat ? button(icon("flag"), _("Give up"), stop) : button(icon("done"), _("Done"), stop)),
       tray && button(icon("hint"), _("Hint"), hint),
       this.joining.wayIn(party, own, "primary"),
-      button(icon(muted() ? "muted" : "sound"), _("Sound"), sound, "small"),
+      muted()
+        ? button(icon("muted"), _("Sound on"), sound, "small")
+        : button(icon("sound"), _("Sound off"), sound, "small"),
       own && this.joining.wayOut("small"),
     ]);
   }
 
   /** @param {Saying | null} prompt */
   showPrompt(prompt) {
-    show(byId("prompt"), prompt, () => [
-      prompt && element("div", `pill ${prompt[2]}`, icon(prompt[0]), element("span", "", prompt[1])),
-    ]);
+    show(byId("prompt"), prompt, () => [prompt && pill(prompt)]);
   }
 
   /** @param {Party} party @param {Seat | null} own @param {Saying | null} call */
@@ -145,13 +128,15 @@ export class Hud {
   /** @param {Party} party @param {Seat} own @param {Tray} tray */
   showActions(party, own, tray) {
     const holding = tray.chosen !== null;
-    const fits = holding && Boolean(this.link.state.hand?.ghost.length);
+    const { hand } = this.link.state;
+    const sweeping = tray.sweep && !holding;
     /** @param {string} name @param {string} text @param {() => Parameters<import("./messages.js").Send>[0]} move */
     const action = (name, text, move, classes = "") =>
       instant(button(icon(name), text, () => this.link.send(move()), classes));
     /** @param {string} name @param {string} text @param {() => string} way */
     const turning = (name, text, way) => action(name, text, () => ({ type: "turn", way: way() }));
-    show(byId("actions"), [own.easy, party.flat], () => {
+    show(byId("actions"), [own.easy, party.flat, sweeping], () => {
+      if (sweeping) return [action("broom", _("Sweep up"), () => ({ type: "sweep" }), "sweep")];
       let turns = [
         turning("spin", _("Spin"), () => "z"),
         turning("tip", _("Tip over"), () => this.picture.camera.left),
@@ -165,8 +150,11 @@ export class Hud {
         action("lower", _("Lay it"), () => ({ type: "lay" }), "primary"),
       ];
     });
-    for (const one of byId("actions").querySelectorAll("button")) one.disabled = !holding;
-    byId("actions").classList.toggle("fits", fits);
+    for (const one of byId("actions").querySelectorAll("button")) {
+      one.disabled = one.matches(".primary") ? !hand?.ghost.length : !(holding || sweeping);
+    }
+    const danger = hand?.danger ?? 0;
+    byId("actions").className = danger === 1 ? "doomed" : danger > RISKY ? "risky" : "";
   }
 
   /** @param {Tray} tray */
@@ -193,38 +181,4 @@ export class Hud {
       slot.classList.toggle("chosen", number === tray.chosen);
     });
   }
-
-  /** @param {Party} party @param {Seat | null} own */
-  showResults(party, own) {
-    const measuring = party.phase === "measure";
-    const facts = party.seats.map((seat) => [seat.name, seat.points, seat.status, seat === own]);
-    show(byId("results"), measuring && [facts, own?.ready, party.last], () => {
-      if (!measuring) return [];
-      const rows = party.seats.map((seat) =>
-        seatRow(seat, own, faceOf(party, seat), seat.status[1], prizes(party, seat.points)),
-      );
-      const onward = party.last ? _("Who has won?") : _("Next round");
-      return [...rows, own && readyButton(own, party.last ? "trophy" : "next", onward, this.link)];
-    });
-  }
-}
-
-/** @param {Seat} own @param {string} name @param {string} text @param {import("./link.js").Link} link */
-export function readyButton(own, name, text, link) {
-  const toggle = () => link.send({ type: "ready", ready: !own.ready });
-  const made = own.ready
-    ? button(icon("hourglass"), _("Waiting for the others"), toggle, "wide")
-    : button(icon(name), text, toggle, "wide primary");
-  made.append(element("b", "wait"));
-  return made;
-}
-
-/** @param {Party} party */
-export function showWait(party) {
-  for (const place of document.querySelectorAll(".wait")) place.textContent = String(party.wait ?? "");
-}
-
-/** @param {Party} party @param {number} count */
-function prizes(party, count) {
-  return element("span", "prizes", ...Array.from({ length: count }, () => prize(party)));
 }

@@ -152,6 +152,12 @@ export class Joining {
 
   /** @param {string} classes */
   wayOut(classes) {
+    const { party } = this.link.state;
+    if (party?.solo) {
+      const end = () => this.link.send({ type: "board", which: "end" });
+      const ask = () => (this.link.state.tray ? askIfLeaving(this.link, end) : end());
+      return button(icon("home"), _("Back to the table"), ask, classes);
+    }
     const ask = () => askIfLeaving(this.link, () => this.watch(true));
     return button(icon("exit"), _("Leave the game"), ask, classes);
   }

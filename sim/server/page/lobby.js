@@ -1,7 +1,7 @@
 // Before a game: who is at the table, and what they will play.
 
 import { button, element, face, icon, picture, toggle } from "./dom.js";
-import { readyButton, seatRow } from "./hud.js";
+import { readyButton, seatRow } from "./seats.js";
 import { _, nameOf } from "./words.js";
 
 /** @typedef {import("./messages.js").Party} Party */
@@ -19,6 +19,7 @@ export function lobby(party, own, link, joining, openSettings) {
     const free = () => link.send({ type: "free", seat: number });
     const remove = _("Remove {name}", { name: nameOf(seat) || _("Free seat") });
     return seatRow(
+      "div",
       seat,
       own,
       seat.state === "free" ? icon("phone") : face(seat.face, seat.ready ? "cheer" : "watch"),
@@ -36,12 +37,18 @@ export function lobby(party, own, link, joining, openSettings) {
   const chosen = options(party).flatMap((row) => row.filter((option) => option.on));
   const game = button(icon("gear"), _("Choose the game"), seated && openSettings, "game");
   game.prepend(...chosen.map(({ image, text }) => element("span", "chosen", image, text)));
+  const people = party.seats.filter((seat) => !seat.bot && seat.state !== "free");
+  const alone = () => link.send({ type: "board", which: "next" });
+  const others = seated && [
+    button(icon("back"), _("Change"), () => joining.change(seated), "wide"),
+    people.length === 1 && button(icon("star"), _("One board alone"), alone, "wide"),
+  ];
   const buttons = [
     party.trouble !== "" && element("p", "problem", party.trouble),
     party.phase === "shuffle" && element("p", "", _("Shuffling the boards…")),
     party.phase === "lobby" && party.window && element("p", "", _("The game is started on the computer.")),
     seated && !party.window && readyButton(seated, "play", _("Everyone is here"), link),
-    seated && button(icon("back"), _("Change"), () => joining.change(seated), "wide"),
+    others && element("div", "row", ...others),
     joining.wayIn(party, own, "wide primary"),
     !own && !joining.offered(party) && element("p", "", link.state.words?.closed ?? ""),
   ];

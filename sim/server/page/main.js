@@ -1,13 +1,15 @@
 // The player's page. It shows what the host sends, and holds no rule of the game.
 
-import { button, byId, element, icon, show } from "./dom.js";
+import { button, byId, element, guardButtons, icon, show } from "./dom.js";
 import { Gestures } from "./gestures.js";
-import { Hud, showWait } from "./hud.js";
+import { askForALesson } from "./guide.js";
+import { Hud } from "./hud.js";
 import { codeForm, Joining } from "./joining.js";
 import { Link } from "./link.js";
 import { lobby, settings } from "./lobby.js";
 import { Picture } from "./picture.js";
 import { updatePopups } from "./popups.js";
+import { showWait } from "./seats.js";
 import * as sheets from "./sheets.js";
 import { playNewSounds } from "./sounds.js";
 import { _, FLAGS, language, speak } from "./words.js";
@@ -55,12 +57,18 @@ function enter(code) {
   link.open(code);
 }
 
+/** @param {import("./messages.js").Party} party */
+function isBeforeAGame(party) {
+  return party.phase === "lobby" || (party.phase === "shuffle" && !party.solo);
+}
+
 function redraw() {
   const { party } = link.state;
-  byId("play").hidden = !party || ["lobby", "shuffle", "winners"].includes(party.phase);
+  byId("play").hidden = !party || isBeforeAGame(party);
   if (party && !byId("play").hidden) hud?.show(party);
   picture?.show(link.state);
   joining.announce();
+  askForALesson(link);
   showSheet();
   if (party) showWait(party);
   updatePopups(link);
@@ -87,11 +95,8 @@ function showSheet() {
     else cover("closed", [reason, joining.offered(party)], () => joining.closed(party, reason));
   } else if (inSettings) {
     cover("settings", [party.flat, party.game], () => settings(party, link, () => showSettings(false)));
-  } else if (party.phase === "lobby" || party.phase === "shuffle") {
+  } else if (isBeforeAGame(party)) {
     cover("lobby", table, () => lobby(party, own, link, joining, () => showSettings(true)));
-  } else if (party.phase === "winners") {
-    const facts = [own?.ready, own?.state, joining.offered(party)];
-    cover("winners", facts, () => sheets.winners(party, own, link, joining));
   } else if (picture?.lost) {
     cover("no picture", null, sheets.noPicture);
   } else if (party.paused) {
@@ -107,6 +112,7 @@ function followTheAddress() {
   redraw();
 }
 
+guardButtons();
 if (picture) new Gestures(link, picture);
 addEventListener("hashchange", followTheAddress);
 followTheAddress();

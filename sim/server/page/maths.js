@@ -35,6 +35,12 @@ export function turnedTowards(from, to, share) {
   return towards(near, to, share);
 }
 
+/** A turn, and then a small one about the y axis. @param {Quaternion} turn @param {number} degrees @returns {Quaternion} */
+export function rocked([x, y, z, w], degrees) {
+  const half = (degrees * Math.PI) / 360;
+  return [x + half * z, y + half * w, z - half * x, w - half * y];
+}
+
 /** Right, up, and towards someone who looks from so many degrees around and up.
  * @param {number} around @param {number} up @returns {[Vector, Vector, Vector]}
  */

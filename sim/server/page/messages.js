@@ -18,6 +18,10 @@ export const VERSION = 1;
  * @property {boolean} handicap
  * @property {"free" | "choosing" | "present" | "dropped" | "bot" | "left"} state
  * @property {Saying} status
+ * @property {Saying} result How the tower or the card is, also while its player is ready or away.
+ * @property {Saying | null} award At the end of a game.
+ * @property {boolean} crowned It has the round's tallest tower.
+ * @property {boolean} best It has beaten its player's earlier result on this board.
  * @property {boolean} bot
  * @property {boolean} open Anyone with the code may take it.
  * @property {boolean} away
@@ -42,6 +46,9 @@ export const VERSION = 1;
  * @property {boolean} room Whether one more person can join.
  * @property {number} round
  * @property {number} rounds
+ * @property {number} dealt It changes with each round or board that is shown.
+ * @property {{stars: number, shown: boolean, tower: boolean} | null} solo Of one board alone.
+ * @property {number | string | null} harder The next level, when that is offered.
  * @property {boolean} last
  * @property {number | null} wait Seconds until the game goes on by itself.
  * @property {number | null} caller
@@ -65,6 +72,7 @@ export const VERSION = 1;
  * @typedef {object} Words
  * @property {Saying | null} prompt What the player is asked to do now.
  * @property {Saying | null} call What is shouted when their turn ends.
+ * @property {[title: string, text: string] | null} doubt Why ending the turn now may be a mistake.
  * @property {[number: number, text: string] | null} refusal The latest one.
  * @property {string} closed Why nobody else can join.
  */
@@ -82,6 +90,8 @@ export const VERSION = 1;
  * @property {number} n The number of the last pointing that this answers.
  * @property {Item | null} held
  * @property {Item[]} ghost
+ * @property {Vector[]} cells Those that the ghost would fill.
+ * @property {number} danger From 0 to 1, at which the tower would fall.
  * @property {Vector} anchor The point that is aimed at.
  * @property {Vector} lift From there to the held piece.
  */
@@ -93,8 +103,18 @@ export const VERSION = 1;
  * @property {"" | "thinking" | "lay" | "take" | "done" | "none"} hint
  * @property {number | null} hints How many are left, or null without a limit.
  * @property {Item[]} marks
+ * @property {boolean} sweep Whether there are fallen pieces to sweep up.
+ * @property {[x: number, y: number, colour: string | null][][]} plans The squares of each storey.
  * @property {number} gems What the tower would earn now.
  * @property {[count: number, reason: string]} refused
+ */
+
+/**
+ * What the guiding hand points at.
+ * @typedef {object} Lesson
+ * @property {number | null} slot
+ * @property {Vector[]} cubes Their middles.
+ * @property {boolean} done The button that ends the turn.
  */
 
 /**
@@ -112,6 +132,7 @@ export const VERSION = 1;
  * @property {Item[]} [pieces3]
  * @property {Hand | null} [hand]
  * @property {Tray | null} [tray]
+ * @property {Lesson | null} [lesson]
  * @property {string} [refused]
  * @property {string} [closed]
  */

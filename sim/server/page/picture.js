@@ -1,9 +1,13 @@
 // What is seen of the table: the host's items, eased from pose to pose, and the piece that follows the finger.
 
 import { Camera } from "./camera.js";
-import { byId, element, face, show } from "./dom.js";
-import { add, axesOf, towards, turnedTowards } from "./maths.js";
+import { byId, element, face, icon, show } from "./dom.js";
+import { placeGuide } from "./guide.js";
+import { add, axesOf, rocked, towards, turnedTowards } from "./maths.js";
+import { showPlans } from "./plans.js";
+import { inColourOf } from "./seats.js";
 import { Stage } from "./stage.js";
+import { nameOf } from "./words.js";
 
 /** @typedef {import("./messages.js").Item} Item */
 /** @typedef {import("./messages.js").Vector} Vector */
@@ -11,6 +15,9 @@ import { Stage } from "./stage.js";
 const EASE = 22; // per second; quick enough to keep up with a fall, of which 30 poses come each second
 const NO_GLIDING = matchMedia("(prefers-reduced-motion: reduce)");
 const FROM_ABOVE = 1.5; // cubes from which a new piece comes down
+const WOBBLE = 9; // degrees each way, of a ghost that would bring the tower down
+const TREMBLE = 0.1; // cubes each way, of the giraffe that sees it
+const WOBBLES = 2.5; // per second
 
 export class Picture {
   /** @param {WebGL2RenderingContext} gl @param {() => void} changed Called when `lost` has changed. */
@@ -52,9 +59,18 @@ export class Picture {
   /** @param {import("./messages.js").State} state */
   show(state) {
     this.state = state;
-    const { view, hand, tray, party } = state;
+    const { view, hand, tray, lesson, party } = state;
     const pieces = [state.pieces0, state.pieces1, state.pieces2, state.pieces3];
-    const seen = JSON.stringify([view, pieces, hand, tray, party?.phase, this.freePart()]);
+    const seen = JSON.stringify([
+      view,
+      pieces,
+      hand,
+      tray,
+      lesson,
+      tray ? 0 : party?.seats,
+      party?.phase,
+      freePart(),
+    ]);
     if (seen !== this.painted) this.refresh();
     this.painted = seen;
   }
@@ -73,17 +89,6 @@ export class Picture {
     });
   }
 
-  freePart() {
-    const { x, y, width, height } = byId("stage").getBoundingClientRect();
-    const unit = parseFloat(getComputedStyle(document.body).fontSize);
-    // The sand and the buttons lie in the upper corners. A tower fits between them, and a card does not.
-    const clear = this.state.party?.flat ? 4.4 * unit : 0.5 * unit;
-    const sideways = innerWidth > innerHeight;
-    const left = sideways && width > height ? clear : 0.3 * unit;
-    const [right, top] = sideways ? [clear, 0.5 * unit] : [0.3 * unit, 1.05 * clear];
-    return new DOMRect(x + left, y + top, width - left - right, height - top - 2.6 * unit);
-  }
-
   /** @param {number} seconds */
   paint(seconds) {
     const { camera, state } = this;
@@ -93,19 +98,22 @@ export class Picture {
       show(byId("tags"), null, () => []);
       return;
     }
-    const subject = `${party.round} ${view.seat} ${party.phase === "measure"}`;
+    const building = party.seats[view.seat ?? -1]?.building ?? false;
+    const subject = `${party.dealt} ${view.seat} ${building}`;
     if (subject !== this.subject) {
       this.subject = subject;
       this.drawn.clear();
-      const up = view.seat === null || party.phase === "measure" ? 18 : 40;
+      const up = building ? 40 : 18;
       camera.reset(party.flat ? 0 : 8, party.flat ? 90 : up, party.flat);
     }
     camera.bounds = view.bounds;
-    camera.free = this.freePart();
+    camera.free = freePart();
     this.moving = camera.update(seconds, this.dragging);
     this.drawPortraits(party.flat);
     this.stage.paint(this.items(view, 1 - Math.exp(-EASE * seconds)), camera);
     this.placeTags(view, party);
+    placeGuide(state.lesson ?? null, camera);
+    showPlans(state, camera.quarter);
   }
 
   /** @param {boolean} flat */
@@ -114,7 +122,7 @@ export class Picture {
     this.state.tray?.pieces.forEach(({ item }, number) => {
       const canvas = canvases[number];
       if (!canvas || this.portrayed.get(canvas) === String(item)) return;
-      if (this.stage.portray(item, flat ? axesOf(0, 90) : axesOf(25, 32), canvas))
+      if (this.stage.portray(item, flat ? axesOf(0, 90) : axesOf(58, 32), canvas))
         this.portrayed.set(canvas, String(item));
     });
   }
@@ -124,9 +132,11 @@ export class Picture {
     const { state } = this;
     const [x, y, z] = this.camera.axes[2];
     const behindTheGiraffe = x > 1.2 * Math.abs(y) && z < 0.98;
+    const swing = this.swing();
     /** @type {Item[]} */
     const items = view.scenery.map(([mesh, style, position, turn]) => {
-      return [mesh, style === "giraffe" && behindTheGiraffe ? "faded" : style, position, turn];
+      if (style !== "giraffe") return [mesh, style, position, turn];
+      return [mesh, behindTheGiraffe ? "faded" : style, add(position, [TREMBLE * swing, 0, 0]), turn];
     });
     const before = this.drawn;
     this.drawn = new Map();
@@ -144,7 +154,19 @@ export class Picture {
     }
     this.drawn.set("table", view.scenery[0]); // so that a first piece comes down too
     if (state.hand?.held) items.push(this.heldItem(state.hand, state.hand.held, before.get("held"), share));
-    return [...items, ...(state.tray?.marks ?? []), ...(state.hand?.ghost ?? [])];
+    items.push(...(state.tray?.marks ?? []));
+    for (const [mesh, style, position, turn] of state.hand?.ghost ?? []) {
+      items.push([mesh, style, position, rocked(turn, WOBBLE * swing)]);
+    }
+    return items;
+  }
+
+  /** It goes to and fro between minus and plus the ghost's danger. Where nothing may move, it leans. */
+  swing() {
+    const danger = this.state.hand?.danger ?? 0;
+    if (NO_GLIDING.matches) return danger;
+    this.moving ||= danger > 0;
+    return danger * Math.sin((2 * Math.PI * WOBBLES * this.paintedAt) / 1000);
   }
 
   /** Under a finger the held piece follows at once, however late the host's answer with its ghost may be.
@@ -173,16 +195,33 @@ export class Picture {
     return item;
   }
 
-  /** On the whole table, a face lies in front of each board.
+  /** A name lies in front of each board, unless one is building on it.
    * @param {import("./messages.js").View} view @param {import("./messages.js").Party} party
    */
   placeTags(view, party) {
-    const places = view.seat === null ? view.places : [];
-    const faces = places.map(({ seat }) => party.seats[seat].face);
-    show(byId("tags"), faces, () => faces.map((name) => element("div", "tag", face(name))));
+    const places = this.state.tray ? [] : view.places;
+    const own = party.seats[this.state.you?.seat ?? -1];
+    const seats = places.map(({ seat }) => party.seats[seat]);
+    const marks = seats.map((seat) => (seat.crowned ? "crown" : seat.result[2] === "bad" && seat.result[0]));
+    byId("tags").className = places.length > 2 && !party.flat ? "crowded" : "";
+    show(byId("tags"), [seats.map((seat) => [seat.name, seat.face, seat === own]), marks], () =>
+      seats.map((seat, n) => {
+        const label = [
+          face(seat.face),
+          element("span", "name", nameOf(seat)),
+          marks[n] !== false && icon(marks[n]),
+        ];
+        return element("div", "tag", inColourOf(seat, element("div", seat === own ? "own" : "", ...label)));
+      }),
+    );
     places.forEach(({ tag }, n) => {
       const [x, y] = this.camera.project(tag);
       /** @type {HTMLElement} */ (byId("tags").children[n]).style.transform = `translate(${x}px, ${y}px)`;
     });
   }
+}
+
+/** The layout keeps this part of the screen clear of every button and word. */
+function freePart() {
+  return byId("free").getBoundingClientRect();
 }

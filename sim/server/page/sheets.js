@@ -1,7 +1,6 @@
-// The cards that cover the table: the pause, the winners, and what has gone wrong.
+// The cards that cover the table: the pause, and what has gone wrong.
 
 import { button, element, icon } from "./dom.js";
-import { faceOf, prize, readyButton, seatRow } from "./hud.js";
 import { rememberSecret } from "./memory.js";
 import { _, nameOf } from "./words.js";
 
@@ -71,39 +70,4 @@ export function pause(party, own, link, joining) {
     own && joining.wayOut("wide"),
   ];
   return [...notice("pause", _("Pause"), text), ...buttons];
-}
-
-/** @param {Party} party @param {Seat | null} own */
-function whoWins(party, own) {
-  const names = party.seats.filter((seat) => seat.wins).map(nameOf);
-  if (names.length === 0) return _("Nobody wins this time.");
-  if (names.length > 1) return _("{names} win!", { names: names.join(" & ") });
-  return own?.wins ? _("You win!") : _("{name} wins!", { name: names[0] });
-}
-
-/** @param {Party} party @param {Seat | null} own @param {Link} link @param {Joining} joining */
-export function winners(party, own, link, joining) {
-  const rows = [...party.seats]
-    .sort((one, other) => other.score - one.score)
-    .map((seat) => {
-      const total = element("span", "total", prize(party), String(seat.score));
-      return seatRow(seat, own, faceOf(party, seat), "", seat.wins && icon("crown"), total);
-    });
-  const shower = Array.from({ length: 12 }, (_item, n) => {
-    const gem = prize(party);
-    gem.style.setProperty("--n", String(n));
-    return gem;
-  });
-  return [
-    element("div", "shower", ...shower),
-    element("div", "half", element("div", "sign", icon("trophy")), element("h1", "", whoWins(party, own))),
-    element(
-      "div",
-      "half",
-      element("div", "players", ...rows),
-      own && readyButton(own, "again", _("Play again"), link),
-      joining.wayIn(party, own, "wide primary"),
-      own && joining.wayOut("wide"),
-    ),
-  ];
 }

@@ -6,20 +6,23 @@ import { DEPTH_FRAGMENT, DEPTH_VERTEX, FRAGMENT, VERTEX } from "./shaders.js";
 
 /** @typedef {import("./messages.js").Item} Item */
 /** @typedef {import("./messages.js").Vector} Vector */
-/** @typedef {{casts?: boolean, glow?: number, opacity?: number, through?: boolean, tint?: number[]}} Style */
+/** @typedef {{casts?: boolean, glow?: number, opacity?: number, through?: number, tint?: number[]}} Style */
 
-/** @type {Record<string, Style>} Any other style is plain scenery. */
+const FAINTLY = 0.22;
+/** @type {Record<string, Style>} `through` is the opacity where something hides it. Other styles are scenery. */
 const STYLES = {
   piece: { casts: true },
   giraffe: { casts: true },
+  failed: { casts: true, tint: [0.62, 0.6, 0.58, 0.8] },
   faded: { opacity: 0.2 },
   mark: { glow: 1 },
-  gap: { glow: 1, through: true },
-  ghost: { glow: 1, opacity: 0.75, through: true, tint: [1, 1, 1, 0.15] },
-  hint: { glow: 1, opacity: 0.85, through: true, tint: [1, 1, 1, 0.35] },
-  unwanted: { casts: true, through: true, tint: [0.94, 0.08, 0.55, 0.75] },
+  gap: { glow: 1, through: FAINTLY },
+  covered: { glow: 1, through: 0.9 },
+  goal: { glow: 1, through: 0.5 },
+  ghost: { glow: 1, opacity: 0.75, through: FAINTLY, tint: [1, 1, 1, 0.15] },
+  hint: { glow: 1, opacity: 0.85, through: FAINTLY, tint: [1, 1, 1, 0.35] },
+  unwanted: { casts: true, through: FAINTLY, tint: [0.94, 0.08, 0.55, 0.75] },
 };
-const THROUGH = 0.22; // the opacity of what shows through other things
 const SUN = axesOf(-50, 76); // steep, so that a shadow lies nearly under the piece that hangs above it
 const SHADOW_PIXELS = 1024;
 const SHARPEST = 2; // pixels of the picture to a pixel of the page; more only costs battery
@@ -159,7 +162,10 @@ export class Stage {
     gl.enable(gl.BLEND);
     gl.depthMask(false);
     gl.depthFunc(gl.GREATER);
-    for (const item of items.filter((one) => STYLES[one[1]]?.through)) this.drawStyled(item, THROUGH);
+    for (const item of items) {
+      const through = STYLES[item[1]]?.through;
+      if (through) this.drawStyled(item, through);
+    }
     gl.depthFunc(gl.LEQUAL);
     gl.depthMask(true);
     for (const item of items.filter((one) => STYLES[one[1]]?.opacity)) {
