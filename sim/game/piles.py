@@ -81,7 +81,17 @@ def _from_the_box(
     pile = [*own, *_playable(_shuffled(ours, rng), needed - len(own), edition, progress)]
     if len(pile) < needed:
         raise InputError(f"{shortage} With ours there are {len(pile)}. Play fewer rounds.")
-    return _shuffled(pile, rng)
+    return _people_first(_shuffled(pile, rng), own, setup, edition)
+
+
+def _people_first(pile: list[Puzzle], own: Sequence[Puzzle], setup: Setup, edition: Edition) -> list[Puzzle]:
+    """The pile in such an order that people are dealt the `own` boards, from the first round on."""
+    seats = [seat for number, seat in enumerate(setup.seats) if setup.edition_of(number).name == edition.name]
+    arranged = list(pile)
+    for_people = [n for n in range(len(pile)) if seats[n % len(seats)].bot is None]
+    for place, puzzle in zip(for_people, (one for one in pile if one in own), strict=False):
+        arranged[arranged.index(puzzle)], arranged[place] = arranged[place], puzzle
+    return arranged
 
 
 def _shuffled(puzzles: Sequence[Puzzle], rng: np.random.Generator) -> list[Puzzle]:

@@ -228,3 +228,15 @@ def test_pieces_weigh_what_their_box_says_in_scenes_and_games(ubongo, tmp_path):
 def test_a_run_tells_pieces_of_another_density_from_its_own():
     usual, wooden = (digest(Box.parse(f"density = {density}").edition().pieces) for density in (1, 0.6))
     assert usual == "7e132226ab78d832" != wooden  # as released runs have it
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_in_a_box_that_is_filled_up_the_own_boards_go_to_people_first(path, seed):
+    def own_ones(seats):
+        setup = Setup("junior", seats, seed, rounds=3, box=path, fill_up=True)
+        (pile,) = shuffled_piles(setup).values()
+        assert len({puzzle.board for puzzle in pile}) == 9
+        return [place for place, puzzle in enumerate(pile) if puzzle.id[0] == "B"]
+
+    assert own_ones("child,person,eager") == [1, 4]
+    assert own_ones("person,child,person") == [0, 2]
