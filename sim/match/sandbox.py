@@ -11,7 +11,10 @@ from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.scene import Scene
 from sim.support import limits
+from sim.tower.collision.contacts import TABLE, Contact, contacts_of
 from sim.tower.dynamics.table_motion import Shake
+from sim.tower.tolerances import FILLS_WITHIN
+from sim.tower.verdict.judge import Judgement, judge
 
 _TABLE_ENDS = 30.0  # cubes beyond the pieces as they were let go; what slides further has fallen off
 
@@ -69,6 +72,20 @@ class _MovingTable(LivePhysics):
             self.take(*np.flatnonzero(beyond.any(axis=1)).tolist())
 
 
+def _standing_on_the_area(scene: Scene, contacts: list[Contact]) -> set[int]:
+    """The pieces that touch the table there, and nowhere else."""
+    squares = scene.board.squares if scene.board else frozenset()
+    feet = [
+        (contact.upper, point) for contact in contacts if contact.lower == TABLE for point in contact.points
+    ]
+    beside = {
+        piece
+        for piece, (x, y, _z) in feet
+        if not any(max(abs(x - a - 0.5), abs(y - b - 0.5)) <= 0.5 + FILLS_WITHIN for a, b in squares)
+    }
+    return {piece for piece, _point in feet} - beside
+
+
 class SandboxTurn(Turn):
     """The scene waits, as it is, for the first move. With `copies` no piece runs out."""
 
@@ -89,6 +106,15 @@ class SandboxTurn(Turn):
             self._table.let_go_of(scene)
         else:
             self._table.freeze(scene)
+
+    @property
+    def judgement(self) -> Judgement:
+        """Here a piece that stands on the area belongs to the tower even if it fills no square, as a roof."""
+        scene = self.scene
+        if self._judged is None or self._judged[0] is not scene:
+            contacts = contacts_of(scene) if scene.board else []
+            self._judged = scene, judge(scene, self.giraffe, contacts, _standing_on_the_area(scene, contacts))
+        return self._judged[1]
 
     @property
     def spares(self) -> Counter[Piece]:

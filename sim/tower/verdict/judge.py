@@ -3,6 +3,7 @@
 The numbered rulings are in docs/rules.md.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sim.parts.giraffe import Giraffe
@@ -26,15 +27,23 @@ class Judgement(Shown):
     tower: tuple[int, ...]
 
 
-def judge(scene: Scene, giraffe: Giraffe | None = None, contacts: list[Contact] | None = None) -> Judgement:
-    """Judge the poses as they are, whether or not they balance."""
+def judge(
+    scene: Scene,
+    giraffe: Giraffe | None = None,
+    contacts: list[Contact] | None = None,
+    also: Iterable[int] = (),
+) -> Judgement:
+    """Judge the poses as they are, whether or not they balance.
+
+    The tower begins with the pieces that fill a square, and `also` with these.
+    """
     tower = set(range(len(scene.pieces)))
     base_ok = None
     empty: list[Cell] = []
     outside: list[Cell] = []
     if scene.board is not None:
         filled = filled_cells(scene)
-        tower = _tower(scene, set(filled.values()), contacts_of(scene) if contacts is None else contacts)
+        tower = _tower(scene, {*filled.values(), *also}, contacts_of(scene) if contacts is None else contacts)
         empty = [cell for cell in scene.board.cells(scene.edition.storeys) if cell not in filled]
         outside = sorted({cell for piece in tower for cell in cells_outside(scene, piece)})
         base_ok = not empty and not outside
