@@ -37,7 +37,7 @@ def why_no_window() -> str | None:
 
 
 def open_native(title: str, size: Size | None = None, *, visible: bool = True) -> Any:
-    """A pyglet window of that size, or by default as large as suits the screen."""
+    """A pyglet window of that size if the screen holds it, or by default as large as suits the screen."""
     if sys.platform not in ("win32", "darwin") and not os.environ.get("DISPLAY"):
         raise NoWindow("there is no display for a window: DISPLAY is not set. Run this on a desktop.")
     with systems.keeping_signal_handlers():
@@ -68,7 +68,7 @@ def _opened(title: str, size: Size | None, visible: bool) -> Any:
         config: Any = gl.Config
         native: Any = window.Window
         native = native(
-            *(size or _size_for(screen)),
+            *_size_for(screen, size),
             caption=title,
             resizable=True,
             visible=visible,
@@ -83,7 +83,9 @@ def _opened(title: str, size: Size | None, visible: bool) -> Any:
     return native
 
 
-def _size_for(screen: Any) -> Size:
+def _size_for(screen: Any, wanted: Size | None) -> Size:
     density = 1.0 if sys.platform == "darwin" else screen.get_scale() or 1.0
+    if wanted and wanted[0] * density <= screen.width and wanted[1] * density <= screen.height:
+        return wanted
     share = min(1.0, 0.96 * screen.width / density / DESIGN[0], 0.86 * screen.height / density / DESIGN[1])
     return round(DESIGN[0] * share), round(DESIGN[1] * share)

@@ -20,9 +20,11 @@ from sim.viewer.gl.stage import Stage
 from sim.viewer.gl.systems import leaving_on_signals
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.field import Edit
+from sim.viewer.ui.kept_size import KeptSize, keep_size, kept_size
 from sim.viewer.ui.keys import key_name, name_keys_by_place
 from sim.viewer.ui.widgets import Ui
 
+_LEAST = (640, 360)
 _SHAKY = 10  # units that the pointer may slip during a click
 _WHEEL_PAUSE = 0.4  # seconds without scrolling, after which a part of a notch is forgotten
 _NEARLY = 1e-6  # ten tenths are a whole notch
@@ -62,13 +64,20 @@ class Screen:
 
 
 class Window:
-    """Raises NoWindow where there can be none. `clock` gives seconds; tests pass their own."""
+    """Raises NoWindow where there can be none. `clock` gives seconds; tests pass their own.
+
+    Without a `size` it opens as it was last closed.
+    """
 
     def __init__(
         self, title: str = "Ubongo", size: Size | None = None, clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self.native = open_native(title, size)
-        self.native.set_minimum_size(640, 360)
+        kept = KeptSize(size=size) if size else kept_size()
+        self.native = open_native(title, kept.size)
+        self.full_screen = kept.full_screen  # the next frame makes it so
+        self._windowed: Size = self.native.get_size()
+        self._opened_as = None if size else self._size
+        self.native.set_minimum_size(*_LEAST)
         self.clock, self.now = clock, clock()
         try:
             self.ui, self.stage = Ui(), Stage()
@@ -87,6 +96,26 @@ class Window:
         self._painted: list[tuple[float, ...]] = []
         self._owed, self._unshown = 1, False
         self._listen()
+
+    @property
+    def _size(self) -> KeptSize:
+        size = self._windowed if self.native.fullscreen else self.native.get_size()
+        return KeptSize(size=size, full_screen=self.full_screen)
+
+    def switch_full_screen(self) -> None:
+        self.full_screen = not self.full_screen
+
+    def _follow_full_screen(self) -> None:
+        """Between events, because on X11 pyglet makes a new window for it."""
+        if self.full_screen != self.native.fullscreen:
+            if self.full_screen:
+                self._windowed = self.native.get_size()
+            self.native.set_fullscreen(self.full_screen)
+            if not self.full_screen:
+                self.native.set_size(*self._windowed)
+                self.native.set_minimum_size(*_LEAST)
+            self.keys_down.clear()
+            self._repaint()
 
     def show(self, screen: Screen) -> None:
         self.screen.leave()
@@ -129,6 +158,8 @@ class Window:
         self.closed = True
         self.screen.leave()
         self.worker.stop()
+        if self._opened_as not in (None, self._size):
+            keep_size(self._size)
         self.native.close()
         if self._running:
             sys.modules["pyglet.app"].exit()
@@ -137,6 +168,7 @@ class Window:
         """Let the screen catch up with the clock and draw itself. An unchanged picture is not painted."""
         if self.closed:
             return
+        self._follow_full_screen()
         self.native.switch_to()
         before, self.now = self.now, self.clock()
         with self._reporting():
@@ -279,7 +311,9 @@ class Window:
 
     def _key(self, prefix: str, name: str) -> None:
         self._used_up = False
-        if self.ui.focus and prefix + name == "ctrl+v":
+        if prefix + name == "f11":
+            self.switch_full_screen()
+        elif self.ui.focus and prefix + name == "ctrl+v":
             self.ui.focus.type("/".join(self.native.get_clipboard_text().strip("\r\n").splitlines()))
         elif self.ui.focus and prefix + name == "ctrl+a":
             self.ui.focus.selected = True
