@@ -44,7 +44,7 @@ NAMES = {
     "lab": "scene hand * builds seed skip giraffe progress",
     "load_game": "path",
     "narrowed": "edition use fill",
-    "play": "kind * setup game path",
+    "play": "kind * setup game path box board player",
     "play_game": "setup",
     "render": "scene path giraffe * progress",
     "replay_round": "folder number * before_fall",
@@ -112,7 +112,7 @@ OPTIONS = {
     "export": "--out --play-mm --pieces --json",
 }
 LATER_OPTIONS = {
-    "play": "--box --bevel --fill-up",
+    "play": "--box --bevel --fill-up --board",
     "host": "--players --lan --port --no-window --level --adult-level --rounds --hourglass --count"
     " --giraffe --box --bevel --fill-up --seed --out --resume --json",
     "view": "--box --bevel",

@@ -58,7 +58,10 @@ class Best(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @lru_cache(maxsize=1024)
 def _stars_of(best: Best) -> int:
-    return stars_for(best.scene, best.best_known, best.seconds, best.hints)
+    try:
+        return stars_for(best.scene, best.best_known, best.seconds, best.hints)
+    except InputError:  # opening its tower says what is wrong
+        return 0
 
 
 class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):

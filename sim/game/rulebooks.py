@@ -51,3 +51,8 @@ def rulebook_of(kind: str) -> Rulebook:
         if rulebook.kind == typed.strip().lower():
             return rulebook
     raise InputError(f"no game is called {typed[:40]!r}. {suggest(typed, KINDS)}")
+
+
+def kind_of(edition: str) -> Kind:
+    """The plainest game in which that edition is played."""
+    return next(rulebook.kind for rulebook in RULEBOOKS if edition in rulebook.edition_names)

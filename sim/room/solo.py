@@ -7,7 +7,7 @@ from sim.game.grading import is_playable, worked_out
 from sim.game.kinds import new_game
 from sim.game.profiles import Profile
 from sim.game.puzzles import Puzzle
-from sim.game.rulebooks import RULEBOOKS, Rulebook, rulebook_of
+from sim.game.rulebooks import Rulebook, kind_of, rulebook_of
 from sim.game.rules import Game
 from sim.game.seats import Seat
 from sim.game.setup import Setup
@@ -29,7 +29,7 @@ class SoloSetup(Setup, frozen=True):
 def solo_game(like: Setup, player: Seat, puzzle: Puzzle, shown: bool = False) -> Game:
     """With the box of `like`. Working out a user's own board takes some seconds, so it suits a worker."""
     edition = like.own_box.edition(puzzle.edition)
-    kind = next(rulebook.kind for rulebook in RULEBOOKS if edition.name in rulebook.edition_names)
+    kind = kind_of(edition.name)
     seat = Seat(player.name, adult=edition.for_adults, easy=player.easy, face=player.face)
     puzzle = worked_out(puzzle, edition)
     if not is_playable(puzzle):

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from sim.game.box import Box, is_box_file
+from sim.game.box import Box
 from sim.game.grading import worked_out
 from sim.game.kinds import new_game
 from sim.game.piles import TooFewBoards, shuffled_piles
-from sim.game.players import YOU
 from sim.game.puzzles import Puzzle
-from sim.game.rulebooks import Kind
+from sim.game.rulebooks import Kind, kind_of
 from sim.game.rules import Game, Piles
 from sim.game.setup import Seat, Setup
 from sim.parts.scene import Scene
+from sim.room.solo import solo_game
 from sim.support.errors import InputError
 from sim.support.language import _, ngettext
 from sim.viewer.menu.album import Album
@@ -75,20 +75,22 @@ class App:
         self.menu()
         self.window.ask(Dialog(_("The game cannot start"), str(error), width=760, icon="warning"))
 
-    def _chosen_setup(self) -> Setup | None:
-        """None, after saying why, if the chosen box cannot be read or played with."""
+    def _with_chosen_setup(self, then: Callable[[Setup], object]) -> None:
+        """If the chosen box cannot be read or played with, say why and offer our boards."""
+
+        def without_box() -> None:
+            self.choices.box = None
+            self._with_chosen_setup(then)
+
         try:
-            return self.choices.setup(self.seeds(), self.shell.box())
+            setup = self.choices.setup(self.seeds(), self.shell.box())
         except InputError as error:
-            ours = Answer(_("Play with our boards"), self._start_without_box, "primary", "boards")
+            ours = Answer(_("Play with our boards"), without_box, "primary", "boards")
             answers = Answer(_("Back"), icon="back"), ours
             text = f"{Path(self.choices.box or '').name}\n{error}".strip()  # a long path is hard to read
             self.window.ask(Dialog(_("This box cannot be used"), text, answers, width=760, icon="box"))
-            return None
-
-    def _start_without_box(self) -> None:
-        self.choices.box = None
-        self.start()
+        else:
+            then(setup)
 
     def shuffle(self, setup: Setup, then: Callable[[Setup, Piles], object]) -> None:
         """A user's own boards are worked out behind the picture with progress, one after another."""
@@ -128,9 +130,7 @@ class App:
         self.window.ask(Dialog(_("Too few boards"), text, answers, width=700, icon="box"))
 
     def start(self) -> None:
-        setup = self._chosen_setup()
-        if setup is not None:
-            self.shuffle(setup, self._begin)
+        self._with_chosen_setup(lambda setup: self.shuffle(setup, self._begin))
 
     def _begin(self, setup: Setup, piles: Piles) -> None:
         people = [seat for seat in setup.seats if seat.bot is None]
@@ -138,9 +138,7 @@ class App:
         self._when_ready(partial(self._teach, setup, people, set(self.choices.practised), play))
 
     def practise(self) -> None:
-        setup = self.choices.setup(0)
-        people = [seat for seat in setup.seats if seat.bot is None] or [Seat(YOU, easy=True)]
-        self._when_ready(partial(self._teach, setup, people, set(), self.menu))
+        self._when_ready(partial(self._teach, self.choices.setup(0), self.choices.people(), set(), self.menu))
 
     def _teach(
         self, setup: Setup, people: Sequence[Seat], known: set[str], then: Callable[[], object]
@@ -189,14 +187,16 @@ class App:
         setup = msgspec.structs.replace(old, seed=self.seeds())
         self.shuffle(setup, lambda setup, piles: self.play(new_game(setup, piles)))
 
-    def play_board(self, puzzle: Puzzle, player: Seat, like: Setup | None = None) -> None:
-        """That board alone, with the box of `like` or else the chosen one."""
-        from sim.room.solo import solo_game
+    def play_board(self, puzzle: Puzzle, player: Seat, box: Box | None = None) -> None:
+        """That board alone, with the pieces of `box`."""
+        calls = [partial(solo_game, Setup("junior", (player,), box=box), player, puzzle)]
+        self.show(Preparing(self.shell, calls, partial(self._sit_down, mode="in turns"), self._cannot_start))
 
-        like = like or self._chosen_setup()
-        if like is not None:
-            calls, play = [partial(solo_game, like, player, puzzle)], partial(self._sit_down, mode="in turns")
-            self.show(Preparing(self.shell, calls, play, self._cannot_start))
+    def play_next_board(self) -> None:
+        player = self.choices.people()[0]
+        self._with_chosen_setup(
+            lambda setup: self.play_board(self.shell.next_board(setup), player, setup.box)
+        )
 
     def watch(self, game: Game) -> None:
         self._sit_down(game, "replay")
@@ -237,38 +237,47 @@ class App:
 
         Connection(self.shell, link, _screen_for, invitation=invitation).show_what_suits()
 
-    def open_album(self) -> None:
-        def open_tower(scene: Scene) -> None:
-            self._open_sandbox(scene, partial(self.show, album))
+    def open_album(self, player: Seat | None = None) -> None:
+        def back() -> None:
+            album.refresh()
+            self.show(album)
 
-        album = Album(self.shell, open_tower)
+        album = Album(self.shell, player or self.choices.people()[0], partial(self._open_sandbox, back=back))
         self.show(album)
         self.shell.tell_troubles()
 
     def build_freely(self) -> None:
         from sim.viewer.sandbox.start import empty_scene
 
-        box = Box.of(self.shell.box())
-        self._open_sandbox(empty_scene(box), self.menu, box)
+        def build(setup: Setup) -> None:
+            player = self.choices.people("junior")[0]
+            self._open_sandbox(empty_scene(setup.own_box), player, self.menu, setup.own_box)
 
-    def _open_sandbox(self, scene: Scene, back: Callable[[], object], box: Box | None = None) -> None:
+        self._with_chosen_setup(build)
+
+    def _open_sandbox(self, scene: Scene, player: Seat, back: Action, box: Box | None = None) -> None:
         def show() -> None:
             from sim.viewer.sandbox.screen import Sandbox
 
-            self.show(Sandbox(self.window, scene, back=back, box=box))
+            sandbox = Sandbox(self.window, scene, back=back, box=box)
+            sandbox.hand.set_easy(player.easy)
+            self.show(sandbox)
 
         self._when_ready(show)
 
     def draw_boards(self) -> None:
         from sim.viewer.sandbox.box_editor import BoxEditor
 
-        def back(path: Path | None) -> None:
+        def done(path: Path | None, puzzle: Puzzle | None) -> None:
             if path is not None:
                 self.choices.box = str(path.resolve())
-            self.menu()
+                self.shell.memory.keep()
+            if puzzle is None:
+                self.menu()
+            else:
+                self.play_board(puzzle, self.choices.people(kind_of(puzzle.edition))[0], self.shell.box())
 
-        chosen = None if self.choices.box is None else Path(self.choices.box)
-        self.show(BoxEditor(self.window, back, chosen if chosen and is_box_file(chosen) else None))
+        self.show(BoxEditor(self.window, done, self.shell.own_box_path()))
 
     def play_together(self) -> None:
         def host(setup: Setup) -> None:
@@ -276,6 +285,4 @@ class App:
 
             self._host(partial(Room.lobby, setup, has_window=True))
 
-        setup = self._chosen_setup()
-        if setup is not None:
-            self._when_ready(partial(host, setup))
+        self._with_chosen_setup(lambda setup: self._when_ready(partial(host, setup)))

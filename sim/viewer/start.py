@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from sim.game import saved
 from sim.game.box import Box
+from sim.game.decks import BoardName
 from sim.game.kinds import new_game
 from sim.game.players import with_animal_names
-from sim.game.rulebooks import Kind, rulebook_of
+from sim.game.puzzles import Puzzle
+from sim.game.rulebooks import Kind, kind_of, rulebook_of
 from sim.game.rules import Game
-from sim.game.setup import Setup
+from sim.game.setup import Seat, Setup
 from sim.support.errors import InputError
+from sim.viewer.one_board import one_board
 
 if TYPE_CHECKING:
     from sim.viewer.app import App
@@ -25,15 +28,29 @@ def play(
     setup: Setup | None = None,
     game: Game | None = None,
     path: str | Path | None = None,
-    box: str | Path | None = None,
+    box: Box | str | Path | None = None,
+    board: BoardName | None = None,
+    player: Seat | str | None = None,
 ) -> None:
     """Open the window, and return when it has closed. Raises NoWindow where there can be none.
 
     It opens on the start screen with `kind` chosen, or else in a new game of `setup`, or in the next
     round of `game`. The first game is saved to `path`, by default among the saved games. `box` names the
     file of a box to choose on the start screen.
+
+    With `board` it opens on that board alone, with the pieces of `box`. The `player` is a seat such as
+    "Zoë=person+easy", and by default the first person of the start screen.
     """
     kind = None if kind is None else rulebook_of(kind).kind
+    if board is not None:
+        if any(other is not None for other in (setup, game, path)):
+            raise InputError(
+                "one `board` is no game, and is not saved. Leave out `setup`, `game` and `path`."
+            )
+        _play_board(*one_board(board, kind, player, box))
+        return
+    if player is not None or isinstance(box, Box):
+        raise InputError("`player` and a sim.Box go with `board`. For a game, put them in the `setup`.")
     if setup is not None and game is not None:
         raise InputError("a game is either new or resumed. Give `setup` or `game`, not both.")
     if box is not None:
@@ -57,6 +74,13 @@ def play(
             app.menu(kind)
         else:
             app.play(game)
+
+    open_window(first)
+
+
+def _play_board(puzzle: Puzzle, player: Seat | None, box: Box) -> None:
+    def first(app: "App") -> None:
+        app.play_board(puzzle, player or app.choices.people(kind_of(puzzle.edition))[0], box)
 
     open_window(first)
 

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from sim.cli import game_options, options
-from sim.cli.output import say
+from sim.cli.output import progress, say, warn
 from sim.support.errors import InputError
 
 if TYPE_CHECKING:
+    from sim.game.box import Box
+    from sim.game.rulebooks import Kind
     from sim.game.rules import Game
     from sim.game.setup import Setup
 
@@ -17,6 +19,10 @@ if TYPE_CHECKING:
 def command(
     game: game_options.GameArgument = None,
     players: game_options.PlayersOption = None,
+    board: Annotated[
+        str | None,
+        typer.Option("--board", metavar="BOARD", help=f"Play it alone, for stars. {options.BOARD_HELP}"),
+    ] = None,
     level: game_options.LevelOption = None,
     adult_level: game_options.AdultLevelOption = None,
     rounds: game_options.RoundsOption = None,
@@ -40,6 +46,24 @@ def command(
     from sim.game.rulebooks import rulebook_of
 
     kind = None if game is None else rulebook_of(game).kind
+    if board is not None:
+        _refuse_beside_a_board(
+            level=level,
+            adult_level=adult_level,
+            rounds=rounds,
+            hourglass=hourglass,
+            count=count,
+            fill_up=fill_up or None,
+            bots_only=bots_only or None,
+            out=out,
+            resume=resume,
+            json=as_json or None,
+        )
+        if seed is not None:
+            warn("--seed is ignored, because one board is not shuffled.")
+        own = options.box_from(box or options.box_named_by(board), bevel=bevel, giraffe=giraffe)
+        _one_board(board, kind, players, own)
+        return
     if as_json and not bots_only:
         raise InputError("--json prints a game of simulated players. Add --bots-only.")
     options.require_output(out, text=True)
@@ -73,6 +97,23 @@ def command(
         _window(setup=started.setup, path=out)
     else:
         _window(game=started, path=out or resume)
+
+
+def _refuse_beside_a_board(**settings: object) -> None:
+    given = [f"--{name.replace('_', '-')}" for name, value in settings.items() if value is not None]
+    if given:
+        raise InputError(
+            "--board is one board for one person in the window, with no clock and no saved game. "
+            f"Leave out {' and '.join(given)}."
+        )
+
+
+def _one_board(board: str, kind: "Kind | None", player: str | None, box: "Box") -> None:
+    from sim.viewer.one_board import one_board
+
+    with progress("Working out your board"):
+        puzzle, seat, box = one_board(board, kind, player, box)
+    _window(board=puzzle, player=seat, box=box)
 
 
 def _require_known(setup: "Setup") -> None:

@@ -33,6 +33,7 @@ class Lobby(RoomScreen):
         view = self.view
         ui.button(hud.HOME, "", self.to_menu, icon="home", tip=_("Start screen"))
         self.sound_button(ui, hud.HOME._replace(x=ui.rect.width - hud.HOME.right))
+        self.full_screen_button(ui, hud.HOME._replace(x=ui.rect.width - 2 * hud.HOME.right))
         hud.title(ui, Rect(ui.rect.width / 2 - 150, 4, 300, 100))
         room = Rect(0, 108, ui.rect.width, hud.floor_of(ui) - 108).centred(930, 560)
         left = room._replace(width=420)

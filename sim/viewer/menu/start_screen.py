@@ -1,5 +1,6 @@
 """The start screen: the game, the players and one large button. The details are folded away."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -7,10 +8,13 @@ from pathlib import Path
 from sim.draw.models.icons import LANGUAGE_ICONS
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.players import cast, name_of
+from sim.game.puzzles import Puzzle
 from sim.game.rulebooks import KINDS, Kind
 from sim.game.setup import MOST_SEATS, Seat
+from sim.game.stars import MOST_STARS
 from sim.parts.editions import Edition
 from sim.parts.scene import Scene
+from sim.support.errors import InputError
 from sim.support.language import LANGUAGES, N_, _, current_language
 from sim.viewer.gl.events import Rect
 from sim.viewer.menu.details import Details
@@ -21,6 +25,7 @@ from sim.viewer.play.saved_games import GAME_NAMES, Shelf
 from sim.viewer.play.screen import GameScreen
 from sim.viewer.play.shell import Shell
 from sim.viewer.play.showcase import Showcase
+from sim.viewer.sandbox.squares import draw_board
 from sim.viewer.ui.widgets import WHITE, Ui
 
 _ABOUT: dict[Kind, str] = {
@@ -38,6 +43,7 @@ class Menu(GameScreen):
         self._choose(kind)
         self.shelf.unfinished()  # asked for first, so that it does not wait for the searches to load
         self._frames = 0
+        self._next: tuple[str, Puzzle | None] = "", None  # for which choices it was found, and the board
 
     def _choose(self, kind: Kind) -> None:
         self.choices.kind = kind
@@ -67,7 +73,7 @@ class Menu(GameScreen):
         title = Rect((block.x - width) / 2, 18, width, width / 3)
         self.showcase.draw(ui, Rect(20, title.bottom, block.x - 40, ui.rect.height - title.bottom - 40))
         hud.title(ui, title)
-        self._draw_corner(ui, Rect(block.right - 3 * 64 - 16, hud.GAP, 3 * 64 + 16, 64))
+        self._draw_corner(ui, Rect(block.right - 4 * 64 - 24, hud.GAP, 4 * 64 + 24, 64))
         if self.choices.box is not None:
             chosen = Rect(block.x, hud.GAP + 6, 250, 52)
             ui.button(
@@ -82,7 +88,8 @@ class Menu(GameScreen):
             self.guiding_hand.draw(ui, Gesture("Play"))
 
     def _draw_corner(self, ui: Ui, row: Rect) -> None:
-        language, sound, details = row.columns(3)
+        full_screen, language, sound, details = row.columns(4)
+        self.full_screen_button(ui, full_screen)
         codes, now = list(LANGUAGES), current_language()
         other = codes[(codes.index(now) + 1) % len(codes)]
         speak, tip = partial(self.shell.speak, other), " / ".join(LANGUAGES.values())
@@ -143,8 +150,32 @@ class Menu(GameScreen):
             words = Rect(face.x + 58, face.y + 60, face.width - 64, 44)
             ui.label(words, _("Go on"), ui.fitting(_("Go on"), words.width, 22, True), INK, "centre", True)
             row = row._replace(x=row.x + 204, width=row.width - 204)
+        self._draw_next_board(ui, row._replace(x=row.right - 150, width=150))
+        row = row._replace(width=row.width - 162)
         ui.box(row.inset(-5), WHITE, 21)
-        ui.button(row, _("Play"), self.shell.go.start, "primary", icon="play", size=46, name="Play")
+        size = 46 if label is None else 30
+        ui.button(row, _("Play"), self.shell.go.start, "primary", icon="play", size=size, name="Play")
+
+    def _next_board(self) -> Puzzle | None:
+        """None if the chosen box cannot be read. A click then says why."""
+        chosen = repr(self.choices)
+        if self._next[0] != chosen:
+            self._next = chosen, None
+            with suppress(InputError):
+                self._next = chosen, self.shell.next_board(self.choices.setup(0, self.shell.box()))
+        return self._next[1]
+
+    def _draw_next_board(self, ui: Ui, rect: Rect) -> None:
+        tip = _("Play one board alone, for stars")
+        face = ui.button(rect, "", self.shell.go.play_next_board, tip=tip, name="One board")
+        card, puzzle = Rect(face.x + 12, face.y + 8, face.width - 24, 66), self._next_board()
+        if puzzle is None:
+            ui.icon(card, "board")
+        else:
+            draw_board(ui, card, puzzle.board)
+        under = Rect(face.x + 8, card.bottom + 2, face.width - 16, 34)
+        ui.face(under._replace(width=34), self.choices.people()[0].face or "")
+        hud.stars(ui, under.inset(0, 2).moved(17, 0), MOST_STARS, MOST_STARS)
 
     def _draw_more(self, ui: Ui, row: Rect) -> None:
         shell = self.shell

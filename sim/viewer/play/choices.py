@@ -115,6 +115,11 @@ class Choices(msgspec.Struct, forbid_unknown_fields=True):
     def seats(self) -> tuple[Seat, ...]:
         return tuple(map(self._seat, self._names(), self.players))
 
+    def people(self, kind: Kind | None = None) -> list[Seat]:
+        """Those at the table as they would play that game, or else a newcomer."""
+        seats = msgspec.structs.replace(self, kind=kind or self.kind).seats()
+        return [seat for seat in seats if seat.bot is None] or Choices().people(kind or self.kind)
+
     def _seat(self, name: str, player: Player) -> Seat:
         rulebook = self.rulebook
         character = player.plays_as(rulebook)

@@ -30,7 +30,8 @@ class Label(NamedTuple):
     kind: Kind
     seats: tuple[Seat, ...]
     faces: tuple[str, ...]
-    winners: tuple[int, ...]  # empty until the game is over
+    over: bool
+    winners: tuple[int, ...]  # empty if nobody has scored
     finished_rounds: int
     rounds: int
     saved_at: float
@@ -45,6 +46,8 @@ class Label(NamedTuple):
         day = time.strftime("%Y-%m-%d %H:%M", time.localtime(self.saved_at))
         if self.winners:
             return f"{who_wins([self.seats[seat] for seat in self.winners])}  ·  {day}"
+        if self.over:
+            return f"{_('Nobody wins this time.')}  ·  {day}"
         return f"{round_text(self.finished_rounds + 1, self.rounds)}  ·  {day}"
 
 
@@ -63,7 +66,8 @@ def label_of(path: Path) -> Label:
     game = saved.load_game(path)
     setup, faces = game.setup, tuple(face_of(game.setup.seats[seat], seat) for seat in game.seats)
     rounds = len(game.finished_rounds), setup.rounds or 0
-    return Label(setup.kind, setup.seats, faces, tuple(game.winners), *rounds, path.stat().st_mtime)
+    winners = tuple(game.winners) if any(game.scores) else ()
+    return Label(setup.kind, setup.seats, faces, game.over, winners, *rounds, path.stat().st_mtime)
 
 
 class Shelf:
@@ -90,7 +94,7 @@ class Shelf:
     def unfinished(self) -> Label | None:
         """The latest game, if it can go on."""
         label = self.label(self.paths[0]) if self.paths else None
-        return label if label and not label.winners else None
+        return label if label and not label.over else None
 
     def resume(self, path: Path) -> None:
         from sim.bots import playing
@@ -152,7 +156,7 @@ class Shelf:
                 ui.icon(picture.moved(0, -22).inset(7), "crown")
         ui.label(words, label.title, ui.fitting(label.title, words.width, 17, True), bold=True)
         ui.label(words.moved(0, 26), label.state, 15, MUTED)
-        if not label.winners:
+        if not label.over:
             button(resume, "play", _("Go on"), "Go on", partial(self.resume, path))
         if label.finished_rounds:
             button(watch, "eye", _("Watch"), "Watch", partial(self.watch, path))

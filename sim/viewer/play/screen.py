@@ -7,7 +7,7 @@ from sim.viewer.gl.events import Rect
 from sim.viewer.play import how_to
 from sim.viewer.play.pointing import GuidingHand
 from sim.viewer.play.shell import Shell
-from sim.viewer.ui.widgets import Ui
+from sim.viewer.ui.widgets import Ui, style_of
 from sim.viewer.ui.window import Screen
 
 
@@ -34,6 +34,10 @@ class GameScreen(Screen):
     def sound_button(self, ui: Ui, rect: Rect) -> None:
         icon = "muted" if self.shell.choices.muted else "sound"
         ui.button(rect, "", self.shell.mute, icon=icon, tip=_("Sound on or off"), name="Sound")
+
+    def full_screen_button(self, ui: Ui, rect: Rect) -> None:
+        switch, style = self.window.switch_full_screen, style_of(self.window.full_screen)
+        ui.button(rect, "", switch, style, icon="fullscreen", tip=_("Full screen (F11)"), name="Full screen")
 
     def key(self, name: str) -> None:
         if name == "m":

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.game.box import Box
+from sim.game import box_writing
+from sim.game.box import Box, is_box_file
 from sim.game.kept import Trouble
 from sim.game.profiles import Profiles
 from sim.game.puzzles import Puzzle
 from sim.game.rules import Game
 from sim.game.seats import Seat
 from sim.game.setup import Setup
+from sim.room import solo
 from sim.room.warm_up import WarmUp
 from sim.support.language import _, set_language
 from sim.viewer.play.choices import Memory
@@ -28,9 +30,10 @@ class Routes(NamedTuple):
     practise: Action
     play: Callable[[Game, Path], object]
     play_again: Callable[[Setup], object]
-    play_board: Callable[[Puzzle, Seat], object]
+    play_board: Callable[[Puzzle, Seat, Box | None], object]
+    play_next_board: Action
     watch: Callable[[Game], object]
-    open_album: Action
+    open_album: Callable[..., object]  # on the page of a seat, if one is given
     build_freely: Action
     draw_boards: Action
     play_together: Action
@@ -48,6 +51,16 @@ class Shell:
     def box(self) -> Box | None:
         """The chosen box, read anew because the user may have edited it."""
         return None if self.choices.box is None else Box.load(self.choices.box)
+
+    def own_box_path(self) -> Path:
+        """Where drawn boards go: the chosen box if it can take them, or else the user's usual one."""
+        chosen = None if self.choices.box is None else Path(self.choices.box)
+        return chosen if chosen and is_box_file(chosen) else box_writing.own_box_path()
+
+    def next_board(self, setup: Setup) -> Puzzle:
+        """For the first person at the table."""
+        player = self.choices.people()[0]
+        return solo.next_board(setup, player, self.profiles.of(player))
 
     def sound(self, name: str) -> None:
         if not self.choices.muted:

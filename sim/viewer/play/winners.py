@@ -1,59 +1,53 @@
-"""After the last round: the scores and the winners."""
+"""After the last round: the winners, and for everyone their best tower and an award."""
 
 import math
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.setup import is_users_own
-from sim.room.commands import GoOn
-from sim.room.view import Event
-from sim.room.words import prizes_text
+from sim.parts.scene import Scene
+from sim.room import words
+from sim.room.commands import Configure, GoOn
+from sim.room.view import Event, SeatView
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
-from sim.viewer.play import hud
+from sim.viewer.play import flat, hud
 from sim.viewer.play.room_screen import Connection, RoomScreen
 from sim.viewer.play.saved_games import who_wins
-from sim.viewer.play.showcase import Showcase
+from sim.viewer.play.showcase import draw_photo
 from sim.viewer.ui.dialog import Answer
-from sim.viewer.ui.widgets import MUTED, WHITE, Ui
+from sim.viewer.ui.lettering import LINE
+from sim.viewer.ui.widgets import FAINT, MUTED, PAPER, Spot, Ui, style_of
 
 _CONFETTI = np.random.default_rng(0).random((90, 4)).tolist()
 _COLOURS = ("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#e877ae")
-_MOST_COLUMNS = 8  # of rounds; a longer game shows its last ones
-_WIDTH, _ROW, _PODIUM = 690, 62, 150  # units
+_CARD, _HEAD, _AWARD = 330, 76, 78  # units: a player's card at its widest, and its top and bottom parts
 
 
 class Winners(RoomScreen):
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
-        view, self.since = self.view, 0.0
-        self.winners = [number for number, seat in enumerate(view.seats) if seat.wins]
-        leader = int(np.argmax([seat.score for seat in view.seats]))
-        places = [places[leader] for places in view.results]
-        best = max(places, key=lambda place: (place.points, place.judgement.height if place.judgement else 0))
-        tower = best.judgement.tower if best.judgement else ()
-        scene = best.scene.with_pieces(best.scene.pieces[n] for n in tower)
-        self.showcase = Showcase(self.window, scene, view.setup.scale, "cheer")
+        self.since = 0.0
+        self.winners = [number for number, seat in enumerate(self.view.seats) if seat.wins]
 
     def advance(self, seconds: float, events: list[Event]) -> None:
         self.since += seconds
 
     def draw(self, ui: Ui) -> None:
-        height = _PODIUM + 136 + _ROW * len(self.view.seats)
-        left = ui.rect.width - _WIDTH - 16 - max(ui.rect.width - self.least[0], 0) / 6
-        card = Rect(left, (hud.floor_of(ui) - hud.BAR - height) / 2, _WIDTH, height)
-        self.showcase.draw(ui, Rect(14, 30, card.x - 28, ui.rect.height - 120))
-        ui.panel(card, radius=24)
-        self._draw_podium(ui, card._replace(height=_PODIUM))
-        row = Rect(card.x + 20, card.y + _PODIUM, card.width - 40, 48)
-        title, under = self._words()
-        colour = SEAT_COLOURS[self.winners[0]] if len(self.winners) == 1 else INK
-        ui.label(row, title, ui.fitting(title, row.width, 34, True), colour, "centre", True)
-        ui.label(row.moved(0, 36), under, 18, MUTED, "centre")
-        self._draw_scores(ui, row.moved(0, 88)._replace(height=32))
-        hud.button_bar(ui, self.buttons(), card)
+        seats, banner = self.view.seats, Rect(0, hud.GAP, ui.rect.width, 76).centred(760, 76)
+        self._draw_banner(ui, banner)
+        top = banner.bottom + 30
+        room = Rect(0, top, ui.rect.width, hud.floor_of(ui) - hud.BAR - 14 - top).inset(14, 0)
+        cards = room.centred(min(room.width, _CARD * len(seats)), min(room.height, 620)).columns(
+            len(seats), 14
+        )
+        ranked = sorted(range(len(seats)), key=lambda number: -seats[number].score)
+        for card, number in zip(cards, ranked, strict=True):
+            self._draw_card(ui, card, number, seats[number])
+        hud.button_bar(ui, self.buttons())
         if self.winners:
             self._draw_confetti(ui)
         ui.help_bar([("Esc", _("start screen"))])
@@ -61,65 +55,99 @@ class Winners(RoomScreen):
     def buttons(self) -> list[Answer]:
         go, view, game = self.shell.go, self.view, self.connection.game
         answers = [Answer(_("Start screen"), self.to_menu, icon="home")]
-        if game is None:
-            return [*answers, Answer(_("Play again"), self.sender(GoOn()), "primary", "again")]
-        answers += [
-            Answer(_("Album"), partial(self.leave_for, go.open_album), icon="album"),
-            Answer(_("Watch it again"), partial(self.leave_for, partial(go.watch, game)), icon="eye"),
-        ]
-        # A file that is only watched must not get to run a builder's code.
-        if not (view.mode == "replay" and any(is_users_own(seat.bot or "") for seat in view.setup.seats)):
+        again = self.sender(GoOn())
+        if game is not None:
             again = partial(self.leave_for, partial(go.play_again, view.setup))
-            answers.append(Answer(_("Play again"), again, "primary", "again"))
+            people = (replace(seat.player, face=seat.face) for seat in view.seats if seat.player.bot is None)
+            album = partial(go.open_album, next(people, None))
+            answers += [
+                Answer(_("Album"), partial(self.leave_for, album), icon="album"),
+                Answer(_("Watch it again"), partial(self.leave_for, partial(go.watch, game)), icon="eye"),
+            ]
+        # A file that is only watched must not get to run a builder's code.
+        if view.mode == "replay" and any(is_users_own(seat.bot or "") for seat in view.setup.seats):
+            return answers
+        answers.append(Answer(_("Play again"), again, style_of(view.harder is None), "again"))
+        if view.harder is not None:
+            text = _("On to level {level}").format(level=view.harder)
+            answers.append(Answer(text, partial(self._play_level, int(view.harder)), "primary", "up"))
         return answers
+
+    def _play_level(self, level: int) -> None:
+        if self.connection.game is None:
+            self.send(Configure(level=level))
+            self.send(GoOn())
+            return
+        setup, choices = self.view.setup, self.shell.choices
+        adults = max(level, setup.adult_level) if isinstance(setup.adult_level, int) else setup.adult_level
+        choices.level = max(choices.level, level)
+        self.shell.memory.keep()
+        self.leave_for(partial(self.shell.go.play_again, replace(setup, level=level, adult_level=adults)))
 
     def _words(self) -> tuple[str, str]:
         """The title, and the line under it."""
-        view = self.view
-        most = prizes_text(max(seat.score for seat in view.seats), view.setup.rulebook.prize)
-        if not any(seat.score for seat in view.seats):
-            return _("Nobody wins this time."), most
-        if not self.winners:
+        view, game = self.view, self.connection.game
+        if game is not None and not game.over:
             return _("The scores so far"), _("This game is not finished.")
+        if not self.winners:
+            return _("Nobody wins this time."), _("Try again")
+        most = words.prizes_text(view.seats[self.winners[0]].score, view.setup.rulebook.prize)
         if len(view.seats) == 1:
             possible = len(view.results) * len(view.setup.scale.lines)
             return f"{most}!", _("The most that one can win is {n}.").format(n=possible)
         return who_wins([view.setup.seats[seat] for seat in self.winners]), most
 
-    def _draw_podium(self, ui: Ui, room: Rect) -> None:
-        seats = self.winners or range(len(self.view.seats))
-        row = Rect(room.x, room.y + 40, room.width, 112).centred(120 * len(seats), 112)
-        for cell, seat in zip(row.columns(len(seats), 0), seats, strict=True):
-            if not self.winners:
-                ui.face(cell, self.view.seats[seat].face)
-                continue
-            hop = 10 * abs(math.sin(math.pi * min(2 * self.since, 10)))
-            ui.face(cell.moved(0, -hop), self.view.seats[seat].face, "cheer")
-            ui.icon(cell.moved(0, -hop - 62).inset(28), "crown")
+    def _draw_banner(self, ui: Ui, banner: Rect) -> None:
+        ui.panel(banner, radius=24)
+        ui.face(banner._replace(width=96).inset(2), "giraffe", "cheer" if self.winners else "watch")
+        row, (title, under) = Rect(banner.x + 92, banner.y + 4, banner.width - 184, 44), self._words()
+        if self.winners:
+            ui.icon(Rect(row.right + 10, banner.y + 6, 64, 64), "trophy")
+        colour = SEAT_COLOURS[self.winners[0]] if len(self.winners) == 1 else INK
+        ui.label(row, title, ui.fitting(title, row.width, 32, True), colour, "centre", True)
+        ui.label(row.moved(0, 33), under, 17, MUTED, "centre")
 
-    def _draw_scores(self, ui: Ui, head: Rect) -> None:
-        view, rounds = self.view, list(enumerate(self.view.results, 1))[-_MOST_COLUMNS:]
-        cells = Rect(head.x + 214, head.y, head.width - 374, head.height).columns(len(rounds), 0)
-        ui.label(head._replace(width=206), _("Round"), 15, MUTED, "right")
-        for cell, (number, _places) in zip(cells, rounds, strict=True):
-            ui.label(cell, str(number), 15, MUTED, "centre")
-        for rank, seat in enumerate(sorted(range(len(view.seats)), key=lambda seat: -view.seats[seat].score)):
-            row = Rect(head.x, head.bottom + _ROW * rank, head.width, _ROW - 6)
-            ui.box(row, "#ffe27a" if seat in self.winners else WHITE, 14)
-            ui.face(Rect(row.x + 4, row.y + 2, 52, 52), self.view.seats[seat].face)
-            name, words = view.seats[seat].name, row._replace(x=row.x + 62, width=150)
-            ui.label(words, name, ui.fitting(name, words.width, 20, True), SEAT_COLOURS[seat], bold=True)
-            for cell, (_number, places) in zip(cells, rounds, strict=True):
-                points = cell._replace(y=row.y, height=row.height)
-                ui.label(points, str(places[seat].points or "–"), 19, INK, "centre")
-            hints = sum(places[seat].hints for places in view.results)
-            if hints:
-                ui.icon(Rect(row.right - 160, row.y + 12, 32, 32), "hint")
-                ui.label(row._replace(x=row.right - 130, width=38), f"×{hints}", 15, MUTED, bold=True)
-            ui.icon(Rect(row.right - 92, row.y + 10, 36, 36), view.setup.rulebook.prize)
-            ui.label(
-                row._replace(x=row.right - 58, width=54), str(view.seats[seat].score), 26, INK, "centre", True
-            )
+    def _draw_card(self, ui: Ui, card: Rect, number: int, seat: SeatView) -> None:
+        if seat.wins:
+            ui.box(card.inset(-5), hud.GOLD, 27)
+        ui.panel(card, "#fff3c4" if seat.wins else PAPER, 22)
+        self._draw_player(ui, card._replace(height=_HEAD), number, seat)
+        if seat.award is None:
+            return
+        self._draw_best(
+            ui, Rect(card.x, card.y + _HEAD, card.width, card.height - _HEAD - _AWARD), seat.award.best
+        )
+        strip = Rect(card.x, card.bottom - _AWARD, card.width, _AWARD).inset(7, 0)._replace(height=_AWARD - 7)
+        ui.box(strip, FAINT, 16)
+        saying = words.award(seat.award)
+        ui.icon(Rect(strip.x + 4, strip.y, 50, strip.height), saying.icon)
+        text = Rect(strip.x + 58, strip.y, strip.width - 62, 0)
+        lines = len(ui.lines_of(saying.text, text.width, 16))
+        ui.paragraph(text.moved(0, (strip.height - LINE * 16 * lines) / 2), saying.text, 16)
+
+    def _draw_player(self, ui: Ui, head: Rect, number: int, seat: SeatView) -> None:
+        places = [places[number] for places in self.view.results]
+        ui.spot(Spot(f"Score: {number + 1}", head, tip=" + ".join(str(place.points) for place in places)))
+        hop = 8 * abs(math.sin(math.pi * min(2 * self.since, 10))) if seat.wins else 0
+        face = Rect(head.x + 6, head.y + 6 - hop, 68, 68)
+        ui.face(face, seat.face, "cheer" if seat.wins else "watch")
+        if seat.wins:
+            ui.icon(face.moved(0, -38).inset(13), "crown")
+        name = Rect(face.right + 6, head.y + 6, head.right - face.right - 12, 30)
+        ui.label(
+            name, seat.name, ui.fitting(seat.name, name.width, 21, True), SEAT_COLOURS[number], bold=True
+        )
+        ui.icon(Rect(name.x, name.bottom, 34, 34), self.view.setup.rulebook.prize)
+        ui.label(Rect(name.x + 36, name.bottom, 54, 34), str(seat.score), 26, bold=True)
+        if hints := sum(place.hints for place in places):
+            ui.icon(Rect(name.right - 60, name.bottom + 4, 26, 26), "hint")
+            ui.label(Rect(name.right - 36, name.bottom, 40, 34), f"×{hints}", 15, MUTED, bold=True)
+
+    def _draw_best(self, ui: Ui, room: Rect, best: Scene) -> None:
+        if self.flat and best.board:
+            flat.draw_card(ui, flat.CardOnScreen.within(room.inset(12), best.board), best)
+        else:
+            draw_photo(self.window, room.inset(8, 4), best, lambda: best)
 
     def _draw_confetti(self, ui: Ui) -> None:
         for n, (across, late, pace, spin) in enumerate(_CONFETTI):

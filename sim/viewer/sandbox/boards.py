@@ -64,8 +64,8 @@ class BoardChooser:
         following = ids.index(self.field.text) + 1 if self.field.text in ids else 0
         self.field.text, self.field.selected = ids[following % len(ids)], True
 
-    def _flip(self, square: Square) -> None:
-        self._squares ^= {square}
+    def _paint(self, square: Square, white: bool) -> None:
+        self._squares = self._squares | {square} if white else self._squares - {square}
         self.field.text = self._read = str(Board.of(self._squares)) if self._squares else ""
         self.field.selected = True
 
@@ -91,7 +91,7 @@ class BoardChooser:
 
     def _draw(self, ui: Ui, rect: Rect) -> None:
         self._follow_field()
-        card = squares.draw_card(ui, rect._replace(height=_HEIGHT - 16), self._squares, self._flip)
+        card = squares.draw_card(ui, rect._replace(height=_HEIGHT - 16), self._squares, self._paint)
         row = Rect(card.right + 24, rect.y, rect.right - card.right - 24, 50)
         ui.choice(
             row, edition_names(), self.edition, partial(setattr, self, "edition"), pictures=EDITION_ICONS

@@ -18,23 +18,26 @@ from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox import squares
 from sim.viewer.sandbox.boards import EDITION_ICONS, edition_names
 from sim.viewer.ui.dialog import Answer, Dialog
-from sim.viewer.ui.widgets import MUTED, Action, Ui
+from sim.viewer.ui.widgets import MUTED, Action, Spot, Ui
 from sim.viewer.ui.window import Screen, Window
 
 _COLUMNS, _ROWS = 3, 4  # of the boards on a page
 
 
 class BoxEditor(Screen):
-    """Each board is written to the box's file at once. `back` gets that file, or None if it has no board."""
+    """Each board is written to the box's file at once.
+
+    `done` gets that file, or None if it has no board, and the board that is to be played now, if any.
+    """
 
     least = (960, 720)
     notice_y = 690
 
     def __init__(
-        self, window: Window, back: Callable[[Path | None], object], path: Path | None = None
+        self, window: Window, done: Callable[[Path | None, Puzzle | None], object], path: Path
     ) -> None:
         super().__init__(window)
-        self.back, self.path = back, path or box_writing.own_box_path()
+        self.done, self.path = done, path
         self.box = self._read()
         self.edition = "junior"
         self.level: Level | None = None
@@ -45,26 +48,36 @@ class BoxEditor(Screen):
     def _read(self) -> Box:
         return Box.load(self.path) if exists(self.path) else Box()
 
-    def _flip(self, square: Square) -> None:
+    def _paint(self, square: Square, white: bool) -> None:
         if self._checking is None:
-            self.squares ^= {square}
+            self.squares = self.squares | {square} if white else self.squares - {square}
 
     def _choose_edition(self, edition: str) -> None:
         if self._checking is None:
             self.edition, self.level = edition, None
 
-    def add(self) -> None:
+    def add(self, then_play: bool = False) -> None:
         """First the worker finds out whether the pieces can fill the board at all."""
         if not self.squares or self._checking is not None:
             return
         puzzle = Puzzle(Board.of(self.squares), edition=self.edition)
-        if any((own.board, own.edition) == (puzzle.board, puzzle.edition) for own in self.box.puzzles):
+        same = next((own for own in self.box.puzzles_of(self.edition) if own.board == puzzle.board), None)
+        if same is None:
+            call = partial(worked_out, puzzle, self.box.edition(self.edition))
+            self._checking = self.window.worker.submit(call, partial(self._checked, then_play), self._failed)
+        elif then_play:
+            self.done(self.path, same)
+        else:
             self.window.notify(_("This board is in the box already."))
-            return
-        call = partial(worked_out, puzzle, self.box.edition(self.edition))
-        self._checking = self.window.worker.submit(call, self._checked, self._failed)
 
-    def _checked(self, puzzle: Puzzle) -> None:
+    def _play(self) -> None:
+        """The drawing, or else the board that was added last."""
+        if self.squares:
+            self.add(then_play=True)
+        else:
+            self.done(self.path, self.box.puzzles[-1])
+
+    def _checked(self, then_play: bool, puzzle: Puzzle) -> None:
         self._checking = None
         if not is_playable(puzzle):
             text = _("The pieces cannot fill these squares. Compare the drawing with your board.")
@@ -73,6 +86,8 @@ class BoxEditor(Screen):
         box_writing.add_board(self.path, puzzle.board, self.edition, self.level)
         self.box, self.squares = self._read(), set()
         self.page = (len(self.box.puzzles) - 1) // (_COLUMNS * _ROWS)
+        if then_play:
+            self._play()
 
     def _failed(self, error: Exception) -> None:
         self._checking = None
@@ -101,7 +116,7 @@ class BoxEditor(Screen):
         self.window.ask(Dialog(_("This board is not in the box yet"), "", answers, icon="box"))
 
     def go_back(self) -> None:
-        self._after_asking(lambda: self.back(self.path if self.box.puzzles else None))
+        self._after_asking(lambda: self.done(self.path if self.box.puzzles else None, None))
 
     def closing(self) -> bool:
         if self.squares:
@@ -125,10 +140,10 @@ class BoxEditor(Screen):
     def _draw_drawing(self, ui: Ui, panel: Rect) -> None:
         ui.panel(panel, radius=20)
         row = Rect(panel.x + 16, panel.y + 14, panel.width - 32, 52)
-        _heading(ui, row, "draw", _("Click the squares of your board"))
+        _heading(ui, row, "draw", _("Paint the squares of your board"))
         row = row.moved(0, 60)
         ui.choice(row, edition_names(), self.edition, self._choose_edition, pictures=EDITION_ICONS)
-        card = squares.draw_card(ui, Rect(row.x + 10, row.y + 60, row.width, 368), self.squares, self._flip)
+        card = squares.draw_card(ui, Rect(row.x + 10, row.y + 60, row.width, 368), self.squares, self._paint)
         edition = Edition.of(self.edition)
         caption = _("Side {level}") if edition.flat else _("Level {level}")
         levels: dict[Level | None, str] = {None: _("Work it out")}
@@ -153,7 +168,10 @@ class BoxEditor(Screen):
         pages = max(1, math.ceil(len(puzzles) / len(cells)))
         self.page %= pages
         for cell, puzzle in zip(cells, puzzles[self.page * len(cells) :], strict=False):
-            squares.draw_board(ui, cell._replace(height=cell.height - 32), puzzle.board)
+            picture = cell._replace(height=cell.height - 32)
+            click = partial(self._after_asking, partial(self.done, self.path, puzzle))
+            ui.spot(Spot(f"play {puzzle.id}", picture, click, tip=_("Play it")))
+            squares.draw_board(ui, picture, puzzle.board)
             foot = Rect(cell.x, cell.bottom - 30, cell.width, 30)
             ui.icon(foot._replace(width=28), EDITION_ICONS[puzzle.edition])
             ui.label(Rect(foot.x + 30, foot.y, foot.width - 66, foot.height), str(puzzle.id), 14)
@@ -163,11 +181,13 @@ class BoxEditor(Screen):
             )
             ui.button(trash, "", remove, icon="trash", name=f"remove {puzzle.id}")
         ui.label(Rect(row.x, grid.bottom + 6, row.width, 22), self.path.name, 13, MUTED, "centre")
-        turn, done = Rect(row.x, panel.bottom - 78, row.width, 64).columns(2)
+        turn, done, play = Rect(row.x, panel.bottom - 86, row.width, 72).columns(3)
         if pages > 1:
             caption = _("Page {number} of {count}").format(number=self.page + 1, count=pages)
             ui.button(turn, caption, partial(setattr, self, "page", self.page + 1), icon="next", size=14)
-        ui.button(done, _("Done"), self.go_back, "primary", icon="done", size=19)
+        ui.button(done, _("Done"), self.go_back, icon="home", size=17)
+        can_play = bool(self.squares or puzzles) and self._checking is None
+        ui.button(play, _("Play it"), self._play, "primary", icon="play", enabled=can_play, size=17)
 
 
 def _heading(ui: Ui, row: Rect, icon: str, text: str) -> None:

@@ -9,6 +9,7 @@ from sim.draw.models import look
 from sim.draw.models.model import Item, Model, Surface
 from sim.parts.scene import Scene
 from sim.support.errors import InputError
+from sim.support.files import exists
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.gl.stage import Stage
@@ -26,24 +27,33 @@ class Group(NamedTuple):
     names: list[str]
 
 
+def found_in(folder: Path, name: str) -> str:
+    """The folder's file of that name, or else the name, which may be that of a shipped scene."""
+    return str(folder / name) if exists(folder / name) else name
+
+
 def _figure(name: str) -> Item | None:
-    """A scene as one model, or None for a file that is no scene."""
+    """None for a file that is no scene."""
     try:
         if Path(name).is_file() and Path(name).stat().st_size > _LARGEST_SHOWN:
             return None
-        scene = Scene.load(name)
+        return figure_of(Scene.load(name))
     except (InputError, OSError):
         return None
+
+
+def figure_of(scene: Scene) -> Item | None:
+    """The pieces and the board as one model, or None if there is neither."""
     items = [*look.piece_items(scene), *([look.board_item(scene.board)] if scene.board else [])]
     parts = [item.model.surface.posed(item.position, item.rotation) for item in items]
-    return Item("board", name, Model(("figure", scene), Surface.joined(parts))) if parts else None
+    return Item("board", "figure", Model(("figure", scene), Surface.joined(parts))) if parts else None
 
 
 class Listing:
     """A page at a time. A click puts the name into the dialog's `field`."""
 
-    def __init__(self, groups: list[Group], field: Field, stage: Stage) -> None:
-        self.groups, self.field, self.stage = groups, field, stage
+    def __init__(self, groups: list[Group], field: Field, stage: Stage, folder: Path) -> None:
+        self.groups, self.field, self.stage, self.folder = groups, field, stage, folder
         self.group = next((n for n, group in enumerate(groups) if group.names), 0)
         self.page = 0
         self._figures: dict[str, Item | None] = {}
@@ -69,7 +79,7 @@ class Listing:
         shown = names[self.page * len(cells) :][: len(cells)]
         unread = next((name for name in shown if name not in self._figures), None)
         if unread is not None:  # one in each frame, so that the dialog opens at once
-            self._figures[unread] = _figure(unread)
+            self._figures[unread] = _figure(found_in(self.folder, unread))
         for cell, name in zip(cells, shown, strict=False):
             self._draw_cell(ui, cell, name)
         if not names:

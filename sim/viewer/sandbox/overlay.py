@@ -1,6 +1,7 @@
 """The stability overlay: centres of mass, contact patches, forces, and the weakest joint."""
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -21,6 +22,7 @@ from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, WHITE, Ui
 _PATCH, _FORCE, _WEAK = "#00a3b8", "#5a2ea6", "#ff6a00"
 _LEAST_FORCE = 1e-3  # of the greatest; a smaller one is the solver's noise
 _MOST_MARKS = 80  # of each kind; more would only be a blur
+_ROW = 23  # units, of the legend
 
 
 def verdict_of(found: Survey | None) -> tuple[str, str]:
@@ -36,11 +38,12 @@ def verdict_of(found: Survey | None) -> tuple[str, str]:
 
 
 class Overlay:
-    """The marks for one survey of one scene."""
+    """The marks for one survey of one scene. Unless it is `full`, the weakest joint and its arrow alone."""
 
-    def __init__(self, scene: Scene, found: Survey) -> None:
-        self.scene, self.found = scene, found
-        self._contacts = sorted(found.contacts, key=lambda contact: contact != found.weakest)[:_MOST_MARKS]
+    def __init__(self, scene: Scene, found: Survey, full: bool) -> None:
+        self.scene, self.found, self.full = scene, found, full
+        contacts = [contact for contact in found.contacts if full or contact == found.weakest]
+        self._contacts = sorted(contacts, key=lambda contact: contact != found.weakest)[:_MOST_MARKS]
         wash = "#ffffff70"
         self.tints = dict.fromkeys(found.pieces, wash)
         self.tints |= dict.fromkeys(found.going, "#f0148c90" if found.verdict == "falls" else wash)
@@ -58,8 +61,11 @@ class Overlay:
     def draw(self, ui: Ui, camera: Camera) -> None:
         def marks() -> None:
             self._draw_contacts(ui, camera)
-            self._draw_forces(ui, camera)
-            self._draw_masses(ui, camera)
+            if self.full:
+                self._draw_forces(ui, camera)
+                for n in self.found.pieces[-_MOST_MARKS:]:
+                    _mass(ui, camera.project(self.scene.pieces[n].position), 12)
+            self._draw_what_goes(ui, camera)
             self._name_weakest(ui, camera)
 
         ui.reuse("overlay", (self, camera.matrix.tobytes()), marks)
@@ -76,7 +82,7 @@ class Overlay:
             return
         text = _("slides here") if self.found.gives == "slide" else _("tips here")
         for contact, force in self.found.forces:
-            if contact == weakest:
+            if contact == weakest and self.full:
                 text += f" · {decimal(float(f'{math.hypot(*force):.2g}'), 9)} N"
         x, y = min(camera.project(point) for point in weakest.points)
         ui.pill(x - 22 - ui.width_of(text, 12, True) / 2, y + 20, text, _WEAK, 12)
@@ -90,9 +96,7 @@ class Overlay:
                 tip = camera.project(middle + np.multiply(force, (0.3 + 1.3 * newtons / most) / newtons))
                 ui.arrow([camera.project(middle), tip], _FORCE, 2.5)
 
-    def _draw_masses(self, ui: Ui, camera: Camera) -> None:
-        for n in self.found.pieces[-_MOST_MARKS:]:
-            _mass(ui, camera.project(self.scene.pieces[n].position), 12)
+    def _draw_what_goes(self, ui: Ui, camera: Camera) -> None:
         going = self.found.going
         if not going:
             return
@@ -100,9 +104,10 @@ class Overlay:
         floor = self.found.weakest.points[0][2] if self.found.weakest else None
         floor = min(self.scene.pieces[n].bottom for n in going) if floor is None else floor
         above, below = camera.project((x, y, z)), camera.project((x, y, floor))
-        ui.line(above, below, INK, 2)
-        ui.disc(*below, 4, INK)
-        _mass(ui, above, 22)
+        if self.full:
+            ui.line(above, below, INK, 2)
+            ui.disc(*below, 4, INK)
+            _mass(ui, above, 22)
         if self.found.toward_deg is not None:
             angle = math.radians(self.found.toward_deg)
             ui.arrow(
@@ -110,25 +115,32 @@ class Overlay:
             )
 
 
-def draw_legend(ui: Ui, rect: Rect) -> None:
-    ui.panel(rect)
-    rows = rect.inset(14, 10).rows(5, 0)
-    texts = (
-        _("Centre of mass"),
-        _("… of what goes first"),
-        _("Contact patch"),
-        _("Weakest joint"),
-        _("Contact force"),
-    )
-    for row, text in zip(rows, texts, strict=True):
-        ui.label(row.moved(30, 0), text, 13)
-    spots = [(row.x + 10, row.middle[1]) for row in rows]
-    _mass(ui, spots[0], 12)
-    _mass(ui, spots[1], 20)
-    for (x, y), colour in zip(spots[2:], (_PATCH, _WEAK), strict=False):
-        ui.box(Rect(x - 9, y - 6, 18, 12), colour, 2, outline=2.5)
-    x, y = spots[4]
-    ui.arrow([(x, y + 7), (x, y - 7)], _FORCE, 2.5)
+def draw_legend(ui: Ui, corner: Rect, full: bool, switch: Callable[[bool], object]) -> Rect:
+    """From the top left of `corner`, with the switch for all marks. Returns where it is."""
+
+    def patch(colour: str) -> Callable[[float, float], object]:
+        return lambda x, y: ui.box(Rect(x - 9, y - 6, 18, 12), colour, 2, outline=2.5)
+
+    marks = [
+        (_("Weakest joint"), patch(_WEAK)),
+        (_("The way that it goes"), lambda x, y: ui.arrow([(x - 8, y), (x + 8, y)], _WEAK, 2.5)),
+    ]
+    if full:
+        marks += [
+            (_("Centre of mass"), lambda x, y: _mass(ui, (x, y), 12)),
+            (_("… of what goes first"), lambda x, y: _mass(ui, (x, y), 20)),
+            (_("Contact patch"), patch(_PATCH)),
+            (_("Contact force"), lambda x, y: ui.arrow([(x, y + 7), (x, y - 7)], _FORCE, 2.5)),
+        ]
+    card = corner._replace(height=_ROW * len(marks) + 52)
+    ui.panel(card)
+    row = Rect(card.x + 14, card.y + 8, card.width - 28, 32)
+    ui.toggle(row, _("All marks"), full, switch)
+    for n, (text, mark) in enumerate(marks):
+        line = Rect(row.x, row.bottom + 2 + n * _ROW, row.width, _ROW)
+        ui.label(line.moved(30, 0), text, 13)
+        mark(line.x + 10, line.middle[1])
+    return card
 
 
 def _mass(ui: Ui, at: tuple[float, float], size: float) -> None:

@@ -15,7 +15,7 @@ from sim.viewer.gl.events import Rect
 from sim.viewer.sandbox.boards import edition_names
 from sim.viewer.sandbox.files import Files
 from sim.viewer.sandbox.overlay import draw_legend, verdict_of
-from sim.viewer.sandbox.workbench import MOST_TILT, Workbench
+from sim.viewer.sandbox.workbench import MOST_TILT, TILT_STEP, Workbench
 from sim.viewer.ui.dialog import Dialog
 from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, Action, Style, Ui
 from sim.viewer.ui.window import Window
@@ -33,7 +33,7 @@ def free_part(ui: Ui) -> Rect:
 
 def draw(ui: Ui, bench: Workbench, files: Files, go_back: Action | None) -> None:
     free = free_part(ui)
-    _draw_tags(ui, bench, free)
+    draw_tags(ui, bench, free)
     bench.controls.plans_at = free.x, free.y
     bench.controls.draw(ui)
     _draw_toolbar(ui, bench, files, go_back, Rect(_GAP, _GAP, ui.rect.width - 2 * _GAP, _BAR))
@@ -41,13 +41,13 @@ def draw(ui: Ui, bench: Workbench, files: Files, go_back: Action | None) -> None
     _draw_card(ui, bench, card)
     below = Rect(_GAP, card.bottom + _GAP, _CARD, 136)
     if bench.show_stability:
-        draw_legend(ui, below)
-        below = below.moved(0, below.height + _GAP)
+        legend = draw_legend(ui, below, bench.all_marks, partial(setattr, bench, "all_marks"))
+        below = below._replace(y=legend.bottom + _GAP)
     scene = bench.picture.scene
     if scene.note and scene == files.saved:
         _draw_note(ui, scene.note, below._replace(height=free.bottom - below.y - _GAP))
     _draw_experiments(ui, bench, Rect(free.right + _GAP, free.y, _SIDE, 456))
-    ui.help_bar([("F1", _("all keys")), *hints_for(bench.picture)])
+    ui.help_bar([("F1", _("all keys")), ("F11", _("full screen")), *hints_for(bench.picture)])
 
 
 def _draw_note(ui: Ui, note: str, room: Rect) -> None:
@@ -75,7 +75,7 @@ def _fill_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None
     camera, history, scene = bench.camera, bench.history, bench.picture.scene
     can_undo, can_redo, can_clear = history.can_undo(scene), bool(history.future), bool(scene.pieces)
     groups: list[list[tuple[str, str, Action, bool, str]]] = [
-        [(_("Back"), "home", go_back, True, "")] if go_back else [],
+        [(_("Back"), "back", go_back, True, "")] if go_back else [],
         [
             (_("Board"), "board", partial(bench.key, "b"), True, _("Another board or edition (B)")),
             (_("Pieces"), "piece", files.ask_for_pieces, True, _("Your own piece set")),
@@ -142,7 +142,7 @@ def _draw_card(ui: Ui, bench: Workbench, card: Rect) -> None:
         ui.label(row.moved(0, 98 + 28 * n), words, ui.fitting(words, row.width, 16, True), colour, bold=True)
 
 
-def _draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
+def draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
     """Words that stick to things on the table."""
     picture, camera, judged = bench.picture, bench.camera, bench.picture.judgement
     if judged.height and picture.board.steady and picture.scene.edition.open_top:
@@ -198,7 +198,7 @@ def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
     strength = partial(setattr, bench, "shake_g")
     sliders = (
         ("drag", _("Friction"), friction, (0, 1.5, 0.05), bench.set_friction, decimal(friction)),
-        ("tilt-table", _("Tilt"), tilt, (0, MOST_TILT, 0.25), bench.set_tilt, f"{decimal(tilt)}°"),
+        ("tilt-table", _("Tilt"), tilt, (0, MOST_TILT, TILT_STEP), bench.set_tilt, f"{decimal(tilt)}°"),
         (
             "look-around",
             _("Towards"),
@@ -219,7 +219,8 @@ def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
     for icon, text, value, span, change, shown in sliders:
         rect = row(42)
         ui.icon(Rect(rect.x, rect.y + 4, 34, 34), icon)
-        ui.slider(Rect(rect.x + 38, rect.y, rect.width - 38, rect.height), text, value, span, change, shown)
+        rect = Rect(rect.x + 38, rect.y, rect.width - 38, rect.height)
+        ui.slider(rect, text, value, span, change, shown, fine_at_first=change == bench.set_tilt)
 
     level, shake = row(52).columns(2, 4)
     tilted = bool(tilt) or not bench.follows_weakest
@@ -248,14 +249,15 @@ def _keys() -> list[tuple[str, str]]:
         (_("Ctrl+S"), _("save (Shift: save as)")),
         (_("Ctrl+O"), _("open; or drop a file here")),
         (_("Ctrl+P"), _("save a picture")),
+        ("F11", _("full screen")),
         (_("Ctrl+Q"), _("close the window")),
     ]
 
 
-def show_help(window: Window) -> None:
+def show_help(window: Window, laboratory: bool = True) -> None:
     def body(ui: Ui, rect: Rect) -> None:
         left, right = rect._replace(width=700), Rect(rect.x + 720, rect.y, rect.width - 720, rect.height)
-        for column, pairs, split in ((left, gestures(), 270), (right, _keys(), 90)):
+        for column, pairs, split in ((left, gestures(), 270), (right, _keys() if laboratory else [], 90)):
             for row, (keys, meaning) in zip(column.rows(len(gestures()), 0), pairs, strict=False):
                 ui.label(
                     row._replace(width=split - 8), keys, ui.fitting(keys, split - 8, 15, True), bold=True
@@ -263,5 +265,5 @@ def show_help(window: Window) -> None:
                 words = Rect(row.x + split, row.y, row.width - split, row.height)
                 ui.label(words, meaning, ui.fitting(meaning, words.width, 15))
 
-    title = _("Keys and gestures")
-    window.ask(Dialog(title, body=body, body_height=440, width=1180, icon="keyboard", closing_keys=("f1",)))
+    title, width = _("Keys and gestures"), 1180 if laboratory else 760
+    window.ask(Dialog(title, body=body, body_height=440, width=width, icon="keyboard", closing_keys=("f1",)))

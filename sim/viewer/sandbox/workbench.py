@@ -24,7 +24,7 @@ from sim.viewer.sandbox.overlay import Overlay
 from sim.viewer.sandbox.survey import Survey, Surveyor
 from sim.viewer.ui.window import Screen, Window
 
-MOST_TILT = 45.0  # degrees
+MOST_TILT, TILT_STEP = 45.0, 0.1  # degrees
 SLOW = 0.1  # of true speed
 STEP = 0.005  # simulated seconds in a single step
 SHAKE_HERTZ, SHAKE_SECONDS = 3.0, 2.0
@@ -45,7 +45,7 @@ class Workbench(Screen):
         self.hand, self.picture = TowerHand(self.turn, self._play), TowerPicture(BoardView.of(self.turn))
         self.controls = Controls(window, self.camera, self.picture, self._send)
         self.history, self.surveyor = History(), Surveyor(window.worker)
-        self.show_stability = self.paused = self.slow = False
+        self.show_stability = self.all_marks = self.paused = self.slow = False
         self.shake_g, self.toward_deg, self.follows_weakest = 0.1, 0.0, True
         self.overlay: Overlay | None = None
         self._untried: Scene | None = scene  # shown, but never let go
@@ -209,8 +209,10 @@ class Workbench(Screen):
         current = latest and latest[0].pieces[:count] == picture.scene.pieces and self.subject.pieces
         if not (self.show_stability and picture.board.steady and latest and current):
             self.overlay = None
-        elif self.overlay is None or self.overlay.found is not latest[1]:
-            self.overlay = Overlay(*latest)
+        elif (
+            self.overlay is None or self.overlay.found is not latest[1] or self.overlay.full != self.all_marks
+        ):
+            self.overlay = Overlay(*latest, self.all_marks)
         picture.tints = self.overlay.tints if self.overlay else {}
 
     @property

@@ -231,13 +231,17 @@ class Ui(Canvas):
         shown: str = "",
         *,
         name: str = "",
+        fine_at_first: bool = False,
     ) -> None:
-        """`span` is (least, most, step). The caption and the value as `shown` sit above the track."""
-        least, most, step = span
+        """`span` is (least, most, step). The caption and the value as `shown` sit above the track.
+
+        With `fine_at_first` the value grows as the cube of the way, so that small ones can be met.
+        """
+        (least, most, step), power = span, 3 if fine_at_first else 1
         track = Rect(rect.x + 9, rect.bottom - 14, rect.width - 18, 6)
 
         def slide(x: float) -> None:
-            share = min(max((x - track.x) / track.width, 0.0), 1.0)
+            share = min(max((x - track.x) / track.width, 0.0), 1.0) ** power
             new = round(least + round(share * (most - least) / step) * step, 9)
             if new != value:
                 change(new)
@@ -246,7 +250,7 @@ class Ui(Canvas):
         words = Rect(rect.x, rect.y, rect.width, rect.height - 22)
         self.label(words, text, 14, MUTED)
         self.label(words, shown or f"{value:g}", 14, INK, "right", True)
-        filled = track.width * min(max((value - least) / (most - least), 0.0), 1.0)
+        filled = track.width * min(max((value - least) / (most - least), 0.0), 1.0) ** (1 / power)
         self.box(track, FAINT, 3)
         self.box(track._replace(width=filled), ACCENT, 3)
         self.disc(track.x + filled, track.middle[1], 9, self._lit(over))

@@ -93,7 +93,7 @@ def test_too_few_boards_in_the_chosen_box_get_an_offer_to_fill_up(player, user):
     user.click("Fill up from ours")
     player.until("ready")
     pile = [puzzle.board for puzzle in player.room.game.piles["mini"]]
-    assert len(pile) == 24 and own in pile
+    assert len(pile) == 24 and own in (pile[0], pile[3])
 
 
 def test_a_box_that_is_gone_is_named_and_our_boards_are_offered(player, user, tmp_path):

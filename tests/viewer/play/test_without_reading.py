@@ -100,8 +100,9 @@ def tour(player, user):
     user.key("Return")
     app.open_album()
     user.wait(0)
-    player.screen.shows_boards = True
-    user.wait(0)
+    for tab in ("towers", "photos"):
+        player.screen.tab = tab
+        user.wait(0)
 
 
 def test_in_german_at_800_by_600_every_text_is_translated_whole_and_legible(player, user, monkeypatch):
@@ -137,7 +138,7 @@ def test_in_german_at_800_by_600_every_text_is_translated_whole_and_legible(play
             for text in catalogue("de").values()
         )
     )
-    keys_and_names = {"Esc", "Tab", "Ubongo", "English", "Deutsch"}
+    keys_and_names = {"Esc", "Tab", "Ubongo", "English", "Deutsch", "MA"}
     assert len(texts) > 200
     assert words(" ".join(texts)) - german - keys_and_names == set()
     assert (cut_off, tiny, without_picture) == (set(), set(), set())

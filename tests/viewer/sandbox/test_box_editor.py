@@ -19,7 +19,7 @@ def draw(user, *squares):
 def test_a_drawn_board_is_added_and_removed_and_the_typed_text_stays(user):
     Path("box.toml").write_text(TYPED)
     returned = []
-    user.show(BoxEditor(user.window, returned.append, Path("box.toml")))
+    user.show(BoxEditor(user.window, lambda *done: returned.extend(done), Path("box.toml")))
     draw(user, (3, 3), (4, 3), (5, 3), (4, 2))
     user.click("Level 2")
     user.click("Done")
@@ -64,3 +64,14 @@ def test_going_back_asks_about_building_but_not_about_shaking(user):
         user.click("Back")
         assert user.says("Save this tower?") == asks
     assert left == [True]
+
+
+def test_a_drag_paints_or_wipes_every_square_on_its_way_and_a_shaky_click_only_one(user):
+    editor = user.show(BoxEditor(user.window, print, Path("box.toml")))
+    user.drag("square 0 3", "square 8 3", "square 8 5")
+    assert editor.squares == {(x, 3) for x in range(9)} | {(8, 4), (8, 5)}
+    user.drag("square 7 3", "square 0 3", "square 0 0")
+    assert editor.squares == {(8, 3), (8, 4), (8, 5)}
+    edge = user.spot("square 2 2").right, user.spot("square 2 2").middle[1]
+    user.drag((edge[0] - 2, edge[1]), (edge[0] + 4, edge[1]))
+    assert editor.squares == {(8, 3), (8, 4), (8, 5), (2, 2)}

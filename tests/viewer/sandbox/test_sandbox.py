@@ -1,5 +1,6 @@
 """The sandbox's experiments, files and camera."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from builder import settle
 from PIL import Image
 
 from sim.game.decks import find_puzzle
+from sim.match.aiming import about
 from sim.match.sandbox import SandboxTurn
 from sim.parts.board import Board
 from sim.parts.editions import Edition
@@ -42,9 +44,10 @@ def test_a_column_bears_the_tilt_that_the_window_promises_and_undo_stands_it_up(
     sandbox = table(COLUMN)
     user.until(lambda: user.says("9.5° to spare"))
     for degrees, height in ((8.5, 6), (10.5, 1)):
-        slide(user, "Tilt", degrees / 45)
+        slide(user, "Tilt", (degrees / 45) ** (1 / 3))
         user.until(lambda: sandbox.picture.board.at_rest)
-        assert sandbox.turn.tilted[0] == degrees and sandbox.picture.judgement.height == height
+        assert sandbox.turn.tilted[0] == pytest.approx(degrees, abs=0.2)
+        assert sandbox.picture.judgement.height == height
     user.click("Undo")
     assert sandbox.picture.scene == COLUMN and sandbox.turn.tilted[0] == 0
     user.click("Redo")
@@ -54,7 +57,7 @@ def test_a_column_bears_the_tilt_that_the_window_promises_and_undo_stands_it_up(
 def test_without_friction_a_piece_slides_off_the_table_and_back_into_the_tray(user, table):
     sandbox = table(COLUMN)
     slide(user, "Friction", 0)
-    slide(user, "Tilt", 0.15)
+    slide(user, "Tilt", 0.55)
     user.until(lambda: sandbox.picture.board.at_rest)
     assert sandbox.picture.scene.friction == 0 and not sandbox.picture.scene.pieces
     assert sandbox.turn.spares[COLUMN.pieces[0].piece] == 1
@@ -103,7 +106,10 @@ def test_the_overlay_follows_the_held_piece_before_it_is_let_go(user, table):
     assert user.says("Here: Falls") and said[2].going == (1,) and sandbox.picture.scene == COLUMN
     user.key("Escape")
     surveyed(user, sandbox)
-    assert user.says("tips here") and user.says("0.47 N")  # 6 cubes of 8 g
+    assert user.says("tips here") and not user.says("0.47 N") and not user.says("Contact force")
+    user.click("All marks")
+    user.wait(0)
+    assert user.says("0.47 N")  # 6 cubes of 8 g
     assert user.screenshot().getpixel(sandbox.camera.project((0.3, 0, 0))) == (255, 106, 0)
 
 
@@ -233,3 +239,26 @@ def test_a_large_scene_comes_to_rest_without_a_linear_program_in_the_window(monk
     for _ in range(1000):
         turn.advance(1 / 30)
     assert turn.at_rest and turn.scene == scene
+
+
+def test_the_tilt_slider_has_every_tenth_of_a_degree_about_a_small_margin(user, table):
+    sandbox, met = table(COLUMN), set()
+    track = user.spot("Tilt")
+    user.move((track.x, track.middle[1]))
+    with user.pressing():
+        for pixels in range(50, 70):
+            user.move((track.x + pixels, track.middle[1]))
+            met.add(sandbox.turn.tilted[0])
+    assert {1.3, 1.4, 1.5, 1.6, 1.7} <= met
+
+
+@pytest.mark.parametrize(("dx", "on_the_area"), [(0, True), (1, False), (5, False)])
+def test_a_roof_that_stands_alone_on_the_area_is_a_tower(dx, on_the_area):
+    corner = Edition.standard("junior").pieces["green-corner"]
+    upright = Placed.lying(corner, Polycube.of([(0, 0, 0), (0, 0, 1), (1, 0, 1)]), (0, 0, 0))
+    tilted = (upright.turned(about(np.array([0.0, 1.0, 0.0]), degrees)) for degrees in (45, -45))
+    roof = min(tilted, key=lambda placed: placed.top - placed.bottom)
+    roof = roof.moved(1.5 + dx - roof.position[0], 0.5 - roof.position[1], -roof.bottom)
+    turn = SandboxTurn(replace(EMPTY, bevel=0.0).with_pieces([roof]))
+    assert turn.fallen == (() if on_the_area else (0,))
+    assert turn.judgement.height == pytest.approx(3 / 2**0.5 if on_the_area else 0, abs=0.01)
