@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from sim.game.box import Box, Measurable
 from sim.parts.scene import Scene
+from sim.search.steady import ORDINARY_HAND, builds_for
 from sim.study.intervals import CONFIDENCE
 from sim.support import limits
 from sim.tower.collision.hand import Hand
@@ -17,11 +18,11 @@ from sim.tower.tolerances import ROUNDING
 from sim.tower.verdict.builds import build_once, count_builds
 from sim.tower.verdict.describe import compass
 
-ORDINARY_HAND = Hand(0.1, 4.0)
 BOOK_CM = 30.0
+MOST_PIECES = 30  # building a larger tower over and over would take minutes
 _SIDES = (0, 90, 180, 270)  # a book is raised at one of its edges
 _SHARE = 0.9  # of the finished copies tip within the range
-_BOXES, _COPIES, _BUILDS = 20, 200, 1000  # for a tower of up to _FEW_PIECES level pieces
+_BOXES, _COPIES = 20, 200  # for a tower of up to _FEW_PIECES pieces
 _FEW_PIECES = 10
 _FEWEST_COPIES = 8  # finished ones; fewer give no range
 _COPIES_FOR_THE_SIDE = 30
@@ -89,10 +90,10 @@ def predict(tower: Scene, hand: Hand | None = None, box: Box | None = None, seed
     """The box's measurements count only if the tower has their values."""
     hand = hand or ORDINARY_HAND
     box = Box.of(box).changed(friction=tower.friction, bevel=tower.bevel)
-    effort = min(1.0, (_FEW_PIECES / len(tower.pieces)) ** 2)
-    builds = _BUILDS if all(placed.level for placed in tower.pieces) else _BUILDS / 10
+    effort = min(1.0, (_FEW_PIECES / len(tower.pieces)) ** 3)
+    builds = max(_BOXES, round(builds_for(tower) * effort))
     chances = [
-        count_builds(_with(tower, bevel, tower.friction), hand, math.ceil(builds * effort), seed).chance
+        count_builds(_with(tower, bevel, tower.friction), hand, builds, seed).chance
         for bevel in tower.bevel + box.uncertainty("bevel") * np.array([0, -1, 1])
     ]
     found = Prediction(tower, hand, box, chances[0], (min(chances), max(chances)))

@@ -68,7 +68,8 @@ def command(
     boards = options.boards_from(board, edition, pieces, box, bevel)
     if out or sheet:
         options.board_from(board, edition, pieces, box, bevel)  # refuses several boards
-    scale = options.box_from(box or options.box_named_by(board), giraffe=giraffe).giraffe
+    own = options.box_from(box or options.box_named_by(board), giraffe=giraffe)
+    scale = own.giraffe
     options.require_output(out, board, pieces, giraffe, box, text=True)
     if sheet:
         from sim.draw.paper.sheet import ENDINGS, save_sheet
@@ -129,9 +130,7 @@ def command(
             _show(found, gems, free, own_hand=hand is not None or wanted is not None)
         if sheet:
             with progress("Drawing the steps"):
-                save_sheet(
-                    found.scene, sheet, scale, box=options.box_from(box or options.box_named_by(board))
-                )
+                save_sheet(found.scene, sheet, scale, hand=hand, box=own)
         for path in (out, sheet):
             if path and not as_json:
                 say(f"Saved {path}")

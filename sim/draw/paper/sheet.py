@@ -29,7 +29,7 @@ from sim.parts.giraffe import Giraffe
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
 from sim.parts.scene import Scene
-from sim.study.prediction import Prediction, predict
+from sim.study.prediction import MOST_PIECES, Prediction, predict
 from sim.support.errors import InputError
 from sim.support.files import writing
 from sim.support.words import counted
@@ -67,7 +67,8 @@ def save_sheet(
     if ending == ".png" and len(scene.pieces) > MOST_IN_A_PNG:
         raise InputError(f"{path}: one picture holds at most {MOST_IN_A_PNG} steps. End the name with .pdf.")
     panels = range(len(scene.pieces) + 1)
-    prediction = None if scene.edition.flat or not scene.pieces else predict(scene, hand, box)
+    testable = not scene.edition.flat and 0 < len(scene.pieces) <= MOST_PIECES
+    prediction = predict(scene, hand, box) if testable else None
     with styled(), writing(path) as draft:
         if ending == ".png":
             _page(scene, giraffe, panels, math.ceil(len(panels) / _COLUMNS), prediction).savefig(
