@@ -171,8 +171,10 @@ def call(view: View) -> Saying | None:
     own = view.own
     if own is None or not own.calling:
         return None
-    if not view.setup.flat:
-        return Saying("done", _("Done!"), "good") if own.sand_left > 0 else Saying("stop", _("Stop!"), "bad")
+    if not view.setup.flat and own.sand_left <= 0:
+        return Saying("stop", _("Stop!"), "bad")
+    if own.filled and not view.setup.flat:
+        return Saying("done", _("Done!"), "good")
     if own.filled:
         return (
             Saying("title", _("Ubongo!"), "good")

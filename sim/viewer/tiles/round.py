@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 from sim.draw.models.look import INK, SEAT_COLOURS
 from sim.game.players import in_sentence
@@ -85,14 +86,19 @@ class TileRound(RoundScreen):
         return [flat.CardOnScreen.within(room, place.puzzle.board) for room, place in rooms]
 
     def _draw_seat(self, ui: Ui, seat: int, card: flat.CardOnScreen) -> None:
-        scene, playing, (x, _y) = self.scene_of(seat), self.view.playing[seat], card.rect.middle
+        """A card with its tiles and its owner's name."""
+        scene, playing = self.scene_of(seat), self.view.playing[seat]
+        state = self, card, scene, playing.filled, playing.board.ended, self.solving, self.own_seat
+        ui.reuse(f"card {seat}", state, partial(self._draw_card, ui, seat, card, scene))
+
+    def _draw_card(self, ui: Ui, seat: int, card: flat.CardOnScreen, scene: Scene | None) -> None:
+        playing, rect = self.view.playing[seat], card.rect
         flat.draw_card(ui, card, scene, _FULL if scene is not None and playing.filled else "")
         if playing.board.ended and not playing.filled and scene is playing.board.scene:
-            ui.box(card.rect, _LOST, card.rect.width / 22)
-            ui.icon(card.rect.inset(0.3 * card.rect.height), words.result(self.view, seat).icon)
-        hud.name_tag(
-            ui, x, card.rect.y - 8, seat, self.view.seats[seat], card.rect.width, seat == self.own_seat
-        )
+            ui.box(rect, _LOST, rect.width / 22)
+            ui.icon(rect.inset(0.3 * rect.height), words.result(self.view, seat).icon)
+        own = seat == self.own_seat
+        hud.name_tag(ui, rect.middle[0], rect.y - 8, seat, self.view.seats[seat], rect.width, own)
 
     def draw_table(self, ui: Ui) -> None:
         if self.building:
@@ -101,6 +107,9 @@ class TileRound(RoundScreen):
                 self._draw_seat(
                     ui, seat, flat.CardOnScreen.within(room, self.view.playing[seat].puzzle.board)
                 )
+            flat.draw_table(ui, tile_turn.table_room(ui))
+            assert self.view.seat is not None
+            self._draw_seat(ui, self.view.seat, self.building.card)
             self.building.draw(ui)
             self._draw_count(ui, tile_turn.count_room(ui))
             return

@@ -21,18 +21,18 @@ _EYE = 10.0  # squares above the card
 _TILES = 0.36  # of the table's width, for the spare tiles
 
 
-def _table_room(ui: Ui) -> Rect:
+def table_room(ui: Ui) -> Rect:
     width = (1 - _OTHERS) * ui.rect.width - 3 * hud.GAP
     return Rect(hud.GAP, hud.TOP, width, hud.floor_of(ui) - hud.BAR - hud.GAP - hud.TOP)
 
 
 def others_room(ui: Ui) -> Rect:
-    left, top = _table_room(ui).right + hud.GAP, hud.TOP + 40
+    left, top = table_room(ui).right + hud.GAP, hud.TOP + 40
     return Rect(left, top, ui.rect.width - left - hud.GAP, hud.floor_of(ui) - top)
 
 
 def count_room(ui: Ui) -> Rect:
-    return Rect(hud.GAP, hud.floor_of(ui) - hud.BAR, _TILES * _table_room(ui).width + 40, hud.BAR)
+    return Rect(hud.GAP, hud.floor_of(ui) - hud.BAR, _TILES * table_room(ui).width + 40, hud.BAR)
 
 
 def all_gestures() -> list[tuple[str, str]]:
@@ -76,7 +76,7 @@ class TileTurn:
 
     @property
     def card(self) -> flat.CardOnScreen:
-        table = _table_room(self.ui).inset(22)
+        table = table_room(self.ui).inset(22)
         left = table.x + _TILES * table.width + 16
         return flat.CardOnScreen.within(
             Rect(left, table.y, table.right - left, table.height - 44), self._board
@@ -84,7 +84,7 @@ class TileTurn:
 
     def _slots(self, count: int) -> list[Rect]:
         """As large as the number of tiles allows, which a user's own box decides."""
-        table = _table_room(self.ui).inset(20)
+        table = table_room(self.ui).inset(20)
         room = Rect(table.x, table.y, _TILES * table.width, table.height - 44)
 
         def edge(columns: int) -> float:
@@ -170,13 +170,9 @@ class TileTurn:
             self.screen.window.ask(Dialog(*question, answers, icon="flag"))
 
     def draw(self, ui: Ui) -> None:
-        hand, own, card, table = self.screen.view.hand, self.screen.view.own, self.card, _table_room(ui)
+        """Over the table and the card: the hint, the spare tiles and the buttons."""
+        hand, own, card, table = self.screen.view.hand, self.screen.view.own, self.card, table_room(ui)
         assert own is not None
-        flat.draw_table(ui, table)
-        flat.draw_card(ui, card, own.board.scene)
-        seat = self.screen.view.seat
-        assert seat is not None
-        hud.name_tag(ui, card.rect.middle[0], card.rect.y + 2, seat, self.screen.view.seats[seat], own=True)
         if hand is None:
             return
         if hand.hint and hand.hint.add:
@@ -186,9 +182,11 @@ class TileTurn:
             placed = own.board.scene.pieces[index]
             flat.draw_laid(ui, card, placed, "#808080")
             ui.icon(Rect(*card.point(*placed.centres[0][:2]), 0, 0).centred(48, 48), "lift")
-        self._draw_spares(ui, hand)
+        holding = hand.aim is not None
+        ui.reuse("spares", (self, hand.tray, holding, hand.easy), partial(self._draw_spares, ui, hand))
         hud.prompt(ui, table.middle[0], table.bottom - 36, table.width, self.screen.prompt())
-        self._draw_buttons(ui, hand, table)
+        state = self, holding, hand.easy, hand.offers_hints, hand.hints_left
+        ui.reuse("tile buttons", state, partial(self._draw_buttons, ui, hand, table))
 
     def _draw_buttons(self, ui: Ui, hand: HandView, table: Rect) -> None:
         count, sender = count_room(ui), self.screen.sender
@@ -228,7 +226,7 @@ class TileTurn:
             return
         grip = np.subtract(aim.hover.position, aim.target.point)[:2]
         shown, (x, y) = aim.held, card.point(*(grip + card.under(*ui.pointer)))
-        if not _table_room(ui).holds(*ui.pointer):
+        if not table_room(ui).holds(*ui.pointer):
             x, y = card.rect.x, card.rect.middle[1]
         elif aim.ghost:
             shown, (x, y) = aim.ghost, card.point(*aim.ghost.position[:2])

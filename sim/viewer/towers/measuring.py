@@ -88,6 +88,9 @@ class Measuring:
         judged, points = self.judgement, self.round.view.playing[self.seat].points
         if judged.base_ok:
             self._draw_line(ui)
+        else:
+            x, y = self.camera.project(self.top.front_of(self.seat))
+            hud.name_tag(ui, x, y + 20, self.seat, self.round.view.seats[self.seat])
         if self.doing != "result":
             return
         if self.round.view.solo:

@@ -93,6 +93,7 @@ def test_an_adult_with_a_wrong_second_storey_gets_nothing_and_sees_where(player,
     user.click("Done")
     assert user.says("A wrong base wins nothing")
     user.click("Stop anyway")
+    assert user.says("Next time!") and not user.says("Done!")
 
     user.until(lambda: user.says("No gems: 2 squares of the second storey are empty"), step=0.1)
     marks = [item.position for item in player.screen.top.pictures[0].items() if item.model.key == ("empty",)]
