@@ -6,12 +6,10 @@ from itertools import islice
 from sim.search.beam import Crown, Effort
 from sim.search.crowns import LEAST_GAIN, Crowns, gain_of
 from sim.search.level import LevelSearch, Tower, stands_in_bullet
-from sim.search.rebuilding import taller_towers
 
 _ROUNDS = 4
-STAGES = 1 + 2 * _ROUNDS  # rebuilding takes about as long as all rounds
+STAGES = 1 + _ROUNDS
 _LEANING_TRIES = 1500  # in each round
-_REBUILDING_TRIES = 3000
 _EFFORT = Effort(32, 0.3, 0.05)
 _MOST_CROWNS = 150  # of one kind; each takes up to a twentieth of a second
 
@@ -32,9 +30,6 @@ class FreeSearch:
             leaning = crowns.leaning(_LEANING_TRIES, self.best.height - level.height + LEAST_GAIN)
             self._crown_with(filter(crowns.holds, leaning))
             clock.stage += 1
-        # In a tower above the bound, every piece is in use and at least as tall as it can be lying level.
-        if self.best.height <= level.bases.bound:
-            self._rebuild()
 
     def _crown_with(self, crowns: Iterable[Crown]) -> None:
         """Put the first crown that will go on a stack as tall as the level tower. They come best first."""
@@ -44,21 +39,11 @@ class FreeSearch:
                 return
             beam = level.grown(level.height, _EFFORT, crown)
             if beam and level.height in beam.tower_heights:
-                before = self.best
-                self._offer(level.tower_of(beam, level.height, most_falls=1))
-                if self.best is not before:
+                tower = level.tower_of(beam, level.height, most_falls=1)
+                taller = tower and tower.height >= self.best.height + LEAST_GAIN
+                if tower and taller and self._will_do(tower) and self._stands_in_bullet(tower):
+                    self.best = tower
                     return
-
-    def _rebuild(self) -> None:
-        level = self._level
-        assert level.best is not None
-        for tower in taller_towers(level.best, level.tilt_deg, _REBUILDING_TRIES, level.tick):
-            self._offer(tower)
-
-    def _offer(self, tower: Tower | None) -> None:
-        taller = tower and tower.height >= self.best.height + LEAST_GAIN
-        if tower and taller and self._will_do(tower) and self._stands_in_bullet(tower):
-            self.best = tower
 
     def _stands_in_bullet(self, tower: Tower) -> bool:
         """At every step from the finished base on."""

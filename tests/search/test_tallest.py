@@ -9,8 +9,6 @@ from second_engine import furthest_move
 from sim.parts.board import Board
 from sim.parts.editions import Edition
 from sim.puzzle.cover import covers, narrowed
-from sim.search.level import Tower
-from sim.search.rebuilding import taller_towers
 from sim.search.tallest import tallest
 from sim.support.errors import InputError
 from sim.tower.collision.hand import Hand
@@ -144,18 +142,9 @@ def test_sharp_pieces_form_a_roof_but_do_not_balance_on_an_edge():
     assert (found.upper_bound, found.height) == (7, pytest.approx(5 + 3 / math.sqrt(2), abs=1e-3))
 
 
-def test_a_piece_nests_in_a_notch_where_no_top_face_would_carry_it():
-    board, edition = Board.parse("xxx"), narrowed("junior", ["blue-ell", "green-corner"])
-    level = tallest(board, edition, 18)
-    *_, nested = taller_towers(Tower(level.scene, level.base_pieces), 18, 400, lambda: None)
-    assert (level.height, nested.height) == pytest.approx((2, 3))
-    assert nested.scene.pieces[1].bottom == pytest.approx(1)
-    assert critical_tilt(nested.scene) >= 18 and settle(nested.scene).stood
-
-
 def test_ctrl_c_in_the_free_search_keeps_the_level_tower():
     def press(done, total):
-        if done >= 0.45 * total:
+        if done >= 0.6 * total:
             raise KeyboardInterrupt
 
     found = tallest(Board.parse("x../xxx"), free=True, seconds=1000, progress=press)
