@@ -67,8 +67,9 @@ def _chance_plot(found: Frontier, giraffe: Giraffe) -> Figure:
         panel.plot(best.chance, best.height, "*", color=colour, markersize=20, markeredgecolor="white")
     panel.plot([], [], "*", color=GREY, markersize=13, label="most gems on average")
     panel.set_xlim(max(min(row.chance for row in rows) - 0.1, -0.02), 1.02)
+    panel.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    plot.legend(loc="outside upper right", ncols=4)
+    plot.legend(loc="outside upper right", ncols=2)
     return plot
 
 
