@@ -13,7 +13,7 @@ from sim.study.intervals import CONFIDENCE
 from sim.support import limits
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import rebevelled
-from sim.tower.statics.equilibrium import statics_of, tilt_of
+from sim.tower.statics.equilibrium import quickly, statics_of, tilt_of
 from sim.tower.tolerances import ROUNDING
 from sim.tower.verdict.builds import build_once, count_builds
 from sim.tower.verdict.describe import compass
@@ -91,7 +91,8 @@ def predict(tower: Scene, hand: Hand | None = None, box: Box | None = None, seed
     hand = hand or ORDINARY_HAND
     box = Box.of(box).changed(friction=tower.friction, bevel=tower.bevel)
     effort = min(1.0, (_FEW_PIECES / len(tower.pieces)) ** 3)
-    builds = max(_BOXES, round(builds_for(tower) * effort))
+    is_plain = quickly(tower, 0.0) is not None  # a hook, say, needs a linear program in every build
+    builds = max(_BOXES, round((builds_for(tower) if is_plain else _COPIES) * effort))
     chances = [
         count_builds(_with(tower, bevel, tower.friction), hand, builds, seed).chance
         for bevel in tower.bevel + box.uncertainty("bevel") * np.array([0, -1, 1])

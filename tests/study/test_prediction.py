@@ -46,7 +46,7 @@ def test_the_range_covers_the_hand():
 
 def test_a_slab_slides_and_a_tower_that_falls_has_no_slope():
     assert predict(Scene([block((4, 4, 1))]), EXACT).slides
-    assert predict(ledge(0.8), EXACT).tips_deg is None
+    assert predict(ledge(0.8), EXACT, KNOWN).tips_deg is None
 
 
 @pytest.mark.parametrize(
