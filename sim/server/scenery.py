@@ -20,7 +20,7 @@ from sim.search.hint import Hint
 _TABLE_STEP = 6  # cubes by which the table grows under a fallen piece
 _HEADROOM = 4.5  # cubes above a tower, for the ghost and the held piece
 _SEEN_BELOW = 3.0  # cubes of a tall tower that its builder sees without zooming out
-_SHORTEST_SCARF = 4  # cubes
+_SHORTEST_SCARF = 3  # cubes
 _WORRYING = 0.3  # the danger from which the giraffe worries
 
 Bounds = tuple[Point, Point]  # two opposite corners
