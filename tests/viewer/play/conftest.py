@@ -64,8 +64,10 @@ class Player:
         self.user.until(lambda: self.phase == phase, seconds, step=0.25)
 
     def start(self):
-        self.until("ready")
-        self.user.key("Return")
+        """A person who plays alone is asked only in the first round."""
+        self.user.until(lambda: self.phase in ("ready", "deal"), 200, step=0.25)
+        if self.phase == "ready":
+            self.user.key("Return")
         self.until("turn")
         self.user.wait(1, step=0.25)  # the camera glides in
 
