@@ -11,7 +11,7 @@ from sim.draw.models.model import Item
 from sim.match.aiming import about
 from sim.match.holding import room_of
 from sim.parts.placed import Placed
-from sim.parts.polycube import Floats
+from sim.parts.polycube import Cell, Floats
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.room.view import AimView, BoardView, HandView
@@ -143,7 +143,7 @@ class TowerPicture:
         pieces = self.arrival.pieces() if self.arrival else self.board.shown.pieces
         aim = None if self.touching else self.aim
         ghost, looks = aim and aim.ghost, (pieces, self.hovered, self.tints, self.coming_off, self.faded)
-        base = self.scene.board, self.judgement, self.board.ended, self.hand and self.hand.covered
+        base = self.scene.board, self.judgement, self.board.ended, self._holes
         return [
             *self._cached("base", base, self._base_items),
             *self._cached("pieces", looks, lambda: self._piece_items(list(pieces))),
@@ -156,13 +156,20 @@ class TowerPicture:
             self._drawn[part] = (key, self.offset), shifted(make(), self.offset)
         return self._drawn[part][1]
 
+    @property
+    def _holes(self) -> list[Cell]:
+        """The covered squares, but for those that the ghost would fill."""
+        ghost = self.aim and self.aim.ghost
+        covered = self.hand.covered if self.hand else ()
+        return [cell for cell in covered if not (ghost and cell in ghost.cells)]
+
     def _base_items(self) -> list[Item]:
         board, judged = self.scene.board, self.judgement
         if board is None:
             return []
         gaps = look.wrong_items(judged.empty, ()) if self.board.ended else marks.gap_items(judged.empty)
         correct = [marks.correct_item(board)] if judged.base_ok else []
-        holes = in_front(marks.covered_items(self.hand.covered if self.hand else ()))
+        holes = in_front(marks.covered_items(self._holes))
         return [look.board_item(board), *correct, *gaps, *holes, *look.wrong_items((), judged.outside)]
 
     def _piece_items(self, pieces: list[Placed]) -> list[Item]:
