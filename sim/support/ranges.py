@@ -8,10 +8,11 @@ import msgspec
 
 from sim.support.arguments import several
 from sim.support.errors import InputError, located
-from sim.support.numbers import read_length, read_numbers, real_number, require_between
+from sim.support.numbers import read_length, read_lengths, read_numbers, real_number, require_between
 
 Luck = tuple[int, int]  # a seed, and the number of a deal or a game
 _DIGITS = 6  # to which a draw is rounded
+_LENGTH_DIGITS = 12  # so that 1.2mm is the very number 0.06
 _UNIT = r"\s*(?:mm|cm|m|in|cubes?)"
 
 
@@ -83,9 +84,12 @@ def read_figures(
             found.append(real_number(what, item))
         elif _has_decimal_commas(item, most):
             found.append(read_figure(what, item, cube_mm))
-        elif ".." in item or re.search(rf"\d{_UNIT}", item.lower()):
+        elif ".." in item:
             words = re.split(";" if ";" in item else ",", item)
             found += [read_figure(what, word, cube_mm) for word in words if word.strip()]
+        elif cube_mm is not None and re.search(rf"\d{_UNIT}", item.lower()):
+            with located(what):
+                found += [round(length, _LENGTH_DIGITS) for length in read_lengths(item, cube_mm)]
         else:
             found += read_numbers(what, item)
     for figure in found:
@@ -98,7 +102,7 @@ def _has_decimal_commas(text: str, most: float) -> bool:
     """Whether a text such as `0,04..0,1` is one figure, because as a list it would make no sense."""
     words = re.sub(rf"{_UNIT}|\s", "", text.lower())
     if re.fullmatch(r"(\d*,\d+|0)\.\.\d*,\d+", words):
-        return True
+        return words.startswith(("0", ",")) or has_unit(text)  # 30,60..90,120 is a list of three
     pair = re.fullmatch(r"(\d*),(\d+)", words)
     if pair is None or re.search(rf"{_UNIT}\s*,", text.lower()):
         return False

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from sim.study.intervals import Estimate, rate
-from sim.study.tally import BLOCKS, Tally, contrast, difference
+from sim.study.tally import BLOCKS, Tally, contrast, difference, explained_variance
 
 TRIALS = 400
 
@@ -114,3 +114,17 @@ def test_shared_luck_cancels_out_of_a_difference():
     paired = difference(tally(values), tally(values + rng.normal(0.3, 0.1, 250)))
     apart = difference(tally(values), tally(rng.permutation(values) + 0.3))
     assert paired.excludes_zero and not apart.excludes_zero
+
+
+@pytest.mark.parametrize("slope", [0, 0.1, 0.4])
+def test_the_share_that_parts_explain_is_covered(slope):
+    rng, covered = np.random.default_rng(0), 0
+    truth = 2 * slope**2 / (2 * slope**2 + 1)  # the numbers 0 to 4 have a variance of 2
+    for _ in range(200):
+        parts, drawn = [Tally(-9, 9) for _ in range(5)], rng.integers(5, size=200)
+        values = slope * drawn + rng.exponential(size=200)
+        for deal, (part, value) in enumerate(zip(drawn, values, strict=True)):
+            parts[part].add(deal, value)
+        share = explained_variance(parts, values.var(ddof=1))
+        covered += share.low <= truth <= share.high
+    assert covered >= 186

@@ -249,11 +249,26 @@ def test_each_deal_draws_its_figures_and_the_rows_hold_them():
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("0,06", 0.06), ("1.2mm", 0.06), ("1,2 mm", 0.06), ("0,1mm", (0, 0.05)), ("0.06..0.06", 0.06)],
+    [
+        ("0,06", 0.06),
+        ("1.2mm", 0.06),
+        ("1,2 mm", 0.06),
+        ("0,1mm", (0, 0.05)),
+        ("1mm 2mm", (0.05, 0.1)),
+        ("0.06..0.06", 0.06),
+    ],
 )
 def test_a_bevel_is_read_as_people_type_it(typed, meant):
     settings = plan_of(bevels=typed).settings
     assert (settings.bevels or settings.bevel) == meant
+
+
+def test_a_range_may_stand_in_a_list():
+    assert list(map(str, plan_of(hourglasses="30,60..90,120").settings.hourglasses)) == [
+        "30.0",
+        "60..90",
+        "120.0",
+    ]
 
 
 def test_the_tower_from_before_a_fall_is_the_one_that_falls(whole, ubongo):

@@ -1,6 +1,7 @@
 """The plots of a run's report. Make them inside `plots.styled()`."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -65,6 +66,7 @@ def heights(groups: Mapping[str, Profile], giraffe: Giraffe) -> Figure:
             (group.valid_heights, -0.15, INK, "correct base"),
             (group.other_heights, 0.3, GREY, "wrong or unfinished base: no gems"),
         ):
+            counts = counts or Counter({0: 0})  # without a bar, the legend would lose the colour
             shares = [count / group.rounds for count in counts.values()]
             width = 0.6 if colour == INK else 0.25
             axes.bar(np.array(list(counts)) + side, shares, width, color=colour, label=label)

@@ -25,7 +25,7 @@ _PICTURE = (480, 600)  # pixels
 _MOST_PAIRS = 28  # that a run's report shows of one column: all those of 8 values
 
 
-def _differences_plot(comparison: Comparison) -> Figure:
+def differences_plot(comparison: Comparison) -> Figure:
     tables = {
         builder: {pair: [one.difference for one in row] for pair, row in rows.items()}
         for builder, rows in comparison.tables.items()
@@ -37,7 +37,7 @@ def _compared(summary: Summary, column: str) -> dict[str, Any]:
     groups = summary.by(column)
     comparison = of_column(summary, column) if len(summary.pairs(column)) <= _MOST_PAIRS else None
     if comparison is not None and summary.usual(column) is not None:
-        plot = _differences_plot(comparison)
+        plot = differences_plot(comparison)
     else:
         rows = {name: [one.estimate(group) for one in measures.MEASURES] for name, group in groups.items()}
         plot = stats_plots.dots({"": rows})
@@ -108,7 +108,7 @@ def save_comparison(comparison: Comparison, path: Path) -> Path:
     pairs = list(next(iter(comparison.tables.values())))
     title = f"A comparison: {pairs[0]}" if len(pairs) == 1 else f"A comparison of {len(pairs)} pairs"
     with styled():
-        return _save(path, "compare.html", title, comparison=comparison, plot=_differences_plot(comparison))
+        return _save(path, "compare.html", title, comparison=comparison, plot=differences_plot(comparison))
 
 
 def save_rescoring(rescoring: Rescoring, path: Path) -> Path:

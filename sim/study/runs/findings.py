@@ -315,7 +315,11 @@ def _on_the_crowd(crowd: Crowd) -> Iterator[str]:
         passed = list(accumulate(count / profile.valid_heights.total() for _, count in heights))
         low, high = (heights[int(np.searchsorted(passed, share))][0] for share in (0.1, 0.9))
         name = crowd.summary.called(builder)
-        spread = f"For {name}, 8 in 10 towers on a correct base are {low} to {high} cubes high."
+        span = f"{low} to {high}" if low < high else low
+        spread = f"For {name}, 8 in 10 towers on a correct base are {span} cubes high."
+        if ranking[0].shares[HEIGHT].value is None:
+            yield f"{spread} It takes more rounds to rank the figures."
+            continue
         clear = [one for one in ranking if one.shares[HEIGHT].sign]
         if not clear:
             most = f"{ranking[0].unknown.figure}, with {ranking[0].shares[HEIGHT].text('.0%')}"

@@ -133,10 +133,13 @@ def _median(heights: Floats) -> int:
 
 
 def _doubts(scale: Giraffe, reach: dict[str, list[float]], weakest: str, climb: int) -> Iterator[str]:
-    for edition, heights in reach.items():
-        short = sum(scale.gems(height) < len(scale.lines) for height in heights)
-        if short:
-            yield f"The top field is out of reach on {short} of {len(heights)} {edition} boards."
+    short = [
+        f"{count} of {len(heights)} {edition} boards"
+        for edition, heights in reach.items()
+        if (count := sum(scale.gems(height) < len(scale.lines) for height in heights))
+    ]
+    if short:
+        yield f"The top field is out of reach on {' and '.join(short)}."
     if len(scale.lines) > 1 and climb and scale.gems(climb) < 2:
         yield f"It gives {weakest} nothing to climb: its middling tower of {climb} cubes passes no line."
     elif len(scale.lines) > 2 and _excess_width(scale.lines) > 1:
