@@ -10,36 +10,28 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-from string import Template
 
 from sim.draw.reports import stats_plots
 from sim.draw.reports.plots import styled
-from sim.draw.reports.stats_report import differences_plot
-from sim.study.runs.comparing import of_column
-from sim.study.runs.findings import Findings
 from sim.study.runs.folder import Run
-from sim.study.runs.summary import Summary
+from sim.study.runs.summary import Summary, column_name
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
+PLOTTED = {"levels": "level", "editions": "edition", "hands": "hand_error"}
 
 
 def commands():
-    """With the page's shell variables filled in."""
-    page = (DOCS / "findings.md").read_text("utf-8")
-    variables = dict(re.findall(r"^([A-Z]+)=(\S+)$", page, re.MULTILINE))
-    for line in re.findall(r"^ubongo (.*)", page, re.MULTILINE):
-        yield shlex.split(Template(line).substitute(variables), comments=True)
+    for line in re.findall(r"^ubongo (.*)", (DOCS / "findings.md").read_text("utf-8"), re.MULTILINE):
+        yield shlex.split(line, comments=True)
 
 
-def draw(folder):
+def draw(folder, column):
     summary = Summary(Run.open(folder))
     with styled():
-        plots = {}
-        if folder.name == "levels":
+        stem = column.replace("_", "-")
+        plots = {stem: stats_plots.crossing(summary.crossed("builder", column), column_name(column))}
+        if column == "level":
             plots["heights"] = stats_plots.heights(summary.profiles, summary.run.giraffe)
-            plots["children"] = stats_plots.influences(Findings(summary).crowd.ranking("children"))
-        if folder.name == "pieces":
-            plots["pieces"] = differences_plot(of_column(summary, "without"))
         for name, plot in plots.items():
             plot.savefig(DOCS / "img" / f"findings-{name}.png", dpi=90)
 
@@ -51,8 +43,8 @@ def main(folder, names):
             continue
         print("$ ubongo", shlex.join(words), flush=True)
         subprocess.run([sys.executable, "-m", "sim", *words], cwd=folder, check=True)
-        if words[0] == "stats":
-            draw(folder / words[-1])
+        if words[0] == "stats" and words[-1] in PLOTTED:
+            draw(folder / words[-1], PLOTTED[words[-1]])
 
 
 if __name__ == "__main__":

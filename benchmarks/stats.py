@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -29,6 +30,7 @@ from sim.tower.collision.sweep import untangled
 from sim.tower.dynamics.release import Release, moved_pieces, release
 from sim.tower.dynamics.world import World
 
+WARMING = 25  # rounds that meet every board, and are not timed
 STEPS = 2000  # two simulated seconds at 1000 Hz
 # A plain loop costs nearly the same in every round, so it plays only a share of them. Both numbers are
 # prime, so that the share meets every board.
@@ -114,16 +116,22 @@ def workers(plan, rounds):
 
 
 def ranges(plan, rounds):
-    """Each figure is drawn from a range about its usual value, so that about as many towers fall."""
-    builder = "eager:slip=0.05..0.09:misjudge=0.03..0.05:dare_deg=1..2:think_seconds=5..9"
-    drawing = plan_of(builders=builder, levels=[2], bevels="0.04..0.08", frictions="0.4..0.6")
-    tasks, seconds = (plan.tasks(), drawing.tasks()), [0.0, 0.0]
-    for number in range(-50, rounds):
-        for side, task_of in enumerate(tasks):
+    """Narrow ranges play nearly the same rounds, and show what drawing costs. Wide ones add other falls."""
+    narrow = {"builders": "eager:slip=0.069..0.071:dare_deg=1.45..1.5", "bevels": "0.059..0.06"}
+    wide = {"builders": "eager:slip=0.05..0.09:dare_deg=1..2", "bevels": "0.04..0.08"}
+    tasks = {"no": plan.tasks()}
+    tasks["narrow"] = plan_of(levels=[2], frictions="0.49..0.51", **narrow).tasks()
+    tasks["wide"] = plan_of(levels=[2], frictions="0.4..0.6", **wide).tasks()
+    seconds, falls = Counter(), Counter()
+    for number in range(rounds + WARMING):
+        for name, task_of in tasks.items():
             start = time.process_time()
-            play(task_of(number % (rounds + 50)))
-            seconds[side] += (time.process_time() - start) * (number >= 0)
-    print(f"With six ranges, {rounds} rounds cost {seconds[1] / seconds[0]:.2f} times as much.")
+            fell = play(task_of(number)).row.collapsed
+            if number >= WARMING:
+                seconds[name] += time.process_time() - start
+                falls[name] += fell
+    for name in tasks:
+        print(f"{name} ranges: {seconds[name] / seconds['no']:.2f}x, {falls[name]} rounds with a fall")
 
 
 def memory(_, rounds):
