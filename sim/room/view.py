@@ -33,6 +33,7 @@ EventKind = Literal[
     "joined", "began", "laid", "rose", "fell", "ticked", "called", "stopped", "measured", "won"
 ]
 
+_WORRYING = 0.3  # the danger from which the giraffe worries
 _DROP = 0.4  # cubes by which a piece sinks before it counts as falling, rather than settling or sliding
 
 
@@ -73,6 +74,10 @@ class AimView(NamedTuple):
     path: tuple[Placed, ...] = ()  # for a piece that has to be slid in
     touching: Placed | None = None  # where it really is, once it has been lowered onto the tower
     danger: float = 0.0  # in easy mode: from 0, safe, to 1, the tower would fall
+
+    @property
+    def worrying(self) -> bool:
+        return self.ghost is not None and self.danger >= _WORRYING
 
 
 class Slot(NamedTuple):

@@ -79,7 +79,7 @@ def _next_to_do(view: View, own: Playing, hand: HandView) -> Saying:
         return Saying("warning", _("A piece sticks out over the green. Take it off."), "bad")
     if hand.covered:
         return Saying(
-            "inside", _("There is a hole under a piece. Slide one in, or take that piece off."), "bad"
+            "inside", _("There is a hole under a piece. Slide one in, or take that piece off."), "hint"
         )
     if judged.empty:
         if own.board.scene.edition.for_adults:

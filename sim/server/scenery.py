@@ -21,7 +21,6 @@ _TABLE_STEP = 6  # cubes by which the table grows under a fallen piece
 _HEADROOM = 4.5  # cubes above a tower, for the ghost and the held piece
 _SEEN_BELOW = 3.0  # cubes of a tall tower that its builder sees without zooming out
 _SHORTEST_SCARF = 3  # cubes
-_WORRYING = 0.3  # the danger from which the giraffe worries
 
 Bounds = tuple[Point, Point]  # two opposite corners
 
@@ -63,7 +62,7 @@ def _best(scene: Scene) -> Exhibit:
 
 
 def is_worried(view: View) -> bool:
-    return bool(view.hand and view.hand.aim and view.hand.aim.danger >= _WORRYING)
+    return bool(view.hand and view.hand.aim and view.hand.aim.worrying)
 
 
 def scenery_of(view: View, seat: int | None) -> Scenery:

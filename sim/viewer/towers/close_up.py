@@ -27,7 +27,6 @@ _HEAD = 2.4  # from the end of the giraffe's scarf to the top of the picture, at
 _TAPE = 3  # each way from the top
 
 _LINGER = 0.6  # seconds for which the picture waits after a change, so that a double click hits one place
-_WORRYING = 0.25  # the danger from which the giraffe worries
 
 _goal = lru_cache(maxsize=8)(marks.goal_item)  # the same object, so that a still table is not painted again
 
@@ -78,7 +77,7 @@ class CloseUp:
     def _giraffe(self, view: View, feelings: Feelings) -> list[Item]:
         """It stretches as the picture climbs, so that its face is always in sight."""
         picture, mood, seconds = self.picture, feelings.mood, feelings.since
-        if picture.danger >= _WORRYING:
+        if picture.aim and picture.aim.worrying:
             mood, seconds = "worry", seconds * picture.danger
         length = 0.9 * (float(self.bounds[1, 2]) - _HEAD)  # a taller giraffe has a larger head
         x, y, _z = np.add((*picture.summit, 0), picture.offset).round().tolist()
