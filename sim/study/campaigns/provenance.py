@@ -8,12 +8,13 @@ from importlib.util import find_spec
 
 import msgspec
 
-MODEL = 2
+MODEL = 3
 """Raise this when a change to the builders or the physics changes results, and describe it below."""
 
 MODELS = {
     1: "sharp cubes, and builders that stack only on the highest face",
     2: "bevelled cubes, and builders that also use lower faces and counterweights",
+    3: "a new expert, whose best towers are those that an erring hand finishes most often",
 }
 
 _DISTRIBUTIONS = {
