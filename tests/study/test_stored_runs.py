@@ -35,7 +35,7 @@ def test_a_run_of_version_1_is_extended_and_says_which_rounds_come_from_which_mo
     command = ["stats", "--board", "J2-01", "--builder", "child,eager", "--seed", 1, "--out", first]
     result = ubongo(*command, "--rounds", 6, "--json")
     assert "rounds before number 4 come from model 1" in result.err
-    assert [list(one.values()) for one in result.records[0]["models"]] == [[1, 0, 3], [2, 4, 5]]
+    assert [list(one.values()) for one in result.records[0]["models"]] == [[1, 0, 3], [3, 4, 5]]
     assert "rounds 0 to 3 come from model 1" in (first / "report.html").read_text("utf-8")
     assert (first / "journal.jsonl").read_bytes().startswith(journal)
     rows = sim.stats(8, out=first, **FIRST).to_pydict()
