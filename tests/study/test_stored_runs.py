@@ -39,7 +39,7 @@ def test_a_run_of_version_1_is_extended_and_says_which_rounds_come_from_which_mo
     assert "rounds 0 to 3 come from model 1" in (first / "report.html").read_text("utf-8")
     assert (first / "journal.jsonl").read_bytes().startswith(journal)
     rows = sim.stats(8, out=first, **FIRST).to_pydict()
-    assert (rows["height"][:4], rows["model"]) == ([9, 5, 12, 16], [1] * 4 + [2] * 4)
+    assert (rows["height"][:4], rows["model"]) == ([9, 5, 12, 16], [1] * 4 + [3] * 4)
     assert [sim.replay_round(first, n).bevel for n in (3, 4)] == [0, 0.06]
     with pytest.raises(InputError, match=r"other settings \(bevel"):
         sim.stats(9, out=first, bevel=0.02, **FIRST)
