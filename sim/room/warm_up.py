@@ -95,12 +95,11 @@ class WarmUp:
         del self.steps[:1]
 
     def before_all_else(self, then: Callable[[], object]) -> None:
-        """For a host: a game that is started meanwhile waits, so that its first piece stalls nobody."""
+        """For a host: a game that is started meanwhile waits. `then` is called once all is compiled."""
 
         def done(outcome: object) -> None:
             self._step_done(outcome)
             if not self.steps:
-                self.load_here()
                 then()
 
         for step in self.steps:

@@ -134,7 +134,7 @@ class Host(Invitation):
         loop, room = self._loop, self._room
         website = Website(room, [*self.addresses, "localhost"], self.port)
         servers = [await loop.create_server(website.connection, sock=one) for one in self._listeners.values()]
-        self._warm_up.before_all_else(then=self._warm_up_the_scenery)
+        self._warm_up.before_all_else(then=lambda: loop.run_in_executor(None, self._load_here))
         try:
             now = told_at = loop.time()
             while not room.closed:
@@ -150,7 +150,9 @@ class Host(Invitation):
                 server.close()
             await website.close()
 
-    def _warm_up_the_scenery(self) -> None:
+    def _load_here(self) -> None:
+        """Beside the loop: on a slow computer this outlasts the patience of a phone that is joining."""
+        self._warm_up.load_here()
         for mood in MOODS:
             look.lively_giraffe(self._room.setup.scale, (0.0, 0.0, 0.0), mood=mood)
         gc.collect()
