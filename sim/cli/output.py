@@ -97,6 +97,9 @@ def progress(title: str) -> Iterator[Callable[[float, float], None]]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     screen = Console(stderr=True)
+    if not screen.is_terminal:  # an older rich ends even a disabled bar with an empty line
+        yield lambda done, total: None
+        return
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     with Progress(
         *columns,
@@ -104,7 +107,6 @@ def progress(title: str) -> Iterator[Callable[[float, float], None]]:
         console=screen,
         transient=True,
         redirect_stdout=False,
-        disable=not screen.is_terminal,
     ) as bar:
         task = bar.add_task(harmless(title), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
