@@ -31,6 +31,8 @@ KEPT = {
     "Did the tower fall?\n1,Zoë,1,11.5,y,n\n2,Zoë,2,4,y,y\n2,Dad,2,13,n,n\n",
     "German": "Name des Kindes;Stufe;Turmhöhe in Zentimetern;Basis richtig (ja/nein);Turm umgefallen?\n"
     "Zoë;1;23;ja;nein\nZoë;2;8;ja;ja\nDad;2;26;nein;nein\n",
+    "a class": "Pupil,level,height,base,fell\nZoë,1,11.5,y,n\nZoë,2,4,y,y\nDad,2,13,n,n\n",
+    "a German class": "Schüler*in;Stufe;Höhe;Basis;Einsturz\nZoë;1;11,5;j;n\nZoë;2;4;j;j\nDad;2;13;n;n\n",
     "a column of units": "Kind,level,height,unit,base,falls\n"
     "Zoë,1,23,cm,1,0\nZoë,2,80,mm,1,2\nDad,2,13,cubes,0,0",
     "pipes": "|player|level|height|base_ok|collapsed|\n|---|---|---|---|---|\n|Zoë|1|11.5|yes|no|\n"

@@ -9,7 +9,7 @@ from sim.support.spreadsheets import Cells
 _WORDS = {
     "height": "height heights höhe höhen hoehe turmhöhe turmhoehe",
     "player": "player players name names who spieler spielerin spielername builder wer vorname person "
-    "child kid kind kinder teilnehmer",
+    "child kid kind kinder teilnehmer teilnehmerin pupil student participant schüler schülerin schueler",
     "level": "level stufe schwierigkeitsstufe",
     "board": "board tafel legetafel",
     "edition": "edition",
@@ -23,7 +23,7 @@ _WORDS = {
 _FILLERS = (
     "the of in is was did has it s how tower towers something anything over down ok okay correct right id "
     "name first played built sec seconds der die des ist war wie turm turms turmes etwas richtig korrekt "
-    "stimmt spielers kindes sekunden"
+    "stimmt spielers kindes schülers sekunden"
 )
 _IDLE = "round rounds runde nr no gems edelsteine date datum"
 _UNITS = {
