@@ -63,7 +63,8 @@ def read_numbers(what: str, text: str) -> list[float]:
 def read_slopes(what: str, text: str) -> list[float]:
     """Degrees from a list such as `24, 23.5°, 12.1cm/30cm`. The last is a book's rise over its length."""
     plain = re.sub(r" ?/ ?", "/", re.sub(r" ?(?:°|º|deg(?:rees?)?)", "", _plain(text)))
-    if "." not in plain:  # 12,1cm/29,7cm has decimal commas, where 24,12cm/30cm could hardly be meant
+    if "." not in plain:  # a comma before one digit is a decimal comma: no reading of 5° follows one of 24°
+        plain = re.sub(r"(?<![\d/])([2-8]\d|1[5-9]),(\d)(?=[,; ]|$)(?! ?[a-z])", r"\1.\2", plain)
         plain = re.sub(rf"(?<![\d/])(\d+),(\d ?(?:{_UNIT})?/)", r"\1.\2", plain)
         plain = re.sub(rf"(/\d+),(\d(?! ?(?:{_UNIT})?/|[\d.]))", r"\1.\2", plain)
     slopes = []

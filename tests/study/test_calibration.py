@@ -83,6 +83,8 @@ def test_more_readings_narrow_the_interval_but_never_to_nothing():
         "30,30",
         "30°, 30 deg",
         "29,5; 30,5",
+        "30,0",
+        "29,5°,30,5°",
         "15cm/30cm,150mm/30cm",
         "15 cm / 30 cm, 30",
         "15/30cm 6in/12in",
