@@ -1,5 +1,6 @@
 """What the commands for long campaigns share: their options, Ctrl-C, and figures with their intervals."""
 
+import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -26,12 +27,15 @@ _INTERRUPTED = 130  # the exit code after Ctrl-C
 
 @contextmanager
 def stoppable(folder: Path, unit: str) -> Iterator[None]:
-    """After Ctrl-C, say that the campaign in `folder` can go on."""
+    """After Ctrl-C, say that the campaign in `folder` can go on. `kill` stops it just as tidily."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         yield
     except KeyboardInterrupt:
         print(f"Stopped. {folder} keeps the finished {unit}s, and the same command goes on.", file=sys.stderr)
         raise typer.Exit(_INTERRUPTED) from None
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 @contextmanager

@@ -1,14 +1,17 @@
 """dataset."""
 
 import shutil
+import signal
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import typer
 from PIL import Image
 
 import sim
+from sim.cli.campaigns import stoppable
 from sim.draw.formats.datasets import DatasetCampaign, dataset
 from sim.parts.scene import Scene
 from sim.tower.verdict.check import check
@@ -130,3 +133,11 @@ def test_a_stored_data_set_opens_and_goes_on_with_its_own_kind_of_twins(tmp_path
     before = list(DatasetCampaign.open(folder).records())
     grown = dataset(4, folder, size=16)
     assert (grown.new, list(DatasetCampaign.open(folder).records(0, 2))) == (2, before)
+
+
+def test_a_polite_kill_stops_a_campaign_as_ctrl_c_does(tmp_path, capsys):
+    usual = signal.getsignal(signal.SIGTERM)
+    with pytest.raises(typer.Exit), stoppable(tmp_path, "tower"):
+        assert signal.getsignal(signal.SIGTERM) != usual
+        signal.raise_signal(signal.SIGTERM)
+    assert "same command goes on" in capsys.readouterr().err and signal.getsignal(signal.SIGTERM) == usual

@@ -1,6 +1,5 @@
 """`ubongo dataset`."""
 
-import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -42,12 +41,8 @@ def command(
     )
     if towers > 0 and towers % 2:
         warn("towers come in pairs, so with an odd --towers the last one lacks its twin.")
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so `kill` leaves no half-written file
-    try:
-        with campaigns.stoppable(folder, "tower"), progress("Building") as report:
-            made = make_dataset(settings, towers, folder, backend, csv, report)
-    finally:
-        signal.signal(signal.SIGTERM, usual)
+    with campaigns.stoppable(folder, "tower"), progress("Building") as report:
+        made = make_dataset(settings, towers, folder, backend, csv, report)
     falling = made.towers - made.standing
     if as_json:
         counts = {"towers": made.towers, "stands": made.standing, "falls": falling, "new": made.new}
