@@ -8,11 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scipy.special import stdtrit
-
 from sim.game.box import Box
 from sim.game.box_writing import set_values
-from sim.study.intervals import CONFIDENCE
+from sim.study.intervals import student_quantile
 from sim.support import limits
 from sim.support.errors import InputError, InputWarning
 from sim.support.files import require_text_ending
@@ -115,9 +113,9 @@ def _degrees(what: str, readings: Readings) -> list[float]:
 
 def _mean(slopes: list[float], assumed_scatter: float) -> tuple[float, float, float]:
     """The mean slope and the ends of its interval, by Student's t."""
-    mean, freedom = statistics.fmean(slopes), len(slopes) - 1 + _ASSUMED_READINGS
+    mean, pooled = statistics.fmean(slopes), len(slopes) + _ASSUMED_READINGS
     squares = sum((slope - mean) ** 2 for slope in slopes) + _ASSUMED_READINGS * assumed_scatter**2
-    by_chance = stdtrit(freedom, (1 + CONFIDENCE) / 2) * math.sqrt(squares / freedom / len(slopes))
+    by_chance = student_quantile(pooled) * math.sqrt(squares / (pooled - 1) / len(slopes))
     reach = math.hypot(by_chance, _RULER_DEG)
     return mean, max(mean - reach, 0.0), min(mean + reach, 89.0)
 

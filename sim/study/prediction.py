@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from sim.game.box import Box, Measurable
 from sim.parts.scene import Scene
 from sim.search.steady import ORDINARY_HAND, builds_for
-from sim.study.intervals import CONFIDENCE
+from sim.study.intervals import normal_quantile
 from sim.support import limits
 from sim.tower.collision.hand import Hand
 from sim.tower.collision.sweep import rebevelled
@@ -83,7 +83,7 @@ class Prediction:
 
 def deviation(box: Box, key: Measurable) -> float:
     """The standard deviation that the box's uncertainty stands for."""
-    return max(box.uncertainty(key), ROUNDING) / float(ndtri((1 + CONFIDENCE) / 2))
+    return max(box.uncertainty(key), ROUNDING) / normal_quantile()
 
 
 def predict(tower: Scene, hand: Hand | None = None, box: Box | None = None, seed: int = 0) -> Prediction:

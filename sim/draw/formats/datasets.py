@@ -214,9 +214,8 @@ def make_dataset(
     require_between("the number of towers", towers, 1, MOST_TASKS)
 
     def prepare() -> dict[str, Any]:
-        _pair(
-            settings, DatasetCampaign.VERSION, 0
-        )  # refuses pieces of which no tower can be built, before a folder is made
+        # This refuses pieces of which no tower can be built, before a folder is made.
+        _pair(settings, DatasetCampaign.VERSION, 0)
         return {}
 
     with DatasetCampaign.resumed(folder, settings, prepare) as campaign:

@@ -71,9 +71,8 @@ def save_sheet(
     prediction = predict(scene, hand, box) if testable else None
     with styled(), writing(path) as draft:
         if ending == ".png":
-            _page(scene, giraffe, panels, math.ceil(len(panels) / _COLUMNS), prediction).savefig(
-                draft, dpi=170
-            )
+            rows = math.ceil(len(panels) / _COLUMNS)
+            _page(scene, giraffe, panels, rows, prediction).savefig(draft, dpi=170)
             return
         with PdfPages(draft, metadata={"CreationDate": None}) as pages:
             for first in panels[:: _COLUMNS * _ROWS]:
@@ -117,7 +116,7 @@ def _prediction(strip: Axes, prediction: Prediction) -> None:
         for storey, shift in enumerate((0, 0.6, 0.1, 0.5)):
             book.block(15 + shift, 3.8 * storey, 3.8, 3.8, BLUE)
         book.label_rise("rise")
-        strip.text(198, 4, prediction.downhill, size=7, ha="right")
+        strip.text(198, 4, f"the tower's {prediction.downhill}", size=7, ha="right")
 
 
 def _inset(panel: Axes, left: float, bottom: float, width: float, height: float) -> Axes:
