@@ -43,8 +43,9 @@ def configured(setup: Setup, seating: Seating, wish: Configure) -> Setup:
         raise Refused(N_("This game cannot be played that way.")) from None
     if changed.flat != setup.flat:
         seating.recast(changed.flat)
-    for seat in seating:
-        seat.ready = False
+    if changed != setup:
+        for seat in seating:
+            seat.ready = False
     return changed
 
 

@@ -151,3 +151,11 @@ def test_everyone_gets_a_true_award_and_full_gems_offer_the_next_level():
     room.send(clients[0], commands.Configure(level=view.harder))
     room.send(room.host, commands.GoOn())
     assert begin(room).game.setup.level == 2
+
+
+def test_two_who_choose_the_same_level_are_both_ready():
+    room = room_for(has_window=True)
+    for client in seat_people(room, "Ann", "Ben"):
+        room.send(client, commands.Configure(level=2))
+        room.send(client, commands.Ready())
+    assert [seat.ready for seat in room.view(room.host).seats] == [True, True]
