@@ -268,6 +268,8 @@ class Room:
         seat, live = self.seating[number], self._live
         if live is None or live.game.over:
             raise Refused(N_("No game is under way."))
+        if self._solo:
+            raise Refused(N_("The computer does not play a board for stars."))
         if seat.state == "bot":
             raise Refused(N_("The computer is playing in that seat already."))
         live.hand_over(number, self.setup.rulebook.usual_bots[0])
@@ -307,6 +309,7 @@ class Room:
         self._show(None)
         self.game, self._awards = None, []
         self.seating.end_game()
+        self._carry_on()
 
     def _prepare(self, make_game: Callable[[], Game]) -> None:
         """In the worker, since a user's own boards may have to be worked out."""

@@ -159,3 +159,15 @@ def test_two_who_choose_the_same_level_are_both_ready():
         room.send(client, commands.Configure(level=2))
         room.send(client, commands.Ready())
     assert [seat.ready for seat in room.view(room.host).seats] == [True, True]
+
+
+@pytest.mark.parametrize("command", [commands.GiveToBot(0), commands.Pause(until_all_are_back=True)])
+def test_a_board_whose_player_is_gone_ends_in_a_lobby_that_runs(command):
+    room = room_for("mini")
+    (ann,) = seat_people(room, "Ann")
+    room.send(ann, commands.PlayBoard())
+    pass_time(room, 4)
+    room.disconnect(ann)
+    room.send(room.host, command)
+    pass_time(room, 130, 1)
+    assert room.phase == "lobby" and not room.paused

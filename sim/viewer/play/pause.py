@@ -79,7 +79,7 @@ def _draw_table(screen: RoomScreen, people: list[int], ui: Ui, room: Rect) -> No
         )
         state, colour = _STATES.get(seat.state, (N_("Away. Any phone can take this seat."), BAD))
         ui.label(words.moved(0, 28), _(state), ui.fitting(_(state), words.width, 16), colour)
-        if seat.away and not screen.view.last:
+        if seat.away and not (screen.view.last or screen.view.solo):
             button = Rect(words.right + 4, row.y + 5, row.right - words.right - 10, row.height - 10)
             ui.button(button, _("Computer plays"), screen.sender(commands.GiveToBot(number)), icon="computer")
 
@@ -99,4 +99,5 @@ def draw_banner(ui: Ui, screen: RoomScreen) -> None:
     wait = Rect(room.right + 6, banner.y + 6, 124, 48)
     ui.button(wait, _("Wait"), screen.sender(commands.Pause(until_all_are_back=True)), icon="pause")
     bot = wait._replace(x=wait.right + 6, width=banner.right - wait.right - 14)
-    ui.button(bot, _("Computer plays"), screen.sender(commands.GiveToBot(number)), icon="computer")
+    give = screen.sender(commands.GiveToBot(number))
+    ui.button(bot, _("Computer plays"), give, icon="computer", enabled=not view.solo)
