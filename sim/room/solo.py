@@ -65,4 +65,4 @@ def standing(setup: SoloSetup, playing: Playing) -> Solo:
     earns = playing.filled and board.steady and not setup.shown
     stars = stars_for(tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
     lines = star_seconds(len(puzzle.rows)) if setup.flat else star_heights(puzzle.best_height or 0.0)
-    return Solo(stars, lines, setup.shown)
+    return Solo(stars, lines, setup.shown, bool(puzzle.rows))

@@ -159,6 +159,7 @@ class Solo(NamedTuple):
     stars: int  # that the board would give now, or has given
     lines: tuple[float, ...]
     shown: bool  # the player is following the best tower, which earns none
+    can_be_shown: bool  # a best tower, or a solution of the card, is known
 
 
 class Event(NamedTuple):

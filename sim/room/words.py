@@ -89,6 +89,8 @@ def _next_to_do(view: View, own: Playing, hand: HandView) -> Saying:
         return Saying("card" if view.setup.flat else "board", text.format(n=len(judged.empty)))
     if not (hand.aim or any(slot.spare or slot.fallen for slot in hand.tray)):
         advice = _("All pieces are used. Done?")
+    elif view.solo and not view.solo.stars:
+        advice = _("Build on your base to win a star.")
     elif goal is None:
         advice = _("That is the most!")
     elif view.solo:
@@ -138,6 +140,8 @@ def lesson(hand: HandView, own: Playing) -> Lesson:
         if aim is not None:
             return Lesson(_("Put this piece back."), hand.chosen)
         return Lesson(_("This piece is in the way. Take it off."), at=own.board.scene.pieces[hint.remove[0]])
+    if hint.add is None and not any(slot.spare for slot in hand.tray):
+        return Lesson(_("All pieces are used. Done?"), button="done")
     if hint.add is None:
         return Lesson(_("Higher towers win more. Press Done when you dare no more."), button="done")
     slot = [slot.piece for slot in hand.tray].index(hint.add.piece)
@@ -224,6 +228,23 @@ def _of_a_card(view: View, number: int, playing: Playing) -> Saying:
         return Saying("flag", _("Gave up"), "bad") if gave_up else Saying("slow", _("Too late"), "bad")
     laid = len(playing.board.scene.pieces)
     return Saying("mini", ngettext("{n} tile", "{n} tiles", laid).format(n=laid))
+
+
+def remark(view: View) -> str:
+    """After one board alone: what would give more stars."""
+    solo, playing = view.solo, view.playing[0]
+    assert solo is not None
+    if not playing.filled:
+        return fault_of(playing.board.judgement)
+    if solo.shown:
+        return _("Now try it by yourself!")
+    if not solo.stars:
+        return _("Build on your base to win a star.")
+    if solo.stars == MOST_STARS or not (line := solo.lines[solo.stars - 1]):
+        return ""
+    if view.setup.flat:
+        return _("Within {n} s and without hints, you win more stars.").format(n=round(line))
+    return _("Build {height} high for the next star!").format(height=decimal(line, 1))
 
 
 def award(given: Award) -> Saying:

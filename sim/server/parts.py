@@ -206,7 +206,7 @@ def _party(view: View) -> Fields:
         "round": view.round,
         "rounds": setup.rounds if view.round else 0,
         "dealt": view.dealt,
-        "solo": view.solo and {"stars": view.solo.stars, "shown": view.solo.shown, "tower": _has_tower(view)},
+        "solo": _solo(view),
         "harder": view.harder,
         "last": view.last,
         "wait": view.wait,
@@ -223,8 +223,12 @@ def _party(view: View) -> Fields:
     }
 
 
-def _has_tower(view: View) -> bool:
-    return not view.setup.flat and view.playing[0].puzzle.tower is not None
+def _solo(view: View) -> Fields | None:
+    solo = view.solo
+    if solo is None:
+        return None
+    remark = words.remark(view) if view.phase == "measure" else ""
+    return {"stars": solo.stars, "shown": solo.shown, "tower": solo.can_be_shown, "remark": remark}
 
 
 def _seat(view: View, number: int) -> Fields:

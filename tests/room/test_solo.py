@@ -91,6 +91,7 @@ def test_show_me_leads_piece_by_piece_to_the_best_tower_and_earns_nothing(board)
         x, y, _z = room.view(room.host).hand.hint.add.centres[0].tolist()
         room.send(room.host, commands.Tap((x, y, 40.0), (0.0, 0.0, -1.0)))
         pass_time(room, 3, 0.1)
+    assert "Higher towers" not in str(words.prompt(room.view(room.host)))
     view = finish(room, room.host)
     assert view.own.board.judgement.height == pytest.approx(puzzle.tower.top, abs=0.02)
     assert view.own.filled and view.solo.stars == 0 and not stars_kept()
@@ -171,3 +172,11 @@ def test_a_board_whose_player_is_gone_ends_in_a_lobby_that_runs(command):
     room.send(room.host, command)
     pass_time(room, 130, 1)
     assert room.phase == "lobby" and not room.paused
+
+
+def test_a_bare_base_is_told_that_any_piece_on_it_gives_the_first_star():
+    room = alone("J1-05")
+    build(room, room.game.places[0].puzzle.base_pieces)
+    pass_time(room, 0.5)
+    assert words.prompt(room.view(room.host)).text.endswith("Build on your base to win a star.")
+    assert words.remark(finish(room, room.host)) == "Build on your base to win a star."

@@ -47,7 +47,7 @@ export const VERSION = 1;
  * @property {number} round
  * @property {number} rounds
  * @property {number} dealt It changes with each round or board that is shown.
- * @property {{stars: number, shown: boolean, tower: boolean} | null} solo Of one board alone.
+ * @property {{stars: number, shown: boolean, tower: boolean, remark: string} | null} solo Of one board alone.
  * @property {number | string | null} harder The next level, when that is offered.
  * @property {boolean} last
  * @property {number | null} wait Seconds until the game goes on by itself.

@@ -78,8 +78,9 @@ function afterOneBoard(party, solo, own, link) {
     board("next", _("Next board"), "next", solved ? "primary" : ""),
   ];
   return [
-    solo.shown ? element("p", "", _("Now try it by yourself!")) : element("div", "earned", stars(solo.stars)),
+    !solo.shown && element("div", "earned", stars(solo.stars)),
     element("div", "row verdict", pill(player.result), player.best && pill(["best", _("New best!"), "good"])),
+    solo.remark !== "" && element("p", "", solo.remark),
     own && element("div", "row", ...ways),
   ];
 }

@@ -5,11 +5,10 @@ from functools import partial
 
 from sim.draw.models.look import SEAT_COLOURS
 from sim.game.players import YOU, in_sentence
-from sim.game.stars import MOST_STARS
 from sim.room import words
 from sim.room.commands import PlayBoard, ShowRound
 from sim.room.view import View
-from sim.support.language import _, decimal
+from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.play import hud
 from sim.viewer.play.saved_games import round_text
@@ -76,7 +75,7 @@ def ready_card(ui: Ui, view: View, seat: int, task: Sequence[tuple[str, str]], s
 def after_a_board(view: View, send: Callable[[PlayBoard], object]) -> list[Answer]:
     """The ways on from one board alone. The primary one is the next board once this one has a star."""
     assert view.solo is not None
-    solved, known = view.solo.stars > 0, view.playing[0].puzzle.tower is not None
+    solved, known = view.solo.stars > 0, view.solo.can_be_shown
     return [
         Answer(_("Again"), partial(send, PlayBoard("again")), style_of(not solved), "again"),
         Answer(_("Show me"), partial(send, PlayBoard("show")) if known else None, icon="best"),
@@ -93,9 +92,9 @@ def stars_card(ui: Ui, view: View, since: float, answers: Sequence[Answer]) -> N
     row = Rect(card.x + 16, card.y + 16, card.width - 32, 124)
     hud.standing(ui, row, view.solo._replace(stars=min(view.solo.stars, int(since / _STAR))))
     row = row._replace(y=row.bottom + 8, height=36)
-    result, remark = _said_of_a_board(view)
+    result = _result_of_a_board(view)
     ui.label(row, result, ui.fitting(result, row.width, 26, True), align="centre", bold=True)
-    ui.paragraph(row.moved(0, 40), remark, 16, MUTED, "centre")
+    ui.paragraph(row.moved(0, 40), words.remark(view), 16, MUTED, "centre")
     if playing.new_best:
         hud.badges(ui, card.middle[0], card.y - 4, 0, True)
     cells = Rect(row.x, card.bottom - 136, row.width, 120).columns(len(answers))
@@ -103,21 +102,10 @@ def stars_card(ui: Ui, view: View, since: float, answers: Sequence[Answer]) -> N
         ui.button(cell, text, action or (lambda: None), style, icon=icon, enabled=bool(action), size=16)
 
 
-def _said_of_a_board(view: View) -> tuple[str, str]:
-    """The result, and what would give more."""
-    solo, playing = view.solo, view.playing[0]
-    assert solo is not None
+def _result_of_a_board(view: View) -> str:
+    playing = view.playing[0]
     if not playing.filled:
-        return words.result(view, 0).text, words.fault_of(playing.board.judgement)
+        return words.result(view, 0).text
     if view.setup.flat:
-        result = _("Solved in {n} s").format(n=max(round(playing.at), 1))
-    else:
-        result = words.height_text(playing.board.judgement.height)
-    if solo.shown:
-        return result, _("Now try it by yourself!")
-    if not 0 < solo.stars < MOST_STARS or not solo.lines[solo.stars - 1]:
-        return result, "" if solo.stars else _("Build on your base to win a star.")
-    line = solo.lines[solo.stars - 1]
-    if not view.setup.flat:
-        return result, _("Build {height} high for the next star!").format(height=decimal(line, 1))
-    return result, _("Within {n} s and without hints, you win more stars.").format(n=round(line))
+        return _("Solved in {n} s").format(n=max(round(playing.at), 1))
+    return words.height_text(playing.board.judgement.height)
