@@ -106,6 +106,11 @@ class HandView(NamedTuple):
     covered: tuple[Cell, ...] = ()  # empty squares of the base that have a piece above them
 
     @property
+    def coming_off(self) -> tuple[int, ...]:
+        """The pieces that lie on the one that the player wanted, or else those that a hint has marked."""
+        return self.blocking or (self.hint.remove if self.hint else ())
+
+    @property
     def can_sweep(self) -> bool:
         return any(slot.fallen for slot in self.tray)
 

@@ -79,7 +79,7 @@ class Parts:
             ("view", seen, bool(hand)),
             partial(self._view, view, seen),
         )
-        unwanted = (*hand.blocking, *(hand.hint.remove if hand.hint else ())) if hand else ()
+        unwanted = hand.coming_off if hand else ()
         for number, one in shown.items():
             pieces = one.board.shown, "failed" if one.failed else "piece", unwanted
             parts[f"pieces{number}"] = self._while(
