@@ -28,6 +28,7 @@ def to_the_end(player, *counts):
         build(player.room, seat, count)
     player.until("over")
     player.user.click("Who has won?")
+    player.user.click()  # a double click must not press what appears beneath it
 
 
 def test_everyone_sees_their_own_tower_and_award_and_full_gems_lead_to_the_next_level(
