@@ -13,7 +13,7 @@ from sim.viewer.play import hud, invitation, pause, round_panels
 from sim.viewer.play.pointing import Gesture
 from sim.viewer.play.room_screen import Connection, RoomScreen
 from sim.viewer.ui.dialog import Answer, Dialog
-from sim.viewer.ui.widgets import GOOD, Spot, Ui
+from sim.viewer.ui.widgets import GOOD, Action, Spot, Ui
 
 _SPEEDS = {1.0: "1×", 3.0: "3×", 10.0: "10×"}
 
@@ -181,7 +181,8 @@ class RoundScreen(RoomScreen, ABC):
         elif view.mode != "hosted":
             ui.button(hud.HOME, "", self.to_menu, icon="home", tip=_("Start screen"))
         elif view.seat is not None:
-            ui.button(hud.HOME, "", self.sender(commands.PlayBoard("end")), icon="home", tip=_("Back"))
+            end = partial(self.leave_for, self.sender(commands.PlayBoard("end")))
+            ui.button(hud.HOME, "", end, icon="home", tip=_("Back"))
         sound, stop = hud.HOME._replace(x=ui.rect.width - 134, width=124).columns(2, 4)
         self.sound_button(ui, sound)
         ui.button(stop, "", self.pause, icon="play" if self.view.paused else "pause", tip=_("Pause"))
@@ -228,6 +229,15 @@ class RoundScreen(RoomScreen, ABC):
                     answer.action()
         else:
             self.send(commands.GoOn() if self.view.phase in ("ready", "measure") else commands.Skip())
+
+    def may_leave(self, leave: Action) -> bool:
+        """One board alone is not saved, and its stars count only once it is done."""
+        solo, own = self.view.solo, self.view.own
+        if solo and not solo.shown and own and own.board.scene.pieces and not own.board.ended:
+            answers = Answer(_("Stay"), None, "primary", "back"), Answer(_("Leave anyway"), leave, "danger")
+            self.window.ask(Dialog(_("Leave this game?"), "", answers, icon="home"))
+            return False
+        return super().may_leave(leave)
 
     def pause(self) -> None:
         self.send(commands.Resume() if self.view.paused else commands.Pause())
