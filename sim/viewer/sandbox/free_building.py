@@ -23,7 +23,8 @@ def draw(ui: Ui, bench: Workbench, go_back: Action, take_photo: Action | None, l
     scene, free = bench.picture.scene, free_part(ui)
     draw_tags(ui, bench, free)
     bench.controls.plans_at = free.x, free.y
-    bench.controls.draw(ui)
+    shows_keys = not bench.hand.easy
+    bench.controls.draw(ui, tray.strip_of(ui, shows_keys))
     ui.button(Rect(_GAP, _GAP, 64, 64), "", go_back, icon="home", tip=_("Back"))
     corner = Rect(ui.rect.width - _WIDTH - _GAP, _GAP, _WIDTH, 72)
     ui.button(corner, _("Laboratory"), laboratory, icon="gear", size=16)
@@ -35,4 +36,5 @@ def draw(ui: Ui, bench: Workbench, go_back: Action, take_photo: Action | None, l
     for n, (text, icon, action) in enumerate(buttons):
         rect = Rect(_GAP, corner.bottom + 60 + n * (_HEIGHT + _GAP), _WIDTH, _HEIGHT)
         ui.button(rect, text, action or (lambda: None), icon=icon, enabled=action is not None, size=18)
-    ui.help_bar(hints_for(bench.picture))
+    if shows_keys:
+        ui.help_bar(hints_for(bench.picture))

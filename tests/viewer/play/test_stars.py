@@ -123,7 +123,7 @@ def test_free_building_keeps_the_laboratory_away_and_its_photos_in_the_album(pla
     sandbox = player.screen
     user.key("1", "Return", "p", "l", "o", "b", "e")
     assert sandbox.hand.holding.easy and not (sandbox.paused or sandbox.turn.tilted[0] or user.window.dialog)
-    assert not user.says("Friction")
+    assert not (user.says("Friction") or user.says("look around"))
     user.click("Photo")
     user.click()
     user.click("Laboratory")
