@@ -69,9 +69,7 @@ class TowerPicture:
 
     @property
     def coming_off(self) -> tuple[int, ...]:
-        """The pieces that a hint has marked, or that lie on the one that the player wanted."""
-        hand = self.hand
-        marked = (hand.blocking or (hand.hint.remove if hand.hint else ())) if hand else ()
+        marked = self.hand.coming_off if self.hand else ()
         return tuple(index for index in marked if index < len(self.board.shown.pieces))
 
     @property

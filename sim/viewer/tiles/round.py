@@ -195,7 +195,7 @@ class TileRound(RoundScreen):
         line = Rect(card.x - 8, card.bottom + 44, card.width + 16, 24)
         ui.label(line, times, ui.fitting(times, line.width, 16, True), INK, "centre", True)
         marks = ["card"] * place.points + ["hint"] * min(place.hints, _MOST_BULBS)
-        if place.new_best and place.filled:
+        if place.new_best:
             marks.append("star")
         row = line.moved(0, 24)._replace(height=32).centred(min(32 * len(marks), line.width), 32)
         for cell, mark in zip(row.columns(len(marks), 0), marks, strict=True):
