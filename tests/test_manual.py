@@ -37,25 +37,25 @@ def test_the_readmes_commands(ubongo, monkeypatch, block):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+    "block",
+    [pytest.param(b, id=f"{page.name}-{n}") for page in PAGES for n, b in enumerate(blocks(page, "python"))],
 )
-def test_the_python_examples(page, tmp_path, monkeypatch, capsys):
+def test_the_python_examples(block, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    for block in blocks(page, "python"):
-        exec(compile(block, page.name, "exec"), {"__name__": "__main__"})
+    exec(compile(block, "example", "exec"), {"__name__": "__main__"})
     assert capsys.readouterr().out or list(tmp_path.iterdir())
 
 
-def test_the_sample_files_of_the_formats_page():
-    page = ROOT / "docs" / "formats.md"
-    scene, pieces = blocks(page, "toml")
+def test_the_sample_files_of_the_reference():
+    page = ROOT / "docs" / "reference.md"
+    scene, pieces, _deck = blocks(page, "toml")
     assert (len(Scene.parse(scene).pieces), len(PieceSet.parse(pieces))) == (2, 1)
     assert all(f"`{name}`" in page.read_text("utf-8") for name in shipped_scenes())
 
 
 def test_the_table_of_builders_is_the_code():
     rows = re.findall(
-        r"^\| `(\w+)` \| [^|]+ \| (.*) \|$", (ROOT / "docs" / "builders.md").read_text("utf-8"), re.M
+        r"^\| `(\w+)` \| [^|]+ \| (.*) \|$", (ROOT / "docs" / "statistics.md").read_text("utf-8"), re.M
     )
     assert dict(rows) == {
         name: " | ".join(str(getattr(b, name)).lower().removesuffix(".0") for b in BUILDERS.values())
@@ -72,3 +72,8 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], anchor
+
+
+def test_every_picture_is_shown():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [path.name for path in (ROOT / "docs" / "img").iterdir() if f"img/{path.name}" not in manual] == []

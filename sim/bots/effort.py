@@ -1,4 +1,4 @@
-"""How long simulated players take. These are assumptions; docs/builders.md lists them."""
+"""How long simulated players take. These are assumptions; docs/statistics.md lists them."""
 
 import math
 from dataclasses import replace

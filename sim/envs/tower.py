@@ -26,7 +26,7 @@ from sim.tower.dynamics.release import release
 
 
 class TowerEnv(gymnasium.Env[Any, np.int64]):
-    """docs/learning.md describes the arguments, the actions and the observations."""
+    """docs/python.md describes the arguments, the actions and the observations."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": 2}  # noqa: RUF012
 

@@ -1,4 +1,4 @@
-"""A box: someone's copy of the game, with its sizes, pieces, giraffe and boards. docs/box.md has the file."""
+"""A box: someone's copy of the game, with its sizes, pieces, giraffe and boards. See docs/rules.md."""
 
 import os
 import re

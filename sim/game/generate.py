@@ -1,4 +1,4 @@
-"""New graded boards, and whole decks like the shipped ones. docs/puzzles.md gives the rules they meet."""
+"""New graded boards, and whole decks like the shipped ones. docs/reference.md gives the rules they meet."""
 
 import math
 from bisect import bisect_right

@@ -1,4 +1,4 @@
-"""Scenes as TOML. docs/formats.md describes the format."""
+"""Scenes as TOML. docs/reference.md describes the format."""
 
 import math
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """All that a person can mean. The window, the page and the terminal differ only in how they recognise it.
 
-A page sends some of these as JSON, so their names and fields are released; see docs/messages.md.
+A page sends some of these as JSON, so their names and fields are released; see docs/reference.md.
 """
 
 import math

@@ -1,4 +1,4 @@
-"""The tallest tower that a hand can build on a board. docs/tallest.md explains the search."""
+"""The tallest tower that a hand can build on a board. docs/stability.md explains the search."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

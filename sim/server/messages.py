@@ -1,4 +1,4 @@
-"""All that a page may send. docs/messages.md describes these, and what the host sends back."""
+"""All that a page may send. docs/reference.md describes these, and what the host sends back."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""A view, as the named parts that a page is sent. docs/messages.md describes them."""
+"""A view, as the named parts that a page is sent. docs/reference.md describes them."""
 
 import math
 from collections.abc import Callable, Hashable

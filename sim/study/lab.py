@@ -1,4 +1,4 @@
-"""The lab: every experiment on one tower. docs/lab.md explains them."""
+"""The lab: every experiment on one tower. docs/stability.md explains them."""
 
 import math
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""What would most likely bring down a real copy of a tower that balances. docs/lab.md has the assumptions."""
+"""What would most likely bring down a real copy of a tower that balances. See docs/stability.md."""
 
 from typing import Literal, NamedTuple
 

@@ -1,4 +1,4 @@
-"""The largest input that is accepted. docs/formats.md states the same figures."""
+"""The largest input that is accepted. docs/reference.md states the same figures."""
 
 BOARD_SQUARES = 400
 BOARD_SPAN = 400  # squares across, in either direction

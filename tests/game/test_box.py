@@ -188,7 +188,7 @@ def test_a_setup_takes_what_commands_take_and_what_numpy_gives(path):
 
 
 def test_the_box_of_the_manual():
-    page = (Path(__file__).parents[2] / "docs" / "box.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
     box = Box.parse(page.split("```toml\n")[1].split("```")[0])
     assert [str(puzzle.board) for puzzle in box.puzzles] == ["###/.#.", "##./###/.#."]
     assert box.giraffe.lines[-1] == 15

@@ -87,7 +87,8 @@ def test_any_gestures_leave_a_game_that_replays_and_touch_no_other_seat(kind, tm
 
 
 def test_the_page_and_the_manual_have_this_version_and_these_messages():
-    manual = (Path(__file__).parents[2] / "docs" / "messages.md").read_text(encoding="utf-8")
+    reference = (Path(__file__).parents[2] / "docs" / "reference.md").read_text(encoding="utf-8")
+    manual = reference.split("\n## Messages")[1]
     assert f"VERSION = {messages.VERSION};" in (PAGE_FOLDER / "messages.js").read_text(encoding="utf-8")
     assert f"version {messages.VERSION}" in manual
     assert [name for name in (*KINDS, *FIELDS, *get_args(messages.Reason)) if f"`{name}`" not in manual] == []

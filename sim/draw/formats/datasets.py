@@ -49,7 +49,7 @@ class DatasetHead(CampaignHead, frozen=True):
 
 
 class TowerRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A row of the table. docs/dataset.md explains the columns."""
+    """A row of the table. docs/python.md explains the columns."""
 
     tower: int
     pair: int

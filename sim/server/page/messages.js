@@ -1,4 +1,4 @@
-// What the host sends. docs/messages.md describes it, and what the page may send back.
+// What the host sends. docs/reference.md describes it, and what the page may send back.
 
 export const VERSION = 1;
 

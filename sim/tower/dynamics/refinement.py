@@ -2,7 +2,7 @@
 
 Bullet's solver stops after a fixed number of sweeps, which leaves every joint a little soft. A light piece
 under a heavy load is squeezed out, and a deep stack bends until it falls. Shorter steps stiffen the joints.
-The constants come from columns and from pairs of blocks; docs/settle.md has the figures.
+The constants come from columns and from pairs of blocks; docs/stability.md has the figures.
 """
 
 from collections import defaultdict

@@ -39,7 +39,7 @@ CHECK_STEPS = 24  # between two rest checks; every stride divides it
 STILL = 0.02
 STILL_CHECKS = 5
 JAMMED_CHECKS = 40  # a slow topple looks like rest at first, so wait this long while statics objects
-CLEAR_DEG = 0.5  # with this much to spare Bullet agrees with statics; docs/settle.md has the figures
+CLEAR_DEG = 0.5  # with this much to spare Bullet agrees with statics; docs/stability.md has the figures
 
 _NUDGE_STEPS = 800  # a nudge that has not arrived by then is blocked, and the hand gives up
 _ROUNDING = 1e-6  # steps or cubes
