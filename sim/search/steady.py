@@ -54,24 +54,43 @@ class SteadySearch:
         low = round(self.best.height) if self._chance else self._level.height - 1
         high = self._level.height + 1
         height = high - 1
+        self._keep_lower_part(self._tallest)
         while low < height < high:
             found = self.steadiest(height)
             lacking = (self._chance or 0) - (found.chance if found else 0)
             if found and lacking < _NEAR_MISS and self.will_do(found.tower):
-                self.best, low = found.tower, height
+                self.best, low = max(found.tower, self.best, key=lambda one: round(one.height)), height
                 height = (low + high + 1) // 2
             else:
+                if found:
+                    self._keep_lower_part(found.tower)
                 high = height
                 height = max(high - max(1, round(lacking / _CHANCE_OF_A_CUBE)), (low + high) // 2)
             self._level.clock.stage += STAGES / 8
 
     def will_do(self, tower: Tower) -> bool:
-        """Whether the hand finishes it as often as was asked, with some to spare for the luck of a count."""
+        return self._steps_that_will_do(tower) == len(tower.scene.pieces)
+
+    def _steps_that_will_do(self, tower: Tower) -> int:
+        """How many the hand finishes as often as was asked, with some to spare for the luck of a count."""
+        steps = len(tower.scene.pieces)
         if not self._chance:
-            return True
-        builds = builds_for(tower.scene)
-        chance = count_builds(tower.scene, self._hand, builds, _SEARCH_SEED, self._level.tick).chance
-        return chance - _DOUBT * math.sqrt(chance * (1 - chance) / builds) >= self._chance
+            return steps
+        finished = builds = builds_for(tower.scene)
+        failures = count_builds(tower.scene, self._hand, builds, _SEARCH_SEED, self._level.tick).failures
+        for step in range(steps):
+            finished -= failures[step]
+            chance = finished / builds
+            if chance - _DOUBT * math.sqrt(chance * (1 - chance) / builds) < self._chance:
+                return step
+        return steps
+
+    def _keep_lower_part(self, tower: Tower) -> None:
+        """The heights are tried from the top down, so a search that is cut short would have only a base."""
+        part = tower.scene.with_pieces(tower.scene.pieces[: self._steps_that_will_do(tower)])
+        is_better = len(part.pieces) > tower.base_pieces and round(part.top) > round(self.best.height)
+        if is_better and stands_in_bullet(part):
+            self.best = Tower(part, tower.base_pieces)
 
     def steadiest(self, height: int) -> Steady | None:
         """The tower of this height that the hand finishes most often, of those that the beams find."""

@@ -102,6 +102,16 @@ def test_the_time_limit_does_not_give_a_tower_that_lacks_the_chance():
     assert found.cut_short and found.chance >= 0.88
 
 
+def test_a_search_for_a_chance_that_is_cut_short_gives_more_than_a_base():
+    def press(done, total):
+        if done > 0.76 * total:  # once the greatest height has failed
+            raise KeyboardInterrupt
+
+    cubes = edition_of([tile("x")] * 6, bevel=0)
+    found = tallest(Board.parse("x"), cubes, seconds=1000, progress=press, hand=Hand(0.25, 0), chance=0.85)
+    assert (found.cut_short, found.height, found.chance > 0.85) == (True, 2, True)
+
+
 def test_the_time_limit_gives_the_best_so_far():
     found = tallest(rectangle(3, 2), min_tilt_deg=7, seconds=0.05)
     require_buildable(found, 7)
