@@ -11,6 +11,7 @@ import typer
 
 from sim.support.errors import InputError, located
 from sim.support.files import exists, require_text_ending, require_writable
+from sim.support.numbers import read_length
 
 if TYPE_CHECKING:
     from sim.game.box import Box
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from sim.parts.editions import Edition
     from sim.parts.giraffe import Giraffe
     from sim.parts.pieces import PieceSet
+    from sim.tower.collision.hand import Hand
 
 BOARD_HELP = "A board's id, a drawing such as xxx/.x. or a file of boards (FILE:3 is its third)."
 SCENE_HELP = "A scene file, or the name of a shipped scene."
@@ -64,6 +66,13 @@ def giraffe_from(text: str | None, cube_mm: float = 20.0) -> "Giraffe":
 
     with located("--giraffe"):
         return Giraffe.standard() if text is None else Giraffe.find(text, cube_mm)
+
+
+def hand_from(slip: str | None, twist: float | None, cube_mm: float) -> "Hand":
+    from sim.tower.collision.hand import Hand
+
+    cubes = Hand.slip if slip is None else read_length("--slip", slip, cube_mm)
+    return Hand(cubes, Hand.twist if twist is None else twist)
 
 
 def box_from(

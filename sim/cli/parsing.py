@@ -11,7 +11,7 @@ from sim.cli.options import typed_inputs
 from sim.cli.output import warn
 
 _NO_REAL_LIMIT = 10**12
-_MAY_BE_REPLACED = ("out", "resume")  # a resumed game is saved where it was
+_MAY_BE_REPLACED = ("out", "sheet", "resume")  # a resumed game is saved where it was
 
 
 class Command(TyperCommand):

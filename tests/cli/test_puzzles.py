@@ -51,6 +51,7 @@ def test_no_cover_is_an_answer(ubongo, tmp_path):
 
 def test_tallest_saves_the_tower_and_its_sheet(ubongo, tmp_path):
     (tmp_path / "set.toml").write_text(set_text([DOMINO] * 2))
+    (tmp_path / "t.png").write_text("an earlier sheet")
     options = "--pieces", "set.toml", "--out", "t.toml"
     (record,) = ubongo("tallest", "x", *options, "--sheet", "t.png", "--json").records
     assert (record["height"], record["upper_bound"], record["base_pieces"]) == (4, 4, 1)
@@ -69,6 +70,14 @@ def test_tallest_takes_a_hand_in_millimetres_and_a_chance_in_percent(ubongo, tmp
     assert 0.9 < found["chance_low"] < found["chance"] < found["chance_high"] < 1
     assert f"{found['chance']:.1%}" in ubongo(*command, "--slip", 0.2).out
     assert "--chance" in ubongo(*command, "--chance", 80).err
+
+
+def test_tallest_says_whether_the_bevel_was_measured(ubongo, tmp_path):
+    (tmp_path / "set.toml").write_text(set_text([tile("xx/x")] * 3))
+    ubongo("calibrate", "--tips", 24, "--out", "ours.toml")
+    command = "tallest", "x", "--pieces", "set.toml", "--box", "ours.toml"
+    assert "measured as 1.1 mm" in " ".join(ubongo(*command).out.split())
+    assert "We assume 1.2 mm" in " ".join(ubongo(*command, "--bevel", 0.06).out.split())
 
 
 BOX = """

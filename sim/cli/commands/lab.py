@@ -11,7 +11,6 @@ from sim.cli.output import emit, progress, say
 from sim.cli.scenes import BoxOption, scene_from
 from sim.support.errors import InputError, located
 from sim.support.files import free_stem
-from sim.support.numbers import read_length
 
 if TYPE_CHECKING:
     from sim.parts.board import Board
@@ -79,7 +78,6 @@ def command(
 
     from sim.draw.reports.lab_report import require_place, save_report, story
     from sim.study.lab import lab
-    from sim.tower.collision.hand import Hand
 
     kind = "frontier" if scene is None else "lab"
     stem = Path(scene or frontier or "").stem
@@ -98,8 +96,7 @@ def command(
         ]
     else:
         loaded, scale = scene_from(scene, pieces, giraffe, box, bevel)
-        cubes = Hand.slip if slip is None else read_length("--slip", slip, loaded.cube_mm)
-        hand = Hand(cubes, Hand.twist if twist is None else twist)
+        hand = options.hand_from(slip, twist, loaded.cube_mm)
         own = options.box_from(box)
         skipped = re.findall(r"[^,;\s]+", (skip or "").lower())
         with located(scene), progress("Experimenting") as report:

@@ -10,7 +10,7 @@ import typer
 from sim.cli import options
 from sim.cli.output import emit, plural, progress, say
 from sim.support.errors import InputError, located
-from sim.support.numbers import read_length, real_number
+from sim.support.numbers import real_number
 
 if TYPE_CHECKING:
     from sim.parts.board import Board
@@ -88,7 +88,7 @@ def command(
     wanted = None if chance is None else _chance_from(chance)
     several = len(boards) > 1
     for puzzle, rules in boards:
-        hand = _hand_from(slip, twist, rules.cube_mm)
+        hand = None if slip is None and twist is None else options.hand_from(slip, twist, rules.cube_mm)
         start = time.monotonic()
         with progress(f"Searching {puzzle.label}" if several else "Searching") as report:
             found = tallest(
@@ -127,7 +127,8 @@ def command(
         elif several:
             say(f"{heading}{_height(found, gems)} {_bound(found)} Finished in {found.chance:.1%} of builds.")
         else:
-            _show(found, gems, free, own_hand=hand is not None or wanted is not None)
+            measured = own.changed(bevel=rules.bevel).measured("bevel")
+            _show(found, gems, free, own_hand=hand is not None or wanted is not None, measured=measured)
         if sheet:
             with progress("Drawing the steps"):
                 save_sheet(found.scene, sheet, scale, hand=hand, box=own)
@@ -144,15 +145,6 @@ def _chance_from(text: str) -> float:
         chance = real_number("the chance", number) / (1 if number == text.strip() else 100)
         require_chance(chance)
     return chance
-
-
-def _hand_from(slip: str | None, twist: float | None, cube_mm: float) -> "Hand | None":
-    from sim.tower.collision.hand import Hand
-
-    if slip is None and twist is None:
-        return None
-    cubes = Hand.slip if slip is None else read_length("--slip", slip, cube_mm)
-    return Hand(cubes, Hand.twist if twist is None else twist)
 
 
 def _rate(counted: "Builds") -> "Estimate":
@@ -238,7 +230,7 @@ def _how_it_lies(scene: "Scene", placed: "Placed") -> str:
     return ", ".join(words)
 
 
-def _show(found: "Tallest", gems: int, free: bool, own_hand: bool) -> None:
+def _show(found: "Tallest", gems: int, free: bool, own_hand: bool, measured: bool) -> None:
     from rich.table import Table
 
     from sim.cli.storeys import storeys
@@ -264,8 +256,9 @@ def _show(found: "Tallest", gems: int, free: bool, own_hand: bool) -> None:
     if not own_hand and found.chance > 0.5:
         say(_finishes(found, ORDINARY_HAND, count_builds(scene, ORDINARY_HAND, builds_for(scene))))
     if found.most_bevel is not None and found.most_bevel < limits.BEVEL:
-        most, assumed = (f"{bevel * scene.cube_mm:.2g} mm" for bevel in (found.most_bevel, scene.bevel))
-        say(f"It can be built if the pieces' bevel is at most {most}. We assume {assumed}.")
+        most, own = (f"{bevel * scene.cube_mm:.2g} mm" for bevel in (found.most_bevel, scene.bevel))
+        known = f"Yours was measured as {own}." if measured else f"We assume {own}; calibrate measures yours."
+        say(f"It can be built if the pieces' bevel is at most {most}. {known}")
     say(f"Every step bears a tilt of {math.floor(round(found.tilt_deg * 10, 5)) / 10:.1f}°.")
     say(_bound(found), style="green" if found.proven else None)
     if not all(placed.level for placed in scene.pieces):
