@@ -69,14 +69,14 @@ class SteadySearch:
             self._level.clock.stage += STAGES / 8
 
     def will_do(self, tower: Tower) -> bool:
-        return self._steps_that_will_do(tower) == len(tower.scene.pieces)
+        return self._steps_that_will_do(tower, builds_for(tower.scene)) == len(tower.scene.pieces)
 
-    def _steps_that_will_do(self, tower: Tower) -> int:
+    def _steps_that_will_do(self, tower: Tower, builds: int) -> int:
         """How many the hand finishes as often as was asked, with some to spare for the luck of a count."""
         steps = len(tower.scene.pieces)
         if not self._chance:
             return steps
-        finished = builds = builds_for(tower.scene)
+        finished = builds
         failures = count_builds(tower.scene, self._hand, builds, _SEARCH_SEED, self._level.tick).failures
         for step in range(steps):
             finished -= failures[step]
@@ -87,7 +87,7 @@ class SteadySearch:
 
     def _keep_lower_part(self, tower: Tower) -> None:
         """The heights are tried from the top down, so a search that is cut short would have only a base."""
-        part = tower.scene.with_pieces(tower.scene.pieces[: self._steps_that_will_do(tower)])
+        part = tower.scene.with_pieces(tower.scene.pieces[: self._steps_that_will_do(tower, _TRIAL_BUILDS)])
         is_better = len(part.pieces) > tower.base_pieces and round(part.top) > round(self.best.height)
         if is_better and stands_in_bullet(part):
             self.best = Tower(part, tower.base_pieces)
