@@ -219,7 +219,7 @@ def test_any_setting_is_compared_on_the_same_deals(tmp_path):
         assert (scene.cube_mm, scene.friction) == ((25, 0.4) if big else (20, 0.5))
         assert (scene.bevel, row["board_id"]) == (row["bevel"], row["pile"]) and row["gems"] <= 5 - 3 * big
         assert row["without"] not in [placed.name for placed in scene.pieces]
-    assert "bevel 0 minus bevel 0.06" in sim.stats_report(tmp_path / "a").read_text("utf-8")
+    assert "bevel 0<br>minus bevel 0.06" in sim.stats_report(tmp_path / "a").read_text("utf-8")
     with pytest.raises(InputError, match=r"other settings \(without"):
         sim.stats(
             1, builder="careful", board=["J1-01", "J1-02"], out=tmp_path / "a", **choices | {"without": None}

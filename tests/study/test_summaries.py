@@ -115,6 +115,10 @@ def test_two_runs_are_compared(run, tmp_path):
     assert comparison.notes[0] == "The two runs differ in: seed."
 
 
+def test_a_comparison_within_a_run_says_who_played(run):
+    assert compare(run.folder, by="level").notes[0].endswith("rounds of child, eager.")
+
+
 def test_a_run_is_scored_under_another_giraffe_without_a_new_round(run, ubongo):
     journal = (run.folder / "journal.jsonl").read_bytes()
     own, given, *_ = ubongo("rescore", run.folder, "--giraffe", "0, 20 cm", "--json").records

@@ -69,6 +69,8 @@ def _round_of_run(
         emit(msgspec.structs.asdict(record.row))
     elif before_fall:
         say(f"{scene.note} Its last piece is {scene.label(len(scene.pieces) - 1)}.")
+        if out is None and not window:
+            say("To see why it fell, add --out tower.toml, and give that file to check or lab.")
     else:
         show_judgement(str(folder), scene, judge(scene, giraffe), ended=record.row.ended)
         if record.falling:

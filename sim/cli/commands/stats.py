@@ -19,9 +19,7 @@ _FEWEST_DEALS = 25  # when boxes, pieces or boards are compared, which makes a d
 _MOST_UNASKED = 4000  # rounds
 _ROUNDS_TO_PAY_FOR_A_WORKER = 100
 _MOST_COLUMNS = 6  # of one thing against another, in a terminal
-_COMPARE = (
-    "Things to compare (repeat an option, or part its values with commas; each deal draws from LOW..HIGH)"
-)
+_COMPARE = "Things to compare (as A,B or a repeated option) or to draw (LOW..HIGH)"
 
 
 def _values(metavar: str, text: str, *names: str) -> Any:
@@ -117,6 +115,8 @@ def command(
         return
     _show(summary)
     campaigns.show_sentences(findings.sentences)
+    if rounds < plan.settings.deal_size:
+        say(f"Some of the things compared were never played. That takes --rounds {plan.settings.deal_size}.")
     speed = campaigns.throughput_text(*throughput, "round")
     say(f"{speed}. The rows are in {folder}, and the report is {page}")
 

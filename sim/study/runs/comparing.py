@@ -74,7 +74,8 @@ def compare(
     summary = Summary(Run.played(run))
     runs = [summary.run]
     if other is None:
-        pairs, notes = _within(summary, by, arguments.words("values", values)), []
+        pairs = _within(summary, by, arguments.words("values", values))
+        notes = [f"The run {run} has {summary.rounds:,} rounds of {', '.join(summary.profiles)}."]
     elif by is not None or values is not None:
         raise InputError("--by and --values choose within one run. Leave them out, or name only one run.")
     else:
