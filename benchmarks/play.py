@@ -1,6 +1,6 @@
 """The game's frame rate with four seats in play, and the time to its first screen, beside another version's.
 
-    git worktree add ../released 46f3e04
+    git worktree add ../released COMMIT
     export LIBGL_ALWAYS_SOFTWARE=1
     xvfb-run -s "-screen 0 1280x720x24" python benchmarks/play.py --beside ../released
 

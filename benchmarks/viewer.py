@@ -1,6 +1,6 @@
 """The window's frame rate with four full towers, one of them collapsing, beside another version's.
 
-    git worktree add ../released 86064d3
+    git worktree add ../released COMMIT
     export LIBGL_ALWAYS_SOFTWARE=1
     xvfb-run -s "-screen 0 1280x720x24" python benchmarks/viewer.py --beside ../released
 

@@ -167,6 +167,9 @@ def before_done(view: View) -> tuple[str, str] | None:
         return _("Your tower is still falling"), _("Only what stands at the end is measured.")
     if own is not None and not own.filled:
         return _("The base is not right yet"), _("A wrong base wins nothing.")
+    hand = view.hand
+    if hand and not hand.guided and next_gem(view) and (hand.aim or any(slot.spare for slot in hand.tray)):
+        return _("Is your tower finished?"), _("A higher one would win more.")
     return None
 
 

@@ -120,7 +120,7 @@ def test_the_broom_returns_what_has_fallen_and_done_asks_while_the_base_is_wrong
     ann.put(FLAT)
     ann.send(commands.Sweep(), wait=1)
     assert [placed.piece for placed in ann.turn.scene.pieces] == [FLAT.piece]
-    assert not ann.view.hand.can_sweep and words.before_done(ann.view) is None
+    assert not ann.view.hand.can_sweep and words.before_done(ann.view)[0] == "Is your tower finished?"
 
 
 def test_a_covered_hole_is_named():

@@ -1,6 +1,5 @@
 """`ubongo boards`: show boards as they were read, or list a deck or a box."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,6 +10,7 @@ import typer
 from sim.cli.options import BOARD_HELP, BevelOption, BoxOption, JsonOption, box_from
 from sim.cli.output import emit, for_each, plural, progress, say, warn
 from sim.support.errors import InputError
+from sim.support.shell import quoted
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -90,7 +90,7 @@ def _list(box: "Box", edition: str | None, level: str | None, as_json: bool, wor
         _show_box(box, edition or (own[0].edition if own else "junior"), has_boards=bool(own))
     playable = [puzzle for puzzle in puzzles if puzzle.rows]
     if playable:
-        example = shlex.quote(playable[0].label) + (" --box FILE" if own else "")
+        example = quoted(playable[0].label) + (" --box FILE" if own else "")
         show_levels(sorted(playable, key=lambda puzzle: (puzzle.edition, str(puzzle.level))))
         say(
             f"Name a board by its id, as in: ubongo solve {example}",

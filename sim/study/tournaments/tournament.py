@@ -1,6 +1,5 @@
 """Holding a tournament, evening it out, and saying what came of it."""
 
-import shlex
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -27,6 +26,7 @@ from sim.study.tournaments.standings import Standing, Standings, seat_text, stan
 from sim.support.errors import InputError
 from sim.support.files import FileName
 from sim.support.progress import Progress
+from sim.support.shell import quoted
 from sim.support.shown import Shown
 
 USUAL_GAMES = 200
@@ -82,7 +82,7 @@ class Tournament(Shown):
         options = ["--players", ",".join(map(seat_text, setup.seats))]
         if setup.has_adults:
             options += ["--adult-level", str(setup.adult_level)]
-        return shlex.join(options)
+        return " ".join(map(quoted, options))
 
     @property
     def findings(self) -> list[str]:

@@ -34,7 +34,10 @@ class TowerTurn:
             done()
             return
         answers = Answer(_("Build on"), None, "primary", "piece"), Answer(_("Stop anyway"), done, icon="stop")
-        self.window.ask(Dialog(*question, answers, None, self._draw_no_prize, 76, icon="board"))
+        if self.picture.judgement.base_ok and self.picture.board.steady:
+            self.window.ask(Dialog(*question, answers, icon="junior"))
+        else:
+            self.window.ask(Dialog(*question, answers, None, self._draw_no_prize, 76, icon="board"))
 
     def _draw_no_prize(self, ui: Ui, room: Rect) -> None:
         cells = room._replace(height=64).centred(64 * 4, 64).columns(4, 0)

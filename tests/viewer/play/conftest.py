@@ -71,6 +71,11 @@ class Player:
         self.until("turn")
         self.user.wait(1, step=0.25)  # the camera glides in
 
+    def done(self):
+        self.user.click("Done")
+        if self.user.window.dialog:
+            self.user.click("Stop anyway")
+
     def hurry(self):
         """Skip to the end of the round."""
         for phase in ("others", "scoring"):

@@ -88,7 +88,7 @@ def test_rivals_are_cards_until_the_player_asks_for_all_boards(player, user):
 
 def test_a_neighbours_tower_is_whole_at_the_measuring_and_the_tallest_is_crowned(player, user, monkeypatch):
     lay(player, building(player, "J1-05", Seat("Owl", "expert"))[:2])
-    user.click("Done")
+    player.done()
     player.until("scoring")
     user.wait(2, step=0.5)
     assert player.screen.measuring.seat == 0
@@ -132,7 +132,7 @@ def test_a_daring_ghost_wobbles_and_worries_the_giraffe_and_the_broom_clears_a_c
     assert player.picture.danger > 0.3 and swing > 0.05 and mood == "worry"
 
     user.key("Escape")
-    player.play(Move.put(last.moved(dx=2.5, dz=1)))
+    player.play(Move.put(last.moved(dx=4, dz=1)))
     user.until(lambda: user.says("Crash!"), 2)
     user.click("Done")
     assert user.says("still falling")
@@ -140,7 +140,7 @@ def test_a_daring_ghost_wobbles_and_worries_the_giraffe_and_the_broom_clears_a_c
     player.rest()
     tower = len(player.picture.judgement.tower)
     user.click("Sweep")
-    assert len(player.picture.scene.pieces) == tower < len(standing) and not user.says("Sweep")
+    assert len(player.picture.scene.pieces) == tower < 8 and not user.says("Sweep")
     assert sum(slot.spare for slot in player.view.hand.tray) == 8 - tower
 
 

@@ -117,6 +117,8 @@ def test_no_stray_click_spoils_a_correct_base(player, user, seed):
             break
     user.click("Done")
     user.click()
+    if user.window.dialog:  # the second half of the double click has not answered it
+        user.click("Stop anyway")
     player.until("over")
     assert game.scores[0] >= 4 and not game.places[0].hints and child.slips["stray"] > 1
 

@@ -18,7 +18,7 @@ def test_a_tower_shows_the_star_lines_earns_its_stars_and_can_be_shown(player, u
         player.rest()
     lines = [item.position[2] for item in user.window.stage._items if item.name == "goal"]
     assert lines == list(player.view.solo.lines) and not any(text.endswith(" s") for text in user.ui.texts)
-    for button in ("Start screen", "Stay", "Done"):  # a stray click does not cost the tower
+    for button in ("Start screen", "Stay", "Done", "Stop anyway"):  # a stray click does not cost the tower
         user.click(button)
     player.until("over")
     assert player.view.solo.stars == 1 and user.says("8 cubes high") and user.says("for the next star")

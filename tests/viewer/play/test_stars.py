@@ -41,7 +41,7 @@ def test_without_any_text_three_boards_earn_stars_that_outlast_a_restart(player,
             player.play(Move.put(placed))
             player.room.round.turns[0].wait_for_rest()
         user.wait(0)
-        user.click("Done")
+        player.done()
         player.until("over")
         earned.append(player.view.solo.stars)
     assert earned == [3, 1, 3] and not user.ui.texts

@@ -25,10 +25,8 @@ def test_a_person_scores_in_a_game_of_towers(player, user, kind):
         player.start()
         if number <= 2:
             player.fill_base()
-            user.click("Done")
-        else:
-            user.click("Done")
-            user.click("Stop anyway")
+        user.click("Done")
+        user.click("Stop anyway")
         player.hurry()
         assert len(the_saved_game().rounds) == number
         user.click("Next round" if number < 6 else "Who has won?")
