@@ -13,6 +13,7 @@ from sim.game.seats import Seat
 from sim.game.setup import Setup
 from sim.match.moves import Move
 from sim.room import commands
+from sim.room.hand import DOUBLE_TAP
 from sim.room.link import LocalLink
 from sim.room.room import Room
 from sim.server.host import Host
@@ -188,16 +189,18 @@ def test_the_window_and_a_socket_make_the_same_game_of_the_same_commands(player,
             await guest.until(lambda state: state["tray"])
             for command in given:
                 if isinstance(command, commands.HandCommand) and not isinstance(command, commands.AimAt):
+                    await asyncio.sleep(DOUBLE_TAP + 0.1 if isinstance(command, commands.Tap) else 0)
+                    heard.clear()
                     await guest.socket.send_str(msgspec.json.encode(command).decode())
-                    await guest.send("look", seat=0)
-                    await asyncio.sleep(0.02)
-                    while table.ask(lambda room: room.worker.busy or not room.at_rest):
+                    while table.ask(lambda room: not heard or room.worker.busy or not room.at_rest):
                         await asyncio.sleep(0.02)
             await guest.until(lambda state: state["party"]["last"])
 
     monkeypatch.setattr("sim.room.warm_up.WarmUp.before_all_else", lambda self, then: None)
     monkeypatch.setattr("sim.room.live_round.COUNTDOWN", 0.1)
-    with Host(room_for(kind, seats, fixed=True), port=0) as table:
+    other, heard = room_for(kind, seats, fixed=True), []
+    monkeypatch.setattr(other, "send", lambda *sent: (Room.send(other, *sent), heard.append(sent)))
+    with Host(other, port=0) as table:
         asyncio.run(play_them(table))
         hosted = table.wait().places[0]
     here = game.places[0]
