@@ -264,10 +264,11 @@ def _seat(view: View, number: int) -> Fields:
 
 def _words(view: View) -> Fields:
     refusal = view.refusal
+    stands = view.own and view.own.filled and view.own.board.steady  # then the page asks more kindly
     return {
         "prompt": words.prompt(view),
         "call": words.call(view),
-        "doubt": words.before_done(view) if view.hand else None,
+        "doubt": words.before_done(view) if view.hand and not stands else None,
         "refusal": refusal and (refusal.number, _(refusal.text)),
         "closed": "" if view.has_room else _(FULL) if view.phase == "lobby" else _(BEGUN),
     }

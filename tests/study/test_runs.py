@@ -51,7 +51,12 @@ def wait_for_rounds(folder, rounds):
 def start(*arguments):
     command = [sys.executable, "-m", "sim", *ARGUMENTS, *map(str, arguments)]
     return subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),  # off in the background
     )
 
 

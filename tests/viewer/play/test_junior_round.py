@@ -210,6 +210,7 @@ def test_a_simulated_players_tower_falls_on_screen_and_again_in_the_replay(playe
         player.hurry()
         assert picture.judgement.height == pytest.approx(game.places[1].judgement.height, abs=1e-3)
         user.click("Who has won?")
+        user.wait(2, step=0.5)  # or it would be the second half of a double click
         user.click("Watch it again")
 
 
