@@ -20,6 +20,7 @@ from sim.room.hand import PlayerHand
 from sim.room.hints import Guide
 from sim.room.live_round import LiveRound
 from sim.room.replay import ReplayedRound
+from sim.room.round import standing
 from sim.room.saving import Saver, SeatFile, read_seats
 from sim.room.seating import BEGUN, Client, Seating
 from sim.room.view import HandView, Mode, Phase, Refusal, SeatView, View
@@ -463,10 +464,10 @@ class Room:
         for number, seat in enumerate(self.seating):
             player = game.setup.seats[number] if game else seat.player
             score = sum(places[number].points for places in results)
-            standing = score, number in winners, round_.playing(number) if round_ else None
+            so_far = score, number in winners, round_.playing(number) if round_ else None
             award = self._awards[number] if self._awards else None
             life = seat.state, seat.ready, seat.named, seat.can_be_taken
-            seats.append(SeatView(player, face_of(player, number), *life, *standing, award))
+            seats.append(SeatView(player, face_of(player, number), *life, *so_far, award))
         wait = self._wait if self.mode == "hosted" else None
         return View(
             self.mode,
@@ -475,7 +476,7 @@ class Room:
             tuple(seats),
             round=round_.number if round_ else len(results),
             dealt=self._dealt,
-            solo=solo.standing(self._solo, round_.playing(0)) if self._solo and round_ else None,
+            solo=standing(self._solo, round_.playing(0)) if self._solo and round_ else None,
             harder=lobby.harder(game) if game and phase == "winners" else None,
             last=self.is_last,
             results=results,

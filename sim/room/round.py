@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from sim.game.mini import caller_of, end_of_count, finished, in_time
 from sim.game.rules import Game
+from sim.game.stars import star_heights, star_seconds, stars_for
 from sim.match.turn import Turn
-from sim.room.view import BoardView, Phase, Playing
+from sim.room.solo import SoloSetup
+from sim.room.view import BoardView, Phase, Playing, Solo
 
 _UNTIL_REST = 600.0  # seconds of physics that skipping allows, far more than any fall takes
 _WATCHING_SPEED = 3.0
@@ -115,3 +117,13 @@ class Round(ABC):
         """Give back the physics of a round that is left before its end."""
         for turn in self.turns:
             turn.close()
+
+
+def standing(setup: SoloSetup, playing: Playing) -> Solo:
+    """The stars that one board alone would give now."""
+    board, puzzle = playing.board, playing.puzzle
+    tower = board.scene.with_pieces(board.scene.pieces[n] for n in board.judgement.tower)
+    earns = playing.filled and board.steady and not setup.shown
+    stars = stars_for(tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
+    lines = star_seconds(len(puzzle.rows)) if setup.flat else star_heights(puzzle.best_height or 0.0)
+    return Solo(stars, lines, setup.shown, bool(puzzle.rows))

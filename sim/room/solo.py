@@ -11,8 +11,7 @@ from sim.game.rulebooks import Rulebook, kind_of, rulebook_of
 from sim.game.rules import Game
 from sim.game.seats import Seat
 from sim.game.setup import Setup
-from sim.game.stars import MOST_STARS, star_heights, star_seconds, stars_for
-from sim.room.view import Playing, Solo
+from sim.game.stars import MOST_STARS
 from sim.support.errors import InputError
 
 
@@ -57,12 +56,3 @@ def next_board(setup: Setup, player: Seat, profile: Profile, after: Puzzle | Non
         return after is not None and puzzle.board == after.board, stars > 0, stars == MOST_STARS
 
     return min(ahead, key=how_done)
-
-
-def standing(setup: SoloSetup, playing: Playing) -> Solo:
-    board, puzzle = playing.board, playing.puzzle
-    tower = board.scene.with_pieces(board.scene.pieces[n] for n in board.judgement.tower)
-    earns = playing.filled and board.steady and not setup.shown
-    stars = stars_for(tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
-    lines = star_seconds(len(puzzle.rows)) if setup.flat else star_heights(puzzle.best_height or 0.0)
-    return Solo(stars, lines, setup.shown, bool(puzzle.rows))

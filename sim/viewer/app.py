@@ -20,7 +20,6 @@ from sim.parts.scene import Scene
 from sim.room.solo import solo_game
 from sim.support.errors import InputError
 from sim.support.language import _, ngettext
-from sim.viewer.menu.album import Album
 from sim.viewer.menu.preparing import Preparing
 from sim.viewer.menu.start_screen import Menu
 from sim.viewer.play.shell import Routes, Shell
@@ -241,6 +240,8 @@ class App:
         def back() -> None:
             album.refresh()
             self.show(album)
+
+        from sim.viewer.menu.album import Album
 
         album = Album(self.shell, player or self.choices.people()[0], partial(self._open_sandbox, back=back))
         self.show(album)
