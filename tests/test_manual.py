@@ -5,9 +5,12 @@ import shlex
 from pathlib import Path
 
 import pytest
+import typer
 
+import sim
 from sim import PieceSet, Scene
 from sim.bots.builders import BUILDERS
+from sim.cli.app import app
 from sim.parts.scene_file import shipped_scenes
 
 ROOT = Path(__file__).parent.parent
@@ -50,7 +53,32 @@ def test_the_sample_files_of_the_reference():
     page = ROOT / "docs" / "reference.md"
     scene, pieces, _deck = blocks(page, "toml")
     assert (len(Scene.parse(scene).pieces), len(PieceSet.parse(pieces))) == (2, 1)
-    assert all(f"`{name}`" in page.read_text("utf-8") for name in shipped_scenes())
+
+
+def test_every_shipped_scene_and_every_call_is_named():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [name for name in shipped_scenes() if f"`{name}`" not in manual] == []
+    code = " ".join(
+        re.findall(r"`[^`]+`", (ROOT / "docs" / "python.md").read_text("utf-8").replace("```", "`"))
+    )
+    assert [name for name in sim.__all__ if not re.search(rf"\b{name}\b", code)] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_quoted_command_has_its_options(page):
+    commands = typer.main.get_command(app).commands
+    for name, rest in re.findall(r"(?:^|`)ubongo ([a-z]+)([^`#\n]*)", page.read_text("utf-8"), re.MULTILINE):
+        known = {word for option in commands[name].params for word in (*option.opts, *option.secondary_opts)}
+        assert set(re.findall(r"--[a-z-]+", rest)) <= {*known, "--help"}, name + rest
+
+
+def test_the_table_of_folders_is_the_code():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8").split("\n## ")[1]
+    rows = dict(re.findall(r"^\| `([\w/]+)` \|.*\| (`.*`) \|$", page, re.MULTILINE))
+    folders = {path.parent.name for path in (ROOT / "sim").glob("*/__init__.py")}
+    assert {folder.split("/")[0] for folder in rows} == folders
+    for folder, files in rows.items():
+        assert all((ROOT / "sim" / folder / name.strip("`")).exists() for name in files.split(", ")), folder
 
 
 def test_the_table_of_builders_is_the_code():

@@ -1,4 +1,4 @@
-"""What the host accepts from the network. docs/playing.md states the same figures."""
+"""What the host accepts from the network. docs/reference.md states the same figures."""
 
 MESSAGE_BYTES = 1024  # the longest real message, a `join`, has about 200
 MESSAGES_PER_SECOND = 120.0  # a page points about 30 times a second

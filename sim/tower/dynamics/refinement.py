@@ -2,7 +2,8 @@
 
 Bullet's solver stops after a fixed number of sweeps, which leaves every joint a little soft. A light piece
 under a heavy load is squeezed out, and a deep stack bends until it falls. Shorter steps stiffen the joints.
-The constants come from columns and from pairs of blocks; docs/stability.md has the figures.
+The constants come from trials, and leave some room: a column of 30 cubes and a block under 100 times its
+mass stood for a second with the usual step. 300 times needed a quarter of it, and 1,000 a sixteenth.
 """
 
 from collections import defaultdict
