@@ -14,6 +14,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from sim.support import first_start
@@ -38,7 +39,7 @@ class LoopCache(FunctionCache):  # type: ignore[misc]
         return self._read(signature, context.codegen()) is not None
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # finished code needs numba's runtime, but none of its compiler
         code = self._read(signature, context.codegen())
         if code is not None:
             with suppress(Exception):  # unpickling can raise anything
