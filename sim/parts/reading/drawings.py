@@ -124,7 +124,8 @@ class _Drawing:
         if colon and "/" in end and self.allowed.issuperset(end) and re.search("[#xX■]", end):
             return end.strip()
         words = re.split(r"[\s:,;()\[\]']+", line)[1:] if above or below or not self.is_compact else []
-        runs = [word for word in words if len(word) > 1 and is_words(line)] + ([end] if colon else [])
+        runs = [word for word in words if len(word) > 1] if is_words(line) else []
+        runs += [end] if colon else []
         if any(self.allowed.issuperset(run) and self._squares_in(run) & self.ours - {"1"} for run in runs):
             raise self._unclear(index)
         is_a_slip = (above or below or not self.is_compact) and self.rows_with["1"] and line.strip().isdigit()
