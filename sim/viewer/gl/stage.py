@@ -37,6 +37,7 @@ _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "swiftshader", "basic
 _STILL_FRAMES = 15  # the fine picture takes several frames' time, so a short halt must not ask for it
 _Matrix = ctypes.c_float * 16
 _MOST_MODELS = 1500
+_EMBLEM_HALVINGS = 4  # smaller copies of the sheet, for pieces that are far away
 _LIT_CORNER = (3, 3, 3, 2)  # floats for its place, its normal, its colour and its place among the emblems
 _ON_THE_TABLE = 0.02  # cubes from the table's top, within which a triangle is part of that top
 # In place of the sun's matrix, this puts every point nearer to the sun than any shadow.
@@ -154,8 +155,11 @@ class Stage:
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         sheet = emblems.sheet()
         texture(1, sheet.size, gl.GL_R8, gl.GL_RED, sheet.tobytes())
-        gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
-        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAX_LEVEL, 4)
+        for level in range(1, _EMBLEM_HALVINGS + 1):  # software OpenGL would compile a shader to make them
+            sheet = sheet.reduce(2)
+            pixels = gl.GL_RED, gl.GL_UNSIGNED_BYTE, sheet.tobytes()
+            gl.glTexImage2D(gl.GL_TEXTURE_2D, level, gl.GL_R8, *sheet.size, 0, *pixels)
+        gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAX_LEVEL, _EMBLEM_HALVINGS)
         gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST)
 
     def begin(self, pixels: Size) -> None:
