@@ -1,10 +1,14 @@
 """What all tests share."""
 
+import gc
 import json
 import os
+import shutil
 import subprocess
 import sys
+import zipfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -13,6 +17,16 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+def pytest_configure():
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the other cores run other tests
+    # Or else each of the many processes that tests start would translate the whole package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
+    gc.set_threshold(50_000)  # all the libraries are in this one process, so looking for cycles is slow
 
 
 @dataclass
@@ -38,6 +52,28 @@ def private_home(tmp_path_factory, monkeypatch):
     """Keep saved games and remembered choices away from the real ones."""
     monkeypatch.setenv("UBONGO_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("WAKEPY_FAKE_SUCCESS", "1")  # and ask nothing of the desktop's power settings
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture
+def installed(wheel, tmp_path):
+    """The folder of the unpacked wheel. It gets a copy of the loops that the checkout has compiled."""
+    place = tmp_path / "Zoë's programs"
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(place)
+    for loop in (ROOT / "sim").rglob("*.loop"):
+        folder = place / loop.parent.relative_to(ROOT)
+        if folder.parent.exists():
+            folder.mkdir(exist_ok=True)
+            shutil.copy(loop, folder)
+    return place
 
 
 @pytest.fixture

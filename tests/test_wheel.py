@@ -4,20 +4,14 @@ import json
 import os
 import subprocess
 import sys
-import zipfile
-from pathlib import Path
 
 
-def test_the_wheel_runs_outside_the_checkout(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=Path(__file__).parent.parent, check=True, capture_output=True)
-    place, work = tmp_path / "Zoë's programs", tmp_path / "my tówers"
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(place)
+def test_the_wheel_runs_outside_the_checkout(installed, tmp_path):
+    work = tmp_path / "my tówers"
     work.mkdir()
 
     def run(*arguments):
-        env = os.environ | {"PYTHONPATH": str(place), "PYTHONUTF8": "1"}
+        env = os.environ | {"PYTHONPATH": str(installed), "PYTHONUTF8": "1"}
         done = subprocess.run(
             [sys.executable, *arguments], cwd=work, env=env, capture_output=True, encoding="utf-8"
         )
@@ -27,7 +21,7 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
     def ask(*arguments):
         return json.loads(run("-m", "sim", *arguments, "--json").splitlines()[-1])
 
-    assert run("-c", "from sim.support.files import shipped; print(shipped())").startswith(str(place))
+    assert run("-c", "from sim.support.files import shipped; print(shipped())").startswith(str(installed))
     assert ask("demo")["base_ok"] and (work / "ubongo-demo.png").exists()
     assert ask("check", "good-tower")["gems"] == 5
     assert ask("play", "mini", "--bots-only", "--rounds", "1")["over"]

@@ -230,13 +230,13 @@ def test_a_run_tells_pieces_of_another_density_from_its_own():
     assert usual == "7e132226ab78d832" != wooden  # as released runs have it
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_in_a_box_that_is_filled_up_the_own_boards_go_to_people_first(path, seed):
-    def own_ones(seats):
+def test_in_a_box_that_is_filled_up_the_own_boards_go_to_people_first(path):
+    def own_ones(seats, seed):
         setup = Setup("junior", seats, seed, rounds=3, box=path, fill_up=True)
         (pile,) = shuffled_piles(setup).values()
         assert len({puzzle.board for puzzle in pile}) == 9
         return [place for place, puzzle in enumerate(pile) if puzzle.id[0] == "B"]
 
-    assert own_ones("child,person,eager") == [1, 4]
-    assert own_ones("person,child,person") == [0, 2]
+    for seed in range(8):  # in one test, so that the boards are worked out once
+        assert own_ones("child,person,eager", seed) == [1, 4]
+        assert own_ones("person,child,person", seed) == [0, 2]

@@ -5,10 +5,6 @@ import io
 import json
 import os
 import re
-import shutil
-import subprocess
-import sys
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -63,18 +59,7 @@ def test_the_tour_is_stored_without_outputs():
     assert cells and all(not cell["outputs"] and cell["execution_count"] is None for cell in cells)
 
 
-def test_the_tour_runs_from_the_wheel(tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "site")
-    for index in (ROOT / "sim").rglob("__pycache__/*.nb?"):  # what numba has compiled, which saves a minute
-        source = index.parent.parent / f"{index.name.partition('.')[0]}.py"
-        if source.exists():
-            cache = tmp_path / "site" / index.parent.relative_to(ROOT)
-            cache.mkdir(exist_ok=True)
-            shutil.copy(index, cache)
-            shutil.copystat(source, cache.parent / source.name)
+def test_the_tour_runs_from_the_wheel(installed, tmp_path):
     notebook = nbformat.read(TOUR, 4)
     tour = [cell for cell in notebook.cells if cell.cell_type == "code"]
     where, slow = nbformat.v4.new_code_cell("print(sim.__file__)"), nbformat.v4.new_code_cell(SLOW_CALL)
@@ -87,10 +72,10 @@ def test_the_tour_runs_from_the_wheel(tmp_path):
                 bars.append(msg["content"].get("data", {}).get("text/html"))
             return super().process_message(msg, cell, cell_index)
 
-    env = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "IPYTHONDIR": str(tmp_path / "ipython")}
+    env = os.environ | {"PYTHONPATH": str(installed), "IPYTHONDIR": str(tmp_path / "ipython")}
     Client(notebook, timeout=280).execute(cwd=tmp_path, env=env)
 
-    assert where.outputs[0].text.startswith(str(tmp_path / "site"))
+    assert where.outputs[0].text.startswith(str(installed))
     results = [out for cell in tour for out in cell.outputs if out.output_type == "execute_result"]
     assert len(results) == 6 and all("text/html" in result.data for result in results)
     assert not [out for cell in tour for out in cell.outputs if out.get("name") == "stderr"]

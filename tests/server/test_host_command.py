@@ -6,8 +6,6 @@ import os
 import socket
 import subprocess
 import sys
-import zipfile
-from pathlib import Path
 
 import pytest
 from guest import door_to
@@ -40,12 +38,8 @@ def run_host(tmp_path):
         process.communicate()
 
 
-def test_the_wheel_serves_the_whole_page(run_host, tmp_path):
-    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
-    subprocess.run(build, cwd=Path(__file__).parents[2], check=True, capture_output=True)
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
-        wheel.extractall(tmp_path / "installed")
-    (tmp_path / "installed/sim/server/page/mark.js").write_text("// only the wheel's copy has this")
+def test_the_wheel_serves_the_whole_page(run_host, installed):
+    (installed / "sim/server/page/mark.js").write_text("// only the wheel's copy has this")
 
     modules = [path.name for path in PAGE_FOLDER.iterdir()]
 
@@ -55,7 +49,7 @@ def test_the_wheel_serves_the_whole_page(run_host, tmp_path):
                 async with door.session.get(f"{door.origin}/{name}") as answer:
                     assert answer.status == 200
 
-    asyncio.run(fetch_all(run_host("--port", 0, PYTHONPATH=str(tmp_path / "installed"))[1]["url"]))
+    asyncio.run(fetch_all(run_host("--port", 0, PYTHONPATH=str(installed))[1]["url"]))
 
 
 def test_a_host_is_killed_and_its_players_go_on(run_host, ubongo, tmp_path):

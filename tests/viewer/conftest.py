@@ -1,8 +1,10 @@
 """A real window for each test that asks for one."""
 
 import os
+from functools import cache
 
 import pytest
+import resvg_py
 from driver import PACKAGES, Driver, missing_programs, virtual_display
 
 
@@ -26,6 +28,14 @@ def x_server():
         if cause:
             cannot_run(cause)
         yield name
+
+
+@pytest.fixture(scope="session", autouse=True)
+def pictures_drawn_once():
+    """Each new window asks for the same icons and faces."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(resvg_py, "svg_to_bytes", cache(resvg_py.svg_to_bytes))
+        yield
 
 
 @pytest.fixture
