@@ -1,5 +1,6 @@
 """Drives the real window on a virtual X server, with real pointer and key events and its own clock."""
 
+import ctypes
 import math
 import os
 import shutil
@@ -47,6 +48,25 @@ def virtual_display():
         raise
 
 
+class _Hands:
+    """xdotool's library. Starting the program for each click and key would be slow."""
+
+    def __init__(self):
+        self._library = ctypes.CDLL("libxdo.so.3")
+        self._library.xdo_new.restype = ctypes.c_void_p
+        self._xdo = ctypes.c_void_p(self._library.xdo_new(None))
+        assert self._xdo, "libxdo cannot open the display"
+
+    def do(self, action, *arguments):
+        """It returns when the X server has passed the events on."""
+        focused_window = ctypes.c_ulong(0)
+        assert getattr(self._library, f"xdo_{action}")(self._xdo, focused_window, *arguments) == 0, action
+        self._library.XSync(ctypes.c_void_p.from_address(self._xdo.value), False)  # its first field
+
+    def __del__(self):
+        self._library.xdo_free(self._xdo)
+
+
 def stage_of(screen):
     """What a round's screen shows: "ready", "deal", "turn", "stop", "others", "scoring" or "over"."""
     if not hasattr(screen, "awarded"):
@@ -72,7 +92,7 @@ class Driver:
         self.window = Window(size=size, clock=lambda: self.seconds)
         self.window.native.set_location(0, 0)
         self.ui = self.window.ui
-        self._at = (0, 0)
+        self._at, self._hands = (0, 0), _Hands()
         self._send("mousemove", 0, 0)
 
     def show(self, screen):
@@ -88,6 +108,12 @@ class Driver:
             self._receive()
             time.sleep(0.001)
         assert sender.returncode == 0, f"xdotool {words} failed"
+        self._receive()
+        self.wait(0)
+
+    def _do(self, *actions):
+        for action in actions:
+            self._hands.do(*action)
         self._receive()
         self.wait(0)
 
@@ -139,15 +165,15 @@ class Driver:
     @contextmanager
     def pressing(self, button="left"):
         self.presses += 1
-        self._send("mousedown", _BUTTONS[button])
+        self._do(("mouse_down", _BUTTONS[button]))
         yield
-        self._send("mouseup", _BUTTONS[button])
+        self._do(("mouse_up", _BUTTONS[button]))
 
     def click(self, at=None, button="left"):
         if at is not None:
             self.move(at)
         self.presses += 1
-        self._send("mousedown", _BUTTONS[button], "mouseup", _BUTTONS[button])
+        self._do(("mouse_down", _BUTTONS[button]), ("mouse_up", _BUTTONS[button]))
 
     def drag(self, start, *through, button="left"):
         self.move(start)
@@ -162,13 +188,13 @@ class Driver:
         """X's names: "a", "Left", "Return", "Escape", "space", "ctrl+s"."""
         for key in keys:
             self.presses += 1
-            self._send("key", "--delay", 2, key)
+            self._do(("send_keysequence_window", key.encode(), 0))
 
     @contextmanager
     def holding(self, key):
-        self._send("keydown", key)
+        self._do(("send_keysequence_window_down", key.encode(), 0))
         yield
-        self._send("keyup", key)
+        self._do(("send_keysequence_window_up", key.encode(), 0))
 
     def type(self, text):
         self.presses += len(text)

@@ -189,11 +189,14 @@ def test_the_window_and_a_socket_make_the_same_game_of_the_same_commands(player,
             await guest.until(lambda state: state["tray"])
             for command in given:
                 if isinstance(command, commands.HandCommand) and not isinstance(command, commands.AimAt):
-                    await asyncio.sleep(DOUBLE_TAP + 0.1 if isinstance(command, commands.Tap) else 0)
+                    if isinstance(command, commands.Tap):
+                        table.ask(lambda room: pass_time(room, DOUBLE_TAP + 0.1, 0.05))
                     heard.clear()
                     await guest.socket.send_str(msgspec.json.encode(command).decode())
                     while table.ask(lambda room: not heard or room.worker.busy or not room.at_rest):
                         await asyncio.sleep(0.02)
+            while not table.ask(lambda room: room.is_last):
+                table.ask(lambda room: pass_time(room, 1))
             await guest.until(lambda state: state["party"]["last"])
 
     monkeypatch.setattr("sim.room.warm_up.WarmUp.before_all_else", lambda self, then: None)
