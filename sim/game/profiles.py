@@ -7,7 +7,7 @@ import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -28,6 +28,7 @@ _FORMAT = "ubongo-profile"
 _SAME_HEIGHT = 0.05  # cubes; towers that differ by less show the same figure, so neither beats the other
 
 Measure = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+NewBest = Literal["first", "better"]  # on a board that the player had not solved, or than their earlier one
 
 
 class Best(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -77,18 +78,18 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         drawing = str(board)
         return next((best for best in self.bests if (best.edition, best.board) == (edition, drawing)), None)
 
-    def note(self, place: Place, day: datetime.date) -> bool:
-        """Take in a finished turn, and say whether it is a new best. Noting one twice changes nothing."""
+    def note(self, place: Place, day: datetime.date) -> NewBest | None:
+        """Take in a finished turn, if it is a new best. Noting one twice changes nothing."""
         judged, edition = place.judgement, place.scene.edition
         if judged is None or not judged.base_ok:
-            return False
+            return None
         old = self.best_on(edition.name, place.puzzle.board)
         if old is not None:
             stars = stars_for(place.tower, place.puzzle.best_height, place.at, place.hints)
             better = place.at < old.seconds if edition.flat else judged.height > old.height + _SAME_HEIGHT
             better = better if stars == old.stars or not edition.flat else stars > old.stars
             if not better:
-                return False
+                return None
             self.bests.remove(old)
         self.bests.append(
             Best(
@@ -103,7 +104,7 @@ class Profile(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
                 place.tower.text(),
             )
         )
-        return True
+        return "first" if old is None else "better"
 
 
 def parse_profile(text: str) -> Profile:
@@ -138,8 +139,8 @@ class Profiles:
             )
         return Profile()
 
-    def note(self, name: str, face: str, place: Place) -> bool:
-        """Store a finished turn in that player's profile, and say whether it is a new best.
+    def note(self, name: str, face: str, place: Place) -> NewBest | None:
+        """Store a finished turn in that player's profile, if it is a new best.
 
         The file is read each time, so that two windows do not undo one another's entries.
         """
@@ -147,15 +148,14 @@ class Profiles:
             folder = home() / "profiles"
             folder.mkdir(exist_ok=True)
         except (InputError, OSError):
-            return False  # saving the game reports such a home
+            return None  # saving the game reports such a home
         file = KeptFile(folder / _file_name(name, face), parse_profile)
         profile = self._read(file) or Profile(name=name)
         profile.face = face
-        if not profile.note(place, datetime.date.today()):
-            return False
-        stored = file.write(profile)
+        new_best = profile.note(place, datetime.date.today())
+        stored = new_best is not None and file.write(profile)
         self._report(file)
-        return stored
+        return new_best if stored else None
 
     def _read(self, file: KeptFile[Profile]) -> Profile | None:
         profile = file.read()

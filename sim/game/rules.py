@@ -35,6 +35,7 @@ class Place:
     judgement: Judgement | None = None  # once it is done
     points: int = 0  # gems or cards, once the round is over
     hints: int = 0
+    at_rest: bool = False  # `scene` is where the pieces came to rest after the last move
 
     @property
     def tower(self) -> Scene:
@@ -42,8 +43,6 @@ class Place:
         return self.scene.with_pieces(
             self.scene.pieces[n] for n in (self.judgement.tower if self.judgement else ())
         )
-
-    at_rest: bool = False  # `scene` is where the pieces came to rest after the last move
 
 
 class Game(ABC, Shown):
@@ -269,6 +268,11 @@ class Game(ABC, Shown):
         except InputError as error:
             raise IllegalMove(str(error)) from None
         return scene
+
+
+def celebrated(game: Game) -> list[int]:
+    """The winners as players are told of them: if nobody has scored, nobody wins."""
+    return game.winners if any(game.scores) else []
 
 
 @lru_cache(maxsize=256)

@@ -19,6 +19,11 @@ def star_seconds(tiles: int) -> tuple[float, ...]:
     return tuple(tiles * seconds for seconds in _SECONDS_A_TILE)
 
 
+def stars_at_height(lines: tuple[float, ...], height: float) -> int:
+    """For a tower that is built on its base, whose `star_heights` are `lines`."""
+    return 1 + sum(height >= line - ON_THE_LINE for line in lines)
+
+
 def stars_in_time(lines: tuple[float, ...], seconds: float, hints: int) -> int:
     """For a full card, whose `star_seconds` are `lines`."""
     limits = zip(lines, _MOST_HINTS, strict=True)
@@ -29,6 +34,6 @@ def stars_for(tower: Scene, best_known: float | None, seconds: float, hints: int
     """For a tower on a correct base, or a full card. Without a known best, a tower earns only the first."""
     if tower.edition.flat:
         return stars_in_time(star_seconds(len(tower.pieces)), seconds, hints)
-    reached = sum(tower.top >= line - ON_THE_LINE for line in star_heights(best_known)) if best_known else 0
+    stars = stars_at_height(star_heights(best_known), tower.top) if best_known else 1
     built_on = any(placed.bottom > tower.edition.storeys - ON_THE_LINE for placed in tower.pieces)
-    return 1 + reached if built_on or reached == MOST_STARS - 1 else 0
+    return stars if built_on or stars == MOST_STARS else 0

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from sim.game.kinds import new_game
-from sim.game.players import face_of, with_animal_names
+from sim.game.players import with_animal_names
 from sim.game.rules import Game
 from sim.game.setup import Setup
 from sim.match.hints import next_of, next_storey
 from sim.match.match import Match
-from sim.room import commands, lobby, solo, waiting
+from sim.room import commands, lobby, showing, solo, waiting
 from sim.room.awards import Award, awards_for
 from sim.room.commands import Command, Refused
 from sim.room.events import Events
@@ -20,10 +20,9 @@ from sim.room.hand import PlayerHand
 from sim.room.hints import Guide
 from sim.room.live_round import LiveRound
 from sim.room.replay import ReplayedRound
-from sim.room.round import standing
 from sim.room.saving import Saver, SeatFile, read_seats
 from sim.room.seating import BEGUN, Client, Seating
-from sim.room.view import HandView, Mode, Phase, Refusal, SeatView, View
+from sim.room.view import HandView, Mode, Phase, Refusal, View
 from sim.support.language import N_
 from sim.support.worker import Worker
 
@@ -456,41 +455,22 @@ class Room:
         return hand.view() if hand else None
 
     def _view_of_the_table(self) -> View:
-        game, round_, live, phase = self.game, self.round, self._live, self.phase
-        measured = round_.number - (phase != "measure") if round_ else None
-        results = tuple(map(tuple, game.finished_rounds[:measured])) if game else ()
-        winners = game.winners if game and self.is_last and any(game.scores) else []
-        seats = []
-        for number, seat in enumerate(self.seating):
-            player = game.setup.seats[number] if game else seat.player
-            score = sum(places[number].points for places in results)
-            so_far = score, number in winners, round_.playing(number) if round_ else None
-            award = self._awards[number] if self._awards else None
-            life = seat.state, seat.ready, seat.named, seat.can_be_taken
-            seats.append(SeatView(player, face_of(player, number), *life, *so_far, award))
-        wait = self._wait if self.mode == "hosted" else None
-        return View(
+        live, wait = self._live, self._wait if self.mode == "hosted" else None
+        view = View(
             self.mode,
-            phase,
-            game.setup if game else self.setup,
-            tuple(seats),
-            round=round_.number if round_ else len(results),
+            self.phase,
+            self.setup,
+            showing.seats_at(self.seating, self.game),
             dealt=self._dealt,
-            solo=standing(self._solo, round_.playing(0)) if self._solo and round_ else None,
-            harder=lobby.harder(game) if game and phase == "winners" else None,
             last=self.is_last,
-            results=results,
-            clock=round_.clock if round_ else 0.0,
-            speed=round_.speed if round_ and (live is None or live.only_watched) else None,
-            caller=round_.caller if round_ else None,
-            count_ends=round_.count_ends if round_ else math.inf,
             wait=None if wait is None else max(0, math.ceil(wait)),
             paused=self.paused,
             waits_for_all=self._waits_for_all,
             has_window=self.has_window,
-            has_room=phase == "lobby" and self.seating.has_room,
+            has_room=self.phase == "lobby" and self.seating.has_room,
             trouble=next(iter(live.failures.values())) if live and live.failures else self._trouble,
             path=self.saver.path,
             unsaved=self.saver.unsaved,
             file_troubles=tuple(self.saver.profiles.troubles),
         )
+        return showing.with_game(view, self.game, self.round, self._awards) if self.game else view

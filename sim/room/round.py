@@ -6,10 +6,8 @@ from collections.abc import Sequence
 
 from sim.game.mini import caller_of, end_of_count, finished, in_time
 from sim.game.rules import Game
-from sim.game.stars import star_heights, star_seconds, stars_for
 from sim.match.turn import Turn
-from sim.room.solo import SoloSetup
-from sim.room.view import BoardView, Phase, Playing, Solo
+from sim.room.view import BoardView, Phase, Playing
 
 _UNTIL_REST = 600.0  # seconds of physics that skipping allows, far more than any fall takes
 _WATCHING_SPEED = 3.0
@@ -84,17 +82,8 @@ class Round(ABC):
             board, sand = BoardView.of(turn), self.game.setup.hourglass_of(seat) - turn.clock
             filled = bool(board.judgement.base_ok)
         points = place.points if measured else 0
-        return Playing(
-            place.puzzle,
-            board,
-            False,
-            filled,
-            place.at,
-            sand,
-            place.hints,
-            points,
-            measured and self._is_tallest(seat),
-        )
+        crowned = measured and self._is_tallest(seat)
+        return Playing(place.puzzle, board, False, filled, place.at, sand, place.hints, points, crowned)
 
     def _is_tallest(self, seat: int) -> bool:
         heights = [
@@ -117,13 +106,3 @@ class Round(ABC):
         """Give back the physics of a round that is left before its end."""
         for turn in self.turns:
             turn.close()
-
-
-def standing(setup: SoloSetup, playing: Playing) -> Solo:
-    """The stars that one board alone would give now."""
-    board, puzzle = playing.board, playing.puzzle
-    tower = board.scene.with_pieces(board.scene.pieces[n] for n in board.judgement.tower)
-    earns = playing.filled and board.steady and not setup.shown
-    stars = stars_for(tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
-    lines = star_seconds(len(puzzle.rows)) if setup.flat else star_heights(puzzle.best_height or 0.0)
-    return Solo(stars, lines, setup.shown, bool(puzzle.rows))

@@ -97,9 +97,7 @@ class Saver:
         ended = {seat for seat, place in enumerate(live.places) if place.done} - self._noted
         self._noted |= ended
         for seat in ended.intersection(live.people):
-            player, place = game.setup.seats[seat], live.places[seat]
-            earlier = self.profiles.of(player, seat).best_on(place.scene.edition.name, place.puzzle.board)
-            if self.profiles.note(*known_as(player, seat), place) and earlier is not None:
+            if self.profiles.note(*known_as(game.setup.seats[seat], seat), live.places[seat]) == "better":
                 live.new_bests.add(seat)
         self._since_save += seconds
         due = self._since_save >= _SAVE_MOVES and self._saved != (len(game.events), seats and seats.keys)

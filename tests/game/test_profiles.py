@@ -30,7 +30,7 @@ def test_only_a_higher_tower_on_a_correct_base_becomes_the_best():
     puzzle, profiles = find_puzzle("J1-05"), Profiles()
     base = puzzle.base_pieces
     turns = [turn_on("J1-05", pieces, hints=2) for pieces in (0, base, None, base, None)]
-    assert [profiles.note("Zoë", "frog", turn) for turn in turns] == [False, True, True, False, False]
+    assert [profiles.note("Zoë", "frog", turn) for turn in turns] == [None, "first", "better", None, None]
     ((best,),) = [profile.bests for profile in Profiles().everyone()]
     assert (best.board_id, best.hints, best.best_known) == ("J1-05", 2, puzzle.best_height)
     assert best.height == pytest.approx(puzzle.best_height) == judge(best.scene).height
@@ -39,13 +39,14 @@ def test_only_a_higher_tower_on_a_correct_base_becomes_the_best():
 def test_in_mini_the_faster_card_is_the_best():
     profiles = Profiles()
     noted = [profiles.note("Zoë", "frog", turn_on("MA-01", seconds=seconds)) for seconds in (20, 25, 12)]
-    assert noted == [True, False, True] and profiles.everyone()[0].bests[0].seconds == 12
+    assert noted == ["first", None, "better"] and profiles.everyone()[0].bests[0].seconds == 12
 
 
 def test_a_player_is_known_by_their_name_or_else_by_their_face():
     profiles = Profiles()
     players = [("Zoë", "frog"), ("ZOE\u0308 ", "lion"), ("", "lion"), ("", "frog"), ("../さくら", "lion")]
-    assert [profiles.note(*player, turn_on("J1-05")) for player in players] == [True, False, True, True, True]
+    noted = [profiles.note(*player, turn_on("J1-05")) for player in players]
+    assert noted == ["first", None, "first", "first", "first"]
     assert sorted(profile.name for profile in profiles.everyone()) == ["", "", "../さくら", "Zoë"]
 
 

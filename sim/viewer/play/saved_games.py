@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sim.game import saved
 from sim.game.players import YOU, face_of, in_sentence, name_of
 from sim.game.rulebooks import Kind
+from sim.game.rules import celebrated
 from sim.game.setup import Seat
 from sim.support.errors import InputError
 from sim.support.files import refusing
@@ -31,7 +32,7 @@ class Label(NamedTuple):
     seats: tuple[Seat, ...]
     faces: tuple[str, ...]
     over: bool
-    winners: tuple[int, ...]  # empty if nobody has scored
+    winners: tuple[int, ...]
     finished_rounds: int
     rounds: int
     saved_at: float
@@ -66,7 +67,7 @@ def label_of(path: Path) -> Label:
     game = saved.load_game(path)
     setup, faces = game.setup, tuple(face_of(game.setup.seats[seat], seat) for seat in game.seats)
     rounds = len(game.finished_rounds), setup.rounds or 0
-    winners = tuple(game.winners) if any(game.scores) else ()
+    winners = tuple(celebrated(game))
     return Label(setup.kind, setup.seats, faces, game.over, winners, *rounds, path.stat().st_mtime)
 
 

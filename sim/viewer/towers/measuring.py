@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from sim.draw.models.look import INK
-from sim.parts.giraffe import ON_THE_LINE
+from sim.game.stars import stars_at_height
 from sim.parts.polycube import Floats
 from sim.room.words import fault_of, height_text, prizes_text
 from sim.support.language import _, decimal
@@ -43,7 +43,7 @@ class Measuring:
     def _prizes_at(self, height: float) -> int:
         solo = self.round.view.solo
         if solo and height:
-            return min(1 + sum(height >= line - ON_THE_LINE for line in solo.lines), solo.stars)
+            return min(stars_at_height(solo.lines, height), solo.stars)
         return min(self.round.scale.gems(height), self.judgement.gems) if height else 0
 
     def update(self, seconds: float) -> bool:
