@@ -13,7 +13,7 @@ from sim.game.puzzles import Puzzle, PuzzleRow, level_of
 from sim.parts.board import Board
 from sim.parts.editions import Edition, Level
 from sim.support.errors import InputError, located
-from sim.support.files import exists, read_bytes, read_text, refusing, write_text
+from sim.support.files import exists, read_bytes, read_text, write_text
 
 _PLAIN_VERSION = 2  # a box that needs no more is written so that earlier releases read it too
 _NEW_BOX = f"""\
@@ -161,18 +161,11 @@ def _rewrite(path: Path, text: str) -> None:
     write_text(path, text)
 
 
-def boxes_folder() -> Path:
-    folder = home() / "boxes"
-    with refusing(folder):
-        folder.mkdir(exist_ok=True)
-    return folder
-
-
 def own_box_path() -> Path:
     """Where boards that are drawn in the window go, unless another box was chosen. It may not exist yet."""
-    return boxes_folder() / "my-box.toml"
+    return home("boxes") / "my-box.toml"
 
 
 def box_paths() -> list[Path]:
     """The boxes in the user's data folder, which the start screen offers."""
-    return sorted(path for path in boxes_folder().glob("*.toml") if not path.name.startswith("."))
+    return sorted(path for path in home("boxes").glob("*.toml") if not path.name.startswith("."))

@@ -100,9 +100,7 @@ def _remembered(board: Board, edition: Edition) -> Puzzle:
             return puzzle
     puzzle = _searched(board, edition)
     with suppress(InputError, OSError):
-        path = _memory(board, edition)
-        path.parent.mkdir(exist_ok=True)
-        write_text(path, msgspec.json.encode(PuzzleRow.of(puzzle)).decode())
+        write_text(_memory(board, edition), msgspec.json.encode(PuzzleRow.of(puzzle)).decode())
     return puzzle
 
 
@@ -116,7 +114,7 @@ def _memory(board: Board, edition: Edition) -> Path:
         edition.friction,
         edition.bevel,
     )
-    return home() / "worked-out" / f"{hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:32]}.json"
+    return home("worked-out") / f"{hashlib.sha256(msgspec.json.encode(facts)).hexdigest()[:32]}.json"
 
 
 @cache

@@ -145,9 +145,8 @@ class Profiles:
         The file is read each time, so that two windows do not undo one another's entries.
         """
         try:
-            folder = home() / "profiles"
-            folder.mkdir(exist_ok=True)
-        except (InputError, OSError):
+            folder = home("profiles")
+        except InputError:
             return None  # saving the game reports such a home
         file = KeptFile(folder / _file_name(name, face), parse_profile)
         profile = self._read(file) or Profile(name=name)

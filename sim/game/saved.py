@@ -21,7 +21,7 @@ from sim.game.rules import Game
 from sim.game.seats import is_users_own
 from sim.game.setup import Setup
 from sim.support.errors import IllegalMove, InputError, located
-from sim.support.files import free_stem, read_text, refusing, write_text
+from sim.support.files import free_stem, read_text, write_text
 from sim.support.json_io import read_versioned
 
 VERSION = 2  # version 1 has no box, and was played with sharp pieces
@@ -119,10 +119,7 @@ def require_resumable(game: Game, allowed: tuple[str | None, ...] = (), even_if_
 
 
 def games_folder() -> Path:
-    folder = home() / "games"
-    with refusing(folder):
-        folder.mkdir(exist_ok=True)
-    return folder
+    return home("games")
 
 
 def new_path(setup: Setup, beside: Path | None = None) -> Path:

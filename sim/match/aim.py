@@ -140,15 +140,7 @@ class Aim:
         if self.held.level:
             self.turn_to(aiming.quarter_turned(self.held, axis))
         else:
-            self.tilt(axis, 90)
-
-    def tilt(self, axis: Floats, degrees: float) -> None:
-        """Any turn, anticlockwise about a unit vector."""
-        self.turn_to(self.held.turned(aiming.about(axis, degrees)))
-
-    def twist(self, degrees: float) -> None:
-        """A fine turn about the upright."""
-        self.turn_to(self.held.turned(yaw_matrix(degrees)))
+            self.turn_to(self.held.turned(aiming.about(axis, 90)))
 
     def cycle(self, by: int = 1) -> None:
         """On to the next orientation, or in easy mode to the next placement that fits."""

@@ -43,11 +43,9 @@ class Holding:
     `play` makes a move, and is the turn's own unless a match has to hear of it.
     """
 
-    def __init__(
-        self, turn: Turn, play: Callable[[Move], object] | None = None, easy: bool = False, snap: bool = False
-    ) -> None:
+    def __init__(self, turn: Turn, play: Callable[[Move], object] | None = None, easy: bool = False) -> None:
         self.turn, self.play = turn, play or turn.play
-        self.easy, self.snap = easy, snap
+        self.easy, self.snap = easy, False
         self.aim: Aim | None = None
         self._densities: dict[Piece, float] = {}  # of pieces that were taken off a scene with its own
         self._since_look = 0.0

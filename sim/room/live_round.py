@@ -92,7 +92,7 @@ class LiveRound(Round):
         )
         board = playing.board._replace(face_down=True) if hidden else playing.board
         new_best = seat in self.new_bests and playing.filled  # a card that came too late is no success
-        return playing._replace(board=board, waiting=waiting, new_best=new_best, calling=self._calling(seat))
+        return playing._replace(board=board, new_best=new_best, calling=self._calling(seat))
 
     def _calling(self, seat: int) -> bool:
         if seat not in self._since_stop:

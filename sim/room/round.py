@@ -83,7 +83,7 @@ class Round(ABC):
             filled = bool(board.judgement.base_ok)
         points = place.points if measured else 0
         crowned = measured and self._is_tallest(seat)
-        return Playing(place.puzzle, board, False, filled, place.at, sand, place.hints, points, crowned)
+        return Playing(place.puzzle, board, filled, place.at, sand, place.hints, points, crowned)
 
     def _is_tallest(self, seat: int) -> bool:
         heights = [

@@ -52,8 +52,7 @@ def with_game(view: View, game: Game, round_: Round | None, awards: list[Award])
 def _standing(setup: SoloSetup, playing: Playing) -> Solo:
     """The stars that one board alone would give now."""
     board, puzzle = playing.board, playing.puzzle
-    tower = board.scene.with_pieces(board.scene.pieces[n] for n in board.judgement.tower)
     earns = playing.filled and board.steady and not setup.shown
-    stars = stars_for(tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
+    stars = stars_for(board.tower, puzzle.best_height, playing.at, playing.hints) if earns else 0
     lines = star_seconds(len(puzzle.rows)) if setup.flat else star_heights(puzzle.best_height or 0.0)
     return Solo(stars, lines, setup.shown, bool(puzzle.rows))

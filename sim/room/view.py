@@ -14,7 +14,6 @@ from sim.match import match
 from sim.match.raycast import Target
 from sim.match.turn import Turn
 from sim.parts.editions import Level
-from sim.parts.giraffe import Giraffe
 from sim.parts.pieces import Piece
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
@@ -58,8 +57,13 @@ class BoardView(NamedTuple):
         return BoardView(scene, shown, turn.judgement, turn.at_rest, steady, falling, ended)
 
     @staticmethod
-    def still(scene: Scene, giraffe: Giraffe | None = None) -> "BoardView":
-        return BoardView(scene, scene, judge(scene, giraffe))
+    def still(scene: Scene) -> "BoardView":
+        return BoardView(scene, scene, judge(scene))
+
+    @property
+    def tower(self) -> Scene:
+        """`scene` without the pieces that lie about."""
+        return self.scene.with_pieces(self.scene.pieces[n] for n in self.judgement.tower)
 
 
 class AimView(NamedTuple):
@@ -125,7 +129,6 @@ class Playing(NamedTuple):
 
     puzzle: Puzzle
     board: BoardView
-    waiting: bool  # for their turn at the screen
     filled: bool  # the base is correct, or the card was full in time
     at: float  # the second of the last move
     sand_left: float  # seconds; infinite while nothing limits the turn
@@ -218,6 +221,11 @@ class View(NamedTuple):
     def playing(self) -> list[Playing]:
         """By seat; empty while no round is on show."""
         return [seat.playing for seat in self.seats if seat.playing]
+
+    @property
+    def people(self) -> list[int]:
+        """The seats that are not a simulated player's own."""
+        return [number for number, seat in enumerate(self.seats) if seat.player.bot is None]
 
     @property
     def own(self) -> Playing | None:

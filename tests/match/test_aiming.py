@@ -166,7 +166,8 @@ def test_ghost_and_held_piece_never_overlap_anything(seed):
         hand = Aim(scene, held, ROOM, easy=False, snap=seed >= 2)
         for _ in range(8):
             hand.point(camera.ray(*camera.project(rng.uniform((-1, -1, 0), (4, 3, 3)))))
-            (hand.cycle, partial(hand.twist, 13), partial(hand.step, EAST))[rng.integers(3)]()
+            twist = partial(hand.turn_to, hand.held.turned(yaw_matrix(13)))
+            (hand.cycle, twist, partial(hand.step, EAST))[rng.integers(3)]()
             assert fits(scene, hand.hover)
             assert can_reach(scene, hand.ghost) and free_run(scene, hand.ghost, DOWN) < 1e-6
         scene = scene.adding(hand.ghost)

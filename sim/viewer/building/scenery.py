@@ -70,8 +70,6 @@ def _giraffe(giraffe: Giraffe, foot: Point, height: float, in_the_way: bool) -> 
 
 @lru_cache(maxsize=8)
 def _line(foot: Point, toward: tuple[float, float], height: float) -> Item:
-    line, thin = (
-        look.height_item(foot, toward, height),
-        min(1.0, 0.4 + height / 20),
-    )  # a low tower is seen close up
+    line = look.height_item(foot, toward, height)
+    thin = min(1.0, 0.4 + height / 20)  # a low tower is seen close up
     return replace(line, rotation=line.rotation * (1, thin, thin))

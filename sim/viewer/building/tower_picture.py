@@ -101,10 +101,9 @@ class TowerPicture:
         self._measure()
 
     def _measure(self) -> None:
-        scene, judged = self.scene, self.judgement
-        tower = scene.with_pieces(scene.pieces[n] for n in judged.tower)
+        scene, tower = self.scene, self.board.tower
         self.extent = look.extent([tower])  # of the area and the tower, without fallen pieces
-        self.summit = look.summit(tower, judged.height)
+        self.summit = look.summit(tower, self.judgement.height)
         self._whole = look.extent([scene]).clip(self.extent[0] - _IN_SIGHT, self.extent[1] + _IN_SIGHT)
         self.room = room_of(scene).clip(self.extent[0, :2] - _IN_SIGHT, self.extent[1, :2] + _IN_SIGHT)
 

@@ -10,7 +10,7 @@ from sim.support.language import N_, _, current_language
 from sim.viewer.building.tower_picture import TowerPicture
 from sim.viewer.gl.events import Rect
 from sim.viewer.gl.stage import Stage
-from sim.viewer.ui.widgets import ACCENT, HELP_HEIGHT, MUTED, WHITE, Spot, Style, Ui
+from sim.viewer.ui.widgets import ACCENT, HELP_HEIGHT, MUTED, WHITE, Spot, Ui, style_of
 
 HEIGHT = 122
 _SLOTS, _WIDEST_SLOT, _PAGER, _EDGE = 8, 116, 34, 8
@@ -141,8 +141,7 @@ class Tray:
         if picture.aim is None:
             switch = partial(setattr, self, "nudging", not self.nudging)
             tip = _("Nudge: drag a laid piece without lifting it")
-            style: Style = "primary" if self.nudging else "plain"
-            ui.button(column, "", switch, style, icon="nudge", tip=tip, name="nudge")
+            ui.button(column, "", switch, style_of(self.nudging), icon="nudge", tip=tip, name="nudge")
             return
         upper, lower = column.rows(2, 4)
         if picture.touching:

@@ -42,6 +42,10 @@ class Rect(NamedTuple):
         height = (self.height - gap * (count - 1)) / max(count, 1)
         return [Rect(self.x, self.y + n * (height + gap), self.width, height) for n in range(count)]
 
+    def cells(self, columns: int, rows: int, gap: float = 8) -> list["Rect"]:
+        """In the order of reading."""
+        return [cell for row in self.rows(rows, gap) for cell in row.columns(columns, gap)]
+
 
 Kind = Literal["move", "press", "drag", "release", "scroll"]
 

@@ -150,7 +150,7 @@ class Album(GameScreen):
                 profile.face if profile.face in face_names() else PLAYER_FACES[0],
             )
             words, colour = Rect(face.x + 64, face.y + 4, face.width - 70, 28), WHITE if chosen else look.INK
-            ui.label(words, name, ui.fitting(name, words.width, 18, True), colour, bold=True)
+            ui.label(words, name, 18, colour, bold=True)
             earned = words.moved(0, 26 if name else 12)
             ui.icon(earned._replace(width=28), "star")
             ui.label(earned.moved(32, 0), str(self._stars[_who(profile)]), 17, colour, bold=True)
@@ -159,7 +159,7 @@ class Album(GameScreen):
         self.towers.draw(ui, head._replace(x=head.right - 200, width=200))
         if not self.towers.entries:
             _draw_nothing(ui, grid, _("Play a round, and your best tower on each board is kept here."))
-        for rect, best in zip(_cells(grid, _TOWERS, 10), self.towers.shown, strict=False):
+        for rect, best in zip(grid.cells(*_TOWERS, 10), self.towers.shown, strict=False):
             self._draw_tower(
                 ui, rect, f"Tower: {best.board_id}", best.tower, partial(Scene.parse, best.tower)
             )
@@ -171,7 +171,7 @@ class Album(GameScreen):
         self.photos.draw(ui, head._replace(x=head.right - 200, width=200))
         if not self.photos.entries:
             _draw_nothing(ui, grid, _("Take a photo in free building, and it is kept here."))
-        for rect, (path, taken) in zip(_cells(grid, _TOWERS, 10), self.photos.shown, strict=False):
+        for rect, (path, taken) in zip(grid.cells(*_TOWERS, 10), self.photos.shown, strict=False):
             self._draw_tower(ui, rect, f"Photo: {path.stem}", (path, taken), partial(Scene.load, path))
             trash, ask = Rect(rect.right - 58, rect.bottom - 56, 50, 48), partial(self._ask_to_delete, path)
             ui.button(trash, "", ask, icon="trash", tip=_("Delete"), name=f"Delete: {path.stem}")
@@ -235,7 +235,7 @@ class Album(GameScreen):
         if not self.boards.entries:
             draw = self.shell.go.draw_boards
             ui.button(grid.centred(260, 160), _("Draw boards"), draw, "primary", icon="draw", size=22)
-        cells = _cells(grid._replace(height=grid.height - 52), _BOARDS, 6)
+        cells = grid._replace(height=grid.height - 52).cells(*_BOARDS, 6)
         for rect, entry in zip(cells, self.boards.shown, strict=False):
             self._draw_board(ui, rect, entry)
 
@@ -264,8 +264,4 @@ class Album(GameScreen):
 
 def _draw_nothing(ui: Ui, grid: Rect, text: str) -> None:
     ui.face(grid.centred(180, 180).moved(0, -70), "giraffe")
-    ui.label(grid.moved(0, 60), text, ui.fitting(text, grid.width, 22), MUTED, "centre")
-
-
-def _cells(grid: Rect, shape: tuple[int, int], gap: float) -> list[Rect]:
-    return [cell for row in grid.rows(shape[1], gap) for cell in row.columns(shape[0], gap)]
+    ui.label(grid.moved(0, 60), text, 22, MUTED, "centre")

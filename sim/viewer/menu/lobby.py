@@ -1,6 +1,7 @@
 """The screen on which people join: the invitation, and the four seats."""
 
 from functools import partial
+from typing import Any
 
 from sim.draw.models.look import SEAT_COLOURS
 from sim.game.players import PLAYER
@@ -46,21 +47,13 @@ class Lobby(RoomScreen):
                 self._draw_seat(ui, row, number, view.seats[number])
             else:
                 self._draw_empty_seat(ui, row, is_first=number == len(view.seats))
+        last = last.inset(0, 4)
         game, start = last._replace(width=150), last._replace(x=last.x + 158, width=last.width - 158)
         kind, length = _GAMES[self.flat], _length(view.setup.rounds or 0)
-        ui.button(
-            game.inset(0, 4), length, self._ask_game, icon=kind, tip=_("Game, level and length"), name="Game"
-        )
+        ui.button(game, length, self._ask_game, icon=kind, tip=_("Game, level and length"), name="Game")
         text = _("Shuffling the boards…") if view.phase == "shuffle" else _("Start")
-        ui.button(
-            start.inset(0, 4),
-            text,
-            self.sender(commands.GoOn()),
-            "primary",
-            icon="play",
-            enabled=view.phase == "lobby",
-            size=24,
-        )
+        go_on = self.sender(commands.GoOn()) if view.phase == "lobby" else None
+        ui.button(start, text, go_on, "primary", icon="play", size=24)
         ui.help_bar([(_("Enter"), _("start")), ("Esc", _("start screen")), ("F1", _("help"))])
 
     def _draw_invitation(self, ui: Ui, card: Rect) -> None:
@@ -81,21 +74,15 @@ class Lobby(RoomScreen):
             )
 
     def _draw_seat(self, ui: Ui, row: Rect, number: int, seat: SeatView) -> None:
-        player, is_own, picture = (
-            seat.player,
-            number == self.view.seat,
-            row._replace(width=row.height).inset(6),
-        )
+        player, is_own = seat.player, number == self.view.seat
+        picture = row._replace(width=row.height).inset(6)
         ui.box(row, FAINT if seat.state == "free" else WHITE, 16)
         if seat.state == "free":
             ui.icon(picture.inset(10), "phone")
         else:
             ui.face(picture, seat.face, "cheer" if seat.state == "present" else "watch")
-        words, name = (
-            Rect(picture.right + 10, row.y + 12, 170 if is_own else 250, 38),
-            seat.name or _("Waiting"),
-        )
-        ui.label(words, name, ui.fitting(name, words.width, 24, True), SEAT_COLOURS[number], bold=True)
+        words = Rect(picture.right + 10, row.y + 12, 170 if is_own else 250, 38)
+        ui.label(words, seat.name or _("Waiting"), 24, SEAT_COLOURS[number], bold=True)
         signs = {
             "adult": player.adult and not self.flat,
             "easy": player.easy,
@@ -114,14 +101,8 @@ class Lobby(RoomScreen):
             easy, adult = wish(player.adult, not player.easy), wish(not player.adult, player.easy)
             ui.button(cell, "", self.sender(easy), style_of(player.easy), icon="easy", tip=_("Easy mode"))
             if not self.flat:
-                ui.button(
-                    cell.moved(-60, 0),
-                    "",
-                    self.sender(adult),
-                    style_of(player.adult),
-                    icon="adult",
-                    tip=_("Adult"),
-                )
+                cell = cell.moved(-60, 0)
+                ui.button(cell, "", self.sender(adult), style_of(player.adult), icon="adult", tip=_("Adult"))
         elif seat.can_be_taken and self.view.seat is None:
             ui.button(cell, "", partial(self._ask_name, number), icon="mouse-left", tip=_("Play here"))
 
@@ -148,49 +129,26 @@ class Lobby(RoomScreen):
         self.window.ask(Dialog(_("Your name"), "", answers, field, icon="mouse-left"))
 
     def _ask_game(self) -> None:
-        self.window.ask(
-            Dialog(
-                _("Game, level and length"),
-                "",
-                body=self._draw_game,
-                body_height=3 * _ROW,
-                width=820,
-                icon="gear",
-            )
-        )
+        title = _("Game, level and length")
+        self.window.ask(Dialog(title, body=self._draw_game, body_height=3 * _ROW, width=820, icon="gear"))
+
+    def _configure(self, choice: str, value: Any) -> None:
+        self.send(commands.Configure(**{choice: value}))
 
     def _draw_game(self, ui: Ui, room: Rect) -> None:
         setup, (game, level, length) = self.view.setup, room.rows(3, 8)
-        games = {kind: _(GAME_NAMES[kind]) for kind in _GAMES}
+        games, pictures = {kind: _(GAME_NAMES[kind]) for kind in _GAMES}, {kind: str(kind) for kind in _GAMES}
+        rect, choose = hud.captioned(ui, game, "box", _("Game")), partial(self._configure, "kind")
+        ui.choice(rect, games, _GAMES[self.flat], choose, pictures=pictures, size=17)
+
         levels = {one: _("All") if one == ALL_LEVELS else str(one) for one in lobby.levels_of(setup)}
-        lengths = {n: _length(n) for n in lobby.lengths_of(setup)}
-        rect, pictures = hud.captioned(ui, game, "box", _("Game")), {kind: str(kind) for kind in _GAMES}
-        ui.choice(
-            rect,
-            games,
-            _GAMES[self.flat],
-            lambda kind: self.send(commands.Configure(kind)),
-            pictures=pictures,
-            size=17,
-        )
         rect = hud.captioned(ui, level, "board", _("Side") if self.flat else _("Level"))
-        ui.choice(
-            rect,
-            levels,
-            setup.level or "",
-            lambda one: self.send(commands.Configure(level=one)),
-            size=19,
-            name="Level",
-        )
-        rect = hud.captioned(ui, length, "trophy", _("Length"))
-        ui.choice(
-            rect,
-            lengths,
-            setup.rounds or 0,
-            lambda n: self.send(commands.Configure(rounds=n)),
-            pictures=dict.fromkeys(lengths, "hourglass"),
-            size=17,
-        )
+        ui.choice(rect, levels, setup.level or "", partial(self._configure, "level"), size=19, name="Level")
+
+        lengths = {n: _length(n) for n in lobby.lengths_of(setup)}
+        rect, choose = hud.captioned(ui, length, "trophy", _("Length")), partial(self._configure, "rounds")
+        glasses = dict.fromkeys(lengths, "hourglass")
+        ui.choice(rect, lengths, setup.rounds or 0, choose, pictures=glasses, size=17)
 
     def key(self, name: str) -> None:
         if name == "enter":

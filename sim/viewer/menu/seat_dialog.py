@@ -100,6 +100,5 @@ class SeatDialog:
             picture = ui.button(rect, "", choose, style, tip=tip, name=character.name)
             ui.face(picture._replace(width=picture.height).inset(5), character.face)
             words = Rect(picture.x + picture.height - 6, picture.y + 12, picture.width - picture.height, 28)
-            size = ui.fitting(_(character.name), words.width, 18, True)
-            ui.label(words, _(character.name), size, "#ffffff" if chosen else INK, "centre", True)
+            ui.label(words, _(character.name), 18, "#ffffff" if chosen else INK, "centre", True)
             hud.stars(ui, words.moved(0, 34)._replace(height=23), character.strength, len(characters))

@@ -121,16 +121,14 @@ class Menu(GameScreen):
         ask = SeatDialog(self.shell, number).ask
         face = ui.button(rect, "", ask, tip=_("Who plays here?"), name=f"Player {number + 1}")
         ui.face(Rect(face.x, face.y + 6, face.width, 90), seat.face or "")
-        name, words = name_of(seat), Rect(face.x + 6, face.y + 96, face.width - 12, 26)
-        size = ui.fitting(name, words.width, 19, True)
-        ui.label(words, name, size, SEAT_COLOURS[number], "centre", True)
+        words = Rect(face.x + 6, face.y + 96, face.width - 12, 26)
+        ui.label(words, name_of(seat), 19, SEAT_COLOURS[number], "centre", True)
         under = Rect(face.x, words.bottom + 1, face.width, 27)
         character = self.choices.players[number].plays_as(rulebook)
         if character is None:
             marks = ["person", "easy"] if seat.easy else ["person"]
-            for cell, mark in zip(
-                under.centred(30 * len(marks), 27).columns(len(marks), 0), marks, strict=True
-            ):
+            cells = under.centred(30 * len(marks), 27).columns(len(marks), 0)
+            for cell, mark in zip(cells, marks, strict=True):
                 ui.icon(cell, mark)
         else:
             hud.stars(ui, under, character.strength, len(cast(rulebook.flat)))
@@ -148,7 +146,7 @@ class Menu(GameScreen):
                 ui.face(cell, name)
             ui.icon(Rect(face.x + 12, face.y + 60, 44, 44), "step")
             words = Rect(face.x + 58, face.y + 60, face.width - 64, 44)
-            ui.label(words, _("Go on"), ui.fitting(_("Go on"), words.width, 22, True), INK, "centre", True)
+            ui.label(words, _("Go on"), 22, INK, "centre", True)
             row = row._replace(x=row.x + 204, width=row.width - 204)
         self._draw_next_board(ui, row._replace(x=row.right - 150, width=150))
         row = row._replace(width=row.width - 162)
@@ -184,10 +182,10 @@ class Menu(GameScreen):
             (_("Free building"), "free", shell.go.build_freely),
             (_("Album"), "album", shell.go.open_album),
             (_("Play together"), "together", shell.go.play_together),
-            (_("Saved games"), "saved", self.shelf.ask),
+            (_("Saved games"), "saved", self.shelf.ask if self.shelf.paths else None),
         )
         for rect, (text, icon, action) in zip(row.columns(len(buttons), 6), buttons, strict=True):
-            ui.button(rect, text, action, icon=icon, enabled=icon != "saved" or bool(self.shelf.paths))
+            ui.button(rect, text, action, icon=icon)
 
     def key(self, name: str) -> None:
         if name == "enter":

@@ -42,5 +42,5 @@ def _draw(rules: Sequence[tuple[str, str]], gestures: Pages[tuple[str, str]], ui
         column, row = divmod(n, gestures.on_a_page // _COLUMNS)
         line = columns[column].moved(0, row * _ROW)._replace(height=20)
         ui.label(line, keys, bold=True)
-        ui.label(line.moved(0, 19), meaning, ui.fitting(meaning, line.width, 16), MUTED)
+        ui.label(line.moved(0, 19), meaning, 16, MUTED)
     gestures.draw(ui, Rect(room.x, room.bottom + 6, 220, 56))

@@ -77,13 +77,10 @@ def score_position(card: Rect) -> tuple[float, float]:
 
 def seat_card(ui: Ui, rect: Rect, card: SeatCard) -> None:
     ui.panel(rect, radius=18)
-    ui.face(
-        Rect(rect.x + 4, rect.y + 4, 56, 56),
-        card.face,
-        "cheer" if card.cheers else _MOODS.get(card.status.tone, "watch"),
-    )
+    mood = "cheer" if card.cheers else _MOODS.get(card.status.tone, "watch")
+    ui.face(Rect(rect.x + 4, rect.y + 4, 56, 56), card.face, mood)
     name = Rect(rect.x + 63, rect.y + 5, rect.width - 69, 24)
-    ui.label(name, card.name, ui.fitting(card.name, name.width, 17, True), SEAT_COLOURS[card.seat], bold=True)
+    ui.label(name, card.name, 17, SEAT_COLOURS[card.seat], bold=True)
     x, y = score_position(rect)
     ui.icon(Rect(x, y, 0, 0).centred(26, 26), card.prize)
     ui.label(Rect(x + 15, y - 14, 34, 28), str(card.score), 20, bold=True)
@@ -157,7 +154,7 @@ def captioned(ui: Ui, row: Rect, icon: str, text: str) -> Rect:
     """Begin a row of settings with a picture and a caption, and give the room that is left."""
     ui.icon(row._replace(width=row.height), icon)
     words = row._replace(x=row.x + row.height + 10, width=190)
-    ui.label(words, text, ui.fitting(text, words.width, 18, True), bold=True)
+    ui.label(words, text, 18, bold=True)
     return row._replace(x=words.right + 6, width=row.right - words.right - 6)
 
 
@@ -176,8 +173,7 @@ def hourglass(ui: Ui, rect: Rect, left: float, whole: float, caption: str = "") 
         ui.line(glass.middle, (glass.middle[0], glass.bottom - 14), "#e9a23b", 2)
     ui.picture(glass, ("hourglass", level), partial(_glass, level / _SAND_STEPS))
     words, text = Rect(rect.x + 4, rect.bottom - 38, rect.width - 8, 34), caption or f"{math.ceil(left)} s"
-    size = ui.fitting(text, words.width, 17 if caption else 24, True)
-    ui.label(words, text, size, BAD if hurried else INK, "centre", True)
+    ui.label(words, text, 17 if caption else 24, BAD if hurried else INK, "centre", True)
 
 
 def _glass(share: float, size: Size) -> Image.Image:
@@ -236,16 +232,8 @@ def button_bar(ui: Ui, answers: Sequence[Answer], room: Rect | None = None) -> N
     squeeze = min(1.0, (room.width - gaps) / sum(widths))
     x = room.middle[0] - (squeeze * sum(widths) + gaps) / 2
     for width, answer in zip(widths, answers, strict=True):
-        rect, action = Rect(x, floor_of(ui) - BAR, squeeze * width, BAR), answer.action
-        ui.button(
-            rect,
-            answer.text,
-            action or (lambda: None),
-            answer.style,
-            icon=answer.icon,
-            enabled=action is not None,
-            size=16,
-        )
+        rect = Rect(x, floor_of(ui) - BAR, squeeze * width, BAR)
+        ui.button(rect, answer.text, answer.action, answer.style, icon=answer.icon, size=16)
         x = rect.right + GAP
 
 

@@ -50,6 +50,6 @@ def draw(ui: Ui, rect: Rect, host: Invitation) -> None:
             words = _("Only this computer can join. For phones, start the host with --lan.")
         ui.paragraph(Rect(rect.x, rect.y + 0.36 * side, rect.width, side), words, 17, BAD, "centre")
     row = Rect(rect.x, square.bottom + 6, rect.width, 32)
-    ui.label(row, address, ui.fitting(address, row.width, 24, True), INK, "centre", True)
+    ui.label(row, address, 24, INK, "centre", True)
     ui.label(row.moved(0, 26), _("Code"), 15, MUTED, "centre")
     ui.label(row.moved(0, 48)._replace(height=48), code, 42, INK, "centre", True)

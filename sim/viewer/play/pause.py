@@ -25,24 +25,23 @@ def dialog(screen: RoomScreen) -> Dialog:
         Answer(_("Go on"), screen.sender(commands.Resume()), "primary", "play"),
         Answer(_("Start screen"), screen.to_menu, icon="home"),
     )
-    people = [number for number, seat in enumerate(view.seats) if seat.player.bot is None]
-    draw, height = (
-        (_draw_table, 350) if view.mode == "hosted" else (_draw_settings, _HEAD + _ROW * len(people) + 8)
-    )
-    body = partial(draw, screen, people)
+    if view.mode == "hosted":
+        body, height = partial(_draw_table, screen), 350
+    else:
+        body, height = partial(_draw_settings, screen), _HEAD + _ROW * len(view.people) + 8
     return Dialog(
         _("Pause"), text, answers, None, body, height, 900, icon="pause", closing_keys=("p", "pause")
     )
 
 
-def _draw_settings(screen: RoomScreen, people: list[int], ui: Ui, room: Rect) -> None:
+def _draw_settings(screen: RoomScreen, ui: Ui, room: Rect) -> None:
     view = screen.view
     timed = not (view.setup.flat or view.mode == "practice" or view.solo)
     who, easy, time = room._replace(height=_HEAD - 4).columns(3, 16)
     for cell, icon, text in [(easy, "easy", _("Easy mode")), (time, "hourglass", _("Time"))][: 1 + timed]:
         ui.icon(cell._replace(width=cell.height), icon)
         ui.label(cell.moved(cell.height + 6, 0), text, 17, MUTED, bold=True)
-    for n, number in enumerate(people):
+    for n, number in enumerate(view.people):
         seat, playing, whole = view.seats[number], view.playing[number], view.setup.hourglass_of(number)
         who, easy, time = Rect(room.x, room.y + _HEAD + n * _ROW, room.width, _ROW - 8).columns(3, 16)
         ui.face(who._replace(width=who.height), seat.face)
@@ -52,33 +51,25 @@ def _draw_settings(screen: RoomScreen, people: list[int], ui: Ui, room: Rect) ->
         hud.switch(ui, easy, f"Easy mode {number + 1}", seat.player.easy, set_easy)
         if timed:
             steps = [step for step in HOURGLASSES if playing.board.ended or step > whole - playing.sand_left]
-            hud.stepper(
-                ui,
-                time,
-                f"Time {number + 1}",
-                whole,
-                steps,
-                partial(_adjust, screen, number, seat.player.easy),
-            )
+            set_time = partial(_adjust, screen, number, seat.player.easy)
+            hud.stepper(ui, time, f"Time {number + 1}", whole, steps, set_time)
 
 
 def _adjust(screen: RoomScreen, seat: int, easy: bool, hourglass: float | None) -> None:
     screen.send(commands.Adjust(seat, easy, hourglass and float(hourglass)))
 
 
-def _draw_table(screen: RoomScreen, people: list[int], ui: Ui, room: Rect) -> None:
+def _draw_table(screen: RoomScreen, ui: Ui, room: Rect) -> None:
     assert screen.connection.invitation is not None
     invitation.draw(ui, room._replace(width=290, height=room.height - 10), screen.connection.invitation)
     rows = room._replace(x=room.x + 306, width=room.width - 306, height=room.height - 16).rows(4, 8)
-    for number, row in zip(people, rows, strict=False):
+    for number, row in zip(screen.view.people, rows, strict=False):
         seat, words = screen.view.seats[number], Rect(row.x + row.height, row.y + 10, 270, 30)
         ui.box(row, WHITE, 14)
         ui.face(row._replace(width=row.height).inset(6), seat.face)
-        ui.label(
-            words, seat.name, ui.fitting(seat.name, words.width, 20, True), SEAT_COLOURS[number], bold=True
-        )
+        ui.label(words, seat.name, 20, SEAT_COLOURS[number], bold=True)
         state, colour = _STATES.get(seat.state, (N_("Away. Any phone can take this seat."), BAD))
-        ui.label(words.moved(0, 28), _(state), ui.fitting(_(state), words.width, 16), colour)
+        ui.label(words.moved(0, 28), _(state), 16, colour)
         if seat.away and not (screen.view.last or screen.view.solo):
             button = Rect(words.right + 4, row.y + 5, row.right - words.right - 10, row.height - 10)
             ui.button(button, _("Computer plays"), screen.sender(commands.GiveToBot(number)), icon="computer")
@@ -95,7 +86,7 @@ def draw_banner(ui: Ui, screen: RoomScreen) -> None:
     ui.icon(Rect(banner.x + 10, banner.y + 8, 44, 44), "no-wifi")
     words = _("{name} is away.").format(name=in_sentence(view.seats[number].name))
     room = Rect(banner.x + 62, banner.y, 210, banner.height)
-    ui.label(room, words, ui.fitting(words, room.width, 18, True), BAD, bold=True)
+    ui.label(room, words, 18, BAD, bold=True)
     wait = Rect(room.right + 6, banner.y + 6, 124, 48)
     ui.button(wait, _("Wait"), screen.sender(commands.Pause(until_all_are_back=True)), icon="pause")
     bot = wait._replace(x=wait.right + 6, width=banner.right - wait.right - 14)

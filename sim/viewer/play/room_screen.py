@@ -44,10 +44,9 @@ class Connection:
     def show_what_suits(self) -> bool:
         """Show another screen if the room has moved on, and say whether it had."""
         view = self.link.view
-        wanted = view.dealt
-        if wanted == self._shown:
+        if view.dealt == self._shown:
             return False
-        self._shown = wanted
+        self._shown = view.dealt
         if view.phase == "winners" and self.after_practice is not None:
             self.after_practice()
         else:

@@ -65,8 +65,8 @@ class RoundScreen(RoomScreen, ABC):
     def own_seat(self) -> int | None:
         """Whose screen this is. A lone person's stays theirs while they watch."""
         view = self.view
-        people = [number for number, seat in enumerate(view.seats) if seat.player.bot is None]
-        return people[0] if view.mode in ("in turns", "practice") and len(people) == 1 else view.seat
+        alone = view.mode in ("in turns", "practice") and len(view.people) == 1
+        return view.people[0] if alone else view.seat
 
     @property
     def shows_keys(self) -> bool:

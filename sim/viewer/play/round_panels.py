@@ -34,7 +34,7 @@ def round_badge(ui: Ui, rect: Rect, view: View, skip_practice: Action | None) ->
     rounds = view.setup.rounds or 1
     text = round_text(view.round, rounds)
     line = Rect(rect.x + 5, rect.y + 6, rect.width - 10, 26)
-    ui.label(line, text, ui.fitting(text, line.width, 16, True), align="centre", bold=True)
+    ui.label(line, text, 16, align="centre", bold=True)
     under = Rect(rect.x, line.bottom, rect.width, 26)
     shown = _rounds_around(view.round, rounds)
     for cell, number in zip(under.centred(13 * len(shown), 26).columns(len(shown), 0), shown, strict=True):
@@ -62,7 +62,7 @@ def ready_card(ui: Ui, view: View, seat: int, task: Sequence[tuple[str, str]], s
         text = _("Your turn")
     else:
         text = _("Your turn, {name}").format(name=in_sentence(view.seats[seat].name))
-    ui.label(title, text, ui.fitting(text, title.width, 28, True), SEAT_COLOURS[seat], bold=True)
+    ui.label(title, text, 28, SEAT_COLOURS[seat], bold=True)
     steps = Rect(title.x, title.bottom + 4, title.width - 190, card.bottom - title.bottom - 20)
     for cell, (icon, step) in zip(steps.columns(len(task)), task, strict=True):
         ui.box(cell, FAINT, 14)
@@ -93,13 +93,13 @@ def stars_card(ui: Ui, view: View, since: float, answers: Sequence[Answer]) -> N
     hud.standing(ui, row, view.solo._replace(stars=min(view.solo.stars, int(since / _STAR))))
     row = row._replace(y=row.bottom + 8, height=36)
     result = _result_of_a_board(view)
-    ui.label(row, result, ui.fitting(result, row.width, 26, True), align="centre", bold=True)
+    ui.label(row, result, 26, align="centre", bold=True)
     ui.paragraph(row.moved(0, 40), words.remark(view), 16, MUTED, "centre")
     if playing.new_best:
         hud.badges(ui, card.middle[0], card.y - 4, 0, True)
     cells = Rect(row.x, card.bottom - 136, row.width, 120).columns(len(answers))
     for cell, (text, action, style, icon) in zip(cells, answers, strict=True):
-        ui.button(cell, text, action or (lambda: None), style, icon=icon, enabled=bool(action), size=16)
+        ui.button(cell, text, action, style, icon=icon, size=16)
 
 
 def _result_of_a_board(view: View) -> str:

@@ -155,7 +155,7 @@ class Shelf:
             ui.face(picture, face)
             if seat in label.winners:
                 ui.icon(picture.moved(0, -22).inset(7), "crown")
-        ui.label(words, label.title, ui.fitting(label.title, words.width, 17, True), bold=True)
+        ui.label(words, label.title, 17, bold=True)
         ui.label(words.moved(0, 26), label.state, 15, MUTED)
         if not label.over:
             button(resume, "play", _("Go on"), "Go on", partial(self.resume, path))

@@ -109,7 +109,7 @@ class Winners(RoomScreen):
         if self.winners:
             ui.icon(Rect(row.right + 10, banner.y + 6, 64, 64), "trophy")
         colour = SEAT_COLOURS[self.winners[0]] if len(self.winners) == 1 else INK
-        ui.label(row, title, ui.fitting(title, row.width, 32, True), colour, "centre", True)
+        ui.label(row, title, 32, colour, "centre", True)
         ui.label(row.moved(0, 33), under, 17, MUTED, "centre")
 
     def _draw_card(self, ui: Ui, card: Rect, number: int, seat: SeatView) -> None:
@@ -139,9 +139,7 @@ class Winners(RoomScreen):
         if seat.wins:
             ui.icon(face.moved(0, -38).inset(13), "crown")
         name = Rect(face.right + 6, head.y + 6, head.right - face.right - 12, 30)
-        ui.label(
-            name, seat.name, ui.fitting(seat.name, name.width, 21, True), SEAT_COLOURS[number], bold=True
-        )
+        ui.label(name, seat.name, 21, SEAT_COLOURS[number], bold=True)
         ui.icon(Rect(name.x, name.bottom, 34, 34), self.view.setup.rulebook.prize)
         ui.label(Rect(name.x + 36, name.bottom, 54, 34), str(seat.score), 26, bold=True)
         if hints := sum(place.hints for place in places):

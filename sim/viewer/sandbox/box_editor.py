@@ -164,7 +164,7 @@ class BoxEditor(Screen):
         title = ngettext("{number} board in the box", "{number} boards in the box", len(puzzles))
         _heading(ui, row, "box", title.format(number=len(puzzles)))
         grid = Rect(row.x, row.bottom + 8, row.width, 470)
-        cells = [cell for line in grid.rows(_ROWS) for cell in line.columns(_COLUMNS)]
+        cells = grid.cells(_COLUMNS, _ROWS)
         pages = max(1, math.ceil(len(puzzles) / len(cells)))
         self.page %= pages
         for cell, puzzle in zip(cells, puzzles[self.page * len(cells) :], strict=False):
@@ -175,10 +175,7 @@ class BoxEditor(Screen):
             foot = Rect(cell.x, cell.bottom - 30, cell.width, 30)
             ui.icon(foot._replace(width=28), EDITION_ICONS[puzzle.edition])
             ui.label(Rect(foot.x + 30, foot.y, foot.width - 66, foot.height), str(puzzle.id), 14)
-            trash, remove = (
-                Rect(foot.right - 36, foot.y, 36, foot.height),
-                partial(self._ask_to_remove, puzzle),
-            )
+            trash, remove = foot._replace(x=foot.right - 36, width=36), partial(self._ask_to_remove, puzzle)
             ui.button(trash, "", remove, icon="trash", name=f"remove {puzzle.id}")
         ui.label(Rect(row.x, grid.bottom + 6, row.width, 22), self.path.name, 13, MUTED, "centre")
         turn, done, play = Rect(row.x, panel.bottom - 86, row.width, 72).columns(3)
@@ -193,4 +190,4 @@ class BoxEditor(Screen):
 def _heading(ui: Ui, row: Rect, icon: str, text: str) -> None:
     ui.icon(row._replace(width=row.height), icon)
     words = Rect(row.x + row.height + 10, row.y, row.width - row.height - 10, row.height)
-    ui.label(words, text, ui.fitting(text, words.width, 22, True), bold=True)
+    ui.label(words, text, 22, bold=True)

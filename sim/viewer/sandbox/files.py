@@ -12,7 +12,7 @@ from sim.parts.pieces import PieceSet
 from sim.parts.scene import Scene
 from sim.parts.scene_file import shipped_scenes
 from sim.support.errors import InputError
-from sim.support.files import exists, free_stem, refusing, writing
+from sim.support.files import exists, free_stem, writing
 from sim.support.language import _
 from sim.viewer.sandbox import listing
 from sim.viewer.sandbox.listing import Group, Listing
@@ -26,10 +26,7 @@ _LONGEST_PATH = 1000
 
 def photo_folder() -> Path:
     """Where a sandbox that was opened from the game saves. The album shows every scene in it."""
-    folder = home() / "photos"
-    with refusing(folder):
-        folder.mkdir(exist_ok=True)
-    return folder
+    return home("photos")
 
 
 def photo_paths() -> list[tuple[Path, float]]:

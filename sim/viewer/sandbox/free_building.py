@@ -35,6 +35,6 @@ def draw(ui: Ui, bench: Workbench, go_back: Action, take_photo: Action | None, l
     )
     for n, (text, icon, action) in enumerate(buttons):
         rect = Rect(_GAP, corner.bottom + 60 + n * (_HEIGHT + _GAP), _WIDTH, _HEIGHT)
-        ui.button(rect, text, action or (lambda: None), icon=icon, enabled=action is not None, size=18)
+        ui.button(rect, text, action, icon=icon, size=18)
     if shows_keys:
         ui.help_bar(hints_for(bench.picture))

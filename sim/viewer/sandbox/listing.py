@@ -14,7 +14,7 @@ from sim.support.language import _
 from sim.viewer.gl.events import Rect
 from sim.viewer.gl.stage import Stage
 from sim.viewer.ui.field import Field
-from sim.viewer.ui.widgets import MUTED, WHITE, Ui
+from sim.viewer.ui.widgets import MUTED, WHITE, Ui, style_of
 
 HEIGHT = 400
 _COLUMNS, _ROWS = 7, 3
@@ -70,7 +70,7 @@ class Listing:
         head = rect._replace(width=200 * len(self.groups), height=44)
         ui.choice(head, titles, self.group, self._turn_to, pictures=icons)
         names, grid = self.groups[self.group].names, Rect(rect.x, rect.y + 52, rect.width, rect.height - 62)
-        cells = [cell for row in grid.rows(_ROWS, 6) for cell in row.columns(_COLUMNS, 6)]
+        cells = grid.cells(_COLUMNS, _ROWS, 6)
         pages = math.ceil(len(names) / len(cells))
         if pages > 1:
             turn = partial(self._turn_to, self.group, (self.page + 1) % pages)
@@ -89,11 +89,11 @@ class Listing:
 
     def _draw_cell(self, ui: Ui, cell: Rect, name: str) -> None:
         chosen, figure = name == self.field.text, self._figures.get(name)
-        face = ui.button(cell, "", partial(self._pick, name), "primary" if chosen else "plain", name=name)
+        face = ui.button(cell, "", partial(self._pick, name), style_of(chosen), name=name)
         picture = Rect(face.x + 4, face.y + 3, face.width - 8, face.height - 24)
         if figure is not None:
             ui.picture(picture, figure.model.key, partial(self.stage.portrait, figure))
         elif name in self._figures:
             ui.icon(picture.inset(12), "new")
         words = Rect(face.x + 3, face.bottom - 22, face.width - 6, 20)
-        ui.label(words, name, ui.fitting(name, words.width, 13), WHITE if chosen else look.INK, "centre")
+        ui.label(words, name, 13, WHITE if chosen else look.INK, "centre")

@@ -17,7 +17,7 @@ from sim.viewer.sandbox.files import Files
 from sim.viewer.sandbox.overlay import draw_legend, verdict_of
 from sim.viewer.sandbox.workbench import MOST_TILT, TILT_STEP, Workbench
 from sim.viewer.ui.dialog import Dialog
-from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, Action, Style, Ui
+from sim.viewer.ui.widgets import BAD, GOOD, MUTED, WARN, Action, Ui, style_of
 from sim.viewer.ui.window import Window
 
 _GAP, _BAR, _CARD, _SIDE = 8, 76, 218, 240
@@ -59,7 +59,7 @@ def _draw_note(ui: Ui, note: str, room: Rect) -> None:
 
 def _switch(ui: Ui, rect: Rect, text: str, icon: str, on: bool, action: Action, tip: str = "") -> None:
     """A button that stays lit while it is on."""
-    ui.button(rect, text, action, "primary" if on else "plain", icon=icon, size=13, tip=tip)
+    ui.button(rect, text, action, style_of(on), icon=icon, size=13, tip=tip)
 
 
 def _draw_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None, bar: Rect) -> None:
@@ -95,8 +95,7 @@ def _fill_toolbar(ui: Ui, bench: Workbench, files: Files, go_back: Action | None
     button = Rect(bar.x + 6, bar.y + 6, _TOOL, bar.height - 12)
     for group in filter(None, groups):
         for text, icon, action, enabled, tip in group:
-            lit = icon == "save" and files.unsaved
-            style: Style = "primary" if lit else "plain"
+            style = style_of(icon == "save" and files.unsaved)
             ui.button(button, text, action, style, icon=icon, enabled=enabled, size=13, tip=tip)
             button = button.moved(_TOOL + 3, 0)
         button = button.moved(10, 0)
@@ -139,7 +138,7 @@ def _draw_card(ui: Ui, bench: Workbench, card: Rect) -> None:
     if bench.subject.pieces and steady:
         lines.append(verdict_of(bench.survey))
     for n, (words, colour) in enumerate(lines):
-        ui.label(row.moved(0, 98 + 28 * n), words, ui.fitting(words, row.width, 16, True), colour, bold=True)
+        ui.label(row.moved(0, 98 + 28 * n), words, 16, colour, bold=True)
 
 
 def draw_tags(ui: Ui, bench: Workbench, free: Rect) -> None:
@@ -194,27 +193,13 @@ def _fill_experiments(ui: Ui, bench: Workbench, inner: Rect) -> None:
     _switch(ui, overlay, _("Overlay"), "forces", bench.show_stability, key("o"), tip)
 
     tilt, toward, friction = turn.tilted[0], bench.toward_deg, picture.scene.friction
-    way = _("weakest, {degrees}°") if bench.follows_weakest else "{degrees}°"
-    strength = partial(setattr, bench, "shake_g")
+    way = (_("weakest, {degrees}°") if bench.follows_weakest else "{degrees}°").format(degrees=round(toward))
+    shaking, set_shaking = bench.shake_g, partial(setattr, bench, "shake_g")
     sliders = (
         ("drag", _("Friction"), friction, (0, 1.5, 0.05), bench.set_friction, decimal(friction)),
         ("tilt-table", _("Tilt"), tilt, (0, MOST_TILT, TILT_STEP), bench.set_tilt, f"{decimal(tilt)}°"),
-        (
-            "look-around",
-            _("Towards"),
-            toward,
-            (0, 355, 5),
-            bench.set_toward,
-            way.format(degrees=round(toward)),
-        ),
-        (
-            "shake",
-            _("Shaking"),
-            bench.shake_g,
-            (0.01, 0.6, 0.01),
-            strength,
-            f"{decimal(bench.shake_g)} g",
-        ),
+        ("look-around", _("Towards"), toward, (0, 355, 5), bench.set_toward, way),
+        ("shake", _("Shaking"), shaking, (0.01, 0.6, 0.01), set_shaking, f"{decimal(shaking)} g"),
     )
     for icon, text, value, span, change, shown in sliders:
         rect = row(42)
@@ -259,11 +244,9 @@ def show_help(window: Window, laboratory: bool = True) -> None:
         left, right = rect._replace(width=700), Rect(rect.x + 720, rect.y, rect.width - 720, rect.height)
         for column, pairs, split in ((left, gestures(), 270), (right, _keys() if laboratory else [], 90)):
             for row, (keys, meaning) in zip(column.rows(len(gestures()), 0), pairs, strict=False):
-                ui.label(
-                    row._replace(width=split - 8), keys, ui.fitting(keys, split - 8, 15, True), bold=True
-                )
+                ui.label(row._replace(width=split - 8), keys, 15, bold=True)
                 words = Rect(row.x + split, row.y, row.width - split, row.height)
-                ui.label(words, meaning, ui.fitting(meaning, words.width, 15))
+                ui.label(words, meaning, 15)
 
     title, width = _("Keys and gestures"), 1180 if laboratory else 760
     window.ask(Dialog(title, body=body, body_height=440, width=width, icon="keyboard", closing_keys=("f1",)))

@@ -76,12 +76,7 @@ class TileRound(RoundScreen):
     def _cards(self, ui: Ui) -> list[flat.CardOnScreen]:
         board = self._board(ui)
         has_outcome = self.view.phase not in ("ready", "deal") and not self.view.solo
-        row = Rect(
-            board.x + 28,
-            board.y + 48,
-            board.width - 56,
-            board.height - (166 if has_outcome else 76),
-        )
+        row = Rect(board.x + 28, board.y + 48, board.width - 56, board.height - (166 if has_outcome else 76))
         rooms = zip(row.columns(len(self.row), 22), self.view.playing, strict=True)
         return [flat.CardOnScreen.within(room, place.puzzle.board) for room, place in rooms]
 
@@ -136,23 +131,14 @@ class TileRound(RoundScreen):
         ui.box(track, FAINT, 8)
         if caller is None:
             ui.icon(picture, "clock")
-            ui.label(
-                row,
-                _("No hurry") if self.view.mode == "practice" else f"{int(self.view.clock)} s",
-                22,
-                MUTED,
-                bold=True,
-            )
+            text = _("No hurry") if self.view.mode == "practice" else f"{int(self.view.clock)} s"
+            ui.label(row, text, 22, MUTED, bold=True)
             return
         left = max(self.view.count_ends - self.view.clock, 0.0)
         colour = BAD if left <= HURRY else SEAT_COLOURS[caller]
         ui.face(picture, self.view.seats[caller].face, "cheer")
-        text, room = (
-            _("{name}: “Ubongo!”").format(name=in_sentence(self.view.seats[caller].name)),
-            row.width - 70,
-        )
-        size = ui.fitting(text, room, 18, True)
-        ui.label(row._replace(width=room), text, size, SEAT_COLOURS[caller], bold=True)
+        text = _("{name}: “Ubongo!”").format(name=in_sentence(self.view.seats[caller].name))
+        ui.label(row._replace(width=row.width - 70), text, 18, SEAT_COLOURS[caller], bold=True)
         ui.label(row, f"{math.ceil(left)} s", 26, colour, "right", True)
         ui.box(track._replace(width=track.width * left / (self.view.setup.count or 1)), colour, 8)
 
@@ -193,7 +179,7 @@ class TileRound(RoundScreen):
         )
         ui.pill(card.middle[0], card.bottom + 26, heading, colour, size, icon)
         line = Rect(card.x - 8, card.bottom + 44, card.width + 16, 24)
-        ui.label(line, times, ui.fitting(times, line.width, 16, True), INK, "centre", True)
+        ui.label(line, times, 16, INK, "centre", True)
         marks = ["card"] * place.points + ["hint"] * min(place.hints, _MOST_BULBS)
         if place.new_best:
             marks.append("star")

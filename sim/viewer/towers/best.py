@@ -89,7 +89,7 @@ class BestTower(RoomScreen):
         ui.icon(Rect(card.x + 8, card.y + 10, 64, 64), "best")
         row = Rect(card.x + 78, card.y + 12, card.width - 88, 30)
         title = _("Best known tower")
-        ui.label(row, title, ui.fitting(title, row.width, 19, True), bold=True)
+        ui.label(row, title, 19, bold=True)
         ui.label(row.moved(0, 28), height_text(self.whole.judgement.height), 17, MUTED)
         row = Rect(card.x + 16, card.y + 88, card.width - 32, 30)
         ui.label(row, _("Piece {n} of {all}").format(n=self.laid, all=self.steps), 19, ACCENT, bold=True)

@@ -147,11 +147,11 @@ class Canvas:
         align: Align = "left",
         bold: bool = False,
     ) -> None:
-        """One line, exactly as typed, halfway down `rect` and cut off if it is wider."""
+        """One line, exactly as typed, halfway down `rect`. A wider one shrinks a little, then is cut off."""
         if not text:
             return
         self.texts.append(text)
-        s, pixels = self.scale, round(size * self.scale)
+        s, pixels = self.scale, round(self.fitting(text, rect.width, size, bold) * self.scale)
         shown = lettering.shortened(text, pixels, bold, math.ceil(rect.width * s) + 1)
         key = shown, pixels, bold
         crop = self._stored.get(key) or self._store(key, lettering.lettered(*key))

@@ -72,7 +72,7 @@ class Dialog:
         row = Rect(card.x + _MARGIN, card.y + _MARGIN, inner, _PICTURE)
         ui.icon(row._replace(width=_PICTURE), self.icon)
         title = row._replace(x=row.x + _PICTURE + 14, width=inner - _PICTURE - 14)
-        ui.label(title, self.title, ui.fitting(self.title, title.width, 26, True), bold=True)
+        ui.label(title, self.title, 26, bold=True)
         row = row.moved(0, _PICTURE + 10)
         ui.paragraph(row, self.text, _TEXT)
         row = row.moved(0, text)

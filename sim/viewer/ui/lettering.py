@@ -80,13 +80,13 @@ def lettered(text: str, pixels: int, bold: bool = False) -> Image.Image:
 
 
 @lru_cache(maxsize=1024)
-def shortened(text: str, pixels: int, bold: bool, room: float, keep_end: bool = False) -> str:
+def shortened(text: str, pixels: int, bold: bool, room: float) -> str:
     """`text`, cut off with an ellipsis where it is wider than `room` pixels."""
     shown = text
     length = min(len(text), int(4 * room / pixels) + 1)  # no letter is narrower than a quarter of its size
     while length > 0 and width_of(shown, pixels, bold) > room:
         length -= 1
-        shown = "…" + text[len(text) - length :] if keep_end else text[:length].rstrip() + "…"
+        shown = text[:length].rstrip() + "…"
     return shown
 
 

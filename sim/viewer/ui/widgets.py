@@ -142,7 +142,7 @@ class Ui(Canvas):
         self,
         rect: Rect,
         text: str,
-        action: Action,
+        action: Action | None,
         style: Style = "plain",
         *,
         icon: str = "",
@@ -153,8 +153,9 @@ class Ui(Canvas):
     ) -> Rect:
         """The picture stands alone, before the caption, or in a tall button above it.
 
-        Returns the button's face, for a caller that draws a picture of its own there.
+        Without an action it is greyed. Returns its face, for a caller that draws a picture of its own there.
         """
+        enabled = enabled and action is not None
         over = self.spot(Spot(name or text or tip, rect, action if enabled else None, tip=tip))
         paints = _STYLES[style] if enabled else _DISABLED
         radius = min(16, rect.height / 4)
@@ -168,7 +169,7 @@ class Ui(Canvas):
         if icon:
             picture, words = self._shared(face, text, size)
             self.icon(picture, icon, WHITE if enabled else "#ffffff50")
-        self.label(words, text, self.fitting(text, words.width, size, True), paints.letters, "centre", True)
+        self.label(words, text, size, paints.letters, "centre", True)
         return face
 
     def _shared(self, face: Rect, text: str, size: float) -> tuple[Rect, Rect]:
@@ -202,17 +203,8 @@ class Ui(Canvas):
             icon = pictures[value] if pictures else ""
             self.button(cell, text, partial(choose, value), style, icon=icon, size=size, name=called)
 
-    def toggle(
-        self,
-        rect: Rect,
-        text: str,
-        on: bool,
-        switch: Callable[[bool], object],
-        *,
-        tip: str = "",
-        name: str = "",
-    ) -> None:
-        over = self.spot(Spot(name or text, rect, lambda: switch(not on), tip=tip))
+    def toggle(self, rect: Rect, text: str, on: bool, switch: Callable[[bool], object]) -> None:
+        over = self.spot(Spot(text, rect, lambda: switch(not on)))
         track = Rect(rect.x, rect.middle[1] - 11, 40, 22)
         if on:
             self.box(track, self._lit(over), 11)
@@ -230,7 +222,6 @@ class Ui(Canvas):
         change: Callable[[float], object],
         shown: str = "",
         *,
-        name: str = "",
         fine_at_first: bool = False,
     ) -> None:
         """`span` is (least, most, step). The caption and the value as `shown` sit above the track.
@@ -246,7 +237,7 @@ class Ui(Canvas):
             if new != value:
                 change(new)
 
-        over = self.spot(Spot(name or text, track.inset(-9, -11), slide=slide))
+        over = self.spot(Spot(text, track.inset(-9, -11), slide=slide))
         words = Rect(rect.x, rect.y, rect.width, rect.height - 22)
         self.label(words, text, 14, MUTED)
         self.label(words, shown or f"{value:g}", 14, INK, "right", True)
