@@ -172,6 +172,7 @@ class Driver:
     def click(self, at=None, button="left"):
         if at is not None:
             self.move(at)
+            self.window._let_up_at = -math.inf  # an aimed click is no second half, though no time has passed
         self.presses += 1
         self._do(("mouse_down", _BUTTONS[button]), ("mouse_up", _BUTTONS[button]))
 

@@ -12,6 +12,7 @@ from sim.support.language import N_, _
 
 YOU, PLAYER = N_("You"), N_("Player")
 PLAYER_FACES = ("lion", "elephant", "frog", "parrot", "hippo", "tiger", "panda", "crocodile")
+DOUBLE_TAP = 0.45  # seconds within which a second tap or click is part of the first
 _NUMBERED = re.compile(r"(?P<stem>\w+)(?P<number> \d)?")
 
 

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
 
+from sim.game.players import DOUBLE_TAP
 from sim.match import moves
 from sim.match.hints import next_move, next_storey
 from sim.match.moves import Move
@@ -30,10 +31,8 @@ _IN_THE_WAY = N_("A fallen piece is in the way. Take it off first.")
 _CARRIES = N_("Take off the marked pieces first.")
 _OF_THE_BASE = N_("Your base is right. Press on that piece again if you want to take it.")
 _SPOILS = N_("That would spoil your base. Lay it again if you mean it.")
-# In seconds.
-DOUBLE_TAP = 0.45  # within which a second tap is part of the first
-_MEANT_FOR = 4.0  # for which a press that was doubted can be repeated, and marks stay
 _IN_THE_TOWER = N_("That piece is in your tower.")
+_MEANT_FOR = 4.0  # seconds for which a press that was doubted can be repeated, and marks stay
 _SAME_SPOT = 0.5  # cubes between the two halves of a double tap
 _TAUGHT = 2  # pieces that a first-time player is shown in a real round
 

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
+from sim.game.players import DOUBLE_TAP
 from sim.match import aiming
 from sim.match.raycast import Ray, Target, pick, piece_under
 from sim.parts.placed import Placed
 from sim.parts.polycube import Cell
 from sim.room import commands
 from sim.room.commands import HandCommand
-from sim.room.hand import DOUBLE_TAP
 from sim.support.language import _
 from sim.viewer.building import hand_keys, tray
 from sim.viewer.building.plans import Plans

@@ -11,7 +11,6 @@ from sim.game.setup import is_users_own
 from sim.parts.scene import Scene
 from sim.room import words
 from sim.room.commands import Configure, GoOn
-from sim.room.hand import DOUBLE_TAP
 from sim.room.view import Event, SeatView
 from sim.support.language import _
 from sim.viewer.gl.events import Rect
@@ -26,14 +25,12 @@ from sim.viewer.ui.widgets import FAINT, MUTED, PAPER, Spot, Ui, style_of
 _CONFETTI = np.random.default_rng(0).random((90, 4)).tolist()
 _COLOURS = ("#e2483d", "#4aa0e6", "#f9d13f", "#62bd55", "#e877ae")
 _CARD, _HEAD, _AWARD = 330, 76, 78  # units: a player's card at its widest, and its top and bottom parts
-_SLIP = 40  # units across which the pointer may move in a double click
 
 
 class Winners(RoomScreen):
     def __init__(self, connection: Connection) -> None:
         super().__init__(connection)
         self.since = 0.0
-        self._clicked = Rect(*self.window.ui.pointer, 0, 0).centred(_SLIP, _SLIP)
         self.winners = [number for number, seat in enumerate(self.view.seats) if seat.wins]
 
     def advance(self, seconds: float, events: list[Event]) -> None:
@@ -51,8 +48,6 @@ class Winners(RoomScreen):
         for card, number in zip(cards, ranked, strict=True):
             self._draw_card(ui, card, number, seats[number])
         hud.button_bar(ui, self.buttons())
-        if self.since < DOUBLE_TAP:  # the second half of the click that led here must press no button
-            ui.spot(Spot("", self._clicked))
         if self.winners:
             self._draw_confetti(ui)
         ui.help_bar([("Esc", _("start screen"))])

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
+from sim.game.players import DOUBLE_TAP
 from sim.match.raycast import Ray
 from sim.room import commands, words
-from sim.room.hand import DOUBLE_TAP
 from sim.room.view import AimView, HandView
 from sim.support.language import _, pgettext
 from sim.viewer.gl.events import Pointer, Rect

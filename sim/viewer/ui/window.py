@@ -10,6 +10,7 @@ from typing import Any
 
 from PIL import Image
 
+from sim.game.players import DOUBLE_TAP
 from sim.support.errors import UbongoError
 from sim.support.language import _
 from sim.support.worker import Worker
@@ -26,6 +27,7 @@ from sim.viewer.ui.widgets import Ui
 
 _LEAST = (640, 360)
 _SHAKY = 10  # units that the pointer may slip during a click
+_SLIP = 20  # units that it may move between the halves of a double click
 _WHEEL_PAUSE = 0.4  # seconds without scrolling, after which a part of a notch is forgotten
 _NEARLY = 1e-6  # ten tenths are a whole notch
 _BUTTONS = {1: "left", 2: "middle", 4: "right"}
@@ -91,6 +93,9 @@ class Window:
         self.closed = False
         self._notice = ("", -math.inf)
         self._press: tuple[float, float] | None = None
+        self._aimed_at: object = None  # by that press
+        self._let_up_at = -math.inf
+        self._astray = False  # the latest press is ignored until it is let up
         self._wheel = (0.0, -math.inf)  # the part of a notch that is left over, and since when
         self._dragged = self._running = self._used_up = False
         self._painted: list[tuple[float, ...]] = []
@@ -338,6 +343,15 @@ class Window:
         self._wheel = total - whole, self.now
         return whole
 
+    def _begin_click(self, x: float, y: float) -> None:
+        """The second half of a double click must not act on what the first has brought under the pointer."""
+        spot = self.ui.spot_at(x, y)
+        aimed_at = self.screen, self.dialog, spot.name if spot and spot.click else None
+        near = self._press is not None and math.dist(self._press, (x, y)) < _SLIP
+        self._astray = near and self.now - self._let_up_at < DOUBLE_TAP and aimed_at != self._aimed_at
+        if not self._astray:
+            self._press, self._aimed_at, self._dragged = (x, y), aimed_at, False
+
     def _point(self, kind: Kind, x: float, y: float, dx: float, dy: float, button: str, shift: bool) -> None:
         width, height = self.native.get_size()
         units = self.ui.rect.width / max(width, 1)
@@ -347,11 +361,15 @@ class Window:
             if self.ui.rect.holds(*self.ui.pointer):
                 x, y = self.ui.pointer  # on Windows with scaling, pyglet gives the wheel's place in pixels
         elif kind == "press":
-            self._press, self._dragged = (x, y), False
+            self._begin_click(x, y)
         else:
             dx, dy = dx * units, -dy * units
         self.ui.pointer = x, y
-        if kind == "drag":
+        if self._astray and kind in ("press", "drag", "release"):
+            return
+        if kind == "release":
+            self._let_up_at = self.now
+        elif kind == "drag":
             self._dragged |= self._press is None or math.dist(self._press, (x, y)) > _SHAKY
         dragged = self._dragged and kind in ("drag", "release")
         on_widget = self.ui.spot_at(x, y) is not None

@@ -8,12 +8,12 @@ import pytest
 from guest import door_to
 from hosted import WorkerInThisProcess, pass_time, room_for, seat_people
 
+from sim.game.players import DOUBLE_TAP
 from sim.game.saved import load_game, saved_paths
 from sim.game.seats import Seat
 from sim.game.setup import Setup
 from sim.match.moves import Move
 from sim.room import commands
-from sim.room.hand import DOUBLE_TAP
 from sim.room.link import LocalLink
 from sim.room.room import Room
 from sim.server.host import Host

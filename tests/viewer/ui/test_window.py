@@ -86,6 +86,26 @@ def test_a_shaky_click_is_no_drag(user):
     assert [kind for kind, *_ in form.heard] == ["clicked", "dragged"]
 
 
+def test_a_double_click_does_not_act_on_what_its_first_half_has_uncovered(user):
+    form, asked = user.show(Form(user.window)), []
+    user.click("Start")
+    user.click()  # the same button counts twice, as a plus must
+    user.window.ask(Dialog("Sure?", answers=[Answer("Yes", lambda: asked.append("yes"))]))
+    user.wait(0)
+    user.click("Yes")
+    user.click()
+    assert (asked, form.heard) == (["yes"], ["start", "start"])
+
+    user.click("Start")
+    other = user.show(Form(user.window))
+    user.wait(0.3)
+    user.click()
+    assert other.heard == []
+    user.wait(0.3)
+    user.click()
+    assert other.heard == ["start"]
+
+
 def test_a_field_takes_letters_of_any_script_and_keeps_them_from_the_screen(user):
     form = user.show(Form(user.window))
     user.click("Name")
