@@ -14,12 +14,12 @@ from sim.parts.board import Board
 from sim.parts.rotation import Point
 from sim.parts.scene import Scene
 from sim.room import words
+from sim.room.close_up import heights_in_sight
 from sim.room.view import BoardView, View
 from sim.search.hint import Hint
 
 _TABLE_STEP = 6  # cubes by which the table grows under a fallen piece
-_HEADROOM = 4.5  # cubes above a tower, for the ghost and the held piece
-_SEEN_BELOW = 3.0  # cubes of a tall tower that its builder sees without zooming out
+_SPAN, _STEP = 7.5, 1.0  # cubes of height that a builder sees, and by which the picture climbs
 _SHORTEST_SCARF = 3  # cubes
 
 Bounds = tuple[Point, Point]  # two opposite corners
@@ -93,7 +93,7 @@ def scenery_of(view: View, seat: int | None) -> Scenery:
         length = max(math.ceil(height), _SHORTEST_SCARF)  # it stretches, so that its face stays in sight
         items += look.lively_giraffe(scale, foot, mood=mood, length=length) + _goal(view, exhibits[seat])
         hint = view.hand.hint if view.hand else None
-        return Scenery(items, offsets, _around_the_top(exhibits[seat], hint, edge))
+        return Scenery(items, offsets, _around_the_top(exhibits[seat], hint, foot, edge))
     giraffe = look.lively_giraffe(scale, foot, math.ceil(height), mood=mood)
     items += giraffe
     if seat is not None:
@@ -105,18 +105,14 @@ def scenery_of(view: View, seat: int | None) -> Scenery:
     return Scenery(items, offsets, ((-edge, front - edge, 0.0), (foot[0] + 4, back + edge, top)))
 
 
-def _around_the_top(exhibit: Exhibit, hint: Hint | None, edge: float) -> Bounds:
-    """The area until it is filled, and then the top of the tower, wherever that leans. A hint is in it."""
+def _around_the_top(exhibit: Exhibit, hint: Hint | None, giraffe: Point, edge: float) -> Bounds:
+    """As wide as the area, the tower wherever that leans, a hint, and on a full base the giraffe."""
     board, area = exhibit.board, exhibit.area
-    height = board.judgement.height
-    bottom, top = 0.0, max(4.0, 2 * math.ceil(height / 2) + 1.0)
-    if exhibit.filled:
-        bottom, top = max(0.0, math.floor(height) - _SEEN_BELOW), math.ceil(height) + _HEADROOM
-    hinted = [hint.add] if hint and hint.add else []
-    for placed in [*hinted, *(board.scene.pieces[n] for n in (hint.remove if hint else ()))]:
-        bottom, top = min(bottom, round(placed.bottom)), max(top, round(placed.top))
-    tower = [*hinted, *(board.scene.pieces[n] for n in board.judgement.tower)]
+    bottom, top = heights_in_sight(board, hint, _SPAN, _STEP)
+    tower = [*board.tower.pieces, *([hint.add] if hint and hint.add else [])]
     outlines = [placed.bounds[:, :2].round() for placed in tower]
+    if exhibit.filled:
+        outlines.append(np.array([giraffe[:2]]))
     spots = np.concatenate([[(0, 0), (area.width, area.depth)], *outlines])
     (left, front), (right, back) = (spots.min(axis=0) - edge).tolist(), (spots.max(axis=0) + edge).tolist()
     return (left, front, bottom), (right, back, top)

@@ -118,6 +118,9 @@ def test_a_fall_is_foretold_and_swept_up(hosting, phones):
     host.ask(aim_at_a_fall)
     phone.page.locator("#actions.doomed").wait_for()
     assert phone.state["hand"]["danger"] == 1
+    phone.settle()
+    *_body, head = (item[2] for item in phone.state["view"]["scenery"] if item[1] == "giraffe")
+    assert 0.5 < phone.spot_of(head)[0] / SMALL[0] < 0.92
     phone.press("Lay it")
     until(lambda: host.ask(lambda room: turn_of(room, 0).at_rest and turn_of(room, 0).fallen))
     phone.press("Sweep up")

@@ -1,6 +1,5 @@
 """What a builder sees: their own tower alone, the giraffe beside its top, and the line to reach."""
 
-import math
 from functools import lru_cache
 
 import numpy as np
@@ -9,6 +8,7 @@ from sim.draw.models import look, marks
 from sim.draw.models.model import Item
 from sim.parts.polycube import Floats
 from sim.room import words
+from sim.room.close_up import heights_in_sight
 from sim.room.view import View
 from sim.viewer.building import scenery
 from sim.viewer.building.tower_picture import TowerPicture
@@ -18,8 +18,6 @@ from sim.viewer.towers.tabletop import Feelings
 
 # In cubes. The picture climbs in steps, so that it moves seldom and a cube keeps its size.
 _STEP, _SPAN = 5.0, 11.5
-_HEADROOM = 4.0  # above the top, at least, for the ghost
-_OVER_A_BASE = 6.0  # the least height of the picture while the base is being filled
 _BELOW = 1.0  # under the lowest level in the picture, where the near part of the board appears
 _HALF_WIDTH = 4.0
 _ASIDE = 3.0  # the steps in which the picture follows a top that wanders off the middle
@@ -46,25 +44,18 @@ class CloseUp:
             self.bounds = wanted
 
     def _wanted(self) -> Floats:
-        """The top of the tower. It is all of it in a fall, and while the base still needs work."""
-        picture = self.picture
-        board, height = picture.scene.board, float(picture.extent[1, 2])
+        picture, board = self.picture, self.picture.scene.board
         assert board is not None
+        bottom, top = heights_in_sight(picture.board, picture.hand and picture.hand.hint, _SPAN, _STEP)
         if picture.board.falling or not picture.judgement.base_ok:
-            top = max(_OVER_A_BASE, 2.0 * math.ceil((height + _HEADROOM - 1.5) / 2))
-            box = [(-1, -0.5, 0), (board.width + 1, board.depth + 0.5, top)]
+            box = [(-1, -0.5, bottom), (board.width + 1, board.depth + 0.5, top)]
             return np.asarray(np.add(box, picture.offset))
-        level = _STEP * max(0, math.ceil((height + _HEADROOM - _SPAN) / _STEP))
-        middle, bottom = np.array([board.width, board.depth]) / 2, level - _BELOW
-        if level:
+        middle = np.array([board.width, board.depth]) / 2
+        if bottom:
             middle += _ASIDE * np.round((picture.summit - middle) / _ASIDE)
-        else:
-            bottom = min(bottom, -0.4 * board.depth)
-        hint = picture.hand and picture.hand.hint
-        if hint and hint.add:
-            bottom = min(bottom, math.floor(hint.add.bottom) - _BELOW)
+        below = _BELOW if bottom else max(_BELOW, 0.4 * board.depth)
         x, y = middle.tolist()
-        box = [(x - _HALF_WIDTH, y, bottom), (x + _HALF_WIDTH, y, level + _SPAN)]
+        box = [(x - _HALF_WIDTH, y, bottom - below), (x + _HALF_WIDTH, y, top)]
         return np.asarray(np.add(box, picture.offset))
 
     def items(self, view: View, feelings: Feelings, camera: Camera) -> list[Item]:
