@@ -97,5 +97,7 @@ def fill(host, seat):
 
 
 def finish_tower(phone):
+    asks = phone.state["words"]["doubt"]
     phone.press("Done")
-    phone.press("Yes")
+    if asks:
+        phone.press("Stop anyway")

@@ -110,6 +110,7 @@ class Parts:
                 "ghost": [],
                 "cells": [],
                 "danger": 0,
+                "worrying": False,
                 "anchor": (0, 0, 0),
                 "lift": (0, 0, 0),
             }
@@ -124,6 +125,7 @@ class Parts:
                 "ghost": ghost,
                 "cells": aim.ghost.cells if aim.ghost else [],
                 "danger": aim.danger,
+                "worrying": aim.worrying,
                 "anchor": _rounded(aim.target.point),
                 "lift": _rounded(lift),
             }
@@ -264,11 +266,10 @@ def _seat(view: View, number: int) -> Fields:
 
 def _words(view: View) -> Fields:
     refusal = view.refusal
-    stands = view.own and view.own.filled and view.own.board.steady  # then the page asks more kindly
     return {
         "prompt": words.prompt(view),
         "call": words.call(view),
-        "doubt": words.before_done(view) if view.hand and not stands else None,
+        "doubt": words.before_done(view) if view.hand else None,
         "refusal": refusal and (refusal.number, _(refusal.text)),
         "closed": "" if view.has_room else _(FULL) if view.phase == "lobby" else _(BEGUN),
     }

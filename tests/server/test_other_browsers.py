@@ -43,7 +43,7 @@ def test_a_round_is_played_in_the_jungle_and_outlasts_a_lost_context(hosting, ot
         hint = host.ask(lambda room: room.hand_view(room.seating[0].client).hint)
         browser.click(browser.ask(f"picture.camera.project({hint.add.centres[0].tolist()})"))
         browser.wait_for(f"link.state.pieces0.length > {len(own.board.scene.pieces)}")
-    for name in ("Done", "Yes", "Who has won?"):
+    for name in ("Done", "Stop anyway", "Who has won?"):
         browser.press(name)
     browser.wait_for("document.body.innerText.includes('You win!')")
     assert host.view().seats[0].score >= 1

@@ -260,6 +260,18 @@ def test_an_open_form_keeps_a_seat_its_text_and_the_focus_while_others_come(host
     assert phone.state["party"]["seats"][0]["face"] == "lion"
 
 
+def test_play_that_is_pressed_on_a_dead_connection_is_done_once_it_is_back(hosting, phones):
+    host, phone = hosting(), phones()
+    phone.page.goto(host.url)
+    phone.page.get_by_role("textbox").fill("Zoë")
+    phone.ask("void (link.socket.send = () => {})")
+    phone.press("Play")
+    assert phone.state["you"]["seat"] is None
+    phone.ask("link.lost()")
+    assert phone.sees("Everyone is here")
+    assert [(seat.name, seat.state) for seat in host.view().seats] == [("Zoë", "present")]
+
+
 def test_a_phone_changes_the_game_and_removes_those_who_are_not_there(hosting, phones):
     host, phone = hosting(players="Al=person,Zoë=person,Bo=person", fixed=True), phones(SMALL)
     host.ask(lambda room: room.disconnect(*seat_people(room, "Al")))

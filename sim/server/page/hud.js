@@ -13,7 +13,6 @@ import { _, nameOf } from "./words.js";
 /** @typedef {import("./messages.js").Tray} Tray */
 
 const HURRY = 10; // seconds
-const RISKY = 0.3; // the danger from which the button that lays a piece warns
 const PORTRAIT_PIXELS = 192;
 
 export class Hud {
@@ -153,8 +152,7 @@ export class Hud {
     for (const one of byId("actions").querySelectorAll("button")) {
       one.disabled = one.matches(".primary") ? !hand?.ghost.length : !(holding || sweeping);
     }
-    const danger = hand?.danger ?? 0;
-    byId("actions").className = danger === 1 ? "doomed" : danger > RISKY ? "risky" : "";
+    byId("actions").className = hand?.danger === 1 ? "doomed" : hand?.worrying ? "risky" : "";
   }
 
   /** @param {Tray} tray */

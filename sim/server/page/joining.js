@@ -42,6 +42,8 @@ export class Joining {
       handicap: false,
     };
     this.announced = false; // whether this lobby has heard of this person
+    /** @type {{wish: Record<string, unknown>, socket: WebSocket | null} | null} */
+    this.unanswered = null;
     this.draftTimer = 0;
     this.field = Object.assign(element("input", ""), { maxLength: NAME_LETTERS, autocomplete: "off" });
     this.field.value = recall("name");
@@ -58,9 +60,26 @@ export class Joining {
   /** An open form keeps a seat. It asks by itself only once, so a forgotten phone holds up no game. */
   announce() {
     const { party, you } = this.link.state;
+    this.followUp();
     if (!this.link.online || party?.phase !== "lobby" || this.watching) this.announced = false;
     else if (you?.seat !== null) this.announced = true;
     else if (!this.announced) this.draft();
+  }
+
+  /** A connection may be dead for some seconds before that shows, so a wish for a seat is made again. */
+  followUp() {
+    const { online, socket, state } = this.link;
+    if (!this.unanswered || !online) return;
+    if (state.you?.seat !== null || state.refused) this.unanswered = null;
+    else if (this.unanswered.socket !== socket) this.askForASeat(this.unanswered.wish);
+  }
+
+  /** @param {Record<string, unknown>} wish */
+  askForASeat(wish) {
+    this.cancelDraft();
+    this.announced = true;
+    this.unanswered = { wish, socket: this.link.socket };
+    this.link.send({ type: "join", ...wish });
   }
 
   draftSoon() {
@@ -89,18 +108,15 @@ export class Joining {
   }
 
   join() {
-    this.cancelDraft();
-    this.announced = true;
     remember("name", this.field.value.trim());
     for (const [key, value] of Object.entries(this.choices)) remember(key, String(value));
-    this.link.send({ type: "join", name: this.name, ...this.choices });
+    this.askForASeat({ name: this.name, ...this.choices });
   }
 
   /** Play on as the person of that seat. @param {Party} party @param {Seat} seat */
   take(party, seat) {
     const { name, face, adult, easy, handicap } = seat;
-    this.cancelDraft();
-    this.link.send({ type: "join", seat: party.seats.indexOf(seat), name, face, adult, easy, handicap });
+    this.askForASeat({ seat: party.seats.indexOf(seat), name, face, adult, easy, handicap });
   }
 
   /** Open the form again. @param {Seat} own */
@@ -114,6 +130,7 @@ export class Joining {
   /** @param {boolean} watching */
   watch(watching) {
     this.cancelDraft();
+    this.unanswered = null;
     if (watching) this.link.send({ type: "watch" });
     this.watching = watching;
     remember("watching", watching ? location.hash : "");

@@ -92,6 +92,7 @@ export const VERSION = 1;
  * @property {Item[]} ghost
  * @property {Vector[]} cells Those that the ghost would fill.
  * @property {number} danger From 0 to 1, at which the tower would fall.
+ * @property {boolean} worrying The danger is great enough to warn of.
  * @property {Vector} anchor The point that is aimed at.
  * @property {Vector} lift From there to the held piece.
  */

@@ -44,16 +44,12 @@ function dismiss() {
   byId("question").replaceChildren();
 }
 
-/** @param {import("./link.js").Link} link @param {boolean} flat */
+/** It asks only if the host has a doubt. @param {import("./link.js").Link} link @param {boolean} flat */
 export function askIfDone(link, flat) {
-  const [title, warning] = link.state.words?.doubt ?? [_("Is your tower finished?"), ""];
-  ask(
-    title,
-    warning,
-    flat ? "flag" : "done",
-    () => link.send({ type: "done" }),
-    () => Boolean(link.state.tray),
-  );
+  const doubt = link.state.words?.doubt;
+  const done = () => link.send({ type: "done" });
+  if (doubt) ask(...doubt, flat ? "flag" : "done", done, () => Boolean(link.state.tray));
+  else done();
 }
 
 /** @param {import("./link.js").Link} link @param {() => void} leave */

@@ -13,7 +13,7 @@ import { _, nameOf } from "./words.js";
 const OFFLINE_ICONS = new Map(["wifi", "no-wifi", "home"].map((name) => [name, icon(name)]));
 
 /** @param {string} name @param {string} title @param {string} text @param {import("./dom.js").Child} [action] */
-export function notice(name, title, text, action = null) {
+function notice(name, title, text, action = null) {
   return [
     element("div", "sign", OFFLINE_ICONS.get(name) ?? icon(name)),
     element("h1", "", title),
