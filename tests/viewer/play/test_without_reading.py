@@ -111,9 +111,10 @@ def test_in_german_at_800_by_600_every_text_is_translated_whole_and_legible(play
 
     def watched_label(ui, rect, text, size=16, colour="#000000", align="left", bold=False):
         texts.add(text)
-        if lettering.width_of(text, round(size * ui.scale), bold) > rect.width * ui.scale + 2:
+        pixels = round(ui.fitting(text, rect.width, size, bold) * ui.scale)
+        if lettering.width_of(text, pixels, bold) > rect.width * ui.scale + 2:
             cut_off.add(text)
-        if text and round(size * ui.scale) < 10:
+        if text and pixels < 10:
             tiny.add(text)
         label(ui, rect, text, size, colour, align, bold)
 
