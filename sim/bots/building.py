@@ -57,6 +57,7 @@ class Attempt:
     seconds: float
     ended: Ending
     script: Script  # the same round as moves for a match
+    fallen: tuple[int, ...] = ()  # the pieces of `scene` that lie apart from the tower
 
 
 def build(
@@ -94,7 +95,7 @@ class _Player:
         streams = map(np.random.default_rng, np.random.SeedSequence(list(seed)).spawn(5))
         self.finding, self.slipping_up, self.timing, self.choosing, self.erring = streams
         self.taken_back = 0
-        self.all_in_tower = True
+        self.fallen: tuple[int, ...] = ()
         self.moves: list[PlayedMove] = []
         self.script: list[TimedMove] = []
 
@@ -105,7 +106,8 @@ class _Player:
         except _OutOfTime:
             ended = "out of time"
         self.script.append(TimedMove(self.turn.clock, Move.done()))
-        return Attempt(tuple(self.moves), self.turn.scene, self.turn.clock, ended, tuple(self.script))
+        moves, script = tuple(self.moves), tuple(self.script)
+        return Attempt(moves, self.turn.scene, self.turn.clock, ended, script, self.fallen)
 
     def _spend(self, median_seconds: float) -> None:
         self.turn.advance_to(round(self.turn.clock + varied(median_seconds, self.timing), 3))
@@ -222,11 +224,11 @@ class _Player:
     def _height(self, kind: Purpose, result: Release) -> float:
         """The judge is asked only when a piece may lie apart from the tower, because that takes longer."""
         scene = result.scene
-        if self.all_in_tower and kind != "clear" and not result.simulated:
+        if not self.fallen and kind != "clear" and not result.simulated:
             last = scene.pieces[-1]
             if last.bottom > 0.5 or fills_squares(scene, last):
                 return round(scene.top, HEIGHT_DIGITS)
-        self.all_in_tower = not self.turn.fallen
+        self.fallen = self.turn.fallen
         return self.turn.judgement.height
 
     def _clear(self, base_pieces: int) -> None:

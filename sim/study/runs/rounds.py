@@ -96,7 +96,8 @@ def play(task: Task, let_go: Releasing | None = None) -> RoundRecord:
     heights = [0.0, *(step.height for step in attempt.moves)]
     releases = _releases(task.round, attempt, heights)
     fall = next((step for step in attempt.moves if step.fell), None)
-    judgement = judge(attempt.scene, task.box.giraffe)
+    tower = set(range(len(attempt.scene.pieces))).difference(attempt.fallen)
+    judgement = judge(attempt.scene, task.box.giraffe, contacts=[], also=tower)  # so it seeks no contacts
     row = Row(
         round=task.round,
         deal=task.deal,

@@ -49,18 +49,18 @@ class Face(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _rectangles(stance: Polycube, side: int, bevel: float) -> list[list[float]]:
-    """The flats that look up (`side` 1) or down (-1) as x0, y0, x1, y1, z from the centroid."""
+def _rectangles(stance: Polycube, side: int, grooved: bool) -> list[list[float]]:
+    """The sharp faces that look up (`side` 1) or down (-1) as x0, y0, x1, y1, z from the centroid."""
     cells = set(stance.cells)
     runs = defaultdict(list)  # sharp cubes of one storey run together, and a groove parts bevelled ones
     for x, y, z in stance.cells:
         if (x, y, z + side) not in cells:
-            runs[(x, y, z) if bevel else (0, 0, z)].append((x, y, z))
+            runs[(x, y, z) if grooved else (0, 0, z)].append((x, y, z))
     found = []
     for bare in runs.values():
         middles, halves = Polycube.of(bare).boxes
         middles = middles + np.mean(bare, axis=0) + 0.5 - stance.centroid
-        low, high = (middles - halves + bevel)[:, :2], (middles + halves - bevel)[:, :2]
+        low, high = (middles - halves)[:, :2], (middles + halves)[:, :2]
         found += np.column_stack([low, high, middles[:, 2] + side / 2]).tolist()
     return found
 
@@ -72,7 +72,8 @@ def faces(placed: Placed, side: int, bevel: float = 0.0) -> tuple[Face, ...]:
     angle = math.radians(placed.lie.yaw)
     cos, sin = math.cos(angle), math.sin(angle)
     found = []
-    for x0, y0, x1, y1, z in _rectangles(placed.lie.stance, side, bevel):
+    for x0, y0, x1, y1, z in _rectangles(placed.lie.stance, side, bevel > 0):
+        x0, y0, x1, y1 = x0 + bevel, y0 + bevel, x1 - bevel, y1 - bevel
         corners = ((x0, y0), (x1, y0), (x1, y1), (x0, y1))
         found.append(Face(pz + z, [(px + cos * x - sin * y, py + sin * x + cos * y) for x, y in corners]))
     return tuple(found)

@@ -50,7 +50,6 @@ def add_table(client: int, friction: float) -> None:
     pybullet.changeDynamics(body, -1, lateralFriction=math.sqrt(friction), physicsClientId=client)
 
 
-@lru_cache(maxsize=1024)
 def _boxes(shape: Polycube, bevel: float) -> tuple[Floats, Floats]:
     """Middles, seen from the centroid, and half-extents.
 
@@ -59,7 +58,14 @@ def _boxes(shape: Polycube, bevel: float) -> tuple[Floats, Floats]:
     """
     if not bevel:
         return shape.boxes
-    cells, middles, halves = set(shape.cells), [], []
+    middles, spans = _rows(shape)
+    return middles, np.where(spans, spans / 2, 0.5 - bevel)
+
+
+@lru_cache(maxsize=1024)
+def _rows(shape: Polycube) -> tuple[Floats, Floats]:
+    """For each row of cubes: its middle, seen from the centroid, and its length as a vector along it."""
+    cells, middles, spans = set(shape.cells), [], []
     for along in np.eye(3, dtype=int):
         for first in np.array(shape.cells):
             if tuple(first - along) in cells:
@@ -68,8 +74,8 @@ def _boxes(shape: Polycube, bevel: float) -> tuple[Floats, Floats]:
             while tuple(first + length * along) in cells:
                 length += 1
             middles.append(first + 0.5 + along * (length - 1) / 2 - shape.centroid)
-            halves.append(np.where(along, length / 2, 0.5 - bevel))
-    return np.array(middles), np.array(halves)
+            spans.append(along * length)
+    return np.array(middles), np.array(spans)
 
 
 @lru_cache(maxsize=1024)

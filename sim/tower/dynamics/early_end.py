@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats
+from sim.parts.rotation import matrix_of
 from sim.parts.scene import Scene
 from sim.tower.collision.sweep import fits
 from sim.tower.dynamics import bodies
@@ -18,7 +19,7 @@ from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World
 from sim.tower.statics.margin import surely_bears
 
 _SLOW = 0.03  # cubes between two rest checks; a piece that moves less only trembles
-_DOWN = 1.25  # cubes; a fallen piece whose centroid is lower is on the table, and not on the tower
+_DOWN = 1.25  # cubes; a fallen piece with the middle of a cube lower is on the table, and not on the tower
 _SPENT = 0.4  # cubes between two rest checks; a piece on the table that is slower shifts nothing
 _ASIDE = 3.0  # cubes beyond what stands, where fallen pieces are laid
 
@@ -35,7 +36,9 @@ def until_decided(world: World) -> Scene:
         moving = world.lately > _SLOW
         if not fallen.any() or (moving & ~fallen).any():
             continue
-        spent = fallen & (world.checked_poses[:, 2] < _DOWN) & (world.lately < _SPENT)
+        spent = fallen & (world.lately < _SPENT)
+        for index in np.flatnonzero(spent).tolist():
+            spent[index] = _is_down(world, index)
         flying = np.flatnonzero(moving & ~spent).tolist()
         in_place = cubes[~fallen[owners]]
         if not all(_flies_clear(world, index, in_place) for index in flying):
@@ -50,6 +53,12 @@ def until_decided(world: World) -> Scene:
         if clear and worth_asking and surely_bears(standing, CLEAR_DEG):
             return _laid_aside(world, falling, standing)
     return world.scene()
+
+
+def _is_down(world: World, index: int) -> bool:
+    _, _, z, i, j, k, w = world.checked_poses[index].tolist()
+    upward = matrix_of((i, j, k, w))[2]
+    return bool(z + (bodies.cubes_in_body(world.start.pieces[index].piece.shape) @ upward).min() < _DOWN)
 
 
 def _flies_clear(world: World, index: int, standing: Floats) -> bool:
