@@ -15,6 +15,7 @@ from sim.parts.pieces import Piece, PieceSet
 from sim.parts.placed import Placed
 from sim.parts.polycube import Floats, Polycube
 from sim.parts.scene import Scene
+from sim.tower.dynamics.poses import on_its_storey
 from sim.tower.statics.equilibrium import tipping_acceleration
 
 Numbers = NDArray[np.intp]
@@ -73,7 +74,7 @@ class Sight:
     def __init__(self, scene: Scene, stances: Stances, considered: Numbers, *, lower: bool = False) -> None:
         """It looks at the top, or with `lower` at the bare faces between the judged storeys and the top."""
         if not all(placed.level for placed in scene.pieces):
-            scene = scene.with_pieces(map(_as_if_level, scene.pieces))
+            scene = scene.with_pieces(map(on_its_storey, scene.pieces))
         top = scene.top - _TOP_STOREY
         heights = (scene.edition.storeys - _TOP_STOREY, top) if lower else (top, math.inf)
         self._yaws = [placed.lie.yaw for placed in scene.pieces]
@@ -95,9 +96,3 @@ class Sight:
         upright = self._stances.at_origin[int(self.stance[number])]
         position = row[AT_X] + dx, row[AT_Y] + dy, round(row[SEAT_Z], 9) - upright.bottom
         return upright.yawed(self._yaws[int(row[BELOW])], position)
-
-
-def _as_if_level(placed: Placed) -> Placed:
-    """For a piece that has jammed a little askew."""
-    level = placed.levelled()
-    return level.moved(dz=round(level.bottom) - level.bottom)

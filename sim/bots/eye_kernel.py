@@ -105,7 +105,7 @@ def _joints_under(
 def _bears(edges: Floats, rows: int, mass: float, x: float, y: float, z: float, to_beat: float) -> float:
     """The acceleration that the joints seem to bear with one more mass centred at (x, y, z).
 
-    It stops at the first edge that bears no more than `to_beat`.
+    It stops at the first edge that bears no more than `to_beat`, and puts that one first for the next spot.
     """
     least = math.inf
     for n in range(rows):
@@ -113,6 +113,8 @@ def _bears(edges: Floats, rows: int, mass: float, x: float, y: float, z: float, 
         leaning = abs(edges[n, _LEANING] + mass * (z - edges[n, _LEVEL]))
         least = min(least, (edges[n, _HOLDING] + mass * inside) / leaning)
         if least <= to_beat:
+            for column in range(_LEANING + 1 if n else 0):
+                edges[0, column], edges[n, column] = edges[n, column], edges[0, column]
             break
     return least
 
@@ -120,8 +122,8 @@ def _bears(edges: Floats, rows: int, mass: float, x: float, y: float, z: float, 
 @compiled
 def _is_bare(cubes: Floats, cube: int) -> bool:
     for other in range(len(cubes)):
-        near = math.hypot(cubes[other, X] - cubes[cube, X], cubes[other, Y] - cubes[cube, Y]) < _COVERED
-        if near and cubes[other, Z] > cubes[cube, Z] + _SAME_STOREY:
+        dx, dy = cubes[other, X] - cubes[cube, X], cubes[other, Y] - cubes[cube, Y]
+        if cubes[other, Z] > cubes[cube, Z] + _SAME_STOREY and dx * dx + dy * dy < _COVERED**2:
             return False
     return True
 

@@ -8,19 +8,23 @@ import math
 
 import numpy as np
 
-from sim.parts.placed import Placed
+from sim.parts.placed import LEVEL_DEG, Placed
 from sim.parts.polycube import Floats
 from sim.parts.rotation import matrix_of
 from sim.parts.scene import Scene
-from sim.tower.collision.sweep import fits
+from sim.tower.collision.sweep import fits, untangled
 from sim.tower.dynamics import bodies
 from sim.tower.dynamics.motion_kernel import flies_clear
+from sim.tower.dynamics.poses import on_its_storey
 from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World
 from sim.tower.statics.margin import surely_bears
 
 _SLOW = 0.03  # cubes between two rest checks; a piece that moves less only trembles
-_DOWN = 1.25  # cubes; a fallen piece with the middle of a cube lower is on the table, and not on the tower
+_DOWN = 1.25  # cubes; a cube whose middle is lower is on the table, and not on the tower
+_AWAY = 1.0  # cubes from its place; a tall piece that is nearer may only be rocking
 _SPENT = 0.4  # cubes between two rest checks; a piece on the table that is slower shifts nothing
+_ROCKING_DEG = 2.0  # a slow piece that leans less comes down level again, if it then balances
+_STUMP = 3  # pieces still in place; a loose solver holds so few, and would bring down a taller stack
 _ASIDE = 3.0  # cubes beyond what stands, where fallen pieces are laid
 
 
@@ -34,6 +38,7 @@ def until_decided(world: World) -> Scene:
         world.advance_to_check()
         fallen = world.travelled > FALLEN
         moving = world.lately > _SLOW
+        world.loose = bool(len(fallen) - fallen.sum() <= _STUMP)
         if not fallen.any() or (moving & ~fallen).any():
             continue
         spent = fallen & (world.lately < _SPENT)
@@ -45,7 +50,7 @@ def until_decided(world: World) -> Scene:
             continue
         falling = np.flatnonzero(moving | spent).tolist()
         # Pieces that have stopped somewhere else count too, but their cubes take longer to find.
-        standing = world.scene(without=falling)
+        standing = _rocked_back(world.scene(without=falling))
         middles = np.ascontiguousarray(standing.cube_rows[:, :3])
         clear = all(_flies_clear(world, index, middles[middles[:, 2] > 2]) for index in flying)
         # Statics is slow for pieces that lean, so it is asked about those only once nothing flies.
@@ -56,9 +61,19 @@ def until_decided(world: World) -> Scene:
 
 
 def _is_down(world: World, index: int) -> bool:
+    """Whether a fallen piece lies on the table, or leans there."""
     _, _, z, i, j, k, w = world.checked_poses[index].tolist()
-    upward = matrix_of((i, j, k, w))[2]
-    return bool(z + (bodies.cubes_in_body(world.start.pieces[index].piece.shape) @ upward).min() < _DOWN)
+    if z >= _DOWN and world.travelled[index] > _AWAY:
+        cubes = bodies.cubes_in_body(world.start.pieces[index].piece.shape)
+        z += (cubes @ matrix_of((i, j, k, w))[2]).min()
+    return bool(z < _DOWN)
+
+
+def _rocked_back(scene: Scene) -> Scene:
+    """Level again, if its pieces only rock. Each centroid stays as far out as it has swung."""
+    if not LEVEL_DEG <= max((placed.lie.lean for placed in scene.pieces), default=0.0) < _ROCKING_DEG:
+        return scene
+    return untangled(scene.with_pieces(one if one.level else on_its_storey(one) for one in scene.pieces))
 
 
 def _flies_clear(world: World, index: int, standing: Floats) -> bool:

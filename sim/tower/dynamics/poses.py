@@ -39,6 +39,12 @@ def nominal(placed: Placed) -> Placed:
     return level.moved(dz=sag) if abs(sag) < UNMOVED else level
 
 
+def on_its_storey(placed: Placed) -> Placed:
+    """Level and at a whole height, for a piece that rocks or has jammed a little askew."""
+    level = placed.levelled()
+    return level.moved(dz=round(level.bottom) - level.bottom)
+
+
 def furthest_move(before: Sequence[Placed], after: Sequence[Placed]) -> float:
     """Cubes between the two places of the cube that moved most."""
     pairs = zip(before, after, strict=True)

@@ -31,6 +31,7 @@ FALLEN = 0.25  # cubes
 _FAST = 0.03  # cubes between two rest checks
 _TUMBLING_STRIDE = 4
 _TOPPLING_STEPS = 300  # if it has not gone by then, something holds it that statics leaves out
+_LOOSE_ITERATIONS = 15
 _RESIDUALS = {1: 1e-7, _TUMBLING_STRIDE: 1e-3}  # squared cubes/s
 
 # Rest: for some checks in a row, no point of any piece strays STILL cubes from where it was.
@@ -77,7 +78,6 @@ class World:
         self._ask_statics, self._toppling, self._patience = ask_statics, toppling, patience
         self._client = borrow()
         pybullet.setPhysicsEngineParameter(
-            numSolverIterations=SOLVER_ITERATIONS,
             warmStartingFactor=1.0,
             deterministicOverlappingPairs=1,
             useSplitImpulse=1,  # pieces that start a little inside each other part without a kick
@@ -91,7 +91,8 @@ class World:
         self._grip: Grip | None = None
         self._pushing: Pushing | None = None
         self._owed_steps = 0.0
-        self._stride = 0
+        self._stride = self._iterations = 0
+        self.loose = False  # whether the solver may stop sooner still, while pieces tumble
         self._pieces_changed()
 
     def close(self) -> None:
@@ -202,9 +203,11 @@ class World:
         self._set_gravity()
 
     def _set_stride(self, stride: int) -> None:
-        if stride != self._stride:
-            self._stride = stride
+        iterations = _LOOSE_ITERATIONS if self.loose and stride > 1 else SOLVER_ITERATIONS
+        if (stride, iterations) != (self._stride, self._iterations):
+            self._stride, self._iterations = stride, iterations
             pybullet.setPhysicsEngineParameter(
+                numSolverIterations=iterations,
                 fixedTimeStep=stride * self.step_seconds,
                 solverResidualThreshold=_RESIDUALS[stride] / (slowness(self.start) * self._refinement) ** 2,
                 physicsClientId=self._client,
