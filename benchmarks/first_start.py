@@ -17,30 +17,53 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent.parent
 JOBS = {
-    "demo": ["demo", "--json"],
-    "round": ["play", "junior", "--players", "person,careful", "--seed", "1", "--out", "game.json"],
+    "demo": ["-m", "sim", "demo", "--json"],
+    "round": [
+        str(Path(__file__).resolve()),
+        "--play",
+        "junior",
+        "--players",
+        "person,careful",
+        "--seed",
+        "1",
+    ],
 }
 LONGEST = 600  # seconds
 
 
+def play_until_the_round_begins():
+    """`ubongo play`, which ends with the first frame that follows the picture with progress."""
+    from sim.cli.app import main as ubongo
+    from sim.viewer.ui.window import Window
+
+    draw, screens = Window.frame, []
+
+    def frame(window):
+        screens.append(type(window.screen).__name__)
+        draw(window)
+        if "Preparing" in screens and screens[-1] != "Preparing":
+            os._exit(0)
+
+    Window.frame = frame
+    sys.argv[1] = "play"
+    ubongo()
+
+
 def seconds_of(job, checkout, cache):
-    """By the wall clock. A game is saved as soon as its round begins."""
+    """By the wall clock."""
     with tempfile.TemporaryDirectory() as folder:
         settings = {"PYTHONPATH": str(checkout), "NUMBA_CACHE_DIR": cache, "UBONGO_HOME": folder}
-        command = [sys.executable, "-m", "sim", *JOBS[job]]
+        command = [sys.executable, *JOBS[job]]
         start = time.monotonic()
-        with subprocess.Popen(
-            command, cwd=folder, env=os.environ | settings, stdout=subprocess.DEVNULL
-        ) as run:
-            while run.poll() is None and not Path(folder, "game.json").exists():
-                if time.monotonic() - start > LONGEST:
-                    run.kill()
-                time.sleep(0.02)
-            seconds = time.monotonic() - start
-            if run.returncode:
-                sys.exit(f"{job} failed in {checkout}")
-            run.terminate()
-        return seconds
+        subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | settings,
+            stdout=subprocess.DEVNULL,
+            timeout=LONGEST,
+            check=True,
+        )
+        return time.monotonic() - start
 
 
 def first_and_second(job, checkout):
@@ -67,4 +90,7 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:2] == ["--play"]:
+        play_until_the_round_begins()
+    else:
+        main()

@@ -47,21 +47,32 @@ def _load_the_hints() -> None:
         next_step(scene.adding(first))
 
 
-def load_the_eye() -> None:
-    """Judge a tower of one piece and look for places on it, which takes the two largest loops."""
-    from sim.bots.eye import Sight, stances_of
-    from sim.tower.statics.margin import margin
-
+def _one_piece() -> Scene:
     empty = Scene.on(None, Edition.standard("junior"))
-    stances = stances_of(empty.edition.pieces, empty.bevel)
     piece = next(iter(empty.edition.pieces))
-    tower = empty.adding(Placed.lying(piece, piece.shape, (0.0, 0.0, 0.0)))
-    margin(tower)
+    return empty.adding(Placed.lying(piece, piece.shape, (0.0, 0.0, 0.0)))
+
+
+def load_the_eye() -> None:
+    from sim.bots.eye import Sight, stances_of
+
+    tower = _one_piece()
+    stances = stances_of(tower.edition.pieces, tower.bevel)
     Sight(tower, stances, stances.spare_in(tower))
 
 
+def _load_the_largest() -> None:
+    """In one process, because the two loops share parts."""
+    from sim.tower.statics.margin import margin
+
+    margin(_one_piece())
+    load_the_eye()
+
+
 def _with_help(step: Callable[[], None]) -> None:
-    with compiling_beside(load_the_eye):
+    from sim.tower.statics.equilibrium import by_highs_alone
+
+    with compiling_beside(_load_the_largest), by_highs_alone():  # so that no step waits for the helper
         step()
 
 
@@ -80,10 +91,10 @@ class WarmUp:
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-        # The hints come first, because they need nothing of what is being compiled beside them.
         self.steps: list[Callable[[], None]] = [
             partial(_with_help, step) for step in (_load_the_hints, *HAND_STEPS, _load_the_builders)
         ]
+        self.steps.append(_load_the_largest)
         self.loaded_here = False
 
     def update(self) -> None:

@@ -27,6 +27,7 @@ def command(
     from sim.room.warm_up import load_the_eye
     from sim.support.files import free_stem
     from sim.support.first_start import compiling_beside
+    from sim.tower.statics.equilibrium import by_highs_alone
     from sim.tower.verdict import describe
     from sim.tower.verdict.check import check
 
@@ -34,7 +35,7 @@ def command(
     scale, stem = own.giraffe, free_stem(Path(), "ubongo-demo", ".png", ".toml")
     picture, saved = stem.with_suffix(".png"), stem.with_suffix(".toml")
     options.require_output(picture)
-    with compiling_beside(load_the_eye, _load_the_renderer):
+    with compiling_beside(load_the_eye, _load_the_renderer), by_highs_alone():
         scene = demo(seed, own)
     result = check(scene, scale)
     if not as_json:

@@ -7,6 +7,8 @@ pieces are peeled off from the top and added to what carries them. What is left 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
@@ -36,6 +38,7 @@ from sim.tower.tolerances import (
 MANY = 12  # pieces, above which a linear program is worth taking trouble over
 _QUICK_PIECES = 32  # the compiled code compares every two pieces
 _DIRECTIONS_BUDGET = 2000  # directions times pieces; it only ever cuts a large pile short
+_may_compile = ContextVar("may_compile", default=True)
 
 
 class Limit(NamedTuple):
@@ -325,6 +328,16 @@ def statics_of(
     return caught if caught is not level and caught.bears(MARGINAL_DEG) else level
 
 
+@contextmanager
+def by_highs_alone() -> Iterator[None]:
+    """For a job that asks so seldom that compiling `quickly` would take longer than all of its answers."""
+    before = _may_compile.set(False)
+    try:
+        yield
+    finally:
+        _may_compile.reset(before)
+
+
 def quickly(
     scene: Scene, enough: float, stop_below: float = 0.0, slippery: bool = False
 ) -> tuple[float, bool] | None:
@@ -332,11 +345,11 @@ def quickly(
 
     None means that this is not one of the common, clear cases.
     """
+    if len(scene.pieces) > _QUICK_PIECES or not _may_compile.get():
+        return None
     from sim.tower.statics.margin_kernel import quick_margin  # `check` alone does not load numba
     from sim.tower.statics.simplex_kernel import UNSURE
 
-    if len(scene.pieces) > _QUICK_PIECES:
-        return None
     stop_below = float(stop_below)  # another type would be compiled anew
     sought = max(float(enough), MARGINAL)  # with less, upright faces would have a say
     acceleration, needs_friction = quick_margin(
