@@ -86,6 +86,13 @@ def _load_the_builders() -> None:
 HAND_STEPS = partial(_load_the_hand, False), partial(_load_the_hand, True), partial(_load_the_hand, False, 30)
 
 
+def head_start() -> Worker:
+    """A worker that takes the first step while a window is still opening."""
+    worker = Worker()
+    WarmUp(worker).update()
+    return worker
+
+
 class WarmUp:
     """It gives the worker a step whenever that is idle, so a step that was dropped is simply done again."""
 

@@ -15,6 +15,7 @@ from sim.game.puzzles import Puzzle
 from sim.game.rulebooks import Kind, kind_of, rulebook_of
 from sim.game.rules import Game
 from sim.game.setup import Seat, Setup
+from sim.room.warm_up import head_start
 from sim.support.errors import InputError
 from sim.viewer.one_board import one_board
 
@@ -94,12 +95,16 @@ def watch(game: Game) -> None:
 
 def open_window(first: Callable[["App"], object]) -> None:
     """`first` shows the first screen. It returns when the window has closed."""
-    from sim.viewer.app import App
-    from sim.viewer.ui.window import Screen, Window
+    worker = head_start()
+    try:
+        from sim.viewer.app import App
+        from sim.viewer.ui.window import Screen, Window
 
-    class Opening(Screen):
-        def update(self, seconds: float) -> None:
-            first(App(self.window))
+        class Opening(Screen):
+            def update(self, seconds: float) -> None:
+                first(App(self.window))
 
-    window = Window()
-    window.run(Opening(window))
+        window = Window(worker=worker)
+        window.run(Opening(window))
+    finally:
+        worker.stop()

@@ -44,6 +44,7 @@ def test_the_demo_follows_its_seed_and_stands(ubongo):
     (made,) = ubongo("demo", "--seed", 1, "--json").records
     (settled,) = ubongo("settle", made["scene"], "--json").records
     assert (settled["stood"], settled["base_ok"], settled["height"]) == (True, True, made["height"])
+    assert Scene.load(made["scene"]).text() == Scene.parse(demo(1).text()).text()  # by HiGHS, and compiled
 
 
 def test_check_reports_the_bad_files_and_does_the_others(ubongo):

@@ -72,7 +72,11 @@ class Window:
     """
 
     def __init__(
-        self, title: str = "Ubongo", size: Size | None = None, clock: Callable[[], float] = time.monotonic
+        self,
+        title: str = "Ubongo",
+        size: Size | None = None,
+        clock: Callable[[], float] = time.monotonic,
+        worker: Worker | None = None,
     ) -> None:
         kept = KeptSize(size=size) if size else kept_size()
         self.native = open_native(title, kept.size)
@@ -86,7 +90,7 @@ class Window:
         except NoWindow:
             self.native.close()
             raise
-        self.worker = Worker()
+        self.worker = worker or Worker()
         self.screen = Screen(self)
         self.dialog: Dialog | None = None
         self.keys_down: set[str] = set()
