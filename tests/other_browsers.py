@@ -28,6 +28,13 @@ _QUIET_FIREFOX = {
     "datareporting.usage.uploadEnabled": False,
     "webgl.force-enabled": True,
     "ui.prefersReducedMotion": 1,
+    # Firefox paints in software here, and would start spare processes that one page never needs.
+    "layout.css.devPixelsPerPx": "0.5",
+    "layout.frame_rate": 30,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "browser.newtab.preload": False,
+    "extensions.webextensions.remote": False,
+    "fission.autostart": False,
 }
 
 

@@ -6,7 +6,20 @@ import time
 
 SMALL, PHONE, TABLET = (320, 520), (390, 664), (820, 1100)
 ABOVE_THE_FINGER = 64  # pixels, as in gestures.js
+# This list replaces Playwright's, so it repeats what keeps Chromium quiet.
+_FEATURES_OFF = [
+    "WebUIOmniboxPopup",  # the address bar's own pages cost two seconds for each phone
+    "WebUIOmniboxAimPopup",
+    "AimEnabled",
+    "HttpsUpgrades",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+]
 _FLAGS = [
+    f"--disable-features={','.join(_FEATURES_OFF)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -16,12 +29,24 @@ _FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--enable-unsafe-swiftshader",
     "--mute-audio",
+    "--force-device-scale-factor=0.5",
 ]
 HAS_PLAYED = (
     "for (const kind of ['tiles', 'towers', 'storeys']) localStorage[`ubongo.taught.${kind}`] = 'yes'"
 )
 _NOTE_EARLY_PRESSES = """addEventListener('pointerdown', (event) => {
     window.tooSoon = event.target.closest('[aria-disabled=true]') !== null }, true)"""
+# A button ignores taps for its first half second. This puts the page's clock on, and has it look again.
+_SKIP_THE_BUTTONS_WAIT = """() => {
+    const before = performance.now.bind(performance);
+    performance.now = () => before() + 500;
+    document.body.appendChild(new Text()).remove();
+}"""
+_WAIT = """(async () => {
+    for (const end = Date.now() + 40000; Date.now() < end; await new Promise((go) => setTimeout(go, 10))) {
+        if (%s) return true;
+    }
+})()"""
 
 
 def find_chromium():
@@ -73,7 +98,7 @@ class Phone:
         return self.ask("link.state")
 
     def wait_for(self, expression):
-        return until(lambda: self.ask(expression))
+        assert self.ask(_WAIT % expression), f"waited in vain for {expression}"
 
     def sees(self, text):
         self.page.get_by_text(text).first.wait_for()
@@ -84,9 +109,11 @@ class Phone:
 
     def _press(self, button):
         """Once more if it has moved just then, since it ignores that tap."""
-        button.tap()
-        while self.page.evaluate("window.tooSoon"):
+        while True:
+            button.evaluate(_SKIP_THE_BUTTONS_WAIT)
             button.tap()
+            if not self.page.evaluate("window.tooSoon"):
+                return
 
     def join(self, url, name, *choices):
         self.page.goto(url)

@@ -17,10 +17,10 @@ SPEAK = """(async (language) => {
     while (link.state.words.prompt[1] === before) {
         await new Promise((resolve) => setTimeout(resolve, 5));
     }
-    picture.paint(Infinity);
 })"""
 # The guiding hand is left out, since it is meant to point at the area.
 IN_THE_WAY = """((points) => {
+    picture.paint(Infinity);
     const painted = (one) => one.matches('img, canvas, button, .pill, .dial')
         || getComputedStyle(one).backgroundColor !== 'rgba(0, 0, 0, 0)';
     const covers = [...document.querySelectorAll('body *:not(#picture, #guide *)')].filter(
@@ -59,11 +59,12 @@ def test_nothing_opaque_covers_what_is_being_built(hosting, phones, kind):
         host.ask(lambda room: [room.send(room.seating[0].client, command) for command in commands])
         phone.wait_for(seen)
         points = [list(point) for point in what_matters(host)]
-        for size in SIZES:
+        for size, (before, after) in zip(SIZES, [("en", "de"), ("de", "en")] * 2, strict=True):
             phone.turn_to(size)
-            for language in ("de", "en"):
-                phone.ask(f"{SPEAK}('{language}')")
-                assert phone.ask(f"{IN_THE_WAY}({points})") == [], (seen, size, language)
+            phone.wait_for(f"innerWidth === {size[0]} && innerHeight === {size[1]}")
+            assert phone.ask(f"{IN_THE_WAY}({points})") == [], (seen, size, before)
+            phone.ask(f"{SPEAK}('{after}')")
+            assert phone.ask(f"{IN_THE_WAY}({points})") == [], (seen, size, after)
 
     pieces = best_tower(host, 0) if kind == "family" else [wanted_next(host, 0)]
     slot = [piece["name"] for piece in phone.state["tray"]["pieces"]].index(pieces[0].name)
