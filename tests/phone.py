@@ -36,6 +36,12 @@ HAS_PLAYED = (
 )
 _NOTE_EARLY_PRESSES = """addEventListener('pointerdown', (event) => {
     window.tooSoon = event.target.closest('[aria-disabled=true]') !== null }, true)"""
+_JAGGED = """{
+    const usual = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+        return usual.call(this, kind, {...options, antialias: false});
+    };
+}"""
 # A button ignores taps for its first half second. This puts the page's clock on, and has it look again.
 _SKIP_THE_BUTTONS_WAIT = """() => {
     const before = performance.now.bind(performance);
@@ -43,7 +49,7 @@ _SKIP_THE_BUTTONS_WAIT = """() => {
     document.body.appendChild(new Text()).remove();
 }"""
 _WAIT = """(async () => {
-    for (const end = Date.now() + 40000; Date.now() < end; await new Promise((go) => setTimeout(go, 10))) {
+    for (const end = Date.now() + 40000; Date.now() < end; await new Promise((go) => setTimeout(go, 20))) {
         if (%s) return true;
     }
 })()"""
@@ -81,6 +87,8 @@ class Phone:
             reduced_motion="reduce",
         )
         self.context.add_init_script(_NOTE_EARLY_PRESSES)
+        if sharpness < 1:
+            self.context.add_init_script(_JAGGED)
         if not first_time:
             self.context.add_init_script(f"if (location.host) {HAS_PLAYED}")
         self.page = self.context.new_page()
