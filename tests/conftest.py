@@ -23,6 +23,9 @@ ROOT = Path(__file__).parent.parent
 
 def pytest_configure():
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the other cores run other tests
+    # glibc then reuses large blocks, such as each window's textures, in the processes that start later.
+    os.environ.setdefault("MALLOC_MMAP_MAX_", "0")
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", "500000000")
     # Or else each of the many processes that tests start would translate the whole package again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     sys.dont_write_bytecode = False

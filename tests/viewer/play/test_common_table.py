@@ -7,6 +7,7 @@ import msgspec
 import pytest
 from guest import door_to
 from hosted import WorkerInThisProcess, pass_time, room_for, seat_people
+from phone import until
 
 from sim.game.players import DOUBLE_TAP
 from sim.game.saved import load_game, saved_paths
@@ -222,7 +223,7 @@ def test_the_window_plays_in_a_room_that_has_a_process_of_its_own(player, user, 
     assert user.says("Open this address") and not user.says("Scan")
     user.click("Play here")
     user.key("Return", "Return")
-    user.until(lambda: player.phase == "turn", seconds=1e6)
+    until(lambda: user.wait(0.03) or player.phase == "turn", 120)  # the other process keeps the time
     user.key("1", "Return")
     assert len(player.picture.scene.pieces) == 1
     user.window.close()
