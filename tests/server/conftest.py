@@ -9,8 +9,9 @@ from sim.server.host import Host
 
 @pytest.fixture
 def hosting(monkeypatch):
-    """Start a host on a free port of loopback. Its countdowns are short."""
+    """Start a host on a free port of loopback. Its countdowns and waits are short."""
     monkeypatch.setattr("sim.room.live_round.COUNTDOWN", 0.1)
+    monkeypatch.setattr("sim.room.live_round._CATCH_UP", 1.0)
     monkeypatch.setattr("sim.room.waiting._RESULTS", 0.5)
     monkeypatch.setattr("sim.room.warm_up.WarmUp.before_all_else", lambda self, then: None)
     hosts = []
