@@ -8,7 +8,7 @@ from rich.table import Column, Table
 from sim.cli.output import emit, plural, say
 from sim.cli.storeys import storeys
 from sim.game.mini import caller_of, finished
-from sim.game.rules import Game, Place
+from sim.game.rules import Game, Place, celebrated
 from sim.tower.verdict import describe
 
 
@@ -80,6 +80,8 @@ def show_end(game: Game, as_json: bool, path: object) -> None:
         emit(
             {"over": game.over, "names": names, "scores": game.scores, "winners": winners, "saved": str(path)}
         )
+    elif game.over and not celebrated(game):
+        say("Nobody has scored, so nobody wins.", style="bold")
     elif game.over:
         prize = plural(max(game.scores), game.setup.rulebook.prize)
         say(
