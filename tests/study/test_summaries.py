@@ -212,6 +212,17 @@ def test_a_finding_says_whether_it_holds_across_the_ranges(tmp_path, gain, kind,
     assert {verdict.kind for verdict in found.verdicts} == {kind} and told in found.sentences[1]
 
 
+def test_two_builders_that_change_places_are_found_though_theirs_is_not_the_widest_gap(tmp_path):
+    def height(task):
+        return {"child": 3, "careful": 9, "eager": 13 - 20 * task.hand_error, "expert": 16}[task.player.name]
+
+    (told, *_) = findings(made_up(tmp_path, height, 600, 0.3, hand_errors="0..0.4", levels=1))
+    assert "higher for expert than for child" in told
+    assert re.search(
+        r"height on a correct base from (careful to eager|eager to careful) turns near slip 0\.2:", told
+    )
+
+
 def test_boards_that_do_not_suit_their_level_are_named_or_the_rounds_to_know(tmp_path):
     def height(task):
         return 9 + (task.player.name == "child") * {"J1-03": -3, "J1-17": 3}.get(task.card.id, 0)

@@ -6,7 +6,7 @@ excludes 0 when it is widened for all the gaps that could have been picked.
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ _MOST_BOARDS_NAMED = 10
 class _Finding(NamedTuple):
     text: str
     claims: Sequence[Claim] = ()
+    untold: Sequence[Claim] = ()  # differences that the text leaves out; they are told only if they turn
 
 
 class Findings:
@@ -39,11 +40,16 @@ class Findings:
         found = [finding for column in summary.asked_first for finding in _on_column(summary, column)]
         effects = len(opening) + len(found)
         found += [*_on_covers(summary), *_on_the_ceiling(summary), *_on_boards(summary)]
-        self.crowd = Crowd(summary, [claim for finding in found for claim in finding.claims])
+        self.crowd = Crowd(
+            summary, [claim for finding in found for claim in (*finding.claims, *finding.untold)]
+        )
         self.verdicts: list[Verdict] = []
         self.sentences = opening
-        for text, claims in found:
-            verdicts = [one for claim in claims if (one := self.crowd.verdict(claim, len(claims)))]
+        for text, claims, untold in found:
+            among = len(claims) + len(untold)
+            verdicts = [one for claim in claims if (one := self.crowd.verdict(claim, among))]
+            others = [one for claim in untold if (one := self.crowd.verdict(claim, among))]
+            verdicts += [one for one in others if one.kind == "turns"]
             self.verdicts += verdicts
             self.sentences.append(f"{text} {_across_the_ranges(verdicts)}".strip())
         self.sentences[effects:effects] = _on_the_crowd(self.crowd)
@@ -90,8 +96,10 @@ def _across_the_ranges(verdicts: Sequence[Verdict]) -> str:
         sentences.insert(
             0, f"Of these {len(kinds)} differences, {count} hold{'s' * (count == 1)} across the ranges."
         )
-    if "open" in kinds:
-        sentences.append(f"For {kinds.count('open')} it takes more rounds to say.")
+    unknown = [verdict.what for verdict in verdicts if verdict.kind == "open"]
+    if unknown:
+        which = unknown[0] if len(unknown) == 1 else f"{len(unknown)} of these differences"
+        sentences.append(f"For {which}, it takes more rounds to say.")
     return " ".join(sentences)
 
 
@@ -174,7 +182,7 @@ def _interplay(summary: Summary, column: str, other: str, measure: Measure) -> _
 
 
 def _widest_gap(summary: Summary, column: str) -> _Finding:
-    told, claims, widest = [], [], ""
+    told, claims, untold, widest = [], [], [], ""
     for measure in _SEARCHED:
         tallies = {value: summary.where({column: value})[measure] for value in summary.compared[column]}
         ranked = sorted(
@@ -187,6 +195,9 @@ def _widest_gap(summary: Summary, column: str) -> _Finding:
         strict = intervals.among(math.comb(len(ranked), 2) * len(_SEARCHED))
         sign = difference(tallies[lower], tallies[higher], strict).sign
         claims.append(_claim(column, (lower, higher), measure, {}, sign))
+        # Two values that change places within the ranges are alike on average, so theirs is a narrow gap.
+        narrower = (pair for pair in combinations(ranked, 2) if pair != (lower, higher))
+        untold += [_claim(column, pair, measure, {}, 0) for pair in narrower]
         if sign:
             form = "A round earns {} gems more" if measure is GEMS else "Towers are {} cubes higher"
             lead = form.format(size.text(measure.digits))
@@ -197,13 +208,14 @@ def _widest_gap(summary: Summary, column: str) -> _Finding:
             )
     if told:
         text = f"The {column_name(column)} matters. {' '.join(told)}"
-        return _Finding(text + _pooled(summary, column), claims)
+        return _Finding(text + _pooled(summary, column), claims, untold)
     if not widest:
         return _Finding(f"There are too few rounds to compare by {column_name(column)}.")
     return _Finding(
         f"This run shows no clear effect of the {column_name(column)}. The widest gap, {widest} gems a "
         f"round, which chance can explain.{_pooled(summary, column)}",
         claims,
+        untold,
     )
 
 
