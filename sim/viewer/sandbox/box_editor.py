@@ -181,7 +181,8 @@ class BoxEditor(Screen):
         turn, done, play = Rect(row.x, panel.bottom - 86, row.width, 72).columns(3)
         if pages > 1:
             caption = _("Page {number} of {count}").format(number=self.page + 1, count=pages)
-            ui.button(turn, caption, partial(setattr, self, "page", self.page + 1), icon="next", size=14)
+            onward = partial(setattr, self, "page", self.page + 1)
+            ui.button(turn, caption, onward, icon="next", size=14, name="Page")
         ui.button(done, _("Done"), self.go_back, icon="home", size=17)
         can_play = bool(self.squares or puzzles) and self._checking is None
         ui.button(play, _("Play it"), self._play, "primary", icon="play", enabled=can_play, size=17)

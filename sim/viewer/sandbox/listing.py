@@ -75,7 +75,7 @@ class Listing:
         if pages > 1:
             turn = partial(self._turn_to, self.group, (self.page + 1) % pages)
             caption = _("Page {number} of {count}").format(number=self.page + 1, count=pages)
-            ui.button(Rect(rect.right - 200, rect.y, 200, 44), caption, turn, icon="next")
+            ui.button(Rect(rect.right - 200, rect.y, 200, 44), caption, turn, icon="next", name="Page")
         shown = names[self.page * len(cells) :][: len(cells)]
         unread = next((name for name in shown if name not in self._figures), None)
         if unread is not None:  # one in each frame, so that the dialog opens at once

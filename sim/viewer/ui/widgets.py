@@ -57,7 +57,10 @@ class Spot(NamedTuple):
 
 
 class Ui(Canvas):
-    """A canvas with widgets. Later ones lie over earlier ones. `name` tells apart equal captions."""
+    """A canvas with widgets. Later ones lie over earlier ones.
+
+    `name` tells apart equal captions. A button whose caption changes needs one to take quick clicks in a row.
+    """
 
     def __init__(self) -> None:
         super().__init__()

@@ -128,6 +128,16 @@ def test_extra_copies_save_and_open_again(user, table):
     assert [placed.name for placed in built.pieces] == ["red-domino"] * 2
 
 
+def test_quick_clicks_each_turn_a_page_of_the_files(user, table):
+    for number in range(50):
+        Path(f"tower-{number}.toml").write_text("")
+    table()
+    user.click("Open")
+    user.click("Page")
+    user.click()
+    assert user.says("Page 3 of 3")
+
+
 def test_no_file_is_replaced_without_asking(user, table):
     for name in ("tower.toml", "tower.png"):
         Path(name).write_text("mine")
