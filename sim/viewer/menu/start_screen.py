@@ -41,8 +41,7 @@ class Menu(GameScreen):
         super().__init__(shell)
         self.choices, self.shelf, self.details = shell.choices, Shelf(shell), Details(shell)
         self._choose(kind)
-        self.shelf.unfinished()  # asked for first, so that it does not wait for the searches to load
-        self._frames = 0
+        self.shelf.unfinished()  # asked for now, so that it waits for one step of the warm-up at most
         self._next: tuple[str, Puzzle | None] = "", None  # for which choices it was found, and the board
 
     def _choose(self, kind: Kind) -> None:
@@ -62,11 +61,9 @@ class Menu(GameScreen):
 
     def update(self, seconds: float) -> None:
         super().update(seconds)
-        if self._frames > 1:  # the worker's start must not slow the first picture down
-            self.shell.warm_up.update()
+        self.shell.warm_up.update()
 
     def draw(self, ui: Ui) -> None:
-        self._frames += 1
         margin = 16 + max(ui.rect.width - self.least[0], 0) / 6
         block = Rect(ui.rect.width - _WIDTH - margin, (ui.rect.height - _HEIGHT) / 2 + 34, _WIDTH, _HEIGHT)
         width = min(block.x - 10, 510)
