@@ -88,7 +88,7 @@ def seat_card(ui: Ui, rect: Rect, card: SeatCard) -> None:
     room = Rect(x + 66, y - 14, rect.right - x - 72, 28)
     size = ui.fitting(words, room.width, 15)
     left = room.right - min(ui.width_of(words, size), room.width)
-    ui.label(room, words, size, MUTED, "right")
+    ui.label(room, words, size, MUTED, "right", shrinks=False)
     ui.icon(Rect(left - 30, y - 13, 26, 26), card.status.icon)
 
 
@@ -103,7 +103,8 @@ def name_tag(
         ui.box(tag.inset(-5), GOLD, 20)
     ui.box(tag, SEAT_COLOURS[number], 15)
     ui.face(Rect(tag.x - 4, y - 22, 44, 44), seat.face)
-    ui.label(Rect(tag.x + 40, tag.y, tag.width - 48, tag.height), name, size, WHITE, bold=True)
+    words = Rect(tag.x + 40, tag.y, tag.width - 48, tag.height)
+    ui.label(words, name, size, WHITE, bold=True, shrinks=False)
 
 
 def badges(ui: Ui, x: float, y: float, hints: int, new_best: bool) -> None:

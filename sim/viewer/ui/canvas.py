@@ -146,12 +146,15 @@ class Canvas:
         colour: str = INK,
         align: Align = "left",
         bold: bool = False,
+        *,
+        shrinks: bool = True,
     ) -> None:
         """One line, exactly as typed, halfway down `rect`. A wider one shrinks a little, then is cut off."""
         if not text:
             return
         self.texts.append(text)
-        s, pixels = self.scale, round(self.fitting(text, rect.width, size, bold) * self.scale)
+        size = self.fitting(text, rect.width, size, bold) if shrinks else size
+        s, pixels = self.scale, round(size * self.scale)
         shown = lettering.shortened(text, pixels, bold, math.ceil(rect.width * s) + 1)
         key = shown, pixels, bold
         crop = self._stored.get(key) or self._store(key, lettering.lettered(*key))

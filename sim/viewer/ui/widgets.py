@@ -283,7 +283,10 @@ class Ui(Canvas):
             )
         elif active:
             self.box(line._replace(x=x_of(field.caret)), INK)
-        self.label(inner, field.text[first:] or placeholder, size, INK if field.text else "#a5a1ab")
+        if field.text:
+            self.label(inner, field.text[first:], size, shrinks=False)  # or the caret would miss its letter
+        else:
+            self.label(inner, placeholder, size, "#a5a1ab")
 
     def pill(
         self, x: float, y: float, text: str, colour: str = INK, size: float = 15, icon: str = ""
@@ -296,7 +299,8 @@ class Ui(Canvas):
         self.box(rect, colour, size)
         if icon:
             self.icon(Rect(rect.x + 0.3 * size, rect.y - 2, lead + 4, rect.height + 4), icon)
-        self.label(Rect(rect.x + lead, rect.y, width - lead, rect.height), text, size, WHITE, "centre", True)
+        words = Rect(rect.x + lead, rect.y, width - lead, rect.height)
+        self.label(words, text, size, WHITE, "centre", True, shrinks=False)
         return rect
 
     def arrow(self, points: Sequence[tuple[float, float]], colour: str = INK, width: float = 3) -> None:

@@ -109,14 +109,14 @@ def test_in_german_at_800_by_600_every_text_is_translated_whole_and_legible(play
     texts, cut_off, tiny, without_picture = set(), set(), set(), set()
     label, button = Canvas.label, Ui.button
 
-    def watched_label(ui, rect, text, size=16, colour="#000000", align="left", bold=False):
+    def watched_label(ui, rect, text, size=16, colour="#000000", align="left", bold=False, shrinks=True):
         texts.add(text)
-        pixels = round(ui.fitting(text, rect.width, size, bold) * ui.scale)
+        pixels = round((ui.fitting(text, rect.width, size, bold) if shrinks else size) * ui.scale)
         if lettering.width_of(text, pixels, bold) > rect.width * ui.scale + 2:
             cut_off.add(text)
         if text and pixels < 10:
             tiny.add(text)
-        label(ui, rect, text, size, colour, align, bold)
+        label(ui, rect, text, size, colour, align, bold, shrinks=shrinks)
 
     def watched_button(ui, rect, text, *more, **named):
         texts.add(named.get("tip", ""))

@@ -1,5 +1,7 @@
 """The window, its widgets and its dialogs, under real events."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from driver import Driver
@@ -7,6 +9,8 @@ from PIL import ImageGrab
 
 from sim.support.errors import InputError
 from sim.viewer.gl.events import Rect
+from sim.viewer.play import hud
+from sim.viewer.ui import lettering
 from sim.viewer.ui.dialog import Answer, Dialog
 from sim.viewer.ui.widgets import Field
 from sim.viewer.ui.window import Screen
@@ -114,6 +118,30 @@ def test_a_field_takes_letters_of_any_script_and_keeps_them_from_the_screen(user
     assert form.name.text == "Zoë Я"
     assert [name for name in form.heard if "ctrl" not in name.split("+")[-1]] == ["escape", "ctrl+z"]
     assert not user.window.closed
+
+
+def test_the_letters_of_an_overfull_field_stay_where_its_caret_counts_them(user):
+    form, pictures = user.show(Form(user.window)), []
+    x, y, _, height = user.spot("Name")
+    for length in (20, 200):
+        form.name.text = "n" * length
+        pictures.append(user.screenshot().crop((x, y, x + 150, y + height)).tobytes())
+    assert pictures[0] == pictures[1]
+
+
+def test_a_text_that_is_far_too_long_shrinks_only_once(user, monkeypatch):
+    sizes, shortened = [], lettering.shortened
+
+    def watched(text, pixels, *more):
+        sizes.append(pixels)
+        return shortened(text, pixels, *more)
+
+    user.wait(0)
+    monkeypatch.setattr(lettering, "shortened", watched)
+    user.ui.label(Rect(0, 0, 100, 20), "n" * 300, 16)
+    user.ui.pill(100, 100, "n" * 300, size=16)
+    hud.name_tag(user.ui, 100, 100, 0, SimpleNamespace(name="n" * 40, face="lion"))
+    assert sizes == [12, 12, 12]
 
 
 def test_a_dialog_blocks_the_screen_and_stays_open_on_bad_input(user):
