@@ -2,7 +2,7 @@
 
 All play the eager builder's rounds on level 2, with the same bevelled shapes.
 
-python benchmarks/stats.py [engines | ranges | workers | memory] [ROUNDS]
+python benchmarks/stats.py [engines | falls | ranges | workers | memory] [ROUNDS]
 """
 
 import os
@@ -29,6 +29,7 @@ from sim.tower.collision.contacts import forget
 from sim.tower.collision.sweep import untangled
 from sim.tower.dynamics.release import Release, moved_pieces, release
 from sim.tower.dynamics.world import World
+from sim.tower.verdict.judge import judge
 
 WARMING = 25  # rounds that meet every board, and are not timed
 STEPS = 2000  # two simulated seconds at 1000 Hz
@@ -96,6 +97,28 @@ def engines(plan, rounds):
         )
 
 
+def falls(_, rounds):
+    """The child's rounds are played too, since they have the most falls."""
+    task_of, differences = plan_of(builders=["eager", "child"], levels=[2]).tasks(), []
+
+    def both_ways(scene):
+        early = release(scene)
+        if early.fell:
+            differences.append(
+                judge(early.scene).height - judge(release(scene, whole_fall=True).scene).height
+            )
+        return early
+
+    for number in range(rounds):
+        play(task_of(number), both_ways)
+    higher, lower = (np.sum(sign * np.array(differences) >= 0.5) for sign in (1, -1))
+    error = 1.96 * np.std(differences, ddof=1) / len(differences) ** 0.5
+    print(
+        f"Of {len(differences)} falls that end early, {higher} leave a higher tower and {lower} a lower one"
+    )
+    print(f"than the whole fall. The mean difference is {np.mean(differences):+.2f} ± {error:.2f} cubes.")
+
+
 def rate(plan, rounds, workers):
     with TemporaryDirectory() as folder:
         _, throughput = play_run(plan, rounds, Path(folder), Backend(workers))
@@ -145,7 +168,7 @@ def memory(_, rounds):
 
 
 if __name__ == "__main__":
-    usual_rounds = {engines: 400, ranges: 400, workers: 3000, memory: 400}
+    usual_rounds = {engines: 400, falls: 800, ranges: 400, workers: 3000, memory: 400}
     for job, size in usual_rounds.items():
         if sys.argv[1:2] in ([], [job.__name__]):
             job(plan_of(builders=["eager"], levels=[2]), int(sys.argv[2]) if sys.argv[2:] else size)

@@ -14,7 +14,7 @@ MODEL = 3
 MODELS = {
     1: "sharp cubes, and builders that stack only on the highest face",
     2: "bevelled cubes, and builders that also use lower faces and counterweights",
-    3: "a new expert, whose best towers are those that an erring hand finishes most often",
+    3: "a new expert, whose best towers are those that an erring hand finishes most often, and quicker falls",
 }
 
 _DISTRIBUTIONS = {

@@ -34,11 +34,12 @@ def until_decided(world: World) -> Scene:
     owners = np.repeat(
         np.arange(len(world.start.pieces)), [len(one.piece.shape) for one in world.start.pieces]
     )
+    alike = len({placed.density for placed in world.start.pieces}) == 1  # or a light piece is squeezed out
     while not world.ended:
         world.advance_to_check()
         fallen = world.travelled > FALLEN
         moving = world.lately > _SLOW
-        world.loose = bool(len(fallen) - fallen.sum() <= _STUMP)
+        world.loose = alike and bool(len(fallen) - fallen.sum() <= _STUMP)
         if not fallen.any() or (moving & ~fallen).any():
             continue
         spent = fallen & (world.lately < _SPENT)
