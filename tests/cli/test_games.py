@@ -58,3 +58,9 @@ def test_a_bad_request(ubongo, arguments, cause):
 def test_without_a_display_play_says_what_else_to_do(ubongo, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     assert ubongo("play", "mini").refused("no display", "--bots-only")
+
+
+def test_nobody_wins_without_a_score(ubongo):
+    players = "A=careful:wrong_base=1,B=careful:wrong_base=1"
+    done = ubongo("play", "junior", "--bots-only", "--players", players, "--rounds", 1, "--seed", 1)
+    assert "nobody wins" in done.out and "share the win" not in done.out
