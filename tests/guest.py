@@ -36,6 +36,14 @@ class Guest:
                 assert await self.hear() is not None, f"sent away: {self.state.get('closed')}"
         return self.state
 
+    async def begin_and_lay(self, seconds):
+        """Start the game, wait so long for its first round, and lay the first piece of the tray."""
+        await self.send("ready")
+        await self.until(lambda state: state["tray"], seconds)
+        await self.send("choose", piece=0)
+        await self.send("lay")
+        return await self.until(lambda state: state["pieces0"])
+
     async def farewell(self):
         """Why the host ends the connection."""
         async with asyncio.timeout(10):

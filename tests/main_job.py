@@ -31,11 +31,7 @@ def ask(folder, *arguments):
 async def lay_a_piece_and_finish(url):
     async with door_to(url) as door:
         guest = await door.join("Zoë", easy=True)
-        await guest.send("ready")
-        await guest.until(lambda state: state["tray"], seconds=900)
-        await guest.send("choose", piece=0)
-        await guest.send("lay")
-        await guest.until(lambda state: state["pieces0"])
+        await guest.begin_and_lay(seconds=900)
         await guest.send("done")
         await guest.until(lambda state: state["party"]["phase"] == "measure", seconds=900)
 

@@ -58,11 +58,7 @@ def test_a_host_is_killed_and_its_players_go_on(run_host, ubongo, tmp_path):
     async def lay_a_tile(url):
         async with door_to(url) as door:
             guest = await door.join("Zoë", easy=True)
-            await guest.send("ready")
-            await guest.until(lambda state: state["tray"], seconds=200)
-            await guest.send("choose", piece=0)
-            await guest.send("lay")
-            return await guest.until(lambda state: state["pieces0"])
+            return await guest.begin_and_lay(seconds=200)
 
     async def come_back_and_give_up(url, secret):
         async with door_to(url) as door:
