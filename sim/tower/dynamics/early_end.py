@@ -10,12 +10,11 @@ import numpy as np
 
 from sim.parts.placed import LEVEL_DEG, Placed
 from sim.parts.polycube import Floats
-from sim.parts.rotation import matrix_of
 from sim.parts.scene import Scene
 from sim.tower.collision.sweep import fits, untangled
 from sim.tower.dynamics import bodies
 from sim.tower.dynamics.motion_kernel import flies_clear
-from sim.tower.dynamics.poses import on_its_storey
+from sim.tower.dynamics.poses import at_pose, on_its_storey
 from sim.tower.dynamics.world import CLEAR_DEG, FALLEN, World
 from sim.tower.statics.margin import surely_bears
 
@@ -63,10 +62,10 @@ def until_decided(world: World) -> Scene:
 
 def _is_down(world: World, index: int) -> bool:
     """Whether a fallen piece lies on the table, or leans there."""
-    _, _, z, i, j, k, w = world.checked_poses[index].tolist()
+    pose = world.checked_poses[index].tolist()
+    z = pose[2]
     if z >= _DOWN and world.travelled[index] > _AWAY:
-        cubes = bodies.cubes_in_body(world.start.pieces[index].piece.shape)
-        z += (cubes @ matrix_of((i, j, k, w))[2]).min()
+        z = at_pose(world.start.pieces[index], pose).centres[:, 2].min()
     return bool(z < _DOWN)
 
 

@@ -31,7 +31,7 @@ FALLEN = 0.25  # cubes
 _FAST = 0.03  # cubes between two rest checks
 _TUMBLING_STRIDE = 4
 _TOPPLING_STEPS = 300  # if it has not gone by then, something holds it that statics leaves out
-_LOOSE_ITERATIONS = 15
+_LOOSE_ITERATIONS = 15  # in place of SOLVER_ITERATIONS, while pieces tumble in a `loose` world
 _RESIDUALS = {1: 1e-7, _TUMBLING_STRIDE: 1e-3}  # squared cubes/s
 
 # Rest: for some checks in a row, no point of any piece strays STILL cubes from where it was.
